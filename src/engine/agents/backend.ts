@@ -1,0 +1,56 @@
+import type { Answer, Failure, Observation, ProposedEdit, Usage } from "./answer.ts"
+
+export type ModelFamily = "haiku" | "sonnet" | "opus"
+
+/** One fresh conversation with one agent. */
+export interface AgentCall {
+  key: string
+  role: string
+  produces: "findings" | "verdict" | "edits" | "tier"
+  /** The workflow's wish; a model that the user named wins. */
+  family?: ModelFamily
+  /** The repository that the agent may read, as a real absolute path. */
+  root: string
+  /** Absolute paths inside `root` that the agent must not see. */
+  hidden: string[]
+  system: string
+  /** At most two blocks, the steadier first, the same for all agents of a round so that they are cached once. */
+  shared: string[]
+  /** Begins with the line `Role: NAME`. */
+  instructions: string
+  /** Why an edit cannot be applied, given the edits of this call that were taken before it. */
+  checkEdit?: (edit: ProposedEdit, taken: readonly ProposedEdit[]) => string | undefined
+}
+
+/** What a pane shows. Not logged, and not yet stripped of control sequences. */
+export type Activity =
+  | { kind: "text" | "thinking"; delta: string }
+  /** One line, such as `read src/a.ts:30-80`, `found MAJOR …` or `overloaded, trying again`. */
+  | { kind: "tool" | "found" | "notice"; line: string }
+  /** The request in flight so far; `onUsage` supersedes it. */
+  | { kind: "usage"; usage: Usage }
+
+export interface CallHooks {
+  signal: AbortSignal
+  onActivity(activity: Activity): void
+  /** Once for each request that was billed, failed ones too. */
+  onUsage(usage: Usage): void
+  /** Dollars left to spend. At zero or less no request may be sent. */
+  budget(): number
+}
+
+export type AgentResult = { ok: true; answer: Answer; observed: Observation[] } | { ok: false; failure: Failure }
+
+export interface BackendInfo {
+  name: string
+  model: string
+  billing: "per token" | "subscription" | "unknown price"
+  /** Null where it is unknown. */
+  contextTokens: number | null
+}
+
+export interface Backend {
+  describe(role?: string, family?: ModelFamily): BackendInfo
+  /** Never rejects: a failure is a value. */
+  run(call: AgentCall, hooks: CallHooks): Promise<AgentResult>
+}

@@ -1,0 +1,73 @@
+import { z } from "zod"
+import { SEVERITIES } from "./severity.ts"
+
+export const Severity = z.enum(SEVERITIES)
+
+export const Evidence = z.object({ kind: z.enum(["file", "command", "url"]), source: z.string(), quote: z.string() })
+export type Evidence = z.infer<typeof Evidence>
+
+export const CheckedEvidence = Evidence.extend({ holds: z.boolean(), line: z.number().nullable() })
+export type CheckedEvidence = z.infer<typeof CheckedEvidence>
+
+export const Standing = z.enum(["holds", "broken", "none"])
+export type Standing = z.infer<typeof Standing>
+
+/** A finding as an agent words it. */
+export const Claim = z.object({
+  severity: Severity,
+  title: z.string(),
+  problem: z.string(),
+  scenario: z.string(),
+  fix: z.string(),
+  confidence: z.enum(["high", "medium", "low"]),
+  /** The reviewer's dimension or technique; may be empty. */
+  category: z.string(),
+  path: z.string(),
+  line: z.number().nullable(),
+  quote: z.string(),
+  evidence: z.array(Evidence),
+})
+export type Claim = z.infer<typeof Claim>
+
+/** Replaces `old`, found at offset `start` of the file's decoded text. */
+export const Splice = z.object({ path: z.string(), start: z.number(), old: z.string(), new: z.string() })
+export type Splice = z.infer<typeof Splice>
+
+/** A claim after the engine has checked it, or a built-in check's or the user's finding. */
+export const Report = Claim.extend({
+  id: z.string(),
+  /** A role, `check` or `user`. */
+  reviewer: z.string(),
+  round: z.number(),
+  quoteStanding: Standing,
+  evidence: z.array(CheckedEvidence),
+  /** The quote lies in text that the last fix wrote. */
+  inLastFix: z.boolean(),
+  rule: z.string().nullable(),
+  subject: z.string().nullable(),
+})
+export type Report = z.infer<typeof Report>
+
+/** What a built-in check found. `repair` is empty unless the mend is clear. */
+export type CheckFinding = Pick<Claim, "severity" | "title" | "problem" | "fix" | "path" | "line" | "quote"> & {
+  rule: string
+  subject: string
+  repair: Splice[]
+}
+
+export const FindingState = z.enum(["open", "accepted", "rejected", "skipped", "fixed"])
+export type FindingState = z.infer<typeof FindingState>
+
+export const Decision = z.object({
+  state: FindingState,
+  by: z.enum(["screening", "verifier", "user", "fixer", "engine"]),
+  reason: z.string(),
+})
+export type Decision = z.infer<typeof Decision>
+
+export const Verdict = z.object({
+  verdict: z.enum(["confirmed", "refuted", "harmless", "unverifiable"]),
+  reason: z.string(),
+  evidence: z.array(Evidence),
+})
+export type Verdict = z.infer<typeof Verdict>

@@ -1,0 +1,35 @@
+import { z } from "zod"
+import type { CheckFinding } from "../findings/schema.ts"
+
+export const DEPTHS = ["light", "standard", "deep"] as const
+export const Depth = z.enum(DEPTHS)
+export type Depth = z.infer<typeof Depth>
+
+/** Paths are relative to the repository's root, or absolute for a file outside it. */
+export const PlanRef = z.object({ kind: z.literal("plan"), path: z.string(), spec: z.string().nullable() })
+export type PlanRef = z.infer<typeof PlanRef>
+
+export const TargetRef = z.discriminatedUnion("kind", [PlanRef])
+export type TargetRef = z.infer<typeof TargetRef>
+
+/** Decoded, with `\n` line ends and no byte-order mark. */
+export const Document = z.object({ path: z.string(), text: z.string() })
+export type Document = z.infer<typeof Document>
+
+/** The target at one moment. For a single file, `sha256` is that of its bytes. */
+export const Snapshot = z.object({ sha256: z.string(), documents: z.array(Document) })
+export type Snapshot = z.infer<typeof Snapshot>
+
+/** What a review is about. The loop knows plans and code only through this. */
+export interface Target {
+  /** Throws a UserError if the target is missing or unreadable. */
+  read(): Promise<Snapshot>
+  depth(snapshot: Snapshot): { depth: Depth; reason: string }
+  check(snapshot: Snapshot): Promise<CheckFinding[]>
+  /** The shared prefix of the agents' requests: at most two blocks, the steadier first. */
+  context(snapshot: Snapshot): Promise<string[]>
+  /** The text of one of the target's own files as it was reviewed; undefined for any other file. */
+  textOf(path: string, snapshot: Snapshot): string | undefined
+  /** Why a fix may not write to this path. */
+  refuseEdit(path: string, snapshot: Snapshot): string | undefined
+}
