@@ -1,0 +1,62 @@
+import type { Report } from "../schema.ts"
+import { affinity, NEVER } from "./affinity.ts"
+import { candidates } from "./candidates.ts"
+import { agglomerate, type Group, link } from "./linkage.ts"
+import { type Profile, profiles } from "./profile.ts"
+
+/**
+ * Gives each loose report its group: an index below `rows.length` joins that row, a higher one is a new group.
+ * Rows never merge or split. Lines are compared within a round only, so a report from another run needs a round
+ * number that this run does not use.
+ */
+export function cluster(
+  rows: readonly { reports: readonly Report[]; dismissed: boolean }[],
+  loose: readonly Report[],
+): number[] {
+  if (loose.length === 0) return []
+  const rowOf = new Map(rows.flatMap(({ reports }, row) => reports.map((report) => [report, row] as const)))
+  const all = profiles(inFixedOrder([...new Set([...rowOf.keys(), ...loose])]))
+  const dismissed = ({ report }: Profile): boolean => rows[rowOf.get(report) ?? rows.length]?.dismissed ?? false
+  const total = (a: Group<Profile>, b: Group<Profile>): number => {
+    let sum = 0
+    for (const one of a.members) {
+      for (const other of b.members) sum += affinity(one, other, dismissed(one) || dismissed(other))
+      if (sum === NEVER) break
+    }
+    return sum
+  }
+
+  const fixed = rows.map((_, row) => emptyGroup(row))
+  const homes = all.map((profile) => {
+    const home = fixed[rowOf.get(profile.report) ?? rows.length] ?? emptyGroup(null)
+    home.members.push(profile)
+    return home
+  })
+  for (const [at, near] of candidates(all).entries()) {
+    for (const other of near) if (homes[at] && homes[other]) link(homes[at], homes[other], total)
+  }
+  const groups = [...new Set(homes)]
+  agglomerate(groups, total)
+
+  const numbers = new Map<Report, number>()
+  let unused = rows.length
+  for (const { members, row } of groups.filter((group) => group.members.length > 0)) {
+    const number = row ?? unused++
+    for (const { report } of members) numbers.set(report, number)
+  }
+  return loose.map((report) => numbers.get(report) ?? unused++)
+}
+
+function emptyGroup(row: number | null): Group<Profile> {
+  return { members: [], row, links: new Map() }
+}
+
+/** Sorted by content, so that ties fall the same way whichever reviewer finished first. */
+function inFixedOrder(reports: readonly Report[]): Report[] {
+  const keyOf = ({ path, quote, title, problem, line, round, reviewer, scenario, fix, id }: Report): string =>
+    [path, quote, title, problem, line, round, reviewer, scenario, fix, id].join("\0")
+  return reports
+    .map((report) => ({ report, key: keyOf(report) }))
+    .sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key))
+    .map(({ report }) => report)
+}

@@ -1,0 +1,54 @@
+/** `links` holds the summed affinity to each neighbour's members. Two groups that have a `row` never join. */
+export type Group<T> = { members: T[]; row: number | null; links: Map<Group<T>, number> }
+
+/** The summed affinity of all pairs across two groups. */
+type Total<T> = (a: Group<T>, b: Group<T>) => number
+
+export function link<T>(a: Group<T>, b: Group<T>, total: Total<T>): void {
+  if (a === b || a.links.has(b) || (a.row !== null && b.row !== null)) return
+  setLink(a, b, total(a, b))
+}
+
+/** Average linkage: joins linked groups, best first, while their mean affinity is above zero. Absorbed groups end empty. */
+export function agglomerate<T>(groups: readonly Group<T>[], total: Total<T>): void {
+  for (const group of groups) {
+    for (let pair = mutualBest(group); pair; pair = mutualBest(group)) {
+      // The group in hand survives, so that it is finished before the next is taken.
+      if (pair[1] === group) pair.reverse()
+      absorb(pair[0], pair[1], total)
+    }
+  }
+}
+
+/** Follows best neighbours from `start` to two groups that have none better than each other. */
+function mutualBest<T>(start: Group<T>): [Group<T>, Group<T>] | null {
+  let pair: [Group<T>, Group<T>] | null = null
+  let best = 0
+  for (let from: Group<T> | null = start; from; ) {
+    let next: Group<T> | null = null
+    for (const [to, sum] of from.links) {
+      const mean = sum / (from.members.length * to.members.length)
+      if (mean > best && (from.row === null || to.row === null)) [best, next] = [mean, to]
+    }
+    if (next) pair = [from, next]
+    from = next
+  }
+  return pair
+}
+
+function absorb<T>(kept: Group<T>, gone: Group<T>, total: Total<T>): void {
+  for (const other of new Set([...kept.links.keys(), ...gone.links.keys()])) {
+    if (other === kept || other === gone) continue
+    setLink(kept, other, (kept.links.get(other) ?? total(kept, other)) + (gone.links.get(other) ?? total(gone, other)))
+    other.links.delete(gone)
+  }
+  kept.links.delete(gone)
+  gone.links.clear()
+  kept.members.push(...gone.members.splice(0))
+  kept.row ??= gone.row
+}
+
+function setLink<T>(a: Group<T>, b: Group<T>, sum: number): void {
+  a.links.set(b, sum)
+  b.links.set(a, sum)
+}

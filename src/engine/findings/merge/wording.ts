@@ -1,0 +1,25 @@
+import type { Report } from "../schema.ts"
+import { names, terms } from "./terms.ts"
+
+/** Beyond this many distinct terms a finding is longer, not more specific. */
+const ENOUGH_TERMS = 60
+const NAME_WORTH = 3
+
+/** The report whose wording a merged row shows: the best grounded, then the most concrete, then the first. */
+export function mostSpecific(reports: readonly Report[]): Report {
+  return reports.reduce((best, report) =>
+    (grounding(report) - grounding(best) || concreteness(report) - concreteness(best)) > 0 ? report : best,
+  )
+}
+
+/** A quote that holds outranks any evidence, since the row is shown beside it. */
+function grounding({ quoteStanding, evidence }: Report): number {
+  const quoted = { holds: 3, none: 0, broken: -3 }[quoteStanding]
+  if (evidence.length === 0) return quoted
+  return quoted + (evidence.every(({ holds }) => holds) ? 1 : -1)
+}
+
+function concreteness({ title, problem, scenario, fix }: Report): number {
+  const text = [title, problem, scenario, fix].join("\n")
+  return Math.min(ENOUGH_TERMS, new Set(terms(text)).size) + NAME_WORTH * new Set(names(text)).size
+}
