@@ -1,0 +1,30 @@
+import { rememberRecent } from "./recent.ts"
+
+/** The offset at which each line starts. */
+export const lineStarts = rememberRecent((text): readonly number[] => {
+  const starts = [0]
+  for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) starts.push(at + 1)
+  return starts
+})
+
+/** The first line is 1. */
+export function lineAt(text: string, offset: number): number {
+  const starts = lineStarts(text)
+  let low = 1
+  let high = starts.length
+  while (low < high) {
+    const middle = (low + high) >> 1
+    if ((starts[middle] ?? 0) <= offset) low = middle + 1
+    else high = middle
+  }
+  return low
+}
+
+/** Each line after its number and a tab. Empty lines stay empty: nobody cites them, and numbers cost tokens. */
+export function numbered(text: string): string {
+  return text
+    .replace(/\n$/, "")
+    .split("\n")
+    .map((line, index) => (line === "" ? "" : `${index + 1}\t${line}`))
+    .join("\n")
+}
