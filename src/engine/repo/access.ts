@@ -1,0 +1,58 @@
+import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs"
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path"
+import { codeOf } from "../errors.ts"
+import { isSecret } from "./secrets.ts"
+
+/** Both paths have their symlinks resolved. The root's own `relative` is empty. */
+export type Resolved = { ok: true; absolute: string; relative: string } | { ok: false; why: string }
+
+const MAX_LINKS = 40
+
+/** Like realpath, but also for a path, or a link's target, that does not exist yet. */
+function realPath(path: string, links = 0): string {
+  if (existsSync(path) && statSync(path).isDirectory()) return realpathSync(path)
+  const real = join(realPath(dirname(path), links), basename(path))
+  if (!lstatSync(real, { throwIfNoEntry: false })?.isSymbolicLink()) return real
+  if (links >= MAX_LINKS) throw Object.assign(new Error("Too many links"), { code: "ELOOP" })
+  return realPath(resolve(dirname(real), readlinkSync(real)), links + 1)
+}
+
+function isOutside(path: string): boolean {
+  return path === ".." || path.startsWith("../") || isAbsolute(path)
+}
+
+/** Judges paths relative to `root` by name alone, which is quick enough for a whole listing. */
+export function offLimits(root: string, hidden: readonly string[]): (path: string) => string | undefined {
+  // Lower case, since some file systems ignore it.
+  const folders = hidden.map((path) => `${relative(root, resolve(root, path)).toLowerCase()}/`)
+  return (path) => {
+    if (/(^|\/)\.git(\/|$)/i.test(path)) return "is part of git's own data"
+    if (folders.some((folder) => `${path.toLowerCase()}/`.startsWith(folder))) return "is not part of this review"
+    return isSecret(path) && !isFolderOfCode(root, path) ? "may hold secrets" : undefined
+  }
+}
+
+/** A package may well be named `credentials`. */
+function isFolderOfCode(root: string, path: string): boolean {
+  const absolute = join(root, path)
+  return !isSecret(`${path}/file`) && existsSync(absolute) && statSync(absolute).isDirectory()
+}
+
+/** Where `path` really leads, if that is a place in the repository that an agent may touch. */
+export function resolveInside(root: string, path: string, hidden: readonly string[] = []): Resolved {
+  const refuse = (why: string): Resolved => ({ ok: false, why: `${path} ${why}` })
+  try {
+    const realRoot = realpathSync(root)
+    const isLiteral = !path.includes("\\") || existsSync(resolve(realRoot, path))
+    const named = resolve(realRoot, isLiteral ? path : path.replaceAll("\\", "/"))
+    const absolute = realPath(named)
+    const inside = relative(realRoot, absolute)
+    if (isOutside(inside)) return refuse("is outside the repository")
+    const whyNot = offLimits(realRoot, hidden)
+    const spelled = relative(realRoot, named)
+    const why = whyNot(inside) ?? (isOutside(spelled) ? undefined : whyNot(spelled))
+    return why ? refuse(why) : { ok: true, absolute, relative: inside }
+  } catch (error) {
+    return refuse(`is not a usable path (${codeOf(error) ?? "unreadable"})`)
+  }
+}

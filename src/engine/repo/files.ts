@@ -1,0 +1,44 @@
+import { existsSync } from "node:fs"
+import { join } from "node:path"
+
+// A file monitor and a lazy fetch are the ways in which a repository's config could make a listing run a command.
+const GIT_LIST = "git -c core.fsmonitor=false ls-files -z -t --stage --cached --deleted --others --exclude-standard"
+const GIT_ENV = { GIT_NO_LAZY_FETCH: "1", GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined }
+const WALK = "--no-config --files --null --hidden --no-require-git --no-ignore-parent -g !.git -g !node_modules"
+const SUBMODULE_MODE = "160000"
+
+async function entriesOf(command: string[], cwd: string): Promise<string[]> {
+  const child = Bun.spawn(command, { cwd, env: { ...process.env, ...GIT_ENV }, stdin: "ignore", stderr: "ignore" })
+  return (await child.stdout.text()).split("\0").filter(Boolean)
+}
+
+async function nestedFiles(root: string, folder: string): Promise<string[]> {
+  if (join(root, folder, "/") === join(root, "/") || !existsSync(join(root, folder, ".git"))) return []
+  return (await listFiles(join(root, folder))).map((path) => join(folder, path))
+}
+
+async function gitFiles(root: string): Promise<string[]> {
+  const files = new Set<string>()
+  const gone = new Set<string>()
+  const nested: Promise<string[]>[] = []
+  // An entry is `? PATH`, or `TAG MODE HASH STAGE<tab>PATH`, where R means deleted and S left out of the checkout.
+  for (const entry of await entriesOf(GIT_LIST.split(" "), root)) {
+    const untracked = entry[0] === "?"
+    const path = entry.slice(untracked ? 2 : entry.indexOf("\t") + 1)
+    if (untracked ? path.endsWith("/") : entry.startsWith(SUBMODULE_MODE, 2)) nested.push(nestedFiles(root, path))
+    else if (entry[0] === "R" || (entry[0] === "S" && !existsSync(join(root, path)))) gone.add(path)
+    else files.add(path)
+  }
+  return [...files.difference(gone), ...(await Promise.all(nested)).flat()]
+}
+
+async function walkedFiles(root: string): Promise<string[]> {
+  const { rgPath } = await import("@vscode/ripgrep")
+  return entriesOf([rgPath, ...WALK.split(" ")], root)
+}
+
+/** The files that exist and are not ignored, relative to `root` and sorted. Secrets and symlinks are among them. */
+export async function listFiles(root: string): Promise<string[]> {
+  const known = Bun.which("git") ? await gitFiles(root) : []
+  return (known.length > 0 ? known : await walkedFiles(root)).sort()
+}
