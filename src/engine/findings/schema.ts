@@ -45,6 +45,8 @@ export const Report = Claim.extend({
   inLastFix: z.boolean(),
   rule: z.string().nullable(),
   subject: z.string().nullable(),
+  /** A built-in check's own edit. */
+  repair: z.array(Splice).optional(),
 })
 export type Report = z.infer<typeof Report>
 

@@ -28,6 +28,8 @@ export interface Target {
   check(snapshot: Snapshot): Promise<CheckFinding[]>
   /** The shared prefix of the agents' requests: at most two blocks, the steadier first. */
   context(snapshot: Snapshot): Promise<string[]>
+  /** One spelling for each file, however an agent wrote its path. */
+  canonical(path: string, snapshot: Snapshot): string
   /** The text of one of the target's own files as it was reviewed; undefined for any other file. */
   textOf(path: string, snapshot: Snapshot): string | undefined
   /** Why a fix may not write to this path. */

@@ -1,0 +1,98 @@
+import { count } from "../text/printable.ts"
+import type { Seat } from "./events.ts"
+import { fixable, fixSteps, leftToRedo } from "./fix-steps.ts"
+import { divergencePause, growthPause, roundLimitPause } from "./limits.ts"
+import { pendingCalls } from "./pending-calls.ts"
+import {
+  activeFix,
+  asksUser,
+  blockingFindings,
+  lastRound,
+  mayEdit,
+  needsReview,
+  reviewKey,
+  workflowOf,
+} from "./select.ts"
+import type { Round, Run } from "./state.ts"
+import { ask, chore, type Prompt, pause, record, type Step, type Task } from "./steps.ts"
+import { verifierTasks, verifyUndecided, weighVerdict } from "./verification.ts"
+
+/** A reviewer that is about to finish may agree with a finding, which saves its verifier. */
+const AGREEMENT_GRACE_MS = 1500
+
+export const GATE: Seat = { name: "gate", role: "gate", brief: "" }
+
+/** Everything that is due now. Empty once the run is over. */
+export function nextSteps(run: Run): Step[] {
+  if (run.halted) return ask({ kind: "failed", failures: [{ key: "engine", role: "engine", message: run.halted }] })
+  if (run.writing) return writeOrAsk(run.writing)
+  if (run.ended || run.concluded) return []
+  if (run.restoreTo !== null) return chore("restore")
+  if (run.unfiled.length > 0) return chore("merge")
+
+  const round = lastRound(run)
+  if (!round || isOver(run, round)) return chore("start-round")
+  if (round.checkedSha256 !== run.current.sha256) return chore("check")
+  const judged = weighVerdict(run)
+  if (judged) return record(judged)
+
+  const fix = activeFix(run)
+  if (fix && mayEdit(run)) return fixSteps(run, fix)
+  return reviewAndTriage(run, round) ?? growthPause(run) ?? afterTriage(run, round)
+}
+
+export function promptOf(run: Run): Prompt | undefined {
+  return nextSteps(run).find((step) => step.kind === "ask")?.prompt
+}
+
+function writeOrAsk({ conflicts, overruled }: NonNullable<Run["writing"]>): Step[] {
+  if (conflicts.length === 0 || overruled) return chore("write")
+  return pause("conflict", `${conflicts.join(", ")} changed while an edit was being written; going on keeps your text`)
+}
+
+function isOver(run: Run, round: Round): boolean {
+  const end = round.fixes.at(-1)?.end
+  if (round.abandoned || end === "overtaken") return true
+  return end === "written" && (leftToRedo(round).length === 0 || fixable(run, round).length === 0)
+}
+
+function reviewTask(round: Round, seat: Seat): Task {
+  return { key: reviewKey(round, seat.name), role: seat.role, job: "review", seat }
+}
+
+function reviewAndTriage(run: Run, round: Round): Step[] | undefined {
+  const reviews = round.seats.map((seat) => reviewTask(round, seat))
+  const waitsForUser = asksUser(run) && round.triage === "open"
+  const calls = pendingCalls(run, [...reviews, ...verifierTasks(run)])
+  if (waitsForUser) return [...calls, ...ask({ kind: "triage" })]
+
+  const verify = verifyUndecided(run)
+  const isHindered = calls.some((step) => step.kind === "ask")
+  if (!verify || isHindered) return calls.length > 0 ? calls : undefined
+  if (pendingCalls(run, reviews).length === 0) return record(verify)
+  return [...calls, { kind: "record", event: verify, afterMs: AGREEMENT_GRACE_MS }]
+}
+
+function afterTriage(run: Run, round: Round): Step[] {
+  const isStale = needsReview(run, round)
+  const isStuck = round.fixes.at(-1)?.end === "empty"
+  if (mayEdit(run) && fixable(run, round).length > 0 && !(isStuck && isStale)) {
+    if (isStuck) return pause("stuck", "The fixer changed nothing")
+    // Before fixing, so that a run never ends on an edit that no one reviewed.
+    return roundLimitPause(run, round) ?? divergencePause(run, round) ?? chore("plan-fix")
+  }
+  if (isStale) return roundLimitPause(run, round) ?? chore("start-round")
+  if (blockingFindings(run).length > 0) return ask({ kind: "triage", stalled: whyStalled(run) })
+  const gate = awaitsGate(run) ? pendingCalls(run, [reviewTask(round, GATE)]) : []
+  return gate.length > 0 ? gate : chore("conclude")
+}
+
+export function awaitsGate(run: Run): boolean {
+  return workflowOf(run).gate && !run.rounds.some((round) => reviewKey(round, GATE.name) in run.answers)
+}
+
+function whyStalled(run: Run): string {
+  const undecided = blockingFindings(run).filter((finding) => finding.decision.state === "open")
+  if (undecided.length > 0) return `${count(undecided.length, "blocking finding")} left for you to accept or reject`
+  return "No model is connected to write the fix: edit the text yourself, or reject the finding"
+}

@@ -1,0 +1,34 @@
+import { z } from "zod"
+import { Depth } from "./target.ts"
+
+export const DEFAULT_MAX_COST_USD = 10
+
+/** Null leaves the choice to the workflow, the target or the back end. */
+export const Settings = z.object({
+  workflow: z.string(),
+  depth: Depth.nullable(),
+  reviewers: z.array(z.string()).nullable(),
+  maxRounds: z.number().nullable(),
+  maxCost: z.number(),
+  backend: z.string().nullable(),
+  model: z.string().nullable(),
+  /** Headless runs edit nothing without it. */
+  fix: z.boolean(),
+  /** A person is there to answer. */
+  interactive: z.boolean(),
+  hasModel: z.boolean(),
+})
+export type Settings = z.infer<typeof Settings>
+
+export const DEFAULT_SETTINGS: Settings = {
+  workflow: "plan",
+  depth: null,
+  reviewers: null,
+  maxRounds: null,
+  maxCost: DEFAULT_MAX_COST_USD,
+  backend: null,
+  model: null,
+  fix: false,
+  interactive: false,
+  hasModel: false,
+}

@@ -1,0 +1,106 @@
+import type { Answer, Failure, Usage } from "../agents/answer.ts"
+import type { Decision, Report, Verdict } from "../findings/schema.ts"
+import type { Severity } from "../findings/severity.ts"
+import type { Batch, FixEnd, PauseReason, Proposal, Ruling, Seat, Write } from "./events.ts"
+import type { Settings } from "./settings.ts"
+import type { Depth, Snapshot, TargetRef } from "./target.ts"
+
+/** One row of the table. */
+export interface Finding {
+  id: string
+  severity: Severity
+  /** The report whose words and place the row shows. */
+  lead: Report
+  reports: Report[]
+  decision: Decision
+  decidedIn: number
+  /** A later merge may add to it, but never regroups it. */
+  pinned: boolean
+  /** It came back after a fix. */
+  returned: boolean
+  /** How many levels it has dropped by decay. */
+  demotions: number
+  /** `verdict` is null until the verifier's answer has been weighed. */
+  verification: { key: string; verdict: Verdict | null } | null
+  /** The id of the rejection from an earlier run that it repeats. */
+  remembered: string | null
+  note: string
+}
+
+/** One attempt at fixing. `end` is null while it is under way. */
+export interface Fix {
+  batches: Batch[]
+  /** Findings that bring their own edit, and need no fixer. */
+  repairs: string[]
+  proposal: Proposal | null
+  approved: string[] | null
+  end: FixEnd | null
+  /** What the user said on sending it back. */
+  note: string
+}
+
+export interface Round {
+  number: number
+  /** What its reviewers saw. */
+  snapshot: Snapshot
+  depth: Depth
+  depthReason: string
+  seats: Seat[]
+  checkedSha256: string | null
+  triage: "none" | "open" | "closed"
+  /** Something was done that only another review can judge. */
+  owesReview: boolean
+  /** Its review never finished, so it does not count against the limit. */
+  abandoned: boolean
+  fixes: Fix[]
+  waived: PauseReason[]
+  costUsd: number
+}
+
+export interface Reply {
+  question: string
+  answer: string
+  /** It stands under the plan's Decisions. */
+  recorded: boolean
+}
+
+export interface Run {
+  id: string
+  root: string
+  target: TargetRef
+  settings: Settings
+  /** The target as last seen, which may be newer than the last review. */
+  current: Snapshot
+  rounds: Round[]
+  findings: Finding[]
+  /** The highest number given to a finding so far. */
+  lastId: number
+  /** Reports that wait for the merge. */
+  unfiled: Report[]
+  answers: Record<string, Omit<Answer, "findings">>
+  failures: Record<string, Failure & { role: string }>
+  /** Why a step of the engine's own failed. */
+  halted: string | null
+  /** For each of the user's decisions that can be taken back, how its rows stood before. */
+  undoable: Ruling[][]
+  replies: Reply[]
+  restoreTo: number | null
+  /** A write that was logged and is not yet known to be on disk. */
+  writing: (Write & { conflicts: string[]; overruled: boolean }) | null
+  /** Finished writes that have not been undone. */
+  writes: (Write & { round: number })[]
+  /** How much of the fixes' growth the user has agreed to, in characters. */
+  growthWaived: number
+  shownPause: PauseReason | null
+  /** The last look at the disk found the reviewed text and nothing new. */
+  concluded: boolean
+  signedOff: boolean
+  ended: boolean
+  usage: Usage
+  /** The part of the cost whose price is known. */
+  spentUsd: number
+  startedAt: number
+  updatedAt: number
+  /** Time between sessions is left out. */
+  elapsedMs: number
+}

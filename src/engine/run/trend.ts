@@ -1,0 +1,84 @@
+import { isAtLeast, SEVERITIES, type Severity, worst } from "../findings/severity.ts"
+import { contentText } from "../repo/changes.ts"
+import { workflowOf } from "./select.ts"
+import type { Finding, Run } from "./state.ts"
+import type { Snapshot } from "./target.ts"
+
+/** The findings raised in a round and not rejected. */
+export type RoundCounts = { round: number; blocking: number } & Record<Severity, number>
+
+export type Trend = "converging" | "stable" | "diverging"
+
+export function roundCounts(run: Run, ignoredReviewers: readonly string[] = []): RoundCounts[] {
+  const { blocksAt } = workflowOf(run)
+  const standing = run.findings.filter((finding) => finding.decision.state !== "rejected")
+  return run.rounds.map(({ number }) => {
+    const counts = { round: number, blocking: 0, blocker: 0, major: 0, minor: 0, nit: 0 }
+    for (const finding of standing) {
+      const severity = severityIn(finding, number, ignoredReviewers)
+      if (!severity) continue
+      counts[severity] += 1
+      if (isAtLeast(severity, blocksAt)) counts.blocking += 1
+    }
+    return counts
+  })
+}
+
+function severityIn(finding: Finding, round: number, ignoredReviewers: readonly string[]): Severity | undefined {
+  const reports = finding.reports.filter(
+    (report) => report.round === round && !ignoredReviewers.includes(report.reviewer),
+  )
+  if (reports.length === 0) return undefined
+  const hasDecayed = finding.demotions > 0 && finding.reports.every((report) => report.round <= round)
+  return hasDecayed ? finding.severity : worst(reports.map((report) => report.severity))
+}
+
+/** The counts of the rounds whose review was not given up. */
+export function finishedCounts(run: Run, ignoredReviewers?: readonly string[]): RoundCounts[] {
+  return roundCounts(run, ignoredReviewers).filter(({ round }) => !run.rounds[round - 1]?.abandoned)
+}
+
+export function trendOf(run: Run): Trend | undefined {
+  const before = finishedCounts(run).at(-2)?.blocking
+  // The gate and the user look for other things than the reviewers do, so their findings are no sign of a bad fix.
+  const now = finishedCounts(run, ["gate", "user"]).at(-1)?.blocking
+  if (before === undefined || now === undefined) return undefined
+  if (now === before) return now === 0 ? undefined : "stable"
+  return now < before ? "converging" : "diverging"
+}
+
+/** The round with the fewest blocking findings, then the fewest in all; the latest among equals. */
+export function bestRound(run: Run): number | undefined {
+  const total = (counts: RoundCounts): number => SEVERITIES.reduce((sum, severity) => sum + counts[severity], 0)
+  return finishedCounts(run).sort((a, b) => a.blocking - b.blocking || total(a) - total(b) || b.round - a.round)[0]
+    ?.round
+}
+
+function sizeOf(snapshot: Snapshot): number {
+  return snapshot.documents.reduce((sum, document) => sum + Buffer.byteLength(document.text), 0)
+}
+
+export function originalSize(run: Run): number {
+  return sizeOf(run.rounds[0]?.snapshot ?? run.current)
+}
+
+/** How much the target has grown since the first round: 0.08 is +8%. */
+export function growth(run: Run): number {
+  return sizeOf(run.current) / Math.max(1, originalSize(run)) - 1
+}
+
+/** The bytes that fixes added. What the user writes is not the loop's growth. */
+export function growthByFixes(run: Run): number {
+  return run.writes
+    .flatMap((write) => write.changes)
+    .reduce(
+      (sum, { path, before, after }) =>
+        sum + Buffer.byteLength(contentText(after, path)) - Buffer.byteLength(contentText(before, path)),
+      0,
+    )
+}
+
+/** What another round is likely to cost: the mean of those so far. Null where the price is unknown. */
+export function nextRoundCost(run: Run): number | null {
+  return run.usage.costUsd === null ? null : run.spentUsd / Math.max(1, run.rounds.length)
+}

@@ -1,0 +1,14 @@
+import { UserError } from "../errors.ts"
+import { plan } from "./plan.ts"
+import type { Workflow } from "./workflow.ts"
+
+const WORKFLOWS = new Map<string, Workflow>(Object.entries({ plan }))
+
+/** The workflows that `--workflow` may name. */
+export const PLAN_WORKFLOWS = ["plan"] as const
+
+export function workflowNamed(name: string): Workflow {
+  const workflow = WORKFLOWS.get(name)
+  if (!workflow) throw new UserError(`There is no workflow "${name}". Choose from: ${PLAN_WORKFLOWS.join(", ")}.`)
+  return workflow
+}
