@@ -1,0 +1,74 @@
+import { stat } from "node:fs/promises"
+import { basename, dirname, join } from "node:path"
+import { UserError } from "../errors.ts"
+import { listFiles } from "../repo/files.ts"
+import { pathFromRoot } from "../repo/root.ts"
+import { oneLine } from "../text/printable.ts"
+import { parseBlocks, plainLine } from "./blocks.ts"
+import { isFeature, isSpec, MARKDOWN, markdownIn, membersAmong, stemOf } from "./folder.ts"
+import { readNamed } from "./read.ts"
+
+export type ListedPlan = { path: string; title: string; modified: number }
+
+const PLAN_NAME = /(?:^|[-_. ])(?:exec)?plan(?:$|[-_. \d])|^tasks$|計画|计划/
+const PLAN_FOLDER = /(?:^|\/)\.?(?:exec-?)?plans(?:\/|$)/i
+const NOT_PLANS = /(?:^|\/)(?:node_modules|templates?|commands|prompts|skills|agents|fixtures)\/|template|readme/i
+const TITLE_WITHIN = 8192
+
+// Agents' folders are often ignored by git, which hides them from the repository's listing.
+const AGENT_FOLDERS = [".claude/plans", ".cursor/plans", ".agent", ".kiro/specs", ".maestro", "docs/plans", "plans"]
+
+/** The repository's plans and Claude Code's, newest first. A feature folder is listed once, by its main document. */
+export async function listPlans(root: string, home: string): Promise<ListedPlan[]> {
+  const files = [...new Set(await markdownOf(root))].filter((file) => !NOT_PLANS.test(pathFromRoot(root, file)))
+  const ours = [...Map.groupBy(files, dirname)].flatMap(([folder, siblings]) => plansAmong(root, folder, siblings))
+  const claudes = (await markdownIn(join(home, ".claude", "plans"))).filter(
+    (file) => !ours.some(([main]) => main === file),
+  )
+  const plans: ListedPlan[] = []
+  for (const documents of [...ours, ...claudes.map((file) => [file])]) plans.push(...(await describe(root, documents)))
+  return plans.sort((a, b) => b.modified - a.modified || a.path.localeCompare(b.path))
+}
+
+async function markdownOf(root: string): Promise<string[]> {
+  const glob = new Bun.Glob("**/*.md")
+  const hidden = AGENT_FOLDERS.map((folder) =>
+    Array.fromAsync(glob.scan({ cwd: join(root, folder), absolute: true })).catch(() => []),
+  )
+  const listed = (await listFiles(root)).filter((path) => MARKDOWN.test(path) || /(?:^|\/)plan\.txt$/i.test(path))
+  return [...listed.map((path) => join(root, path)), ...(await markdownIn(root)), ...(await Promise.all(hidden)).flat()]
+}
+
+/** Each plan as the list of its documents. */
+function plansAmong(root: string, folder: string, files: string[]): string[][] {
+  const members = membersAmong(files)
+  if (members.length > 0 && folder !== root && isFeature(folder, files)) return [members]
+  const holdsPlans = PLAN_FOLDER.test(pathFromRoot(root, folder))
+  return files.filter((file) => !isSpec(file) && (holdsPlans || PLAN_NAME.test(stemOf(file)))).map((file) => [file])
+}
+
+/** Nothing for a plan that could not be reviewed. */
+async function describe(root: string, documents: string[]): Promise<ListedPlan[]> {
+  const [path = ""] = documents
+  try {
+    const { text } = await readNamed(root, path, path)
+    const times = await Promise.all(
+      documents.map(async (file) => (await stat(file).catch(() => undefined))?.mtimeMs ?? 0),
+    )
+    return [{ path, title: titleOf(text) || basename(path), modified: Math.max(...times) }]
+  } catch (error) {
+    if (error instanceof UserError) return []
+    throw error
+  }
+}
+
+function titleOf(text: string): string {
+  const blocks = parseBlocks(text.slice(0, TITLE_WITHIN))
+  const [first] = blocks
+  const declared =
+    first?.kind === "front-matter" ? /^(?:title|name): *["']?(.*?)["']?$/m.exec(first.text)?.[1] : undefined
+  const opening =
+    blocks.find(({ kind, level }) => kind === "heading" && level === 1) ??
+    blocks.find(({ kind }) => kind === "heading" || kind === "paragraph")
+  return oneLine(declared ?? plainLine(opening?.text ?? ""))
+}

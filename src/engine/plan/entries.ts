@@ -1,0 +1,106 @@
+import { z } from "zod"
+import { type Block, headingsOver, type Lines, plainLine } from "./blocks.ts"
+
+export type Label = "phase" | "milestone" | "task" | "step" | "number" | "none"
+
+/** A heading, list item or labelled line: something that may turn out to be a phase or a task. */
+export type Entry = Lines & { id: string; title: string; label: Label; hasCheckbox: boolean; block: Block }
+
+const ID = String.raw`(\d+(?:[.-]\d+)*[a-z]?|[A-Z]\d+|[IVX]+|[A-Z](?=\s?[:.)—–-]|$)|[一二三四五六七八九十]+)(?![a-zA-Z\d])`
+const worded = (words: string): RegExp => new RegExp(`^(?:${words}) ?#?${ID}`, "i")
+const LABELS: [Label, RegExp][] = [
+  ["phase", worded("(?:phase|stage|wave|sprint|chunk|fase|étape)(?![a-z])|フェーズ|段階|阶段|階段|단계")],
+  ["phase", /^第 ?([\d一二三四五六七八九十]+) ?(?:フェーズ|段階|阶段|階段)/],
+  ["milestone", worded("milestone(?![a-z])|マイルストーン|里程碑")],
+  ["task", worded("(?:task|unit|aufgabe|tâche|tarea|tarefa)(?![a-z])|タスク|作業|任务|任務|작업")],
+  ["task", /^\[?((?:T|U|TASK)-?\d+(?:\.\d+)*[a-z]?)\]?(?!\w)/],
+  ["task", /^(?:task|タスク|任务)():/i],
+  ["step", worded("(?:step|schritt|paso)(?![a-z])|ステップ|手順|步骤|步驟")],
+  ["step", /^第 ?([\d一二三四五六七八九十]+) ?步/],
+  ["number", /^(\d{1,3}(?:\.\d+)+[a-z]?(?=[.):]?\s)|\d{1,3}(?=[.):、](?!\d)))/],
+]
+const CHECKBOX = /^\[[ xX~/-]\]\*? +/
+const ORNAMENT = /^[^\p{L}\p{N}[]+/u
+const SEPARATOR = /^[\s:.)、—–-]+/
+const LONGEST_TITLE = 300
+
+const WORK =
+  /^(?:tasks?|steps|to-?dos?|(?:key |proposed )?changes|plan|work|approach|execution|implementation(?! (?:notes|strategy))|実装|手順|タスク|作業|実施|实施|实现|任务|步骤)(?![a-z])/i
+const NOT_WORK =
+  /^(?:(?:key |technical |design |open |success |acceptance )*(?:decisions?|questions|criteria|risks?|requirements|constraints|considerations|assumptions)|overview|summary|introduction|context|background|problem|(?:non-?)?goals?|objectives|out of scope|scope|verification|validation|testing|test plan|progress|references|notes|alternatives|future|current state|root causes?|definition of done|constitution|self-review|概要|背景|目的|目标|概述|要件|検証|リスク|风险|決定事項)(?![a-z])/i
+
+const Todos = z.object({ todos: z.array(z.object({ id: z.coerce.string(), content: z.string() })) })
+
+export function entriesOf(blocks: readonly Block[]): Entry[] {
+  return blocks.flatMap((block) => {
+    if (block.kind === "heading" || block.kind === "item") return [entryOf(block, block.text, block.line, block.reach)]
+    if (block.kind !== "paragraph" || block.level > 0) return []
+    // Plain text has no headings, only lines such as "Task 2: …".
+    return block.text
+      .split("\n")
+      .map((text, index) => ({ text, entry: entryOf(block, text, block.line + index, block.section?.reach ?? 0) }))
+      .filter(({ text, entry }) => entry.label !== "none" && entry.label !== "number" && isCaption(text, entry))
+      .map(({ entry }) => ({ ...entry, endLine: entry.endLine || (blocks.at(-1)?.reach ?? entry.line) }))
+  })
+}
+
+/** The `todos` of a plan's YAML front matter. */
+export function todosOf(blocks: readonly Block[]): Entry[] {
+  const [block] = blocks
+  if (block?.kind !== "front-matter") return []
+  const lines = block.text.split("\n")
+  const idLines = lines.flatMap((line, index) => (/^[ -]{2,8}id:/.test(line) ? [index + 1] : []))
+  return (Todos.safeParse(parseYaml(block.text)).data?.todos ?? []).map(({ id, content }, index) => {
+    const line = idLines[index] ?? block.line
+    const endLine = Math.max(line, (idLines[index + 1] ?? block.endLine) - 1)
+    return { id, title: content, label: "task", hasCheckbox: false, block, line, endLine }
+  })
+}
+
+/** Whether the nearest heading that tells says that work is listed here, or something else, such as goals or risks. */
+export function settingOf({ block }: Entry): "work" | "aside" | "unknown" {
+  for (const heading of headingsOver(block)) {
+    if (heading.level === 1 && heading.line <= 3) break
+    const { label, title } = readLabel(heading.text)
+    if (label === "phase" || label === "milestone") return "work"
+    if (NOT_WORK.test(title)) return "aside"
+    if (WORK.test(title)) return "work"
+  }
+  return "unknown"
+}
+
+/** Such as "1. Overview": a part of the document, not of the work. */
+export function isSectionName(title: string): boolean {
+  return (
+    title.split(" ").length <= 3 &&
+    [NOT_WORK, WORK].some((names) => title.replace(names, "").length < Math.min(title.length, 6))
+  )
+}
+
+function entryOf(block: Block, text: string, line: number, endLine: number): Entry {
+  return { ...readLabel(text.replace(CHECKBOX, "")), hasCheckbox: CHECKBOX.test(text), block, line, endLine }
+}
+
+function readLabel(text: string): Pick<Entry, "id" | "title" | "label"> {
+  const line = plainLine(text.slice(0, LONGEST_TITLE)).normalize("NFKC")
+  const bare = line.replace(ORNAMENT, "")
+  for (const [label, pattern] of LABELS) {
+    const match = pattern.exec(bare)
+    if (match) return { label, id: match[1] ?? "", title: bare.slice(match[0].length).replace(SEPARATOR, "") }
+  }
+  return { label: "none", id: "", title: bare }
+}
+
+// "Task 2: Add it" is a caption; "Task 2 needs the schema" is a sentence.
+function isCaption(text: string, { title }: Entry): boolean {
+  const line = plainLine(text.slice(0, LONGEST_TITLE)).normalize("NFKC")
+  return /[:.)—–-]$/.test(line.slice(0, line.length - title.length).trimEnd())
+}
+
+function parseYaml(text: string): unknown {
+  try {
+    return Bun.YAML.parse(text)
+  } catch {
+    return undefined
+  }
+}

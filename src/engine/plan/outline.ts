@@ -1,0 +1,91 @@
+import { basename } from "node:path"
+import type { Document } from "../run/target.ts"
+import { type Block, type Lines, parseBlocks } from "./blocks.ts"
+import { type Entry, entriesOf, isSectionName, type Label, settingOf, todosOf } from "./entries.ts"
+
+/** A phase or a task. `id` is as the plan spells it, without a word such as "Task"; it may be empty. */
+export type Part = Lines & { id: string; title: string; path: string }
+export type Outline = { phases: Part[]; tasks: Part[] }
+
+type Test = (entry: Entry) => boolean
+
+const isHeading: Test = ({ block }) => block.kind === "heading"
+const isOuterItem: Test = ({ block }) => block.kind === "item" && block.level === 1
+const isOrdered: Test = (entry) => isOuterItem(entry) && /^\d/.test(entry.block.marker)
+const isNotAside: Test = (entry) => settingOf(entry) !== "aside"
+const isInWork: Test = (entry) => settingOf(entry) === "work"
+const isNumberedHeading: Test = (entry) =>
+  isHeading(entry) && entry.label === "number" && !isSectionName(entry.title) && isNotAside(entry)
+
+/** Ways of writing tasks, surest first. A plan uses one; what matches the later ones is then steps or notes. */
+const SURE_STYLES: Test[] = [
+  (entry) => entry.label === "task" && entry.hasCheckbox && /^T\d/.test(entry.id),
+  (entry) => entry.label === "task" && isHeading(entry),
+  (entry) => entry.label === "task" && entry.hasCheckbox,
+  (entry) => entry.label === "number" && entry.hasCheckbox,
+]
+const LOOSE_STYLES: Test[] = [
+  (entry) => entry.label === "step" && isHeading(entry),
+  isNumberedHeading,
+  (entry) => entry.label === "task" && isNotAside(entry),
+  (entry) => entry.label === "step" && isNotAside(entry),
+  (entry) => entry.label === "milestone" && isHeading(entry),
+  (entry) => entry.hasCheckbox && isOuterItem(entry) && isNotAside(entry),
+  (entry) => isOrdered(entry) && isInWork(entry),
+  (entry) => isHeading(entry) && entry.label === "none" && !isSectionName(entry.title) && isInWork(entry),
+  (entry) => isOuterItem(entry) && isInWork(entry),
+  (entry) => isOrdered(entry) && isNotAside(entry),
+]
+
+/** The outline of the document that lists the work: the task list if there is one, else the one with most tasks. */
+export function outlineOf(documents: Document[]): Outline {
+  const outlines = documents.map(outlineOfDocument).sort((a, b) => b.tasks.length - a.tasks.length)
+  const taskList = outlines.find(({ tasks }) => /^tasks\./i.test(basename(tasks[0]?.path ?? "")))
+  return taskList ?? outlines[0] ?? { phases: [], tasks: [] }
+}
+
+export function outlineOfDocument({ path, text }: Document): Outline {
+  const blocks = parseBlocks(text)
+  const entries = entriesOf(blocks)
+  const listed = listedWork(blocks, entries)
+  const groups = new Set(listed.filter((entry, index) => isGroupOf(entry, listed[index + 1])))
+  const tasks = listed.filter((entry) => !groups.has(entry))
+  const partsOf = (chosen: Entry[]): Part[] =>
+    chosen.map((entry, index) => {
+      const { line, title, block } = entry
+      const id = entry.id || (isOrdered(entry) ? block.marker.slice(0, -1) : "")
+      const endLine = Math.max(line, Math.min(entry.endLine, (chosen[index + 1]?.line ?? Infinity) - 1))
+      return { id, title, path, line, endLine }
+    })
+  return { phases: partsOf(phasesOf(entries, tasks, groups)), tasks: partsOf(tasks) }
+}
+
+function listedWork(blocks: readonly Block[], entries: Entry[]): Entry[] {
+  const inStyle = (styles: Test[]): Entry[] | undefined => {
+    const style = styles.find((test) => entries.some(test))
+    return style && entries.filter(style)
+  }
+  const todos = todosOf(blocks)
+  return inStyle(SURE_STYLES) ?? (todos.length > 0 ? todos : inStyle(LOOSE_STYLES)) ?? []
+}
+
+function isGroupOf(entry: Entry, next: Entry | undefined): boolean {
+  return entry.id !== "" && next !== undefined && next.id.startsWith(`${entry.id}.`)
+}
+
+function phasesOf(entries: Entry[], tasks: Entry[], groups: Set<Entry>): Entry[] {
+  const taken = new Set(tasks)
+  const others = entries.filter((entry) => !taken.has(entry))
+  const labelled = (label: Label, test: Test): Entry[] => others.filter((entry) => entry.label === label && test(entry))
+  const sections = new Set(tasks.map(({ block }) => block.section))
+  const candidates = [
+    labelled("phase", isHeading),
+    labelled("milestone", isHeading),
+    labelled("number", (entry) => isNumberedHeading(entry) && sections.has(entry.block)),
+    [...groups],
+    labelled("phase", isNotAside),
+  ]
+  // "Phase 1 verification" speaks of a phase that has already begun.
+  const byId = Map.groupBy(candidates.find((found) => found.length > 0) ?? [], (entry) => entry.id)
+  return [...byId.values()].flatMap((same) => same.slice(0, 1))
+}

@@ -1,0 +1,79 @@
+import { realpath, stat } from "node:fs/promises"
+import { basename, dirname, isAbsolute, resolve } from "node:path"
+import { UserError } from "../errors.ts"
+import { resolveInside } from "../repo/access.ts"
+import { pathFromRoot } from "../repo/root.ts"
+import { isSecret } from "../repo/secrets.ts"
+import type { Document, PlanRef, Snapshot } from "../run/target.ts"
+import { cannotRead, readTextFile } from "../text/file.ts"
+import { sha256 } from "../text/hash.ts"
+import { MARKDOWN, markdownIn, membersAmong, siblingsOf, specsIn } from "./folder.ts"
+
+type Read = Document & { bytes: Uint8Array }
+
+/** The plan's documents, the named one first. The hash is the same whichever of them was named. */
+export async function readPlan(root: string, ref: PlanRef): Promise<Snapshot> {
+  const named = resolve(root, ref.path)
+  const [first = named, ...others] = (await isFolder(named))
+    ? membersAmong(await markdownIn(named))
+    : [named, ...(await siblingsOf(named))]
+  const files = [await readNamed(root, first, pathFromRoot(root, first)), ...(await readFound(root, others, first))]
+  const [hash = "", ...more] = files.toSorted((a, b) => (a.path < b.path ? -1 : 1)).map(({ bytes }) => sha256(bytes))
+  return {
+    sha256: more.length === 0 ? hash : sha256([hash, ...more].join("\n")),
+    documents: files.map(({ path, text }) => ({ path, text })),
+  }
+}
+
+/** The plan's spec: none, one document, or those of a folder. */
+export async function readSpec(root: string, ref: PlanRef): Promise<Document[]> {
+  if (ref.spec === null) return []
+  const spec = resolve(root, ref.spec)
+  const files = (await isFolder(spec))
+    ? await readFound(root, await specsIn(spec), spec)
+    : [await readNamed(root, spec, ref.spec)]
+  return files.map(({ path, text }) => ({ path, text }))
+}
+
+/** Reads a file that the user chose. Errors call it `name`. */
+export async function readNamed(root: string, absolute: string, name: string): Promise<Read> {
+  if (!(await mayFollow(root, absolute, name))) {
+    throw new UserError(`${name} is, or links to, a file that may hold secrets. Name a document instead.`)
+  }
+  const { bytes, text } = await readTextFile(absolute, name)
+  if (text.trim() === "") throw new UserError(`${name} is empty. Write it first, or name another file.`)
+  return { path: pathFromRoot(root, absolute), text, bytes }
+}
+
+/** Reads files that nobody chose but that were found beside `named`. Those empty or leading elsewhere are left out. */
+export async function readFound(root: string, paths: string[], named: string): Promise<Read[]> {
+  const homes = [root, dirname(named), dirname(await realpath(named))]
+  const files: Read[] = []
+  for (const absolute of paths) {
+    const path = pathFromRoot(root, absolute)
+    const real = await realpath(absolute).catch(() => undefined)
+    const isNearbyDocument = real && MARKDOWN.test(real) && homes.some((home) => isUnder(home, real))
+    if (!isNearbyDocument || !(await mayFollow(root, absolute, path))) continue
+    const file = await readTextFile(absolute, path)
+    if (file.text.trim() !== "") files.push({ path, ...file })
+  }
+  return files
+}
+
+export async function isFolder(path: string): Promise<boolean> {
+  return (await stat(path).catch(() => undefined))?.isDirectory() ?? false
+}
+
+// The repository chooses where its links lead, so one that leaves it must at least lead to a document.
+async function mayFollow(root: string, absolute: string, name: string): Promise<boolean> {
+  const real = await realpath(absolute).catch((error: unknown) => {
+    throw cannotRead(name, error)
+  })
+  if (!isUnder(root, absolute) || (real === absolute && MARKDOWN.test(real))) return true
+  if (resolveInside(root, absolute).ok) return true
+  return !isSecret(real) && (MARKDOWN.test(real) || (basename(real) === basename(absolute) && real.endsWith(".txt")))
+}
+
+function isUnder(folder: string, path: string): boolean {
+  return !isAbsolute(pathFromRoot(folder, path))
+}

@@ -1,0 +1,54 @@
+import { existsSync } from "node:fs"
+import { readdir } from "node:fs/promises"
+import { join } from "node:path"
+import { UserError } from "../errors.ts"
+import type { Document } from "../run/target.ts"
+import { cannotRead, readTextFile } from "../text/file.ts"
+import { resolveInside } from "./access.ts"
+
+const CONVENTIONS = ["AGENTS.md", "CLAUDE.md", ".review-tui/rules.md"]
+const REVIEWERS = ".review-tui/reviewers"
+const USABLE_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,39}$/u
+const RESERVED_NAMES = ["fixer", "verifier", "gate", "fix-review", "classifier", "author", "coder", "check", "user"]
+
+export type CustomReviewer = { name: string; instructions: string }
+
+/** The repository's house rules. A file that repeats another, or leads out of the repository, is left out. */
+export async function readConventions(root: string): Promise<Document[]> {
+  const documents: Document[] = []
+  for (const path of CONVENTIONS.filter((path) => existsSync(join(root, path)))) {
+    const place = resolveInside(root, path)
+    if (!place.ok) continue
+    const { text } = await readTextFile(place.absolute, path)
+    const isNew = documents.every((document) => document.text.trim() !== text.trim())
+    if (isNew && text.trim() !== "") documents.push({ path, text })
+  }
+  return documents
+}
+
+/** One reviewer for each `.review-tui/reviewers/NAME.md`, in order of name. */
+export async function readCustomReviewers(root: string): Promise<CustomReviewer[]> {
+  if (!existsSync(join(root, REVIEWERS))) return []
+  const names = await readdir(join(root, REVIEWERS)).catch((error: unknown) => {
+    throw cannotRead(REVIEWERS, error)
+  })
+  const files = names.filter((name) => /^(?!\.|readme\.md$).*\.md$/is.test(name)).sort()
+  return Promise.all(files.map((file) => readReviewer(root, file)))
+}
+
+async function readReviewer(root: string, file: string): Promise<CustomReviewer> {
+  const path = `${REVIEWERS}/${file}`
+  const name = file.slice(0, -".md".length)
+  if (!USABLE_NAME.test(name)) {
+    throw new UserError(`${path} cannot name a reviewer. Rename it with up to 40 letters, digits, "-", "_" or ".".`)
+  }
+  if (RESERVED_NAMES.includes(name.toLowerCase())) {
+    throw new UserError(`${path} cannot name a reviewer: "${name}" is reserved. Rename the file.`)
+  }
+  const place = resolveInside(root, path)
+  if (!place.ok) throw new UserError(`${path} cannot be used as a reviewer: ${place.why}`)
+  const instructions = (await readTextFile(place.absolute, path)).text.trim()
+  if (instructions === "")
+    throw new UserError(`${path} is empty. Write the reviewer's instructions in it, or delete it.`)
+  return { name, instructions }
+}

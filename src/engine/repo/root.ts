@@ -1,0 +1,39 @@
+import { existsSync, realpathSync, statSync } from "node:fs"
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path"
+import { codeOf, messageOf, UserError } from "../errors.ts"
+
+/** The real path of `--repo`; else of the git root of `cwd`; else of `cwd`. */
+export function findRoot(cwd: string, repoFlag: string | null): string {
+  if (repoFlag !== null) return namedRoot(cwd, repoFlag)
+  const start = realpathSync(cwd)
+  // Git itself is not asked: it may be absent, and it refuses a checkout that another user owns.
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (isGitRoot(folder)) return folder
+    if (folder === dirname(folder)) return start
+  }
+}
+
+/** Relative with forward slashes, or absolute if it lies outside the root. */
+export function pathFromRoot(root: string, absolute: string): string {
+  const steps = relative(root, absolute)
+  const isOutside = steps === ".." || steps.startsWith(`..${sep}`) || isAbsolute(steps)
+  return isOutside ? absolute : steps.replaceAll(sep, "/") || "."
+}
+
+// In a worktree or a submodule, `.git` is a file.
+function isGitRoot(folder: string): boolean {
+  const git = join(folder, ".git")
+  return existsSync(git) && (statSync(git).isFile() || existsSync(join(git, "HEAD")))
+}
+
+function namedRoot(cwd: string, given: string): string {
+  const refusal = (why: string): UserError => new UserError(`--repo ${given} ${why}. Name the repository's folder.`)
+  let root: string
+  try {
+    root = realpathSync(resolve(cwd, given))
+  } catch (error) {
+    throw refusal(codeOf(error) === "ENOENT" ? "does not exist" : `cannot be opened (${messageOf(error)})`)
+  }
+  if (!statSync(root).isDirectory()) throw refusal("is not a folder")
+  return root
+}
