@@ -1,52 +1,50 @@
 import { answerOf } from "./boilerplate.ts"
 import { comparePlaces, type Place } from "./place.ts"
 import { cosine, type Profile } from "./profile.ts"
-import { overlap } from "./terms.ts"
+import { differInSubject, titlesAlike } from "./subject.ts"
 
 export const NEVER = Number.NEGATIVE_INFINITY
 
-const BASE = 0.25
-const MARGIN = 0.05
-/** The cosine that two reports must reach, by how their places relate. */
-const NEEDED: Record<Exclude<Place, "apart">, number> = {
-  same: BASE - MARGIN,
-  unknown: BASE,
-  related: BASE + MARGIN,
-  changed: BASE + MARGIN,
-}
-/** Titles that share this much of their words follow one pattern. */
-const TEMPLATED = 0.5
-/** What one answer's two findings must reach to count as a repeat. */
-const REPEAT = 0.9
+/** The cosine at which two long reports out of very many are one issue. */
+export const THRESHOLD = 0.06
+/** Asked on top when the places differ, and again when the row would silence the report. */
+const DOUBT = 0.03
+/** The cosine at which two reports are copies, which is enough even within one answer. */
+const COPY = 0.9
+/** A shared topic is worth a cosine of 0.16 between two reports alone, and half that among ten. */
+const TOPIC = 1.3
+const TOPIC_FADE = 6
+
+/** `count`: how many reports there are in all. `silences`: one of the two is in a dismissed row. */
+type Setting = { threshold: number; count: number; silences: boolean }
 
 /** Above zero when two reports look like one issue; `NEVER` when they must not share a row. */
-export function affinity(a: Profile, b: Profile, silences: boolean): number {
+export function affinity(a: Profile, b: Profile, { threshold, count, silences }: Setting): number {
   const [one, other] = [a.report, b.report]
   if (one.rule && other.rule) {
     return one.rule === other.rule && one.subject === other.subject && one.path === other.path ? 1 : NEVER
   }
   const place = comparePlaces(a, b)
-  if (place === "apart" || differInSubject(a, b, place)) return NEVER
-  const likeness = cosine(a, b)
-  if (answerOf(one) === answerOf(other) && likeness < REPEAT) return place === "unknown" ? likeness - REPEAT : NEVER
-  return likeness - NEEDED[place] - (silences ? MARGIN : 0)
-}
-
-/** Whether the titles follow one pattern, and each fills it with something that the other report never mentions. */
-function differInSubject(a: Profile, b: Profile, place: Place): boolean {
-  if (overlap(pattern(a), pattern(b)) < TEMPLATED) return false
-  if (place === "related") return true
-  // Tasks are renumbered between rounds.
-  const renumbered = place === "same" && a.report.round !== b.report.round
-  const hasOwn = (own: Profile, rival: Profile): boolean => {
-    const quoted = place === "changed" ? own.titleTerms.intersection(own.quoteTerms) : []
-    return [...own.titleNames, ...quoted].some(
-      (name) => !rival.mentions.has(name) && !(renumbered && /^[\d.]+$/.test(name) && !own.quoteTerms.has(name)),
-    )
+  if (place === "apart" || (place === "related" && titlesAlike(a.subject, b.subject))) return NEVER
+  if (differInSubject(a.subject, b.subject, (filler) => !mayBeRenumbered(filler, a, b, place))) return NEVER
+  const likeness = one.title === other.title && one.problem === other.problem ? 1 : cosine(a, b)
+  if (answerOf(one) === answerOf(other) && likeness < COPY) {
+    // With no places to go by, enough agreement from other reviewers may still overrule this.
+    return place === "unknown" ? (likeness - COPY) / 2 : NEVER
   }
-  return hasOwn(a, b) && hasOwn(b, a)
+  // Reports on other passages say little about which words belong to the topic of these.
+  const chance = chanceLikeness(a, b, place === "unknown" ? count : 2)
+  const doubt = (Number(silences) + Number(place === "related" || place === "changed")) * DOUBT
+  return likeness - Math.min(COPY, threshold + chance) - doubt
 }
 
-function pattern(profile: Profile): Set<string> {
-  return profile.titleTerms.difference(profile.titleNames)
+/** What unlike issues share: one word, and a topic that few reports cannot tell from rare words. */
+function chanceLikeness(a: Profile, b: Profile, count: number): number {
+  return 1 / Math.sqrt(a.weights.size * b.weights.size) + TOPIC / (count + TOPIC_FADE)
+}
+
+/** A fix that moves a passage may also renumber the task around it. */
+function mayBeRenumbered(filler: string, a: Profile, b: Profile, place: Place): boolean {
+  if (place !== "same" || a.report.round === b.report.round || a.report.line === b.report.line) return false
+  return /^[\d.]+$/.test(filler) && !a.quoteTerms.has(filler) && !b.quoteTerms.has(filler)
 }

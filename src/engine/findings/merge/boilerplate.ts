@@ -1,8 +1,10 @@
 import type { Report } from "../schema.ts"
 import { bare } from "./terms.ts"
 
-/** What a report says beyond its title: `problem` in its own right, `detail` from its scenario and fix. */
+/** What a report says beyond its title: its `problem`, and the `detail` of its scenario and fix. */
 export type Body = { problem: string; detail: string }
+
+type Sentence = { text: string; key: string; inProblem: boolean }
 
 const SENTENCE_END = /(?<=[.!?])\s+|(?<=[。！？\n])/u
 
@@ -11,44 +13,36 @@ export function answerOf(report: Report): string {
   return `${report.round} ${report.reviewer}`
 }
 
-/** Returns a reader of bodies that leaves out sentences a report repeats, and those that unlike reports share. */
-export function withoutBoilerplate(reports: readonly Report[]): (report: Report) => Body {
-  const stockProblems = sharedSentences(reports, (report) => report.problem, answerOf)
-  const stockDetails = sharedSentences(reports, detailOf, () => "")
-  return (report) => {
-    const said = new Set<string>()
-    const own = (text: string, stock: Set<string>): string =>
-      text
-        .split(SENTENCE_END)
-        .filter((sentence) => {
-          const key = bare(sentence)
-          const fresh = !said.has(key) && !stock.has(key)
-          said.add(key)
-          return fresh
-        })
-        .join(" ")
-    return { problem: own(report.problem, stockProblems), detail: own(detailOf(report), stockDetails) }
-  }
-}
-
-function detailOf(report: Report): string {
-  return `${report.scenario}\n${report.fix}`
-}
-
-/** Sentences found under two different titles within one scope. */
-function sharedSentences(
-  reports: readonly Report[],
-  textOf: (report: Report) => string,
-  scopeOf: (report: Report) => string,
-): Set<string> {
+/**
+ * Each report with its body, less the sentences found word for word under another title. A problem's opening is
+ * the claim itself, so it goes only when a single answer reuses it.
+ */
+export function withoutBoilerplate(reports: readonly Report[]): { report: Report; body: Body }[] {
+  const read = reports.map((report) => ({ report, sentences: sentencesOf(report) }))
   const titles = new Map<string, string>()
-  const shared = new Set<string>()
-  for (const report of reports) {
-    for (const sentence of textOf(report).split(SENTENCE_END).map(bare)) {
-      const key = `${scopeOf(report)} ${sentence}`
-      if ((titles.get(key) ?? report.title) !== report.title) shared.add(sentence)
-      titles.set(key, report.title)
+  const stock = new Set<string>()
+  for (const { report, sentences } of read) {
+    for (const [at, { key }] of sentences.entries()) {
+      const use = at === 0 ? `${answerOf(report)} ${key}` : key
+      if ((titles.get(use) ?? report.title) !== report.title) stock.add(key)
+      titles.set(use, report.title)
     }
   }
-  return shared
+  return read.map(({ report, sentences }) => {
+    const own = (inProblem: boolean): string =>
+      sentences.flatMap((one) => (one.inProblem === inProblem && !stock.has(one.key) ? [one.text] : [])).join(" ")
+    return { report, body: { problem: own(true), detail: own(false) } }
+  })
+}
+
+/** Each sentence once, the problem's first. */
+function sentencesOf({ problem, scenario, fix }: Report): Sentence[] {
+  const sentences = new Map<string, Sentence>()
+  for (const [at, field] of [problem, scenario, fix].entries()) {
+    for (const text of field.split(SENTENCE_END)) {
+      const key = bare(text)
+      if (!sentences.has(key)) sentences.set(key, { text, key, inProblem: at === 0 })
+    }
+  }
+  return [...sentences.values()]
 }

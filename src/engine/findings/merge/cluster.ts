@@ -1,5 +1,5 @@
 import type { Report } from "../schema.ts"
-import { affinity, NEVER } from "./affinity.ts"
+import { affinity, NEVER, THRESHOLD } from "./affinity.ts"
 import { candidates } from "./candidates.ts"
 import { agglomerate, type Group, link } from "./linkage.ts"
 import { type Profile, profiles } from "./profile.ts"
@@ -12,6 +12,7 @@ import { type Profile, profiles } from "./profile.ts"
 export function cluster(
   rows: readonly { reports: readonly Report[]; dismissed: boolean }[],
   loose: readonly Report[],
+  threshold: number = THRESHOLD,
 ): number[] {
   if (loose.length === 0) return []
   const rowOf = new Map(rows.flatMap(({ reports }, row) => reports.map((report) => [report, row] as const)))
@@ -20,7 +21,9 @@ export function cluster(
   const total = (a: Group<Profile>, b: Group<Profile>): number => {
     let sum = 0
     for (const one of a.members) {
-      for (const other of b.members) sum += affinity(one, other, dismissed(one) || dismissed(other))
+      for (const other of b.members) {
+        sum += affinity(one, other, { threshold, count: all.length, silences: dismissed(one) || dismissed(other) })
+      }
       if (sum === NEVER) break
     }
     return sum

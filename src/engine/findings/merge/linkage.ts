@@ -24,16 +24,13 @@ export function agglomerate<T>(groups: readonly Group<T>[], total: Total<T>): vo
 function mutualBest<T>(start: Group<T>): [Group<T>, Group<T>] | null {
   let pair: [Group<T>, Group<T>] | null = null
   let best = 0
-  for (let from: Group<T> | null = start; from; ) {
-    let next: Group<T> | null = null
+  for (let from: Group<T> = start; ; from = pair[1]) {
     for (const [to, sum] of from.links) {
-      const mean = sum / (from.members.length * to.members.length)
-      if (mean > best && (from.row === null || to.row === null)) [best, next] = [mean, to]
+      const mean: number = sum / (from.members.length * to.members.length)
+      if (mean > best && (from.row === null || to.row === null)) [best, pair] = [mean, [from, to]]
     }
-    if (next) pair = [from, next]
-    from = next
+    if (pair === null || pair[0] !== from) return pair
   }
-  return pair
 }
 
 function absorb<T>(kept: Group<T>, gone: Group<T>, total: Total<T>): void {

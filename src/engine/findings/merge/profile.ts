@@ -1,37 +1,35 @@
 import type { Report } from "../schema.ts"
 import { type Body, withoutBoilerplate } from "./boilerplate.ts"
-import { bare, names, terms } from "./terms.ts"
+import { type Subject, subjectOf } from "./subject.ts"
+import { bare, type Token, terms, tokens } from "./terms.ts"
 
 /** A report, read once for all its comparisons. */
 export type Profile = {
   report: Report
   /** TF-IDF weights, of length one. */
   weights: Map<string, number>
-  titleTerms: Set<string>
-  titleNames: Set<string>
-  /** Every term and name in the title, the body and the quote. */
-  mentions: Set<string>
+  subject: Subject
   /** Bare; empty unless the quote is in the file. */
   quote: string
   quoteTerms: Set<string>
 }
 
-/** Rarity is counted as if this many unrelated findings were there too, or a small round's shared words would weigh nothing. */
+/** Rarity is counted as if this many unrelated findings were there too: a small round says little about it. */
 const UNSEEN_FINDINGS = 10
 /** Different issues in one passage both repeat its words. */
-const QUOTED_WEIGHT = 0.6
+const QUOTED_WEIGHT = 0.4
 const DETAIL_WEIGHT = 0.5
 
 export function profiles(reports: readonly Report[]): Profile[] {
-  const bodyOf = withoutBoilerplate(reports)
-  const all = reports.map((report) => read(report, bodyOf(report)))
+  const all = withoutBoilerplate(reports).map(({ report, body }) => read(report, body))
   const holders = new Map<string, number>()
   for (const { weights } of all) for (const term of weights.keys()) holders.set(term, (holders.get(term) ?? 0) + 1)
   for (const { weights, quoteTerms } of all) {
     let squares = 0
     for (const [term, count] of weights) {
+      // Two holders is the fewest that a match can have, so it is as rare as a term gets.
       const rarity = Math.log(1 + (all.length + UNSEEN_FINDINGS) / Math.max(2, holders.get(term) ?? 0))
-      const weight = count ** 0.5 * rarity * (quoteTerms.has(term) ? QUOTED_WEIGHT : 1)
+      const weight = Math.sqrt(count) * rarity * (quoteTerms.has(term) ? QUOTED_WEIGHT : 1)
       weights.set(term, weight)
       squares += weight ** 2
     }
@@ -47,25 +45,23 @@ export function cosine(a: Profile, b: Profile): number {
 }
 
 /** The weights are still plain counts here. */
-function read(report: Report, { problem, detail }: Body): Profile {
-  const titleTerms = terms(report.title)
+function read(report: Report, body: Body): Profile {
+  const title = tokens(wholeTitle(report))
+  const problem = tokens(body.problem)
   const quoteTerms = new Set(terms(report.quote))
-  const titleIsCut = report.problem.startsWith(report.title.replace(/(…|\.\.\.)$/, "")) && problem !== ""
   const weights = new Map<string, number>()
-  const count = (found: string[], weight: number): void => {
-    for (const term of found) weights.set(term, (weights.get(term) ?? 0) + weight)
+  const count = (text: Token[], weight: number): void => {
+    for (const term of text.flatMap((token) => token.terms)) weights.set(term, (weights.get(term) ?? 0) + weight)
   }
-  count(titleIsCut ? [] : titleTerms, 1)
-  count(terms(problem), 1)
-  count(terms(detail), DETAIL_WEIGHT)
-  const allNames = names([report.title, problem, report.quote].join("\n"))
-  return {
-    report,
-    weights,
-    titleTerms: new Set(titleTerms),
-    titleNames: new Set(names(report.title)),
-    mentions: new Set([...weights.keys(), ...quoteTerms, ...allNames]),
-    quote: report.quoteStanding === "holds" ? bare(report.quote) : "",
-    quoteTerms,
-  }
+  count(title, 1)
+  count(problem, 1)
+  count(tokens(body.detail), DETAIL_WEIGHT)
+  const quote = report.quoteStanding === "holds" ? bare(report.quote) : ""
+  return { report, weights, subject: subjectOf(title, problem, quoteTerms), quote, quoteTerms }
+}
+
+/** A title cut from the start of the problem may end in half a word. */
+function wholeTitle({ title, problem }: Report): string {
+  const start = title.replace(/(…|\.\.\.)$/, "")
+  return problem.startsWith(start) ? start + (problem.slice(start.length).match(/^[\w./-]+/)?.[0] ?? "") : title
 }

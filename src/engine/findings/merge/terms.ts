@@ -1,32 +1,41 @@
 import { termOf } from "./vocabulary.ts"
 
 const HAN = "\\p{sc=Han}"
-const UNSPACED = `${HAN}\\p{sc=Hangul}\\p{sc=Thai}`
 const KATAKANA = "\\p{sc=Katakana}ー"
-const LETTER = `[[\\p{L}\\p{M}\\p{N}]--[${UNSPACED}${KATAKANA}\\p{sc=Hiragana}]]`
+const PAIRED = "\\p{sc=Hangul}\\p{sc=Thai}"
+const LETTER = `[[\\p{L}\\p{M}\\p{N}]--[${HAN}${KATAKANA}${PAIRED}\\p{sc=Hiragana}]]`
 
 /** Hiragana is left out: it carries the grammar. */
-const TOKEN = new RegExp(`([${UNSPACED}]+)|([${KATAKANA}]+)|(${LETTER}+(?:[_.\\/\\-]${LETTER}+)*)`, "gv")
-const CHINESE_GRAMMAR = /[的了是在和与或也就都而且但把被这那之其个没未不]/u
+const TOKEN = new RegExp(`([${HAN}]+)|([${KATAKANA}]+)|([${PAIRED}]+)|${LETTER}+(?:[_.\\/\\-]${LETTER}+)*`, "gv")
+const CHINESE_GRAMMAR = /^[的了是在和与或也就都而且但把被这那之其个没有未不会一中为对到时]+$/u
 const WORD_BREAK = /[_./-]|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u
 const NAME = /\d|\w[_.]\w\w|\p{Ll}\p{Lu}/u
 
-/** The words of a text, stemmed; identifiers whole and in parts; character pairs where a script has no spaces. */
-export function terms(text: string): string[] {
-  return [...text.normalize("NFKC").matchAll(TOKEN)].flatMap(([token, unspaced, katakana]) => {
-    if (unspaced) return unspaced.split(CHINESE_GRAMMAR).flatMap(characterPairs)
-    if (katakana) return [katakana.replace(/ー$/, "")]
-    const parts = token.split(WORD_BREAK).flatMap((part) => termOf(part.toLowerCase()) ?? [])
-    return parts.length > 1 && NAME.test(token) ? [token.toLowerCase(), ...parts] : parts
+let segmenter: Intl.Segmenter | undefined
+
+/** `isName`: an identifier, a path, a number, or a single word set as code. */
+export type Token = { text: string; isName: boolean; terms: string[] }
+
+export function tokens(text: string): Token[] {
+  const plain = text.normalize("NFKC")
+  return [...plain.matchAll(TOKEN)].map((match) => {
+    const [token] = match
+    const isCode = plain[match.index - 1] === "`" && plain[match.index + token.length] === "`"
+    return { text: token.toLowerCase(), isName: isCode || NAME.test(token), terms: termsOf(match) }
   })
 }
 
-/** The identifiers, file names and numbers in a text, and single words set as code. */
-export function names(text: string): string[] {
-  const plain = text.normalize("NFKC")
-  return [...plain.matchAll(TOKEN)]
-    .filter(({ 0: token, index }) => NAME.test(token) || plain[index - 1] + "" + plain[index + token.length] === "``")
-    .map(([token]) => token.toLowerCase())
+/** The words of a text, stemmed, with identifiers both whole and in parts. */
+export function terms(text: string): string[] {
+  return tokens(text).flatMap((token) => token.terms)
+}
+
+function termsOf([token, han, katakana, paired]: RegExpExecArray): string[] {
+  if (han) return hanTerms(han)
+  if (katakana) return [katakana.replace(/ー$/, "")]
+  if (paired) return characterPairs(paired)
+  const parts = token.split(WORD_BREAK).flatMap((part) => termOf(part.toLowerCase()) ?? [])
+  return parts.length > 1 && NAME.test(token) ? [token.toLowerCase(), ...parts] : parts
 }
 
 /** A text without its case, spacing and punctuation, for comparing. */
@@ -46,4 +55,11 @@ export function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number 
 function characterPairs(run: string): string[] {
   const characters = [...run]
   return characters.length < 2 ? characters : characters.slice(1).map((second, at) => characters[at] + second)
+}
+
+/** Words and their characters too, since near synonyms tend to share one. */
+function hanTerms(run: string): string[] {
+  segmenter ??= new Intl.Segmenter("zh", { granularity: "word" })
+  const words = [...segmenter.segment(run)].map(({ segment }) => segment).filter((word) => word.length > 1)
+  return [...words, ...run].filter((term) => !CHINESE_GRAMMAR.test(term))
 }

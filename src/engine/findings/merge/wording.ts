@@ -1,5 +1,5 @@
 import type { Report } from "../schema.ts"
-import { names, terms } from "./terms.ts"
+import { tokens } from "./terms.ts"
 
 /** Beyond this many distinct terms a finding is longer, not more specific. */
 const ENOUGH_TERMS = 60
@@ -20,6 +20,8 @@ function grounding({ quoteStanding, evidence }: Report): number {
 }
 
 function concreteness({ title, problem, scenario, fix }: Report): number {
-  const text = [title, problem, scenario, fix].join("\n")
-  return Math.min(ENOUGH_TERMS, new Set(terms(text)).size) + NAME_WORTH * new Set(names(text)).size
+  const all = tokens([title, problem, scenario, fix].join("\n"))
+  const terms = new Set(all.flatMap((token) => token.terms))
+  const names = new Set(all.filter((token) => token.isName).map((token) => token.text))
+  return Math.min(ENOUGH_TERMS, terms.size) + NAME_WORTH * names.size
 }

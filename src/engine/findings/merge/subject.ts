@@ -1,0 +1,53 @@
+import { overlap, type Token } from "./terms.ts"
+
+/** A text read as a template: `pattern` is its plain words, and `slots` what follows each word that is a name or quoted. */
+type Template = { pattern: Set<string>; slots: Map<string, string[]> }
+
+/** What tells a report from another that is worded like it. */
+export type Subject = { title: Template; whole: Template; mentions: Set<string> }
+
+/** The share of their plain words at which two texts follow one pattern. */
+const ALIKE = 0.5
+
+export function subjectOf(title: Token[], problem: Token[], quoteTerms: ReadonlySet<string>): Subject {
+  const whole = [...title, ...problem]
+  return {
+    title: template(title, quoteTerms),
+    whole: template(whole, quoteTerms),
+    mentions: new Set(whole.flatMap((token) => [...spellings(token.text), ...token.terms])),
+  }
+}
+
+export function titlesAlike(a: Subject, b: Subject): boolean {
+  return alike(a.title, b.title)
+}
+
+/** Whether two reports follow one pattern and fill one of its slots differently, each with what the other never mentions. */
+export function differInSubject(a: Subject, b: Subject, counts: (filler: string) => boolean): boolean {
+  const foreign = (fillers: string[] | undefined, rival: Subject): boolean =>
+    fillers?.some((filler) => !rival.mentions.has(filler) && counts(filler)) ?? false
+  return (["title", "whole"] as const).some(
+    (part) =>
+      [...a[part].slots].some(([word, fillers]) => foreign(fillers, b) && foreign(b[part].slots.get(word), a)) &&
+      alike(a[part], b[part]),
+  )
+}
+
+function template(tokens: Token[], quoteTerms: ReadonlySet<string>): Template {
+  const slots = new Map<string, string[]>()
+  for (const [at, { text, isName, terms }] of tokens.entries()) {
+    const fillers = isName ? [text] : terms.filter((term) => quoteTerms.has(term))
+    const word = tokens[at - 1]?.text ?? ""
+    if (fillers.length > 0) slots.set(word, [...(slots.get(word) ?? []), ...fillers])
+  }
+  return { pattern: new Set(tokens.flatMap((token) => (token.isName ? [] : token.terms))), slots }
+}
+
+function alike(a: Template, b: Template): boolean {
+  return a.pattern.size + b.pattern.size === 0 || overlap(a.pattern, b.pattern) >= ALIKE
+}
+
+/** `src/db.ts` also goes by `db.ts`, and `user.save` by `save`. */
+function spellings(name: string): string[] {
+  return [name, ...name.split("/"), ...(/^[\d.]+$/.test(name) ? [] : name.split("."))]
+}

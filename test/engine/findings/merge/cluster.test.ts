@@ -1,0 +1,168 @@
+import { describe, expect, test } from "bun:test"
+import * as fc from "fast-check"
+import { cluster } from "../../../../src/engine/findings/merge/cluster.ts"
+import type { Report } from "../../../../src/engine/findings/schema.ts"
+import { report } from "./report.ts"
+
+type Fields = Parameters<typeof report>[0]
+
+const sameRound = (a: Fields, b: Fields) =>
+  new Set(cluster([], [report(a), report({ reviewer: "skeptic", ...b })])).size === 1
+const repeats = (earlier: Fields, later: Fields, dismissed = true) =>
+  cluster([{ reports: [report(earlier)], dismissed }], [report({ round: 2, ...later })])[0] === 0
+
+const STALE = {
+  title: "Stale prices after an edit",
+  problem: "Nothing invalidates the cache when a price changes, so shoppers see the old price.",
+  quote: "Cache each product page",
+  line: 12,
+}
+const STALE_AGAIN = {
+  title: "The cache is never invalidated",
+  problem: "After a price change, shoppers are shown the stale price.",
+}
+
+describe("within a round", () => {
+  test("joins quotes that share a line or lie a line apart, and a report with no place", () => {
+    expect(sameRound(STALE, { ...STALE_AGAIN, quote: "for one hour", line: 12 })).toBe(true)
+    expect(sameRound(STALE, { ...STALE_AGAIN, quote: "## Caching", line: 11 })).toBe(true)
+    expect(sameRound(STALE, { ...STALE_AGAIN, quote: "## Caching\n\nFirst.\nCache each", line: 9 })).toBe(true)
+    expect(sameRound(STALE, STALE_AGAIN)).toBe(true)
+  })
+
+  test("does not trust the line of a quote that is not in the file", () => {
+    expect(sameRound(STALE, { ...STALE_AGAIN, quote: "Cache it all", line: 90, quoteStanding: "broken" })).toBe(true)
+  })
+
+  test.each([
+    ["another file", { path: "other.md" }],
+    ["another passage", { quote: "Cache the search results", line: 40 }],
+    ["the next line", { quote: "Cache the search results", line: 13 }],
+    ["the same text further down", { line: 40 }],
+  ])("keeps the same words apart in %s", (_, place) => {
+    expect(sameRound(STALE, { ...STALE, ...place })).toBe(false)
+  })
+
+  test("joins two ends of one issue when one report cites the other's passage", () => {
+    const evidence = [{ kind: "file" as const, source: "plan.md", quote: STALE.quote, holds: true, line: 12 }]
+    const otherEnd = { ...STALE_AGAIN, quote: "Let staff edit a product", line: 40 }
+    expect([sameRound(STALE, otherEnd), sameRound(STALE, { ...otherEnd, evidence })]).toEqual([false, true])
+  })
+
+  test("a report with no place does not bridge two places", () => {
+    const places = [STALE, { ...STALE, line: 40 }, STALE_AGAIN]
+    const [first, second] = cluster(
+      [],
+      places.map((fields, at) => report({ ...fields, reviewer: `r${at}` })),
+    )
+    expect(first).not.toBe(second)
+  })
+
+  test("keeps one reviewer's findings apart, unless they are copies", () => {
+    expect(sameRound(STALE, { ...STALE, ...STALE_AGAIN, reviewer: "structural" })).toBe(false)
+    expect(sameRound(STALE, { ...STALE, reviewer: "structural" })).toBe(true)
+  })
+
+  test("boilerplate joins nothing", () => {
+    const stock = "Rewrite this section so that a worker can follow it unaided, then add an acceptance check."
+    const [a, b] = [{ title: "Tokens are logged" }, { title: "Invoices round down" }]
+    expect(sameRound({ ...a, fix: stock, scenario: stock }, { ...b, fix: stock, scenario: stock })).toBe(false)
+    expect(repeats({ ...a, problem: `${a.title}. ${stock}` }, { ...b, problem: `${b.title}. ${stock}` })).toBe(false)
+  })
+
+  test("a title with no telling word still meets its copy", () => {
+    expect(sameRound({ title: "Problem" }, { title: "Problem" })).toBe(true)
+  })
+})
+
+describe("titles from one template", () => {
+  test.each([
+    ["Task 3 has no test", "Task 4 has no test"],
+    ["Task 3 has no test", "No test covers task 4"],
+    ["Task 2.1 has no test", "Task 2.2 has no test"],
+    ["FR-1 is not covered", "FR-12 is not covered"],
+    ["loadUser is not awaited", "saveUser is not awaited"],
+    ["src/billing/index.ts does not exist", "src/auth/index.ts does not exist"],
+    ["The `lint` script does not exist", "The `build` script does not exist"],
+    ["The email column has no index", "The phone column has no index"],
+    ["タスク３にテストがない", "タスク４にテストがない"],
+    ["任务3缺少验证步骤", "任务4缺少验证步骤"],
+  ])("%s is not %s", (a, b) => {
+    const place = { quote: "3, 4, 2.1, 2.2: call loadUser and saveUser with the email and phone", line: 5 }
+    expect(sameRound({ title: a, ...place }, { title: b, ...place })).toBe(false)
+    expect(repeats({ title: a, ...place }, { title: b, ...place })).toBe(false)
+    expect(repeats({ title: a, ...place }, { title: a, ...place })).toBe(true)
+  })
+
+  test("the name that matters may be in the problem alone", () => {
+    const unawaited = (name: string) => ({ title: "Promise not awaited", problem: `A rejection of ${name} is lost.` })
+    expect(sameRound(unawaited("loadUser"), unawaited("saveUser"))).toBe(false)
+  })
+
+  test("a file is the same under a shorter path", () => {
+    expect(sameRound({ title: "src/db/pool.ts does not exist" }, { title: "pool.ts does not exist" })).toBe(true)
+  })
+
+  test("built-in findings are the same only with the same rule and subject", () => {
+    const missing = (subject: string) => ({ title: "No such file", reviewer: "check", rule: "missing-path", subject })
+    expect([repeats(missing("a"), missing("a")), repeats(missing("a"), missing("b"))]).toEqual([true, false])
+  })
+})
+
+describe("across rounds", () => {
+  test.each([true, false])("a repeat joins, moved or rewritten (dismissed: %p)", (dismissed) => {
+    expect(repeats(STALE, { ...STALE_AGAIN, quote: STALE.quote, line: 80 }, dismissed)).toBe(true)
+    expect(repeats(STALE, { ...STALE_AGAIN, quote: "Keep rendered HTML for a minute", line: 3 }, dismissed)).toBe(true)
+  })
+
+  test("a renumbered task is the same task", () => {
+    const untested = (task: number, line: number) => ({
+      title: `Task ${task} has no test`,
+      problem: "A malformed row would reach production unnoticed.",
+      quote: "Add the importer",
+      line,
+    })
+    expect(repeats(untested(3, 20), untested(4, 26))).toBe(true)
+    expect(repeats(untested(3, 20), untested(4, 20))).toBe(false)
+  })
+
+  test("a rejection does not silence the same mistake elsewhere", () => {
+    const untimed = (service: string) => ({ title: `The ${service} call has no timeout`, quote: `Call ${service}` })
+    expect(repeats(untimed("billing"), untimed("search"))).toBe(false)
+    expect(repeats(STALE, { ...STALE, path: "other.md" })).toBe(false)
+  })
+
+  test("a rejection takes in one place of a round, the one it was about", () => {
+    const later = [{ quote: "Cache the search results", line: 12 }, { line: 30 }]
+    const loose = later.map((place) => report({ ...STALE, ...place, round: 2 }))
+    expect(cluster([{ reports: [report(STALE)], dismissed: true }], loose)).toEqual([1, 0])
+  })
+
+  test("an open row is preferred to a dismissed twin", () => {
+    const rows = [true, false].map((dismissed) => ({ reports: [report(STALE)], dismissed }))
+    expect(cluster(rows, [report({ ...STALE, round: 2 })])).toEqual([1])
+  })
+})
+
+test("any reports get the same groups in any order", () => {
+  const word = fc.oneof(
+    fc.constantFrom("cache", "stale", "lock", "loadUser", "库存", "3"),
+    fc.string({ unit: "binary" }),
+  )
+  const text = fc.array(word, { maxLength: 4 }).map((words) => words.join(" "))
+  const fields = fc.record({
+    title: text,
+    quote: fc.constantFrom("", "cache it", "lock it"),
+    line: fc.option(fc.nat(4)),
+    reviewer: fc.constantFrom("a", "b", "c"),
+    round: fc.nat(1),
+  })
+  fc.assert(
+    fc.property(fc.array(fields, { maxLength: 14 }), fc.nat(3), (drawn, fixed) => {
+      const loose = drawn.map((one, at) => report({ ...one, id: `r${at}` }))
+      const rows = loose.splice(0, fixed).map((one: Report, at) => ({ reports: [one], dismissed: at === 0 }))
+      expect(cluster(rows, loose.toReversed()).reverse()).toEqual(cluster(rows, loose))
+    }),
+    { seed: 1, numRuns: 200 },
+  )
+})
