@@ -1,0 +1,41 @@
+import type { Backend } from "../../engine/agents/backend.ts"
+import { messageOf } from "../../engine/errors.ts"
+import { type Endpoint, withoutSecrets } from "./endpoint.ts"
+import { chooseModel } from "./models.ts"
+import { Stagger } from "./stagger.ts"
+
+/** Milliseconds. */
+export interface Timing {
+  /** The longest silence from the server. */
+  idle: number
+  /** The wait before the first retry; it triples each time. */
+  backOff: number
+  longestRetryAfter: number
+  /** The longest wait for another call to fill the cache. */
+  stagger: number
+}
+
+const TIMING: Timing = { idle: 180_000, backOff: 500, longestRetryAfter: 30_000, stagger: 5000 }
+
+export function anthropicBackend(endpoint: Endpoint, named: string | null, overrides: Partial<Timing> = {}): Backend {
+  const timing = { ...TIMING, ...overrides }
+  const stagger = new Stagger(timing.stagger)
+  return {
+    describe(_role, family) {
+      const { id, price, contextTokens } = chooseModel(named, family)
+      return { name: "api", model: id, billing: price ? "per token" : "unknown price", contextTokens }
+    },
+    async run(call, hooks) {
+      const model = chooseModel(named, call.family)
+      // Loaded late, so that the SDK does not delay the first frame.
+      const result = await import("./conversation.ts")
+        .then(({ converse }) => converse({ call, hooks, model, endpoint, timing, stagger }))
+        .catch((error) => {
+          const message = `The call broke off: ${messageOf(error)}. Resume the run to try again.`
+          return { ok: false, failure: { kind: "unavailable", message } } as const
+        })
+      if (result.ok) return result
+      return { ok: false, failure: { ...result.failure, message: withoutSecrets(result.failure.message, endpoint) } }
+    },
+  }
+}

@@ -1,0 +1,70 @@
+import type { AgentResult } from "../../engine/agents/backend.ts"
+import { describeLookup, type Lookup, look, type ToolResult } from "../../engine/agents/tools/look.ts"
+import { Referee } from "../../engine/agents/tools/referee.ts"
+import { count } from "../../engine/text/printable.ts"
+import { clientFor } from "./client.ts"
+import { type Exchange, requestFor, textBlocks, type UserBlock } from "./request.ts"
+import { ModelResponse } from "./response.ts"
+import { type Context, send } from "./send.ts"
+
+export const MAX_TURNS = 40
+const WARNED_TURNS = 4
+const NEARLY_FULL = 0.8
+const MAX_LOOKUPS = 30
+const WRAP_UP = "Report what you have and call finish, or all of your work is lost."
+
+const incomplete = (cause: string): AgentResult => ({
+  ok: false,
+  failure: { kind: "incomplete", message: `${cause}. Resume to try again, or name another model with --model.` },
+})
+
+function repairNote(fault: string): string {
+  const how = "Send every call that was not recorded again, corrected, and end with finish. Recorded calls stand."
+  return `That response cannot be used: ${fault}. You have one chance to repair it. ${how}`
+}
+
+function warning({ model }: Context, { tokens }: ModelResponse, turnsLeft: number): string {
+  if (turnsLeft <= WARNED_TURNS) return `You have ${count(turnsLeft, "response")} left. ${WRAP_UP}`
+  const used = tokens.input + tokens.cacheRead + tokens.cacheWrite + tokens.output
+  return model.contextTokens && used > model.contextTokens * NEARLY_FULL
+    ? `Your context is nearly full. ${WRAP_UP}`
+    : ""
+}
+
+function resultsOf({ call, hooks }: Context, replies: (ToolResult | Lookup)[]): Promise<ToolResult[]> {
+  let lookups = 0
+  return Promise.all(
+    replies.map((reply) => {
+      if ("text" in reply) return reply
+      if (++lookups > MAX_LOOKUPS)
+        return { text: `Not run: at most ${MAX_LOOKUPS} look-ups a response.`, isError: true }
+      hooks.onActivity({ kind: "tool", line: describeLookup(reply) })
+      return look(call, reply, hooks.signal)
+    }),
+  )
+}
+
+/** One agent's conversation, from its instructions to its answer. History is only ever appended to. */
+export async function converse(setting: Omit<Context, "client" | "prefix">): Promise<AgentResult> {
+  const { call, hooks, model } = setting
+  const prefix = Bun.hash([model.id, call.system, ...call.shared].join("\0")).toString()
+  const context = { ...setting, prefix, client: clientFor(setting.endpoint, setting.timing.idle) }
+  const referee = new Referee(call)
+  const history: Exchange[] = []
+  for (let turnsLeft = MAX_TURNS - 1; ; turnsLeft--) {
+    const response = await send(context, requestFor(call, model, history))
+    if (!(response instanceof ModelResponse)) return { ok: false, failure: response }
+    const { calls } = response
+    const ruling = response.stopReason === "tool_use" && calls.length > 0 ? referee.calls(calls) : referee.prose(calls)
+    if (ruling.kind === "complete") return { ok: true, answer: ruling.answer, observed: [] }
+    if (ruling.kind === "failed") return incomplete(`No usable answer, even after a repair turn: ${ruling.why}`)
+    if (turnsLeft === 0) return incomplete(`The agent did not finish within ${MAX_TURNS} turns`)
+    if (ruling.fault) hooks.onActivity({ kind: "notice", line: `${ruling.fault}; asking for a repair` })
+
+    const results = (await resultsOf(context, ruling.replies)).map(({ text, isError }, at): UserBlock => {
+      return { type: "tool_result", tool_use_id: calls[at]?.id ?? "", content: text.toWellFormed(), is_error: isError }
+    })
+    const notes = textBlocks(ruling.fault ? repairNote(ruling.fault) : "", warning(context, response, turnsLeft))
+    history.push({ said: response.content, replied: [...results, ...notes] })
+  }
+}

@@ -1,0 +1,96 @@
+import type Anthropic from "@anthropic-ai/sdk"
+import type { Tokens } from "../../engine/agents/cost.ts"
+import type { RawCall } from "../../engine/agents/tools/catalogue.ts"
+
+const CHARACTERS_PER_TOKEN = 4
+
+function parsedObject(json: string): unknown {
+  try {
+    const value = JSON.parse(json)
+    return value?.constructor === Object ? value : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/**
+ * A response as it streams in. The SDK's own accumulator will not do: it throws on a broken tool input, which
+ * deserves a repair turn, and it passes off a truncated one as whole.
+ */
+export class ModelResponse {
+  readonly calls: (RawCall & { id: string })[] = []
+  stopReason: Anthropic.StopReason | null = null
+  refusalCategory: string | null = null
+  hasBegun = false
+  hasEnded = false
+  private readonly blocks = new Map<number, { block: Anthropic.ContentBlock; json: string; isOpen: boolean }>()
+  private counted: Tokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 }
+  private characters = 0
+
+  add(event: Anthropic.RawMessageStreamEvent): void {
+    if (event.type === "message_start") {
+      this.hasBegun = true
+      this.count(event.message.usage)
+    } else if (event.type === "content_block_start") {
+      this.blocks.set(event.index, { block: { ...event.content_block }, json: "", isOpen: true })
+    } else if (event.type === "content_block_delta") {
+      this.extend(event.index, event.delta)
+    } else if (event.type === "content_block_stop") {
+      this.close(event.index)
+    } else if (event.type === "message_delta") {
+      this.stopReason = event.delta.stop_reason ?? this.stopReason
+      this.refusalCategory = event.delta.stop_details?.category ?? null
+      this.count(event.usage)
+    } else if (event.type === "message_stop") {
+      for (const index of this.blocks.keys()) this.close(index)
+      this.hasEnded = true
+    }
+  }
+
+  /** Output is counted only at the end, so it is estimated until then, and for a response that broke off. */
+  get tokens(): Tokens {
+    const estimate = this.stopReason ? 0 : Math.ceil(this.characters / CHARACTERS_PER_TOKEN)
+    return { ...this.counted, output: Math.max(this.counted.output, estimate) }
+  }
+
+  /** As it goes back to the API, which refuses blank text and a turn that says nothing. */
+  get content(): Anthropic.ContentBlockParam[] {
+    const all = [...this.blocks.values()].map(({ block }) => block as Anthropic.ContentBlockParam)
+    const kept = all.filter((block) => block.type !== "text" || block.text.trim())
+    const speaks = kept.some((block) => block.type === "text" || block.type === "tool_use")
+    return speaks ? kept : [...kept, { type: "text", text: "(No answer.)" }]
+  }
+
+  private count(usage: Partial<Anthropic.MessageDeltaUsage> | undefined): void {
+    this.counted = {
+      input: usage?.input_tokens ?? this.counted.input,
+      cacheRead: usage?.cache_read_input_tokens ?? this.counted.cacheRead,
+      cacheWrite: usage?.cache_creation_input_tokens ?? this.counted.cacheWrite,
+      output: usage?.output_tokens ?? this.counted.output,
+    }
+  }
+
+  private extend(index: number, delta: Anthropic.RawContentBlockDelta): void {
+    const entry = this.blocks.get(index)
+    if (!entry) return
+    const { block } = entry
+    if (delta.type === "text_delta" && block.type === "text") block.text += this.seen(delta.text)
+    if (delta.type === "thinking_delta" && block.type === "thinking") block.thinking += this.seen(delta.thinking)
+    if (delta.type === "signature_delta" && block.type === "thinking") block.signature = delta.signature
+    if (delta.type === "input_json_delta") entry.json += this.seen(delta.partial_json)
+  }
+
+  private seen(text: string): string {
+    this.characters += text.length
+    return text
+  }
+
+  private close(index: number): void {
+    const entry = this.blocks.get(index)
+    if (!entry?.isOpen || entry.block.type !== "tool_use") return
+    entry.isOpen = false
+    const input = entry.json ? parsedObject(entry.json) : (entry.block.input ?? {})
+    entry.block.input = input ?? {}
+    this.calls.push({ id: entry.block.id, name: entry.block.name, input })
+  }
+}

@@ -1,0 +1,51 @@
+// A little under the cache's five minutes.
+const WARM_MS = 280_000
+
+/** Ends early, without an error, when `signal` aborts or `until` settles. */
+export function pause(ms: number, signal: AbortSignal, until?: Promise<void>): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers<void>()
+  const end = (): void => {
+    clearTimeout(timer)
+    signal.removeEventListener("abort", end)
+    resolve()
+  }
+  const timer = setTimeout(end, signal.aborted ? 0 : ms)
+  signal.addEventListener("abort", end)
+  until?.then(end)
+  return promise
+}
+
+export interface Turn {
+  /** The response has begun, so its prefix can be read from the cache. */
+  streaming(): void
+  ended(): void
+}
+
+/** Lets one request write a prefix to the cache before the others that share it set out. */
+export class Stagger {
+  private readonly warmUntil = new Map<string, number>()
+  private readonly leaders = new Map<string, Promise<void>>()
+
+  constructor(private readonly longestWait: number) {}
+
+  /** With `mayWait` false the request goes at once, but still counts as warming the prefix. */
+  async enter(prefix: string, signal: AbortSignal, mayWait: boolean): Promise<Turn> {
+    const now = Date.now()
+    for (const [key, until] of this.warmUntil) if (until <= now) this.warmUntil.delete(key)
+    const own = Promise.withResolvers<void>()
+    const leader = this.leaders.get(prefix)
+    if (!leader) this.leaders.set(prefix, own.promise)
+    else if (mayWait && !this.warmUntil.has(prefix)) await pause(this.longestWait, signal, leader)
+    const ended = (): void => {
+      if (this.leaders.get(prefix) === own.promise) this.leaders.delete(prefix)
+      own.resolve()
+    }
+    return {
+      ended,
+      streaming: () => {
+        this.warmUntil.set(prefix, now + WARM_MS)
+        ended()
+      },
+    }
+  }
+}

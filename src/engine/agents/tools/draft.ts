@@ -1,0 +1,58 @@
+import type { Answer, ProposedEdit } from "../answer.ts"
+import type { AgentCall } from "../backend.ts"
+import type { RawCall, ToolCall } from "./catalogue.ts"
+import type { Lookup } from "./look.ts"
+
+export type Statement = Exclude<ToolCall, Lookup>
+
+const holds = <T>(list: readonly T[], item: T): boolean => list.some((other) => Bun.deepEquals(other, item))
+
+function titleOf(input: unknown): unknown {
+  return typeof input === "object" && input !== null && "title" in input ? input.title : undefined
+}
+
+/** An answer as it grows over the turns of a conversation. What is sent again is kept once. */
+export class Draft {
+  readonly answer: Answer = { summary: "", findings: [], verdict: null, edits: [], questions: [], tier: null }
+  /** How many distinct titles the answer must reach to make up for findings that were not accepted. */
+  private titlesOwed = 0
+
+  constructor(private readonly call: Pick<AgentCall, "produces" | "checkEdit">) {}
+
+  /** Returns the reason if it is an edit that cannot be applied. */
+  take({ name, input }: Statement): string | undefined {
+    const { answer } = this
+    if (name === "propose_edit") return this.takeEdit(input)
+    if (name === "report_finding" && !holds(answer.findings, input)) answer.findings.push(input)
+    if (name === "ask_user" && !holds(answer.questions, input)) answer.questions.push(input)
+    if (name === "report_verdict") answer.verdict = input
+    if (name === "report_tier") answer.tier = input.tier
+    if (name === "finish") answer.summary = input.summary
+    return undefined
+  }
+
+  private takeEdit(edit: ProposedEdit): string | undefined {
+    if (holds(this.answer.edits, edit)) return undefined
+    const why = this.call.checkEdit?.(edit, this.answer.edits)
+    if (why === undefined) this.answer.edits.push(edit)
+    return why
+  }
+
+  /** Notes the calls of a response that were not accepted, after its valid ones were taken. */
+  miss(calls: readonly RawCall[]): void {
+    if (this.call.produces !== "findings") return
+    const titles = this.titles()
+    const lost = calls.filter(({ name, input }) => name.includes("finding") && !titles.has(titleOf(input)))
+    this.titlesOwed = Math.max(this.titlesOwed, titles.size + lost.length)
+  }
+
+  private titles(): Set<unknown> {
+    return new Set(this.answer.findings.map(({ title }) => title))
+  }
+
+  /** Why the answer cannot be called whole. A finding that got lost on the way could turn a block into a pass. */
+  gap(): string | undefined {
+    if (this.call.produces === "verdict" && !this.answer.verdict) return "report_verdict was not called"
+    return this.titles().size < this.titlesOwed ? "a finding that was not accepted was not reported again" : undefined
+  }
+}

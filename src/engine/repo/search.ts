@@ -1,0 +1,79 @@
+import { rgPath } from "@vscode/ripgrep"
+import { offLimits } from "./access.ts"
+
+export interface Query {
+  pattern: string
+  literal: boolean
+  /** A file or folder that `resolveInside` has passed, relative to the root. */
+  path: string
+  glob: string | null
+  limit: number
+}
+
+export interface Match {
+  path: string
+  line: number
+  text: string
+}
+
+export type Found = { matches: Match[]; end: "all" | "limit" | "time" } | { error: string }
+
+/** Ripgrep gives bytes, in base64, for what is not UTF-8. */
+type Data = { text: string } | { bytes: string }
+type Event =
+  | { type: "match"; data: { path: Data; lines: Data; line_number: number; submatches: { start: number }[] } }
+  | { type: "begin" | "end" | "summary" }
+
+const OPTIONS = "--json --no-config --no-messages --hidden --no-require-git --no-ignore-dot --smart-case --sort=path"
+const SHOWN_BYTES = 300
+const TIME_LIMIT_MS = 20_000
+
+const bytesOf = (data: Data): Buffer => ("text" in data ? Buffer.from(data.text) : Buffer.from(data.bytes, "base64"))
+
+/** The part of a long line that lies around the match. */
+function excerpt(line: Buffer, at: number): string {
+  const start = line.length > SHOWN_BYTES ? Math.max(0, at - SHOWN_BYTES / 3) : 0
+  const text = line.toString("utf8", start, start + SHOWN_BYTES).replace(/^\ufffd+|\ufffd+$/g, "")
+  return `${start > 0 ? "…" : ""}${text.trimEnd()}${start + SHOWN_BYTES < line.length ? "…" : ""}`
+}
+
+async function* eventsOf(output: ReadableStream<Uint8Array>): AsyncGenerator<Event> {
+  const decoder = new TextDecoder()
+  let rest = ""
+  for await (const chunk of output) {
+    const lines = decoder.decode(chunk, { stream: true }).split("\n")
+    lines[0] = rest + lines[0]
+    rest = lines.pop() ?? ""
+    for (const line of lines) yield JSON.parse(line)
+  }
+}
+
+/** Matching lines in order of path. Symlinks are not followed, and what is off limits leaves no trace. */
+export async function search(
+  root: string,
+  hidden: readonly string[],
+  query: Query,
+  signal: AbortSignal,
+): Promise<Found> {
+  const command = [rgPath, ...OPTIONS.split(" "), "--crlf", `--regexp=${query.pattern}`]
+  if (query.literal) command.push("--fixed-strings")
+  if (query.glob) command.push(`--glob=${query.glob}`)
+  command.push("--glob=!.git", "--", `./${query.path}`)
+  const child = Bun.spawn(command, { cwd: root, stdin: "ignore", stderr: "pipe", timeout: TIME_LIMIT_MS, signal })
+  const whyNot = offLimits(root, hidden)
+  const matches: Match[] = []
+  for await (const event of eventsOf(child.stdout)) {
+    if (event.type === "summary") return { matches, end: "all" }
+    if (event.type !== "match") continue
+    const path = bytesOf(event.data.path).toString().slice("./".length)
+    if (whyNot(path)) continue
+    if (matches.length === query.limit) {
+      child.kill()
+      return { matches, end: "limit" }
+    }
+    const text = excerpt(bytesOf(event.data.lines), event.data.submatches[0]?.start ?? 0)
+    matches.push({ path, line: event.data.line_number, text })
+  }
+  await child.exited
+  return child.signalCode ? { matches, end: "time" } : { error: (await child.stderr.text()).trim() }
+}
