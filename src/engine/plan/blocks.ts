@@ -1,5 +1,6 @@
 import MarkdownIt, { type StateBlock, type Token } from "markdown-it"
 import { rememberRecent } from "../text/recent.ts"
+import { alignFencedCode } from "./fences.ts"
 
 /** Counted from 1, both ends included. */
 export type Lines = { line: number; endLine: number }
@@ -29,11 +30,11 @@ parser.block.ruler.before("heading", "comment", skipComment, { alt: ["paragraph"
 export const parseBlocks = rememberRecent((text): readonly Block[] => {
   const lines = text.split("\n")
   const front = frontMatterOf(text)
-  const body = "\n".repeat(front?.endLine ?? 0) + lines.slice(front?.endLine ?? 0).join("\n")
+  const body = "\n".repeat(front?.endLine ?? 0) + alignFencedCode(lines.slice(front?.endLine ?? 0)).join("\n")
   const blocks = blocksOf(parser.parse(body.replace(/[\u00a0\u2007\u202f\u3000]/g, " "), {}))
   if (front) blocks.unshift(front)
   assignSections(blocks, lines.length)
-  for (const block of blocks) block.reach = lastWrittenLine(lines, block)
+  for (const block of blocks) block.reach = lastWrittenLine(lines, block.endLine, block.reach)
   return blocks
 }, 16)
 
@@ -98,9 +99,10 @@ function assignSections(blocks: Block[], lineCount: number): void {
   }
 }
 
-function lastWrittenLine(lines: string[], { endLine, reach }: Block): number {
-  let last = reach
-  while (last > endLine && !lines[last - 1]?.trim()) last--
+/** The last line up to `to` that is not blank, but none before `from`. */
+export function lastWrittenLine(lines: string[], from: number, to: number): number {
+  let last = Math.max(from, to)
+  while (last > from && !lines[last - 1]?.trim()) last--
   return last
 }
 

@@ -13,6 +13,7 @@ export type ListedPlan = { path: string; title: string; modified: number }
 const PLAN_NAME = /(?:^|[-_. ])(?:exec)?plan(?:$|[-_. \d])|^tasks$|計画|计划/
 const PLAN_FOLDER = /(?:^|\/)\.?(?:exec-?)?plans(?:\/|$)/i
 const NOT_PLANS = /(?:^|\/)(?:node_modules|templates?|commands|prompts|skills|agents|fixtures)\/|template|readme/i
+const GENERIC_TITLE = /^(?:|tasks|(?:implementation )?plan|実装計画|1\. .*)$/i
 const TITLE_WITHIN = 8192
 
 // Agents' folders are often ignored by git, which hides them from the repository's listing.
@@ -55,7 +56,10 @@ async function describe(root: string, documents: string[]): Promise<ListedPlan[]
     const times = await Promise.all(
       documents.map(async (file) => (await stat(file).catch(() => undefined))?.mtimeMs ?? 0),
     )
-    return [{ path, title: titleOf(text) || basename(path), modified: Math.max(...times) }]
+    const title = titleOf(text)
+    const isTelling = !GENERIC_TITLE.test(title)
+    const name = membersAmong([path]).length > 0 ? basename(dirname(path)) : basename(path)
+    return [{ path, title: isTelling ? title : name, modified: Math.max(...times) }]
   } catch (error) {
     if (error instanceof UserError) return []
     throw error
@@ -69,6 +73,6 @@ function titleOf(text: string): string {
     first?.kind === "front-matter" ? /^(?:title|name): *["']?(.*?)["']?$/m.exec(first.text)?.[1] : undefined
   const opening =
     blocks.find(({ kind, level }) => kind === "heading" && level === 1) ??
-    blocks.find(({ kind }) => kind === "heading" || kind === "paragraph")
+    blocks.find(({ kind }) => kind !== "front-matter")
   return oneLine(declared ?? plainLine(opening?.text ?? ""))
 }

@@ -32,15 +32,26 @@ const NOT_WORK =
 const Todos = z.object({ todos: z.array(z.object({ id: z.coerce.string(), content: z.string() })) })
 
 export function entriesOf(blocks: readonly Block[]): Entry[] {
+  const lastLine = blocks.at(-1)?.reach ?? 0
   return blocks.flatMap((block) => {
-    if (block.kind === "heading" || block.kind === "item") return [entryOf(block, block.text, block.line, block.reach)]
+    const sectionEnd = block.section?.reach ?? lastLine
+    if (block.kind === "heading") return [entryOf(block, block.text, block.line, block.reach)]
+    if (block.kind === "item") {
+      const entry = entryOf(block, block.text, block.line, block.reach)
+      if (!isWorded(entry)) return [entry]
+      if (!entry.hasCheckbox && !/^[TU]/.test(entry.id) && !isCaption(block.text, entry)) {
+        return [{ ...entry, label: "none", id: "" }]
+      }
+      // A bold item serves as a heading: its details follow without being indented.
+      const isHeadline = block.level === 1 && /^\*\*.*\*\*$/.test(block.text.replace(CHECKBOX, ""))
+      return [isHeadline ? { ...entry, endLine: sectionEnd } : entry]
+    }
     if (block.kind !== "paragraph" || block.level > 0) return []
     // Plain text has no headings, only lines such as "Task 2: …".
-    return block.text
-      .split("\n")
-      .map((text, index) => ({ text, entry: entryOf(block, text, block.line + index, block.section?.reach ?? 0) }))
-      .filter(({ text, entry }) => entry.label !== "none" && entry.label !== "number" && isCaption(text, entry))
-      .map(({ entry }) => ({ ...entry, endLine: entry.endLine || (blocks.at(-1)?.reach ?? entry.line) }))
+    return block.text.split("\n").flatMap((text, index) => {
+      const entry = entryOf(block, text, block.line + index, sectionEnd)
+      return isWorded(entry) && isCaption(text, entry) ? [entry] : []
+    })
   })
 }
 
@@ -89,6 +100,10 @@ function readLabel(text: string): Pick<Entry, "id" | "title" | "label"> {
     if (match) return { label, id: match[1] ?? "", title: bare.slice(match[0].length).replace(SEPARATOR, "") }
   }
   return { label: "none", id: "", title: bare }
+}
+
+function isWorded({ label }: Entry): boolean {
+  return label !== "none" && label !== "number"
 }
 
 // "Task 2: Add it" is a caption; "Task 2 needs the schema" is a sentence.

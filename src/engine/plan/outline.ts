@@ -1,6 +1,6 @@
 import { basename } from "node:path"
 import type { Document } from "../run/target.ts"
-import { type Block, type Lines, parseBlocks } from "./blocks.ts"
+import { type Block, type Lines, lastWrittenLine, parseBlocks } from "./blocks.ts"
 import { type Entry, entriesOf, isSectionName, type Label, settingOf, todosOf } from "./entries.ts"
 
 /** A phase or a task. `id` is as the plan spells it, without a word such as "Task"; it may be empty. */
@@ -46,6 +46,7 @@ export function outlineOf(documents: Document[]): Outline {
 
 export function outlineOfDocument({ path, text }: Document): Outline {
   const blocks = parseBlocks(text)
+  const lines = text.split("\n")
   const entries = entriesOf(blocks)
   const listed = listedWork(blocks, entries)
   const groups = new Set(listed.filter((entry, index) => isGroupOf(entry, listed[index + 1])))
@@ -54,7 +55,7 @@ export function outlineOfDocument({ path, text }: Document): Outline {
     chosen.map((entry, index) => {
       const { line, title, block } = entry
       const id = entry.id || (isOrdered(entry) ? block.marker.slice(0, -1) : "")
-      const endLine = Math.max(line, Math.min(entry.endLine, (chosen[index + 1]?.line ?? Infinity) - 1))
+      const endLine = lastWrittenLine(lines, line, Math.min(entry.endLine, (chosen[index + 1]?.line ?? Infinity) - 1))
       return { id, title, path, line, endLine }
     })
   return { phases: partsOf(phasesOf(entries, tasks, groups)), tasks: partsOf(tasks) }

@@ -1,4 +1,5 @@
 import { type Folded, fold } from "./fold.ts"
+import { occurrences } from "./occurrences.ts"
 import { rememberRecent } from "./recent.ts"
 
 export type Range = { start: number; end: number }
@@ -63,22 +64,6 @@ function continued(ranges: Range[], nexts: Range[]): Range[] {
     if (next && next.start - range.end <= LONGEST_ELISION) starts.set(next.end, range.start)
   }
   return [...starts].map(([end, start]) => ({ start, end }))
-}
-
-function occurrences(text: string, needle: string): number[] {
-  const starts: number[] = []
-  for (let at = text.indexOf(needle); at !== -1; at = text.indexOf(needle, at + 1)) {
-    const period = at - (starts.at(-1) ?? -Infinity)
-    starts.push(at)
-    if (period >= needle.length) continue
-    // In text that repeats, comparing only what is new keeps overlapping matches linear.
-    const tail = needle.slice(-period)
-    while (text.startsWith(tail, at + needle.length)) {
-      at += period
-      starts.push(at)
-    }
-  }
-  return starts
 }
 
 function foldedRanges({ text, origins }: Folded, needle: string): Range[] {
