@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs"
+import { join } from "node:path"
 import { rgPath } from "@vscode/ripgrep"
 import { offLimits } from "./access.ts"
 
@@ -24,7 +26,7 @@ type Event =
   | { type: "match"; data: { path: Data; lines: Data; line_number: number; submatches: { start: number }[] } }
   | { type: "begin" | "end" | "summary" }
 
-const OPTIONS = "--json --no-config --no-messages --hidden --no-require-git --no-ignore-dot --smart-case --sort=path"
+const OPTIONS = "--json --no-config --no-messages --hidden --no-ignore-dot --smart-case --sort=path"
 const SHOWN_BYTES = 300
 const TIME_LIMIT_MS = 20_000
 
@@ -56,6 +58,8 @@ export async function search(
   signal: AbortSignal,
 ): Promise<Found> {
   const command = [rgPath, ...OPTIONS.split(" "), "--crlf", `--regexp=${query.pattern}`]
+  // A .gitignore above the root, such as a home folder's `*`, must not make a search come up empty.
+  if (!existsSync(join(root, ".git"))) command.push("--no-require-git", "--no-ignore-parent")
   if (query.literal) command.push("--fixed-strings")
   if (query.glob) command.push(`--glob=${query.glob}`)
   command.push("--glob=!.git", "--", `./${query.path}`)

@@ -1,0 +1,87 @@
+import { expect, test } from "bun:test"
+import { answer, FINISH, finding, type ReplyOptions, reply, tool } from "../../support/model-server.ts"
+import { failureOf, KEY, never, openAgent, titlesOf } from "./agent.ts"
+
+const dropped = [finding({ title: "Dropped" }), FINISH]
+const kept = answer(finding({ title: "Kept" }))
+
+test.each<[ReplyOptions, string, number]>([
+  [{ status: 429 }, "rate limited", 0],
+  [{ status: 500 }, "server error", 0],
+  [{ status: 529 }, "overloaded", 0],
+  [{ ending: "cut" }, "cut short", 1],
+  [{ ending: "error" }, "overloaded", 1],
+  [{ stop: "schema_enforcement_failed" }, "schema", 1],
+  [{ stop: "pause_turn" }, "paused", 1],
+])("%j is retried three times and leaves nothing but its cost", async (fault, cause, billed) => {
+  const failing = reply(dropped, fault)
+  await using agent = await openAgent([failing, failing, failing, kept, failing, failing, failing, failing])
+  expect(titlesOf(await agent.run())).toEqual(["Kept"])
+  expect(agent.usage.filter(({ output, costUsd }) => output > 1 && costUsd)).toHaveLength(3 * billed + 1)
+  expect(agent.activity).toContainEqual({ kind: "notice", line: expect.stringContaining(cause) })
+  expect(failureOf(await agent.run())).toEqual({ kind: "unavailable", message: expect.stringContaining(cause) })
+  expect(agent.model.calls).toHaveLength(8)
+})
+
+test.each<[ReplyOptions, string, string]>([
+  [{ stop: "max_tokens" }, "incomplete", "output tokens"],
+  [{ stop: "refusal" }, "refused", "--model"],
+  [{ stop: "model_context_window_exceeded" }, "too-long", "context window"],
+  [{ status: 400, error: { message: "prompt is too long: 2000000 tokens" } }, "too-long", "smaller part"],
+  [{ status: 413 }, "too-long", "smaller part"],
+  [{ status: 401, error: { message: `bad key ${KEY}` } }, "auth", "ANTHROPIC_API_KEY"],
+  [{ status: 403 }, "auth", "denied"],
+  [{ status: 402 }, "usage-limit", "add credit"],
+  [{ status: 429, error: { details: { error_code: "enforced_spend_limit_reached" } } }, "usage-limit", "resume"],
+  [{ status: 404 }, "unavailable", "does not know claude-sonnet"],
+  [{ ending: "error", error: { type: "authentication_error" } }, "auth", "ANTHROPIC_API_KEY"],
+])("%j fails at once as %s", async (fault, kind, words) => {
+  await using agent = await openAgent(() => reply(dropped, fault))
+  const failure = failureOf(await agent.run())
+  expect<unknown>(failure).toEqual({ kind, message: expect.stringContaining(words) })
+  expect(failure.message).not.toContain(KEY)
+  expect(agent.model.calls).toHaveLength(1)
+})
+
+test("silence before or within a stream times out and is retried", async () => {
+  const silent = [reply([], { delays: { firstToken: never() } }), answer("Thinking", never)]
+  await using agent = await openAgent(({ nth }) => silent[nth] ?? kept, { idle: 400 })
+  expect(titlesOf(await agent.run())).toEqual(["Kept"])
+  expect(agent.activity).toContainEqual({ kind: "notice", line: expect.stringContaining("timed out") })
+})
+
+test("a server that is gone is named", async () => {
+  await using agent = await openAgent([])
+  await agent.model[Symbol.asyncDispose]()
+  expect(failureOf(await agent.run()).message).toContain(`no connection to ${new URL(agent.model.url).host}`)
+})
+
+const inAnHour = reply([], { status: 429, headers: { "retry-after-ms": "", "retry-after": "3600" } })
+
+test("retry-after is capped", async () => {
+  await using agent = await openAgent([inAnHour, kept], { longestRetryAfter: 5 })
+  expect(titlesOf(await agent.run())).toEqual(["Kept"])
+})
+
+test.each([
+  ["text", answer("Working", never), 1],
+  ["notice", inAnHour, 0],
+])("cancelling at the first %s ends the call and reports what was billed", async (at, said, billed) => {
+  await using agent = await openAgent([said])
+  const cancel = new AbortController()
+  const result = await agent.run({}, { signal: cancel.signal, onActivity: ({ kind }) => kind === at && cancel.abort() })
+  expect(failureOf(result).kind).toBe("cancelled")
+  expect([agent.model.calls.length, agent.usage.length]).toEqual([1, billed])
+})
+
+test.each([
+  ["next turn", reply([tool("list_files")])],
+  ["retry", reply(["Hm"], { ending: "cut" })],
+  ["repair", reply(["Fine."])],
+])("with the budget spent there is no %s and no new call", async (_, said) => {
+  await using agent = await openAgent(() => said)
+  const budget = () => 1 - agent.usage.length
+  expect(failureOf(await agent.run({}, { budget })).kind).toBe("spend-limit")
+  expect(failureOf(await agent.run({}, { budget })).kind).toBe("spend-limit")
+  expect(agent.model.calls).toHaveLength(1)
+})
