@@ -1,0 +1,30 @@
+import type { Question } from "../engine/agents/answer.ts"
+import { UserError } from "../engine/errors.ts"
+import type { CommandOf } from "../engine/run/commands.ts"
+import { openQuestions } from "../engine/run/fix-steps.ts"
+import { activeFix } from "../engine/run/select.ts"
+import type { Run } from "../engine/run/state.ts"
+import { count } from "../engine/text/printable.ts"
+
+export function waitingQuestions(run: Run): Question[] {
+  return run.ended ? [] : openQuestions(run, activeFix(run)?.batches ?? [])
+}
+
+/** Pairs the values of `--answer` with the questions, in order. */
+export function repliesTo(questions: readonly Question[], answers: readonly string[]): CommandOf<"reply">[] {
+  return answers.map((given, index) => {
+    const asked = questions[index]
+    if (!asked) {
+      const waiting = count(questions.length, "waiting question")
+      throw new UserError(`--answer "${given}" has no question: the run has ${waiting}. See "review-tui report".`)
+    }
+    return { type: "reply", question: asked.question, answer: chosen(asked, given.trim()) }
+  })
+}
+
+function chosen({ question, options }: Question, given: string): string {
+  if (options.length === 0 || options.includes(given) || !/^\d+$/.test(given)) return given
+  const option = options[Number(given) - 1]
+  if (option !== undefined) return option
+  throw new UserError(`--answer ${given} is no option of "${question}". Give 1 to ${options.length}, or use words.`)
+}

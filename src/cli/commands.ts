@@ -1,0 +1,91 @@
+import type { FlagName, Flags } from "./flags.ts"
+
+export interface Invocation {
+  /** The word after the command, such as a plan's path or a run's id. */
+  operand: string | undefined
+  flags: Flags
+  cwd: string
+  env: Record<string, string | undefined>
+}
+
+export interface CommandSpec {
+  /** What stands for the operand in the help; a command without it takes none. */
+  operand?: string
+  summary: string
+  details?: string
+  flags: readonly FlagName[]
+  /** `run` resolves to the exit code. */
+  load(): Promise<{ run(invocation: Invocation): Promise<number> }>
+}
+
+const PLAN = ["latest", "spec", "repo"] as const
+const OUTPUT = ["format", "json"] as const
+const LOOP = ["fix", "depth", "reviewers", "max-rounds", "max-cost", "backend", "model"] as const
+
+const ABOUT_PLAN = "PLAN is a file, a feature folder, or - for standard input. Without it, a picker opens."
+const ABOUT_RUN = "RUN is an id from review-tui runs. The default is this repository's newest."
+
+/** Drives parsing, the help and the errors. A new command is a row here and a file in `commands/`. */
+export const COMMANDS = {
+  review: {
+    operand: "[PLAN]",
+    summary: "Review a plan (the word review may be left out)",
+    details: ABOUT_PLAN,
+    flags: [...OUTPUT, "workflow", ...LOOP, ...PLAN],
+    load: () => import("./commands/review.ts"),
+  },
+  check: {
+    operand: "[PLAN]",
+    summary: "Run the built-in checks alone: no model, no network",
+    details: ABOUT_PLAN,
+    flags: [...OUTPUT, ...PLAN],
+    load: () => import("./commands/check.ts"),
+  },
+  resume: {
+    operand: "[RUN]",
+    summary: "Go on with a run, with new limits if you give any",
+    details: ABOUT_RUN,
+    flags: [...OUTPUT, ...LOOP, "answer", "repo"],
+    load: () => import("./commands/resume.ts"),
+  },
+  report: {
+    operand: "[RUN]",
+    summary: "Print a run's report",
+    details: ABOUT_RUN,
+    flags: [...OUTPUT, "repo"],
+    load: () => import("./commands/report.ts"),
+  },
+  undo: {
+    operand: "[RUN]",
+    summary: "Take back a run's edits",
+    details: ABOUT_RUN,
+    flags: ["keep-my-edits", ...OUTPUT, "repo"],
+    load: () => import("./commands/undo.ts"),
+  },
+  runs: {
+    summary: "List this repository's runs, newest first",
+    flags: [...OUTPUT, "repo"],
+    load: () => import("./commands/runs.ts"),
+  },
+  status: {
+    operand: "[PLAN]",
+    summary: "Exit 0 only if the plan's present text has passed",
+    details: "PLAN is a file or a feature folder. Without it, a picker opens.",
+    flags: [...OUTPUT, ...PLAN],
+    load: () => import("./commands/status.ts"),
+  },
+} satisfies Record<string, CommandSpec>
+
+export type CommandName = keyof typeof COMMANDS
+
+export const COMMAND_NAMES = Object.keys(COMMANDS) as CommandName[]
+export const DEFAULT_COMMAND: CommandName = "review"
+
+export function flagsOf(command: CommandName): FlagName[] {
+  return [...COMMANDS[command].flags, "help", "version"]
+}
+
+export function usageOf(command: CommandName): string {
+  const { operand }: CommandSpec = COMMANDS[command]
+  return operand ? `${command} ${operand}` : command
+}

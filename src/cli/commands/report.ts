@@ -1,0 +1,10 @@
+import { readRun } from "../../engine/run/runs.ts"
+import type { Invocation } from "../commands.ts"
+import { reportOfRun } from "../report/of-run.ts"
+import { printReport } from "../report/print.ts"
+import { storeOf } from "../store.ts"
+
+export async function run(invocation: Invocation): Promise<number> {
+  const stored = readRun(await storeOf(invocation), invocation.operand)
+  return printReport(reportOfRun(stored, invocation.cwd), invocation)
+}

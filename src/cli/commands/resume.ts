@@ -1,0 +1,34 @@
+import { connect } from "../../backends/connect.ts"
+import { UserError } from "../../engine/errors.ts"
+import { resumeRun } from "../../engine/run/open.ts"
+import { readRun } from "../../engine/run/runs.ts"
+import { oneLine } from "../../engine/text/printable.ts"
+import { repliesTo, waitingQuestions } from "../answers.ts"
+import type { Invocation } from "../commands.ts"
+import { conduct } from "../conduct.ts"
+import { note } from "../output.ts"
+import { settingsOf } from "../settings.ts"
+import { storeOf } from "../store.ts"
+
+export async function run(invocation: Invocation): Promise<number> {
+  const { operand, flags, env } = invocation
+  const store = await storeOf(invocation)
+  const stored = readRun(store, operand)
+  const settings = settingsOf(invocation)
+  const replies = repliesTo(waitingQuestions(stored), flags.answer ?? [])
+  if (replies.length > 0 && !settings.fix && !settings.interactive) {
+    throw new UserError("--answer goes to the fixer, which edits the text. Add --fix.")
+  }
+
+  const backend = await connect({ ...stored.settings, ...settings }, env)
+  const session = await resumeRun({ store, id: stored.id, settings, backend })
+  for (const reply of replies) {
+    const refusal = session.send(reply)
+    if (refusal) {
+      await session.close()
+      throw new UserError(`--answer was refused: ${refusal}`)
+    }
+    note(oneLine(`${reply.question} → ${reply.answer}`))
+  }
+  return conduct(session, invocation)
+}

@@ -1,0 +1,52 @@
+import { outcomeOf, type Status } from "../../engine/run/outcome.ts"
+import { listRuns } from "../../engine/run/runs.ts"
+import type { Run } from "../../engine/run/state.ts"
+import type { Invocation } from "../commands.ts"
+import { type Block, paragraph, type Span } from "../report/blocks.ts"
+import { printResult } from "../report/print.ts"
+import { money, STATUS_TONES, targetName } from "../report/wording.ts"
+import { storeOf } from "../store.ts"
+
+interface Listed {
+  run: string
+  status: Status
+  reason: string
+  target: Run["target"]
+  started_at: string
+  rounds: number
+  cost_usd: number | null
+}
+
+type Entry = Listed | { run: string; status: "damaged"; reason: string }
+
+export async function run(invocation: Invocation): Promise<number> {
+  const runs = listRuns(await storeOf(invocation)).map(
+    (entry): Entry =>
+      "damage" in entry ? { run: entry.id, status: "damaged", reason: entry.damage } : listed(entry.run),
+  )
+  await printResult({ version: 1, runs }, () => table(runs), invocation)
+  return 0
+}
+
+function listed(run: Run): Listed {
+  return {
+    run: run.id,
+    ...outcomeOf(run),
+    target: run.target,
+    started_at: new Date(run.startedAt).toISOString(),
+    rounds: run.rounds.length,
+    cost_usd: run.usage.costUsd,
+  }
+}
+
+function table(runs: readonly Entry[]): Block[] {
+  if (runs.length === 0) return [paragraph("This repository has no runs yet. Start one: review-tui PLAN")]
+  return [{ kind: "table", head: ["Run", "Started", "Status", "Rounds", "Cost", "Target"], rows: runs.map(row) }]
+}
+
+function row(entry: Entry): Span[] {
+  if (entry.status === "damaged") return [entry.run, "", { text: entry.status, tone: "bad" }, "", "", entry.reason]
+  const started = new Date(entry.started_at).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" })
+  const status = { text: entry.status, tone: STATUS_TONES[entry.status] }
+  return [entry.run, started, status, `${entry.rounds}`, money(entry.cost_usd), targetName(entry.target)]
+}

@@ -1,0 +1,24 @@
+import { UserError } from "../../engine/errors.ts"
+import { EXIT_CODES } from "../../engine/run/outcome.ts"
+import { planStatus } from "../../engine/run/runs.ts"
+import type { Invocation } from "../commands.ts"
+import { planArgument } from "../plan-argument.ts"
+import { paragraph } from "../report/blocks.ts"
+import { printResult } from "../report/print.ts"
+import { storeOf } from "../store.ts"
+
+export async function run(invocation: Invocation): Promise<number> {
+  if (invocation.operand === "-") {
+    throw new UserError("status needs a file. For a piped plan, give the path that its review printed.")
+  }
+  const store = await storeOf(invocation)
+  const ref = await planArgument(invocation, store.root)
+  if (!ref) return EXIT_CODES.unreviewed
+  const { approved, reason, run } = await planStatus(store, ref)
+  const verdict = approved
+    ? ({ text: "APPROVED", tone: "good" } as const)
+    : ({ text: "NOT APPROVED", tone: "bad" } as const)
+  const result = { version: 1, approved, reason, path: ref.path, run: run?.id ?? null }
+  await printResult(result, () => [paragraph(verdict, ` ${reason}`)], invocation)
+  return approved ? EXIT_CODES.passed : EXIT_CODES.blocked
+}

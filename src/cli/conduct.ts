@@ -1,0 +1,50 @@
+import { constants } from "node:os"
+import { EXIT_CODES } from "../engine/run/outcome.ts"
+import type { Session } from "../engine/run/session.ts"
+import type { Invocation } from "./commands.ts"
+import { note, print } from "./output.ts"
+import { describeStart, progressLines } from "./progress.ts"
+import { resumeCommand } from "./report/next.ts"
+import { reportOfRun } from "./report/of-run.ts"
+import { printReport } from "./report/print.ts"
+import { summaryBlocks } from "./report/sections.ts"
+import { renderText } from "./report/text.ts"
+import { lookOf } from "./terminal.ts"
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const
+type StopSignal = (typeof STOP_SIGNALS)[number]
+
+/** Takes an open session as far as it goes, in the TUI or headless, and returns the exit code. */
+export async function conduct(session: Session, invocation: Invocation): Promise<number> {
+  const { interactive } = session.run.settings
+  const signal = await untilStopped(interactive ? inTui(session) : headless(session)).finally(() => session.close())
+  if (signal) {
+    note(`Stopped. Nothing is lost; to go on: ${resumeCommand(session.run, invocation.cwd)}`)
+    return 128 + constants.signals[signal]
+  }
+  const report = reportOfRun(session.run, invocation.cwd)
+  if (!interactive) return printReport(report, invocation)
+  await print(renderText(summaryBlocks(report), lookOf(invocation)))
+  return EXIT_CODES[report.status]
+}
+
+async function inTui(session: Session): Promise<StopSignal | undefined> {
+  const { showReview } = await import("../ui/review.tsx")
+  return (await showReview(session)) === "interrupted" ? "SIGINT" : undefined
+}
+
+async function headless(session: Session): Promise<undefined> {
+  note(describeStart(session))
+  session.subscribe((update) => {
+    for (const line of progressLines(update)) note(line)
+  })
+  session.start()
+  await session.settled()
+}
+
+/** Each signal is caught once, so that a second Ctrl-C ends a close that hangs. */
+function untilStopped(work: Promise<StopSignal | undefined>): Promise<StopSignal | undefined> {
+  const { promise, resolve } = Promise.withResolvers<StopSignal>()
+  for (const signal of STOP_SIGNALS) process.once(signal, () => resolve(signal))
+  return Promise.race([promise, work])
+}

@@ -1,0 +1,16 @@
+import { messageOf, UserError } from "../engine/errors.ts"
+import { printable } from "../engine/text/printable.ts"
+import { note } from "./output.ts"
+
+export const CRASH_EXIT_CODE = 4
+
+/** Says what went wrong, and returns the exit code for it. */
+export function explain(error: unknown): number {
+  if (error instanceof UserError) {
+    note(`review-tui: ${printable(error.message)}`)
+    return error.exitCode
+  }
+  const detail = (error instanceof Error && error.stack) || messageOf(error)
+  note(`review-tui: unexpected error. A run that had started is kept; see "review-tui runs".\n${printable(detail)}`)
+  return CRASH_EXIT_CODE
+}

@@ -1,0 +1,65 @@
+import { nearest } from "./nearest.ts"
+
+export interface Flag<Value> {
+  help: string
+  short?: string
+  /** What stands for its value in the help. A switch has none. */
+  placeholder?: string
+  /** What its value must be, to follow "needs". */
+  needs: string
+  /** Undefined for a bad value. `earlier` is what the same flag gave before. */
+  read(text: string, earlier: Value | undefined): Value | undefined
+  suggest?(text: string): string | undefined
+}
+
+export function toggle(help: string, short?: string): Flag<true> {
+  return { help, short, needs: "no value", read: () => true }
+}
+
+export function text(placeholder: string, needs: string, help: string): Flag<string> {
+  return { help, placeholder, needs, read: (value) => (value.trim() ? value : undefined) }
+}
+
+export function repeated(placeholder: string, needs: string, help: string): Flag<string[]> {
+  return { help, placeholder, needs, read: (value, earlier = []) => (value.trim() ? [...earlier, value] : undefined) }
+}
+
+export function names(help: string): Flag<string[]> {
+  return {
+    help,
+    placeholder: "A,B",
+    needs: "names with commas between them",
+    read(value, earlier = []) {
+      const given = value.match(/[^,\s]+/g)
+      return given ? [...new Set([...earlier, ...given])] : undefined
+    },
+  }
+}
+
+export function choice<const Option extends string>(options: readonly Option[], help: string): Flag<Option> {
+  return {
+    help,
+    placeholder: options.join("|"),
+    needs: options.length === 1 ? `${options[0]}` : `one of ${options.join(", ")}`,
+    read: (value) => options.find((option) => option === value.toLowerCase()),
+    suggest: (value) => nearest(value, options),
+  }
+}
+
+export function wholeNumber(help: string): Flag<number> {
+  return { help, placeholder: "N", needs: "a whole number from 1 up", read: (value) => positive(value, /^\d+$/) }
+}
+
+export function dollars(help: string): Flag<number> {
+  return {
+    help,
+    placeholder: "USD",
+    needs: "an amount of dollars above 0, such as 2.50",
+    read: (value) => positive(value.replace(/^\$/, ""), /^(\d+\.?\d*|\.\d+)$/),
+  }
+}
+
+function positive(value: string, form: RegExp): number | undefined {
+  const amount = Number(value)
+  return form.test(value) && amount > 0 && amount <= Number.MAX_SAFE_INTEGER ? amount : undefined
+}

@@ -1,0 +1,33 @@
+import type { Depth } from "../engine/run/target.ts"
+import { PLAN_WORKFLOWS } from "../engine/workflows/index.ts"
+import { choice, dollars, type Flag, names, repeated, text, toggle, wholeNumber } from "./flag-kinds.ts"
+
+/** Every flag. Which command takes which is in `commands.ts`. */
+export const FLAGS = {
+  format: choice(["text", "markdown", "json"], "Print the result in this form, and open no TUI"),
+  json: toggle("The same as --format json"),
+  fix: toggle("Let a headless run edit, round after round"),
+  latest: toggle("Take the newest plan in place of PLAN"),
+  workflow: choice(PLAN_WORKFLOWS, "How to review (default: plan)"),
+  depth: choice<Depth>(["light", "standard", "deep"], "How hard to look (default: from the plan)"),
+  reviewers: names("Who reviews (default: the workflow's reviewers)"),
+  "max-rounds": wholeNumber("Pause after this round (default: the workflow's limit)"),
+  "max-cost": dollars("Pause once the run has spent this much (default: 10)"),
+  spec: text("FILE", "a file", "The plan's requirements (default: the spec beside it)"),
+  repo: text("DIR", "a folder", "The repository (default: the one you are in)"),
+  backend: text("NAME", "a back end's name", "Where models run (default: the first available)"),
+  model: text("ID", "a model's id", "The model for every agent (default: the newest Sonnet)"),
+  answer: repeated("TEXT", "an answer or an option's number", "Answer the next waiting question; repeatable"),
+  "keep-my-edits": toggle("Take the run's edits out of a file that has changed since"),
+  help: toggle("Show this help", "h"),
+  version: toggle("Show the version", "v"),
+}
+
+export type FlagName = keyof typeof FLAGS
+/** Only those that were given. */
+export type Flags = { [Name in FlagName]?: (typeof FLAGS)[Name] extends Flag<infer Value> ? Value : never }
+export type Format = NonNullable<Flags["format"]>
+
+export function formatOf(flags: Flags): Format | undefined {
+  return flags.json ? "json" : flags.format
+}

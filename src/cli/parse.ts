@@ -1,0 +1,107 @@
+import { existsSync } from "node:fs"
+import { parseArgs } from "node:util"
+import { UserError } from "../engine/errors.ts"
+import {
+  COMMAND_NAMES,
+  COMMANDS,
+  type CommandName,
+  type CommandSpec,
+  DEFAULT_COMMAND,
+  flagsOf,
+  usageOf,
+} from "./commands.ts"
+import type { Flag } from "./flag-kinds.ts"
+import { FLAGS, type FlagName, type Flags } from "./flags.ts"
+import { nearest } from "./nearest.ts"
+
+export interface CommandLine {
+  command: CommandName
+  /** The user typed the command's name. */
+  isNamed: boolean
+  operand: string | undefined
+  flags: Flags
+}
+
+interface GivenFlag {
+  name: string
+  rawName: string
+  value?: string
+  inlineValue?: boolean
+}
+
+const OPTIONS = Object.fromEntries(
+  Object.entries(FLAGS).map(([name, { placeholder, short }]) => [
+    name,
+    { type: placeholder ? ("string" as const) : ("boolean" as const), ...(short && { short }) },
+  ]),
+)
+
+export function parse(args: string[]): CommandLine {
+  // Not strict, so that the errors can be ours.
+  const { positionals, tokens } = parseArgs({ args, options: OPTIONS, strict: false, tokens: true })
+  const asksHelp = positionals[0] === "help"
+  const words = positionals.slice(asksHelp ? 1 : 0)
+  const named = COMMAND_NAMES.find((name) => name === words[0])
+  if (!named) refuseMistypedCommand(words[0])
+  const command = named ?? DEFAULT_COMMAND
+  const isNamed = named !== undefined
+
+  const given = tokens.filter((token) => token.kind === "option")
+  if (asksHelp || given.some(({ name }) => name === "help")) {
+    return { command, isNamed, operand: undefined, flags: { help: true } }
+  }
+  const flags = readFlags(given, command)
+  return { command, isNamed, operand: onlyOperand(words.slice(isNamed ? 1 : 0), command, isNamed), flags }
+}
+
+function refuseMistypedCommand(word: string | undefined): void {
+  if (word === undefined || !/^[a-z]+$/i.test(word) || existsSync(word)) return
+  const near = nearest(word, COMMAND_NAMES)
+  if (near) throw new UserError(`"${word}" is neither a command nor a file. Did you mean "${near}"?`)
+}
+
+function onlyOperand(words: string[], command: CommandName, isNamed: boolean): string | undefined {
+  const { operand }: CommandSpec = COMMANDS[command]
+  const [first = ""] = words
+  const extra = words[operand ? 1 : 0]
+  if (extra === undefined) return words[0]
+  if (!isNamed && COMMAND_NAMES.some((name) => name === extra)) {
+    throw new UserError(`The command comes first: review-tui ${extra} ${first}`)
+  }
+  if (!isNamed && /^[a-z]+$/i.test(first) && !existsSync(first)) {
+    throw new UserError(`There is no command "${first}". Choose from: ${COMMAND_NAMES.join(", ")}.`)
+  }
+  throw new UserError(`"${extra}" is one argument too many. Usage: review-tui ${usageOf(command)}`)
+}
+
+function readFlags(given: readonly GivenFlag[], command: CommandName): Flags {
+  const values: Record<string, unknown> = {}
+  for (const token of given) {
+    const name = flagsOf(command).find((known) => known === token.name)
+    if (!name) throw new UserError(whyUnknown(token, command))
+    values[name] = readValue(name, token, values[name])
+  }
+  const flags: Flags = values
+  if (flags.json && flags.format && flags.format !== "json") {
+    throw new UserError(`--json and --format ${flags.format} contradict each other. Give one of them.`)
+  }
+  return flags
+}
+
+function readValue(name: FlagName, { value, inlineValue }: GivenFlag, earlier: unknown): unknown {
+  const flag: Flag<unknown> = FLAGS[name]
+  const needs = `--${name} needs ${flag.needs}`
+  if (!flag.placeholder && value === undefined) return true
+  if (value === undefined || (!inlineValue && value.startsWith("--"))) throw new UserError(`${needs}.`)
+  const read = flag.placeholder ? flag.read(value, earlier) : undefined
+  if (read !== undefined) return read
+  const near = flag.suggest?.(value)
+  throw new UserError(`${needs}, not "${value}".${near ? ` Did you mean "${near}"?` : ""}`)
+}
+
+function whyUnknown({ name, rawName }: GivenFlag, command: CommandName): string {
+  const owners = COMMAND_NAMES.filter((other) => flagsOf(other).some((flag) => flag === name))
+  if (owners.length > 0) return `${rawName} does not go with ${command}. It is a flag of: ${owners.join(", ")}.`
+  const near = rawName.startsWith("--") ? nearest(name, flagsOf(command)) : undefined
+  return `There is no flag ${rawName}. ${near ? `Did you mean --${near}?` : `See "review-tui ${command} --help".`}`
+}

@@ -1,0 +1,35 @@
+import { writeFile } from "node:fs/promises"
+import { join } from "node:path"
+import { UserError } from "../engine/errors.ts"
+import { makePrivateDir, openStore } from "../engine/run/store.ts"
+import { decodeText } from "../engine/text/decode.ts"
+import type { Invocation } from "./commands.ts"
+import { note } from "./output.ts"
+
+const MAX_PLAN_BYTES = 5 * 1024 * 1024
+
+/** Saves standard input as a working file that fixes can edit, and returns its path. */
+export async function savePipedPlan(root: string, env: Invocation["env"]): Promise<string> {
+  if (process.stdin.isTTY) note("Reading the plan from the keyboard. End it with Ctrl-D.")
+  const bytes = await readInput()
+  if (!decodeText(bytes, "Standard input").trim()) {
+    throw new UserError("Standard input is empty. Pipe a plan into it: cat plan.md | review-tui -")
+  }
+  const folder = join(openStore(root, env).dir, "piped")
+  await makePrivateDir(folder)
+  const path = join(folder, `plan-${crypto.randomUUID().slice(0, 8)}.md`)
+  await writeFile(path, bytes, { mode: 0o600, flag: "wx" })
+  note(`The plan is saved as ${path}`)
+  return path
+}
+
+async function readInput(): Promise<Buffer> {
+  const chunks: Uint8Array[] = []
+  let size = 0
+  for await (const chunk of Bun.stdin.stream()) {
+    size += chunk.length
+    if (size > MAX_PLAN_BYTES) throw new UserError("Standard input is over the limit of 5 MB for a plan. Split it.")
+    chunks.push(chunk)
+  }
+  return Buffer.concat(chunks)
+}

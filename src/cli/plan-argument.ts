@@ -1,0 +1,38 @@
+import { homedir } from "node:os"
+import { resolve } from "node:path"
+import { UserError } from "../engine/errors.ts"
+import { resolvePlan } from "../engine/plan/resolve.ts"
+import type { PlanRef } from "../engine/run/target.ts"
+import { oneLine } from "../engine/text/printable.ts"
+import type { Invocation } from "./commands.ts"
+import { note } from "./output.ts"
+import { isInteractive } from "./terminal.ts"
+
+/** The plan that the command line names, in whichever way. Undefined if the user left the picker. */
+export async function planArgument(invocation: Invocation, root: string): Promise<PlanRef | undefined> {
+  const given = await givenPlan(invocation, root)
+  return given === undefined
+    ? undefined
+    : resolvePlan(given, { cwd: invocation.cwd, root, spec: invocation.flags.spec })
+}
+
+async function givenPlan(invocation: Invocation, root: string): Promise<string | undefined> {
+  const { operand, flags, env } = invocation
+  if (operand !== undefined && flags.latest) throw new UserError(`Give either ${operand} or --latest, not both.`)
+  if (operand === "-") return (await import("./piped-plan.ts")).savePipedPlan(root, env)
+  if (operand !== undefined) return operand
+  if (!flags.latest && !isInteractive(invocation)) {
+    throw new UserError('No plan was named. Give a file, a folder, "-" for standard input, or --latest.')
+  }
+
+  const { listPlans } = await import("../engine/plan/discover.ts")
+  const plans = await listPlans(root, env.HOME || homedir())
+  const [newest] = plans
+  if (!newest) throw new UserError(`No plan was found in ${root} or ~/.claude/plans. Name one: review-tui PLAN`)
+  if (flags.latest) {
+    note(`The newest plan is ${oneLine(newest.path)}`)
+    return resolve(root, newest.path)
+  }
+  const picked = await (await import("../ui/picker.tsx")).pickPlan(plans, root)
+  return picked && resolve(root, picked.path)
+}

@@ -1,0 +1,48 @@
+import type { RunEvent } from "../engine/run/events.ts"
+import type { Session, Update } from "../engine/run/session.ts"
+import type { Run } from "../engine/run/state.ts"
+import { count, oneLine } from "../engine/text/printable.ts"
+import { targetName } from "./report/wording.ts"
+
+export function describeStart({ run, backend }: Session): string {
+  const model = backend ? `${backend.name} ${backend.model}` : "no model"
+  return oneLine(`Run ${run.id} · ${targetName(run.target)} · ${model}`)
+}
+
+/** What a headless run says on standard error as it goes. */
+export function progressLines(update: Update): string[] {
+  if (update.kind === "activity" && update.activity.kind === "notice") {
+    return [`  ${oneLine(`${update.key}: ${update.activity.line}`)}`]
+  }
+  if (update.kind === "call-started" && update.task.job === "fix") {
+    return [`  fixing ${update.task.batch.findings.join(", ")}`]
+  }
+  if (update.kind !== "event") return []
+  const indent = update.event.type === "round_started" ? "" : "  "
+  return eventLines(update.event, update.run).map((line) => indent + oneLine(line))
+}
+
+function eventLines(event: RunEvent, run: Run): string[] {
+  switch (event.type) {
+    case "round_started": {
+      const reviewers = event.seats.map((seat) => seat.name).join(", ")
+      return [`Round ${run.rounds.length} · ${event.depth} · ${reviewers || "built-in checks only"}`]
+    }
+    case "checked":
+      return event.reports.length > 0 ? [`built-in checks: ${count(event.reports.length, "finding")}`] : []
+    case "answered": {
+      const reviewer = event.key.match(/\/review\/(.+)/)?.[1]
+      return reviewer ? [`${reviewer}: ${count(event.reports.length, "finding")}`] : []
+    }
+    case "judged":
+      return [`verifier: ${event.id} is ${event.decision.state}`]
+    case "failed":
+      return [`${event.role} stopped: ${event.failure.message}`]
+    case "changed":
+      return ["the text changed on disk"]
+    case "writing":
+      return event.write.changes.map((change) => `writing ${change.path}`)
+    default:
+      return []
+  }
+}

@@ -1,0 +1,53 @@
+import { relative } from "node:path"
+import { promptOf } from "../../engine/run/next-steps.ts"
+import { isFinished, outcomeOf } from "../../engine/run/outcome.ts"
+import { blockingFindings, mayEdit } from "../../engine/run/select.ts"
+import type { Run } from "../../engine/run/state.ts"
+import type { NextMove } from "./shape.ts"
+
+const CONNECT: NextMove = { why: "To connect a model", command: "export ANTHROPIC_API_KEY=..." }
+
+/** What the user may want to type next. */
+export function nextMoves(run: Run, cwd: string): NextMove[] {
+  const { status } = outcomeOf(run)
+  if (status === "passed" || status === "conditional") return handOver(run)
+  const move = isFinished(run) || status === "unreviewed" ? undefined : goOn(run, cwd)
+  return [...(run.settings.hasModel ? [] : [CONNECT]), ...(move ? [move] : [])]
+}
+
+/** Goes on in the way that the run was going: in the TUI, or headless with or without `--fix`. */
+export function resumeCommand(run: Run, cwd: string, fix = run.settings.fix): string {
+  const isOutside = relative(run.root, cwd).split("/")[0] === ".."
+  const repo = isOutside ? ` --repo ${Bun.$.escape(run.root)}` : ""
+  return `review-tui resume ${run.id}${repo}${fix ? " --fix" : ""}`
+}
+
+function handOver(run: Run): NextMove[] {
+  const isMaestros = run.target.kind === "plan" && run.target.path.split("/").includes(".maestro")
+  return isMaestros ? [{ why: "To approve it in Maestro", command: "maestro plan-approve" }] : []
+}
+
+function goOn(run: Run, cwd: string): NextMove {
+  const prompt = promptOf(run)
+  const resume = resumeCommand(run, cwd)
+  if (prompt?.kind === "failed") return { why: "To try again", command: resume }
+  if (prompt?.kind === "pause" && prompt.reason === "spend-limit") {
+    return { why: "To go on", command: `${resume} --max-cost ${Math.ceil(run.spentUsd + run.settings.maxCost)}` }
+  }
+  if (prompt?.kind === "pause" && prompt.reason === "round-limit") {
+    const counted = run.rounds.filter((round) => !round.abandoned).length
+    return { why: "For one more round", command: `${resume} --max-rounds ${counted + 1}` }
+  }
+  if (run.settings.interactive) return { why: "To go on", command: resume }
+  if (prompt?.kind === "question") {
+    return {
+      why: "To answer, in words or by number",
+      command: resume + " --answer ANSWER".repeat(prompt.questions.length),
+    }
+  }
+  if (prompt?.kind !== "triage") return { why: "To go on", command: resume }
+  const hasAccepted = blockingFindings(run).some((finding) => finding.decision.state === "accepted")
+  return hasAccepted && !mayEdit(run)
+    ? { why: "To fix what is accepted", command: resumeCommand(run, cwd, true) }
+    : { why: "To decide in the TUI", command: resumeCommand(run, cwd, false) }
+}

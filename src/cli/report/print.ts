@@ -1,0 +1,24 @@
+import { EXIT_CODES } from "../../engine/run/outcome.ts"
+import type { Invocation } from "../commands.ts"
+import { formatOf } from "../flags.ts"
+import { print, printJson } from "../output.ts"
+import { lookOf } from "../terminal.ts"
+import type { Block } from "./blocks.ts"
+import { renderMarkdown } from "./markdown.ts"
+import { pageBlocks, scrollBlocks } from "./sections.ts"
+import type { ReviewReport } from "./shape.ts"
+import { renderText } from "./text.ts"
+
+/** Prints a command's result in the format that was asked for. */
+export function printResult(json: object, blocks: () => Block[], invocation: Invocation): Promise<void> {
+  const format = formatOf(invocation.flags)
+  if (format === "json") return printJson(json)
+  return print(format === "markdown" ? renderMarkdown(blocks()) : renderText(blocks(), lookOf(invocation)))
+}
+
+/** Returns the report's exit code. */
+export async function printReport(report: ReviewReport, invocation: Invocation): Promise<number> {
+  const layout = invocation.flags.format === "markdown" ? pageBlocks : scrollBlocks
+  await printResult(report, () => layout(report), invocation)
+  return EXIT_CODES[report.status]
+}

@@ -1,0 +1,95 @@
+import { count } from "../../engine/text/printable.ts"
+import { type Block, code, faint, heading, paragraph, type Span } from "./blocks.ts"
+import { headline, inFull, isLeft, roundTable, settledBlocks, worstFirst } from "./finding-blocks.ts"
+import type { ReviewReport } from "./shape.ts"
+import { duration, money, STATUS_TONES, targetName } from "./wording.ts"
+
+const SUMMARY_ROWS = 5
+
+/** For a page, which is read from the top: the verdict first. */
+export function pageBlocks(report: ReviewReport): Block[] {
+  const history = report.run === null ? [] : roundTables(report)
+  return [...title(report), ...verdict(report), ...demands(report), ...left(report), ...settled(report), ...history]
+}
+
+/** For a terminal, where the end stays in sight: the verdict last. One round's table would only repeat the rest. */
+export function scrollBlocks(report: ReviewReport): Block[] {
+  const history = report.rounds.length > 1 ? roundTables(report) : []
+  return [...title(report), ...history, ...settled(report), ...left(report), ...demands(report), ...verdict(report)]
+}
+
+/** What stays in the scrollback after the TUI. */
+export function summaryBlocks(report: ReviewReport): Block[] {
+  const blocking = worstFirst(report.findings.filter((finding) => finding.blocking))
+  const items = blocking.slice(0, SUMMARY_ROWS).map(headline)
+  if (blocking.length > SUMMARY_ROWS) items.push([faint(`and ${blocking.length - SUMMARY_ROWS} more`)])
+  const whole = { why: "For the whole report", command: `review-tui report ${report.run}` }
+  return [
+    { kind: "title", spans: [targetName(report.target)] },
+    ...(items.length > 0 ? [{ kind: "list", items } as const] : []),
+    ...verdict({ ...report, next: [...report.next, whole] }),
+  ]
+}
+
+function title({ run, target, depth, depth_reason }: ReviewReport): Block[] {
+  if (run === null) return [{ kind: "title", spans: [`Check of ${targetName(target)}`] }]
+  const about = depth ? [paragraph(faint(`Depth: ${depth}${depth_reason ? ` (${depth_reason})` : ""}`))] : []
+  return [{ kind: "title", spans: [`Review of ${targetName(target)}`] }, ...about]
+}
+
+function roundTables({ rounds, findings }: ReviewReport): Block[] {
+  return rounds.flatMap(({ round }) => roundTable(round, worstFirst(findings)))
+}
+
+function settled({ findings }: ReviewReport): Block[] {
+  return settledBlocks(worstFirst(findings))
+}
+
+function left({ findings, run }: ReviewReport): Block[] {
+  const open = worstFirst(findings.filter(isLeft))
+  return [true, false].flatMap((blocking) => {
+    const entries = open.filter((finding) => finding.blocking === blocking).map((f) => inFull(f, run !== null))
+    return entries.length > 0 ? [heading(blocking ? "Blocking" : "Left open, not blocking"), ...entries] : []
+  })
+}
+
+/** What the run asks of the user. */
+function demands({ conditions, questions }: ReviewReport): Block[] {
+  const list = (texts: string[], numbered: boolean): Block[] =>
+    texts.length > 0 ? [{ kind: "list", items: texts.map((text) => [text]), numbered }] : []
+  return [
+    ...(conditions.length > 0 ? [heading("Conditions"), ...list(conditions, false)] : []),
+    ...questions.flatMap(({ question, options }) => [heading(`Question: ${question}`), ...list(options, true)]),
+  ]
+}
+
+function verdict(report: ReviewReport): Block[] {
+  const { status, reason, pause, next } = report
+  const outcome: Span[] = [{ text: status.toUpperCase(), tone: STATUS_TONES[status] }, ` ${reason}`]
+  const nextCost = pause?.next_round_cost_usd ? ` Another round costs about ${money(pause.next_round_cost_usd)}.` : ""
+  const lines = [
+    outcome,
+    ...trendLines(report),
+    ...(pause ? [[pause.advice + nextCost]] : []),
+    ...(report.run === null ? [] : [[faint(totals(report))]]),
+    ...next.map(({ why, command }) => [`${why}: `, code(command)]),
+  ]
+  return [{ kind: "lines", lines }]
+}
+
+function trendLines({ trend: { blocking, direction, note }, pause }: ReviewReport): Span[][] {
+  if (blocking.length < 2) return []
+  const why = note && !pause?.advice.includes(note) ? ` ${note}` : ""
+  return [[`Blocking findings by round: ${blocking.join(" → ")}${direction ? `, ${direction}` : ""}.${why}`]]
+}
+
+function totals({ run, rounds, findings, elapsed_ms, usage }: ReviewReport): string {
+  const states = ["fixed", "rejected", "skipped"].flatMap((state) => {
+    const amount = findings.filter((finding) => finding.state === state).length
+    return amount > 0 ? [`${amount} ${state}`] : []
+  })
+  const tokens = usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens + usage.output_tokens
+  const cost = usage.cost_usd === null ? "cost unknown" : money(usage.cost_usd)
+  const spent = tokens > 0 ? [`${tokens.toLocaleString("en")} tokens`, cost] : []
+  return [`Run ${run}`, count(rounds.length, "round"), ...states, duration(elapsed_ms), ...spent].join(" · ")
+}

@@ -1,0 +1,34 @@
+import type { Severity } from "../../engine/findings/severity.ts"
+import type { Status } from "../../engine/run/outcome.ts"
+import type { TargetRef } from "../../engine/run/target.ts"
+import type { Tone } from "./blocks.ts"
+
+export const STATUS_TONES: Record<Status, Tone> = {
+  passed: "good",
+  conditional: "good",
+  clean: "good",
+  blocked: "bad",
+  paused: "warn",
+  unreviewed: "warn",
+  error: "bad",
+}
+
+export const SEVERITY_TONES: Record<Severity, Tone> = { blocker: "bad", major: "warn", minor: "strong", nit: "faint" }
+
+export function targetName(target: TargetRef): string {
+  return target.path
+}
+
+export function money(usd: number | null): string {
+  if (usd === null) return "unknown"
+  return usd > 0 && usd < 0.005 ? "<$0.01" : `$${usd.toFixed(2)}`
+}
+
+export function duration(ms: number): string {
+  const seconds = Math.round(ms / 1000)
+  return seconds < 60 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`
+}
+
+export function placeOf(path: string, line: number | null): string {
+  return line === null ? path : `${path}:${line}`
+}

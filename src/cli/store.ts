@@ -1,0 +1,8 @@
+import { findRoot } from "../engine/repo/root.ts"
+import { openStore, type Store } from "../engine/run/store.ts"
+import type { Invocation } from "./commands.ts"
+
+/** The runs of the repository that the command is about. */
+export async function storeOf({ cwd, flags, env }: Invocation): Promise<Store> {
+  return openStore(await findRoot(cwd, flags.repo), env)
+}

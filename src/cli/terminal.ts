@@ -1,0 +1,25 @@
+import type { Invocation } from "./commands.ts"
+import { formatOf } from "./flags.ts"
+
+const WIDTH = { most: 120, least: 40 }
+
+/** How text is to look on standard output. */
+export interface Look {
+  colour: boolean
+  /** Undefined in a pipe or a file, where lines are left whole for `grep`. */
+  width: number | undefined
+}
+
+function isTerminal({ env }: Invocation): boolean {
+  return process.stdout.isTTY === true && env.TERM !== "dumb"
+}
+
+export function isInteractive(invocation: Invocation): boolean {
+  return isTerminal(invocation) && formatOf(invocation.flags) === undefined
+}
+
+export function lookOf(invocation: Invocation): Look {
+  if (!isTerminal(invocation)) return { colour: false, width: undefined }
+  const width = Math.max(WIDTH.least, Math.min(process.stdout.columns || WIDTH.most, WIDTH.most))
+  return { colour: !invocation.env.NO_COLOR, width }
+}

@@ -1,0 +1,23 @@
+#!/usr/bin/env -S bun --no-env-file --config=/dev/null --tsconfig-override=/dev/null
+import { COMMANDS } from "./cli/commands.ts"
+import { CRASH_EXIT_CODE, explain } from "./cli/failure.ts"
+import { print } from "./cli/output.ts"
+import { parse } from "./cli/parse.ts"
+
+async function main(args: string[]): Promise<number> {
+  const { command, isNamed, operand, flags } = parse(args)
+  if (flags.help || flags.version) {
+    const { help, version } = await import("./cli/help.ts")
+    await print(flags.help ? help(isNamed ? command : undefined) : version())
+    return 0
+  }
+  const { run } = await COMMANDS[command].load()
+  return run({ operand, flags, cwd: process.cwd(), env: process.env })
+}
+
+// Scripts read 0 and 1 as verdicts, so no other way of ending may give either.
+process.exitCode = CRASH_EXIT_CODE
+for (const event of ["uncaughtException", "unhandledRejection"]) {
+  process.on(event, (error) => process.exit(explain(error)))
+}
+process.exit(await main(process.argv.slice(2)).catch(explain))
