@@ -1,0 +1,67 @@
+import { Box, useStdout } from "ink"
+import { type ReactElement, useEffect, useMemo } from "react"
+import type { Session } from "../engine/run/session.ts"
+import { Footer, footerHeight } from "./components/footer.tsx"
+import { Header } from "./components/header.tsx"
+import { type Exit, useKeys } from "./keys/use-keys.ts"
+import { Approval } from "./screens/approval.tsx"
+import { Help } from "./screens/help.tsx"
+import { Info } from "./screens/info.tsx"
+import { Pause } from "./screens/pause.tsx"
+import { QuestionScreen } from "./screens/question.tsx"
+import { Result } from "./screens/result.tsx"
+import { isTooSmall, TooSmall } from "./screens/too-small.tsx"
+import { Triage } from "./screens/triage.tsx"
+import { connect, createReviewStore, StoreContext, useView } from "./state/store.ts"
+import { screenOf } from "./state/view.ts"
+import type { Size } from "./text/layout.ts"
+
+interface Props extends Size {
+  session: Session
+  onExit(exit: Exit): void
+}
+
+/** One run's screens, in the room that its host gives it. It starts the session once it is drawn and listening. */
+export function Review({ session, onExit, ...size }: Props): ReactElement {
+  const store = useMemo(() => createReviewStore(session), [session])
+  const { stdout } = useStdout()
+  useKeys(store, onExit, isTooSmall(size))
+  useEffect(() => {
+    const disconnect = connect(store, () => stdout.write("\x07"))
+    const starting = setTimeout(() => store.session.start())
+    return () => {
+      clearTimeout(starting)
+      disconnect()
+    }
+  }, [store, stdout])
+  return (
+    <StoreContext value={store}>
+      <Box flexDirection="column" {...size}>
+        {isTooSmall(size) ? <TooSmall {...size} /> : <Frame {...size} />}
+      </Box>
+    </StoreContext>
+  )
+}
+
+function Frame({ width, height }: Size): ReactElement {
+  const view = useView()
+  return (
+    <>
+      <Header width={width} />
+      <Body width={width} height={height - 1 - footerHeight(view)} />
+      <Footer width={width} />
+    </>
+  )
+}
+
+function Body(size: Size): ReactElement {
+  const view = useView()
+  const screen = screenOf(view)
+  const prompt = screen === view.prompt?.kind ? view.prompt : undefined
+  if (prompt?.kind === "approval") return <Approval {...size} proposal={prompt.proposal} />
+  if (prompt?.kind === "question") return <QuestionScreen {...size} questions={prompt.questions} />
+  if (prompt?.kind === "pause") return <Pause {...size} pause={prompt} />
+  if (screen === "help") return <Help {...size} />
+  if (screen === "info") return <Info {...size} />
+  return screen === "result" ? <Result {...size} /> : <Triage {...size} />
+}

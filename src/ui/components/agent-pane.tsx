@@ -1,0 +1,53 @@
+import type { ReactElement } from "react"
+import type { Run } from "../../engine/run/state.ts"
+import { printable } from "../../engine/text/printable.ts"
+import type { Agent } from "../state/agents.ts"
+import type { Entry } from "../state/live.ts"
+import { useLive, useView } from "../state/store.ts"
+import { clock, spinner } from "../text/format.ts"
+import { paragraph, type Size, wrap } from "../text/layout.ts"
+import { accent, bad, dim, good, plain, type Style, warning } from "../text/style.ts"
+import { inside, Panel } from "./panel.tsx"
+import { ScrollPanel } from "./scroll-panel.tsx"
+
+const ENTRY_STYLES: Record<Entry["kind"], Style> = {
+  text: plain,
+  thinking: dim,
+  tool: accent,
+  found: warning,
+  notice: bad,
+}
+
+export function agentLabel({ name, status, result, pane }: Agent, now: number): string {
+  const time = pane ? dim(` ${clock((pane.endedAt ?? now) - pane.startedAt)}`) : ""
+  if (status === "running") return `${name} ${accent(spinner(now))}${time}`
+  if (status === "done") return `${name} ${good("✓")} ${result}${time}`
+  return status === "failed" ? `${name} ${bad("✗ failed")}` : dim(`${name} waiting`)
+}
+
+export function AgentPane({ agent, focused, ...size }: Size & { agent: Agent; focused: boolean }): ReactElement {
+  const { run, zoomed } = useView()
+  const now = useLive((live) => live.now)
+  const room = inside(size)
+  const panel = { ...size, focused, title: agentLabel(agent, now) }
+  if (!zoomed) return <Panel {...panel} lines={lastRows(run, agent, room)} />
+  const lines = lastRows(run, agent, { ...room, height: Number.POSITIVE_INFINITY })
+  return <ScrollPanel {...panel} region="agents" start={lines.length} lines={lines} />
+}
+
+/** Wraps from the end, and only as much as is seen. */
+function lastRows(run: Run, { key, pane, status }: Agent, { width, height }: Size): string[] {
+  let rows = [
+    ...paragraph(run.answers[key]?.summary ?? "", width, good),
+    ...paragraph(run.failures[key]?.message ?? "", width, bad),
+  ]
+  for (const { kind, text } of pane?.entries.toReversed() ?? []) {
+    for (const line of text.split("\n").reverse()) {
+      if (rows.length >= height) return rows.slice(-height)
+      if (line.trim() === "") continue
+      const wrapped = wrap(printable(line).toWellFormed(), width).slice(-height)
+      rows = [...wrapped.map(ENTRY_STYLES[kind]), ...rows]
+    }
+  }
+  return rows.length === 0 && status === "running" ? [dim("waiting for the model…")] : rows.slice(-height)
+}

@@ -1,0 +1,102 @@
+import { Box } from "ink"
+import type { ReactElement } from "react"
+import { type Agent, agentsOf, chosenAgent } from "../state/agents.ts"
+import type { Panes } from "../state/live.ts"
+import { useLive, useView } from "../state/store.ts"
+import type { View } from "../state/view.ts"
+import { clamp, clip, dotted, type Size } from "../text/layout.ts"
+import { AgentPane, agentLabel } from "./agent-pane.tsx"
+import { Lines } from "./panel.tsx"
+
+const NARROWEST_PANE = 20
+const TALL_SCREEN = 40
+
+interface Arrangement {
+  grid: Agent[][]
+  paneHeight: number
+  /** Those that have shrunk to a few words. */
+  rest: Agent[]
+  focusedKey: string | undefined
+}
+
+function arrange(view: View, panes: Panes, { width, height }: Size): Arrangement {
+  const agents = agentsOf(view, panes)
+  const chosen = view.focus === "agents" ? chosenAgent(view, agents) : undefined
+  const isUnderWay = agents.some(({ status }) => status === "running")
+  const wanted = agents.filter(
+    (agent) => agent === chosen || agent.status === "running" || (isUnderWay && agent.status === "waiting"),
+  )
+  const rowCount = height >= TALL_SCREEN && wanted.length > Math.floor(width / (2 * NARROWEST_PANE)) ? 2 : 1
+  const places = rowCount * Math.floor(width / NARROWEST_PANE)
+  const first = chosen ? Math.max(0, wanted.indexOf(chosen) - places + 1) : 0
+  const open = wanted.slice(first, first + places)
+  const across = Math.ceil(open.length / rowCount)
+  return {
+    grid: [open.slice(0, across), open.slice(across)].filter((row) => row.length > 0),
+    paneHeight: clamp(Math.floor(height / (rowCount === 1 ? 4 : 6)), 5, 12),
+    rest: agents.filter((agent) => !open.includes(agent)),
+    focusedKey: chosen?.key,
+  }
+}
+
+/** The rows that <Agents> takes of a screen of this size. */
+export function useAgentsHeight(screen: Size): number {
+  const view = useView()
+  return useLive(({ panes }) => {
+    const { grid, paneHeight, rest } = arrange(view, panes, screen)
+    return grid.length * paneHeight + (rest.length > 0 ? 1 : 0)
+  })
+}
+
+export function Agents(screen: Size): ReactElement {
+  const { panes, now } = useLive((live) => live)
+  const { grid, paneHeight, rest, focusedKey } = arrange(useView(), panes, screen)
+  const { width } = screen
+  const share = (at: number, of: number): number => Math.floor((width * (at + 1)) / of) - Math.floor((width * at) / of)
+  return (
+    <>
+      {rest.length > 0 && <Lines width={width} lines={[` ${shrunk(rest, now, width - 2)}`]} />}
+      {grid.map((row) => (
+        <Box key={row[0]?.key}>
+          {row.map((agent, at) => (
+            <AgentPane
+              key={agent.key}
+              agent={agent}
+              focused={agent.key === focusedKey}
+              width={share(at, row.length)}
+              height={paneHeight}
+            />
+          ))}
+        </Box>
+      ))}
+    </>
+  )
+}
+
+export function ZoomedAgent(size: Size): ReactElement {
+  const view = useView()
+  const agent = chosenAgent(
+    view,
+    agentsOf(
+      view,
+      useLive((live) => live.panes),
+    ),
+  )
+  return agent ? <AgentPane agent={agent} focused {...size} /> : <Box {...size} />
+}
+
+function shrunk(agents: Agent[], now: number, width: number): string {
+  const full = dotted(agents.map((agent) => agentLabel(agent, now)))
+  if (Bun.stringWidth(full) <= width) return full
+  const alike = Map.groupBy(agents, ({ pane, name, status }) => `${pane?.task.job === "verify" ? "" : name} ${status}`)
+  const labels = [...alike.values()].flatMap(([first, ...others]) => {
+    if (!first) return []
+    const merged = others.length > 0 ? { name: `${others.length + 1} verifiers`, result: "" } : {}
+    return [
+      agentLabel({ ...first, ...merged, pane: undefined }, now)
+        .replace(" found", "")
+        .trimEnd(),
+    ]
+  })
+  return clip(dotted(labels), width)
+}

@@ -1,0 +1,80 @@
+import type { ReactElement } from "react"
+import { blockingFindings, isReviewed, isUnresolved, isVerifying, reviewersOf } from "../../engine/run/select.ts"
+import type { Finding, Run } from "../../engine/run/state.ts"
+import { oneLine } from "../../engine/text/printable.ts"
+import { rowsOf, selectedRow } from "../state/rows.ts"
+import { useReviewStore, useView } from "../state/store.ts"
+import { shownRound, type View } from "../state/view.ts"
+import { decisionLabel, MARKS } from "../text/decision.ts"
+import { clamp, clipStart, dotted, fit, paragraph, type Size } from "../text/layout.ts"
+import { placeOf } from "../text/source.ts"
+import { accent, dim, plain, severityLabel, warning } from "../text/style.ts"
+import { ListPanel } from "./list-panel.tsx"
+import { inside } from "./panel.tsx"
+
+export function FindingsTable(size: Size): ReactElement {
+  const view = useView()
+  const { session } = useReviewStore()
+  const rows = rowsOf(view)
+  const row = selectedRow(view)
+  const cursor = row ? rows.indexOf(row) : 0
+  const { run } = view
+  const namesFiles = rows.some(({ lead }) => lead.path !== run.target.path)
+  const place = ({ lead }: Finding): string => {
+    const { line } = placeOf(session, lead)
+    const at = line === null ? "" : `:${line}`
+    return namesFiles ? fit(clipStart(oneLine(lead.path) + at, 14), 14) : at.padStart(5)
+  }
+  return (
+    <ListPanel
+      {...size}
+      title={dotted([
+        rows.length > 0 ? `Findings ${cursor + 1}/${rows.length}` : "Findings",
+        view.round !== null && warning(`round ${view.round}`),
+        view.filter && accent(`/${view.filter}`),
+      ])}
+      aside={tally(run, rows)}
+      focused={view.focus === "findings"}
+      items={rows}
+      cursor={cursor}
+      cursorId={row?.id}
+      line={(finding, width) => rowLine(run, finding, place(finding), width)}
+      empty={paragraph(whyEmpty(view), inside(size).width, dim)}
+    />
+  )
+}
+
+function rowLine(run: Run, finding: Finding, place: string, width: number): string {
+  const [first = "", ...others] = reviewersOf(finding)
+  const reviewers = oneLine(first) + (others.length > 0 ? ` +${others.length}` : "")
+  const marks = MARKS.flatMap((mark) => (mark.applies(finding) ? [`${mark.style(mark.sign)} `] : [])).join("")
+  const reason = isVerifying(finding) || width < 110 ? "" : oneLine(finding.decision.reason)
+  const decision = decisionLabel(run, finding) + (reason && dim(`: ${reason}`))
+  const left = `${dim(finding.id.padEnd(String(run.lastId).length + 1))} ${fit(severityLabel(finding.severity), 8)}`
+  const right = [
+    dim(place),
+    width >= 94 && fit(dim(reviewers), 14),
+    fit(decision, width < 110 ? 21 : clamp(Math.floor(width * 0.33), 34, 80)),
+  ]
+    .filter(Boolean)
+    .join(" ")
+  const title = marks + (isUnresolved(finding) ? plain : dim)(oneLine(finding.lead.title))
+  return `${left}${fit(title, width - Bun.stringWidth(left + right) - 1)} ${right}`
+}
+
+function tally(run: Run, rows: readonly Finding[]): string {
+  const blocking = blockingFindings(run).length
+  const undecided = rows.filter((row) => row.decision.state === "open" && !isVerifying(row)).length
+  return dotted([undecided > 0 && warning(`${undecided} to decide`), blocking > 0 && `${blocking} blocking`])
+}
+
+function whyEmpty(view: View): string {
+  const { run, filter } = view
+  const round = run.rounds[shownRound(view) - 1]
+  if (filter) return "No finding matches the filter."
+  if (!round) return "Starting…"
+  if (!run.settings.hasModel)
+    return "The built-in checks found nothing. + adds a finding of your own; e opens your editor."
+  if (isReviewed(run, round)) return "No findings in this round."
+  return `Findings appear here as each reviewer finishes.\nDepth is ${round.depth}: ${round.depthReason}`
+}

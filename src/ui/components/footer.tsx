@@ -1,0 +1,69 @@
+import type { ReactElement } from "react"
+import { refusalOf } from "../../engine/run/interpret.ts"
+import { oneLine } from "../../engine/text/printable.ts"
+import { type Binding, keysOf } from "../keys/binding.ts"
+import { bindingsOn } from "../keys/keymap.ts"
+import { useView } from "../state/store.ts"
+import { type Input, screenOf, type View } from "../state/view.ts"
+import { clip, mostThatFit } from "../text/layout.ts"
+import { accent, bold, dim, severityLabel, warning } from "../text/style.ts"
+import { Lines } from "./panel.tsx"
+import { TextInput } from "./text-input.tsx"
+
+const PLACEHOLDERS: Record<Input["purpose"], string> = {
+  filter: "words, a severity, a reviewer or a state",
+  note: "for the fixer, or why you reject it",
+  add: "what is wrong; begin with “12: ” to name a line",
+  "send-back": "what should the fixer do differently?",
+  reply: "your answer",
+}
+
+export function keyHint(keys: string, text: string): string {
+  return `${accent(bold(keys))} ${text}`
+}
+
+export function footerHeight({ input }: View): number {
+  return input ? 2 : 1
+}
+
+export function Footer({ width }: { width: number }): ReactElement {
+  const view = useView()
+  const { input, notice } = view
+  const hints = input ? inputHints(input) : screenHints(view, width - 2)
+  const text = notice ? warning(oneLine(notice)) : hints.join("  ")
+  return (
+    <>
+      {input && (
+        <TextInput label={labelOf(input)} line={input} placeholder={PLACEHOLDERS[input.purpose]} width={width} />
+      )}
+      <Lines width={width} lines={[` ${clip(text, width - 1)}`]} />
+    </>
+  )
+}
+
+function labelOf(input: Input): string {
+  if (input.purpose === "add") return `${accent("New")} ${severityLabel(input.severity)}${accent(" finding ›")}`
+  const names = { filter: "Filter", "send-back": "Send back", reply: "Answer" }
+  return accent(`${input.purpose === "note" ? `Note on ${input.id}` : names[input.purpose]} ›`)
+}
+
+function inputHints({ purpose }: Input): string[] {
+  const severity = purpose === "add" ? [keyHint("tab", "severity")] : []
+  return [keyHint("enter", "done"), ...severity, keyHint("esc", "cancel")]
+}
+
+function screenHints(view: View, width: number): string[] {
+  const hints = bindingsOn(screenOf(view)).flatMap((binding) => {
+    const { hint } = binding
+    const words = typeof hint?.text === "function" ? hint.text(view) : hint?.text
+    if (!hint || !words) return []
+    const keys = keysOf(binding)
+    return [{ rank: hint.rank, text: isEnabled(view, binding) ? keyHint(keys, words) : dim(`${keys} ${words}`) }]
+  })
+  return mostThatFit(hints, width, 2)
+}
+
+function isEnabled(view: View, binding: Binding): boolean {
+  const action = binding.act(view, binding.keys[0] ?? "", new Map())
+  return typeof action !== "string" && !(action.send && refusalOf(view.run, action.send))
+}

@@ -1,0 +1,70 @@
+import { type ReactElement, useMemo } from "react"
+import { isReviewed, lastRound, roundLimit } from "../../engine/run/select.ts"
+import type { Run } from "../../engine/run/state.ts"
+import { finishedCounts, growth, trendOf } from "../../engine/run/trend.ts"
+import { oneLine } from "../../engine/text/printable.ts"
+import { isBusy, type Live } from "../state/live.ts"
+import { useLive, useView } from "../state/store.ts"
+import { clock, compact, dollars, percent, targetName } from "../text/format.ts"
+import { clipStart, dotted, mostThatFit, spread } from "../text/layout.ts"
+import { accent, bad, bold, dim, good, warning } from "../text/style.ts"
+import { Lines } from "./panel.tsx"
+
+const TREND_STYLES = { converging: good, stable: warning, diverging: bad }
+
+export function Header({ width }: { width: number }): ReactElement {
+  const { run, backend } = useView()
+  const live = useLive((all) => all)
+  const { trend, grown } = useMemo(() => ({ trend: trendText(run), grown: percent(growth(run)) }), [run])
+  const round = lastRound(run)
+  const limit = roundLimit(run)
+  const { tokens, cost } = spending(run, live)
+  const billing = backend?.billing
+
+  const left = [
+    { rank: 0, text: accent(bold(clipStart(targetName(run), Math.floor(width / 3)))) },
+    { rank: 2, text: round?.depth ?? "" },
+    { rank: 9, text: dim(oneLine(round?.depthReason ?? "")) },
+    {
+      rank: 3,
+      text: backend ? oneLine(`${backend.name} ${backend.model.replace(/^claude-/, "")}`) : warning("no model"),
+    },
+    { rank: billing === "per token" ? 8 : 4, text: dim(billing ?? "") },
+  ]
+  const right = [
+    { rank: 0, text: round ? `round ${round.number}${limit === null ? "" : `/${limit}`}` : "" },
+    { rank: 1, text: trend },
+    { rank: 2, text: grown },
+    { rank: 4, text: clock(run.elapsedMs + (isBusy(live.panes) ? Math.max(0, live.now - run.updatedAt) : 0)) },
+    { rank: cost === null ? 1 : 5, text: tokens > 0 ? `${compact(tokens)} tok` : "" },
+    { rank: 1, text: cost === null || !backend ? "" : dollars(cost) },
+  ]
+  const kept = new Set(mostThatFit([...left, ...right], width - 2, 3))
+  const side = (parts: typeof left): string => dotted(parts.map(({ text }) => kept.has(text) && text))
+  return <Lines width={width} lines={[` ${spread(side(left), side(right), width - 2)}`]} />
+}
+
+/** A round's count means nothing until all its reviewers have answered. */
+function trendText(run: Run): string {
+  const round = lastRound(run)
+  const isCounted = round !== undefined && isReviewed(run, round)
+  const counts = finishedCounts(run).filter((counted) => isCounted || counted.round !== round?.number)
+  if (counts.length === 0) return ""
+  const text = `blocking ${counts
+    .slice(-3)
+    .map(({ blocking }) => blocking)
+    .join(" → ")}`
+  const trend = isCounted ? trendOf(run) : undefined
+  if (!trend) return text
+  return TREND_STYLES[trend](trend === "converging" ? text : `${text} ${trend}`)
+}
+
+function spending(run: Run, { panes }: Live): { tokens: number; cost: number | null } {
+  const usages = [run.usage, ...panes.values().flatMap(({ usage }) => (usage ? [usage] : []))]
+  return {
+    tokens: usages.reduce((sum, used) => sum + used.input + used.cacheRead + used.cacheWrite + used.output, 0),
+    cost: usages.some(({ costUsd }) => costUsd === null)
+      ? null
+      : usages.reduce((sum, used) => sum + (used.costUsd ?? 0), 0),
+  }
+}

@@ -1,0 +1,31 @@
+import { type ReactElement, useRef } from "react"
+import { clamp, fit } from "../text/layout.ts"
+import { selected } from "../text/style.ts"
+import { inside, Panel, type PanelProps } from "./panel.tsx"
+
+interface Props<T> extends Omit<PanelProps, "lines" | "window"> {
+  items: readonly T[]
+  cursor: number
+  /** Tells a cursor that moved from a list that changed around it. */
+  cursorId?: string
+  /** Called for the visible items only. */
+  line(item: T, width: number): string
+  empty?: string[]
+}
+
+export function ListPanel<T>({ items, cursor, cursorId, line, empty = [], ...panel }: Props<T>): ReactElement {
+  const { width, height } = inside(panel)
+  const last = useRef({ top: 0, cursor, cursorId })
+  const shift = cursorId !== undefined && cursorId === last.current.cursorId ? cursor - last.current.cursor : 0
+  const margin = height > 4 ? 1 : 0
+  const near = clamp(last.current.top + shift, cursor + margin - height + 1, cursor - margin)
+  const top = clamp(near, 0, Math.max(0, items.length - height))
+  last.current = { top, cursor, cursorId }
+
+  const lines = items.slice(top, top + height).map((item, at) => {
+    if (top + at !== cursor) return `  ${line(item, width - 2)}`
+    const text = fit(`▸ ${line(item, width - 2)}`, width)
+    return panel.focused ? selected(text) : text
+  })
+  return <Panel {...panel} lines={items.length > 0 ? lines : empty} window={{ top, total: items.length }} />
+}

@@ -1,0 +1,37 @@
+import { basename, resolve } from "node:path"
+import type { Session } from "../engine/run/session.ts"
+import { selectedRow } from "./state/rows.ts"
+import { screenOf, type View } from "./state/view.ts"
+import { placeOf } from "./text/source.ts"
+
+export interface Spot {
+  file: string
+  line: number
+}
+
+/** The selected finding's place, or else the top of the target. */
+export function spotToEdit(session: Session, view: View): Spot {
+  const report = screenOf(view) === "triage" ? selectedRow(view)?.lead : undefined
+  const place = report && placeOf(session, report)
+  // An agent chose the path, so it is opened only if it may be read.
+  if (report && place?.text !== undefined) return { file: resolve(view.run.root, report.path), line: place.line ?? 1 }
+  return { file: resolve(view.run.root, view.run.target.path), line: 1 }
+}
+
+export function editorArguments(command: string, { file, line }: Spot): string[] {
+  const [, quoted, bare] = /^\s*(?:["']([^"']+)["']|(\S+))/.exec(command) ?? []
+  const name = basename(quoted ?? bare ?? "")
+  if (/^(code|code-insiders|codium|cursor|windsurf)$/.test(name)) return ["--goto", `${file}:${line}`]
+  return /^(subl|zed|hx|helix)$/.test(name) ? [`${file}:${line}`] : [`+${line}`, file]
+}
+
+/** Returns what went wrong, if anything did. */
+export function runEditor(spot: Spot, input: number): string | undefined {
+  const command = process.env.VISUAL || process.env.EDITOR || "vi"
+  // Synchronous, or this process would go on reading the terminal and take keys from the editor.
+  const { exitCode } = Bun.spawnSync(["/bin/sh", "-c", `${command} "$@"`, "sh", ...editorArguments(command, spot)], {
+    stdio: [input, "inherit", "inherit"],
+  })
+  if (exitCode === 127) return `The editor "${command}" was not found. Set VISUAL or EDITOR.`
+  return exitCode === 0 ? undefined : `The editor "${command}" ended with an error.`
+}

@@ -1,0 +1,62 @@
+import { openSync } from "node:fs"
+import { ReadStream } from "node:tty"
+import { render, useWindowSize } from "ink"
+import type { ReactElement } from "react"
+import { UserError } from "../engine/errors.ts"
+import type { Size } from "./text/layout.ts"
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const
+const CRASHES = ["uncaughtException", "unhandledRejection"] as const
+
+type Draw<T> = (size: Size, finish: (result: T) => void) => ReactElement
+
+/** Draws on the alternate screen until `finish` is called, and restores the terminal however it ends. */
+export async function fullscreen<T>(draw: Draw<T>, interrupted: T): Promise<T> {
+  const stdin = process.stdin.isTTY ? process.stdin : openKeyboard()
+  const { promise, resolve, reject } = Promise.withResolvers<T>()
+  const interrupt = (): void => resolve(interrupted)
+  for (const signal of SIGNALS) process.on(signal, interrupt)
+  // They stay on, since a terminal that has hung up fails the writes that restore it, too.
+  for (const stream of [stdin, process.stdout]) stream.on("error", interrupt)
+
+  function Window(): ReactElement {
+    const { columns, rows } = useWindowSize()
+    return draw({ width: columns, height: rows }, resolve)
+  }
+
+  const app = render(<Window />, {
+    stdin,
+    alternateScreen: true,
+    incrementalRendering: true,
+    // Ink would draw nothing where CI is set.
+    interactive: true,
+    exitOnCtrlC: false,
+    maxFps: 120,
+  })
+  // First in line, so that whoever reports the crash writes to the normal screen.
+  const restore = (error: unknown): void => {
+    reject(error)
+    app.unmount()
+  }
+  for (const crash of CRASHES) (process as NodeJS.EventEmitter).prependListener(crash, restore)
+  const exited = app.waitUntilExit().then(interrupt, reject)
+  try {
+    return await promise
+  } finally {
+    app.unmount()
+    await exited
+    for (const signal of SIGNALS) process.off(signal, interrupt)
+    for (const crash of CRASHES) process.off(crash, restore)
+    if (stdin !== process.stdin) stdin.destroy()
+  }
+}
+
+/** The plan may have come through standard input. */
+function openKeyboard(): ReadStream {
+  try {
+    const fd = openSync("/dev/tty", "r")
+    return Object.assign(new ReadStream(fd), { fd })
+  } catch {
+    throw new UserError("There is no terminal to read keys from. Add --format text to run without one.")
+  }
+}

@@ -1,0 +1,40 @@
+import { insert } from "../state/line-editor.ts"
+import type { Store } from "../state/store.ts"
+import { screenOf, type View } from "../state/view.ts"
+import type { Action } from "./binding.ts"
+import { bindingsOn, KEYMAP } from "./keymap.ts"
+import { typeKey, withLine } from "./typing.ts"
+
+/** Acts on one key, and returns what only the terminal's owner can do. */
+export function press({ view, live, session }: Store, key: string): Action["effect"] {
+  const before = view.getState()
+  const binding = bindingsOn(screenOf(before)).find(({ keys }) => keys.includes(key))
+  const action = before.input
+    ? typeKey(before, before.input, key)
+    : (binding?.act(before, key, live.getState().panes) ?? whyUnbound(before, key))
+  if (typeof action === "string") {
+    view.setState({ notice: action })
+    return undefined
+  }
+  view.setState({ notice: null, touched: before.touched || screenOf(before) === "triage" })
+  const refusal = action.send && session.send(action.send)
+  view.setState(refusal ? { notice: refusal } : { ...action.set })
+  if (!refusal && action.send?.type === "add") {
+    view.setState({ selectedId: session.run.findings.at(-1)?.id ?? null, round: null, filter: "", scroll: {} })
+  }
+  return action.effect
+}
+
+/** Pasted text is never taken for keys. */
+export function paste({ view }: Store, text: string): void {
+  const { input } = view.getState()
+  view.setState(input ? withLine(input, insert(input, text)) : { notice: "Pasted text is ignored here." })
+}
+
+function whyUnbound(view: View, key: string): Action | string {
+  const elsewhere = KEYMAP.find(({ bindings }) => bindings.some(({ keys }) => keys.includes(key)))
+  if (!elsewhere) return {}
+  if (view.overlay) return "Close this page with esc first."
+  if (elsewhere.title === "Triage") return `${key} acts on a finding: esc shows the table.`
+  return `${key} does nothing on this screen. ? lists the keys.`
+}

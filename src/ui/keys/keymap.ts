@@ -1,0 +1,19 @@
+import type { Screen } from "../state/view.ts"
+import type { Binding, Section } from "./binding.ts"
+import { NAVIGATION } from "./navigation.ts"
+import { APPROVAL, PAUSE, QUESTION, RESULT } from "./prompts.ts"
+import { TRIAGE } from "./triage.ts"
+
+/** The one table behind dispatch, the footer, the help screen and docs/keys.md. */
+export const KEYMAP: Section[] = [
+  { title: "Triage", bindings: TRIAGE },
+  { title: "Diff approval", bindings: APPROVAL },
+  { title: "Question", bindings: QUESTION },
+  { title: "Pause", bindings: PAUSE },
+  { title: "Result", bindings: RESULT },
+  { title: "Getting around", bindings: NAVIGATION },
+]
+
+export function bindingsOn(screen: Screen): Binding[] {
+  return KEYMAP.flatMap(({ bindings }) => bindings).filter(({ screens }) => screens?.includes(screen) ?? true)
+}

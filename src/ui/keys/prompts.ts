@@ -1,0 +1,117 @@
+import type { Question } from "../../engine/agents/answer.ts"
+import type { Edit } from "../../engine/run/events.ts"
+import { outcomeOf } from "../../engine/run/outcome.ts"
+import { bestRound } from "../../engine/run/trend.ts"
+import { count } from "../../engine/text/printable.ts"
+import type { Screen, View } from "../state/view.ts"
+import type { Binding } from "./binding.ts"
+
+function on(screen: Screen, bindings: Binding[]): Binding[] {
+  return bindings.map((binding) => ({ ...binding, screens: [screen] }))
+}
+
+function editsOf({ prompt }: View): Edit[] {
+  return prompt?.kind === "approval" ? prompt.proposal.edits : []
+}
+
+function includedEdits(view: View): string[] {
+  return editsOf(view).flatMap(({ id }) => (view.excludedEdits.includes(id) ? [] : [id]))
+}
+
+function questionOf({ prompt }: View): Question {
+  return (prompt?.kind === "question" && prompt.questions[0]) || { question: "", options: [] }
+}
+
+export const APPROVAL = on("approval", [
+  {
+    keys: ["y"],
+    help: "Apply the ticked edits",
+    hint: { rank: 0, text: (view) => `apply ${count(includedEdits(view).length, "edit")}` },
+    act: (view) => {
+      const edits = includedEdits(view)
+      if (edits.length === 0) return "No edit is ticked. Tick one with space, or discard the fix with x."
+      return { send: { type: "approve", edits } }
+    },
+  },
+  {
+    keys: ["space"],
+    help: "Tick or untick an edit",
+    hint: { rank: 1, text: "toggle" },
+    act: (view) => {
+      const { id = "" } = editsOf(view)[view.choice] ?? {}
+      const others = view.excludedEdits.filter((other) => other !== id)
+      return { set: { excludedEdits: view.excludedEdits.includes(id) ? others : [...others, id] } }
+    },
+  },
+  {
+    keys: ["n"],
+    help: "Send the fix back with a note",
+    hint: { rank: 1, text: "send back" },
+    act: () => ({ set: { input: { purpose: "send-back", before: "", after: "" } } }),
+  },
+  {
+    keys: ["x"],
+    help: "Discard the fix and return to triage",
+    hint: { rank: 2, text: "discard" },
+    act: () => ({ send: { type: "cancel-fix" } }),
+  },
+])
+
+export const QUESTION = on("question", [
+  {
+    keys: ["y"],
+    help: "Give the selected answer",
+    hint: { rank: 0, text: "answer" },
+    act: (view) => {
+      const { question, options } = questionOf(view)
+      const answer = options[view.choice]
+      return answer
+        ? { send: { type: "reply", question, answer } }
+        : "There is nothing to choose from: press n to write."
+    },
+  },
+  {
+    keys: [..."123456789"],
+    shown: "1-9",
+    help: "Select an answer",
+    hint: { rank: 4, text: "select" },
+    act: (view, key) =>
+      Number(key) <= questionOf(view).options.length
+        ? { set: { choice: Number(key) - 1 } }
+        : `There is no answer ${key}.`,
+  },
+  {
+    keys: ["n"],
+    help: "Write your own answer",
+    hint: { rank: 1, text: "write your own" },
+    act: (view) => ({
+      set: { input: { purpose: "reply", question: questionOf(view).question, before: "", after: "" } },
+    }),
+  },
+  { keys: ["x"], help: "Call off the fix and return to triage", act: () => ({ send: { type: "cancel-fix" } }) },
+])
+
+export const PAUSE = on("pause", [
+  { keys: ["c"], help: "Continue", hint: { rank: 0, text: "continue" }, act: () => ({ send: { type: "continue" } }) },
+  { keys: ["e"], help: "Edit by hand", hint: { rank: 1, text: "edit" }, act: () => ({ effect: "edit" }) },
+  {
+    keys: ["b"],
+    help: "Go back to the best round's text",
+    hint: { rank: 1, text: ({ run }) => `back to round ${bestRound(run) ?? 1}` },
+    act: () => ({ send: { type: "restore" } }),
+  },
+  { keys: ["x"], help: "End the run", hint: { rank: 1, text: "end" }, act: () => ({ send: { type: "end" } }) },
+])
+
+export const RESULT = on("result", [
+  {
+    keys: ["y"],
+    help: "Sign off a conditional pass",
+    hint: {
+      rank: 0,
+      text: ({ run }) => (outcomeOf(run).status === "conditional" && !run.signedOff ? "sign off" : undefined),
+    },
+    act: () => ({ send: { type: "sign-off" } }),
+  },
+  { keys: ["e"], help: "Edit by hand", hint: { rank: 4, text: "edit" }, act: () => ({ effect: "edit" }) },
+])

@@ -1,0 +1,107 @@
+import type { CommandOf } from "../../engine/run/commands.ts"
+import { fixable } from "../../engine/run/fix-steps.ts"
+import { activeFix, blockingFindings, isVerifying, lastRound } from "../../engine/run/select.ts"
+import type { Finding } from "../../engine/run/state.ts"
+import { rowsOf, selectedRow } from "../state/rows.ts"
+import { dueScreen, type View } from "../state/view.ts"
+import type { Action, Binding } from "./binding.ts"
+
+function onRow(act: (row: Finding) => Action): Binding["act"] {
+  return (view) => {
+    const row = selectedRow(view)
+    return row ? act(row) : "There is no finding to act on."
+  }
+}
+
+function decide(state: CommandOf<"decide">["state"]): Binding["act"] {
+  return onRow(({ id }) => ({ send: { type: "decide", ids: [id], state } }))
+}
+
+function onUncertain(act: (ids: string[]) => Action): Binding["act"] {
+  return (view) => {
+    const ids = rowsOf(view).flatMap((row) => (row.decision.state === "open" && !isVerifying(row) ? [row.id] : []))
+    return ids.length > 0 ? act(ids) : "No finding here is uncertain."
+  }
+}
+
+/** What closing triage will lead to. */
+function closingHint(view: View): string {
+  const { run } = view
+  if (view.browsing) return `back to ${dueScreen(view)}`
+  const round = lastRound(run)
+  const toFix = round ? fixable(run, round).length : 0
+  const toVerify = blockingFindings(run).filter((row) => row.decision.state === "open" && !row.verification).length
+  if (toVerify > 0 && run.settings.hasModel) return `verify ${toVerify}, then fix`
+  if (toFix > 0) return `fix ${toFix}`
+  const leavesSome = blockingFindings(run).length === 0 && run.findings.some((row) => row.decision.state === "accepted")
+  return leavesSome ? "go on, minors unfixed" : "go on"
+}
+
+const BINDINGS: Binding[] = [
+  { keys: ["a"], help: "Accept", hint: { rank: 1, text: "accept" }, act: decide("accepted") },
+  { keys: ["r"], help: "Reject; later runs remember it", hint: { rank: 1, text: "reject" }, act: decide("rejected") },
+  {
+    keys: ["v"],
+    help: "Send to the verifier",
+    hint: { rank: 1, text: "verify" },
+    act: onRow(({ id }) => ({ send: { type: "verify", ids: [id] } })),
+  },
+  { keys: ["s"], help: "Skip a finding that does not block", hint: { rank: 8, text: "skip" }, act: decide("skipped") },
+  {
+    keys: ["A"],
+    help: "Accept all uncertain findings shown",
+    act: onUncertain((ids) => ({ send: { type: "decide", ids, state: "accepted" } })),
+  },
+  {
+    keys: ["V"],
+    help: "Verify all uncertain findings shown",
+    act: onUncertain((ids) => ({ send: { type: "verify", ids } })),
+  },
+  { keys: ["d"], help: "Done by hand; the next review judges it", act: decide("fixed") },
+  {
+    keys: ["u"],
+    help: "Undo your last decision",
+    hint: { rank: 7, text: "undo" },
+    act: () => ({ send: { type: "undo" } }),
+  },
+  {
+    keys: ["n"],
+    help: "Note for the fixer, or reason for a rejection",
+    hint: { rank: 4, text: "note" },
+    act: onRow(({ id, note }) => ({ set: { input: { purpose: "note", id, before: note, after: "" } } })),
+  },
+  {
+    keys: ["+"],
+    help: "Add a finding of your own",
+    hint: { rank: 7, text: "add" },
+    act: () => ({ set: { input: { purpose: "add", severity: "major", before: "", after: "" } } }),
+  },
+  { keys: ["S"], help: "Split a wrong merge", act: onRow(({ id }) => ({ send: { type: "split", id } })) },
+  {
+    keys: ["e"],
+    help: "Open your editor at the line",
+    hint: { rank: 6, text: "edit" },
+    act: () => ({ effect: "edit" }),
+  },
+  {
+    keys: ["R"],
+    help: "Retry the agents that failed",
+    hint: { rank: 0, text: ({ prompt }) => (prompt?.kind === "failed" ? "retry" : undefined) },
+    act: () => ({ send: { type: "retry" } }),
+  },
+  {
+    keys: ["f"],
+    help: "Close triage: fix what is accepted, or go on",
+    hint: { rank: 0, text: (view) => (activeFix(view.run) && !view.browsing ? undefined : closingHint(view)) },
+    act: (view) =>
+      view.browsing ? { set: { browsing: false } } : { send: { type: "close-triage" }, set: { zoomed: false } },
+  },
+  {
+    keys: ["x"],
+    help: "Call off the fix that is under way",
+    hint: { rank: 0, text: ({ run, browsing }) => (activeFix(run) && !browsing ? "stop fixing" : undefined) },
+    act: () => ({ send: { type: "cancel-fix" } }),
+  },
+]
+
+export const TRIAGE = BINDINGS.map((binding): Binding => ({ ...binding, screens: ["triage"] }))

@@ -1,0 +1,41 @@
+import { SEVERITIES } from "../../engine/findings/severity.ts"
+import type { Command } from "../../engine/run/commands.ts"
+import { editLine, type Line, textOf } from "../state/line-editor.ts"
+import { selectedRow } from "../state/rows.ts"
+import type { Input, View } from "../state/view.ts"
+import type { Action } from "./binding.ts"
+
+export function withLine(input: Input, line: Line): Partial<View> {
+  return { input: { ...input, ...line }, ...(input.purpose === "filter" && { filter: textOf(line).trim() }) }
+}
+
+/** What a key does while a line is being typed. */
+export function typeKey(view: View, input: Input, key: string): Action | string {
+  if (key === "esc") return { set: { input: null, ...(input.purpose === "filter" && { filter: "" }) } }
+  if (key === "enter") return submit(view, input)
+  if (key === "tab" && input.purpose === "add") {
+    return { set: { input: { ...input, severity: SEVERITIES[SEVERITIES.indexOf(input.severity) + 1] ?? "blocker" } } }
+  }
+  return { set: withLine(input, editLine(input, key)) }
+}
+
+function submit(view: View, input: Input): Action | string {
+  const text = textOf(input).trim()
+  const send = (command: Command): Action => ({ send: command, set: { input: null } })
+  switch (input.purpose) {
+    case "filter":
+      return { set: { input: null, selectedId: selectedRow(view)?.id ?? view.selectedId } }
+    case "note":
+      return send({ type: "note", id: input.id, text })
+    case "send-back":
+      return send({ type: "send-back", note: text })
+    case "reply":
+      return text ? send({ type: "reply", question: input.question, answer: text }) : "Write an answer first."
+    case "add": {
+      const [, line, title = text] = /^([1-9]\d*):\s+(.+)$/.exec(text) ?? []
+      if (!title) return "Say what is wrong first."
+      const { path } = view.run.target
+      return send({ type: "add", severity: input.severity, title, path, line: line ? Number(line) : null })
+    }
+  }
+}

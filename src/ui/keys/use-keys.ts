@@ -1,0 +1,30 @@
+import { useApp, useInput, usePaste, useStdin } from "ink"
+import { runEditor, spotToEdit } from "../editor.ts"
+import type { Store } from "../state/store.ts"
+import { decodeKeys } from "./decode.ts"
+import { paste, press } from "./dispatch.ts"
+
+export type Exit = "quit" | "interrupted"
+
+/** While the screen is `hidden` only quitting works: nothing is decided unseen. */
+export function useKeys(store: Store, onExit: (exit: Exit) => void, hidden: boolean): void {
+  const { suspendTerminal } = useApp()
+  const { stdin } = useStdin()
+
+  async function edit(): Promise<void> {
+    const spot = spotToEdit(store.session, store.view.getState())
+    const input = "fd" in stdin && typeof stdin.fd === "number" ? stdin.fd : 0
+    await suspendTerminal(() => store.view.setState({ notice: runEditor(spot, input) ?? null }))
+    store.session.refresh()
+  }
+
+  usePaste((text) => paste(store, text))
+  useInput((input, modifiers) => {
+    for (const key of decodeKeys(input, modifiers)) {
+      if (key === "ctrl-c") return onExit("interrupted")
+      const effect = hidden ? key === "q" && "quit" : press(store, key)
+      if (effect === "quit") return onExit("quit")
+      if (effect === "edit") return void edit()
+    }
+  })
+}

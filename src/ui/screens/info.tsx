@@ -1,0 +1,32 @@
+import type { ReactElement } from "react"
+import { lastRound } from "../../engine/run/select.ts"
+import { inside } from "../components/panel.tsx"
+import { ScrollPanel } from "../components/scroll-panel.tsx"
+import { useView } from "../state/store.ts"
+import { NO_MODEL } from "../text/banner.ts"
+import { compact, dollars, targetName } from "../text/format.ts"
+import { hanging, type Size, sections } from "../text/layout.ts"
+import { roundLines } from "../text/rounds.ts"
+import { accent } from "../text/style.ts"
+
+export function Info(size: Size): ReactElement {
+  const { run, backend } = useView()
+  const { width } = inside(size)
+  const round = lastRound(run)
+  const { input, cacheRead, cacheWrite, output, costUsd } = run.usage
+  const facts = {
+    Run: `${run.id}, workflow ${run.settings.workflow}`,
+    Target: targetName(run),
+    Repository: run.root,
+    Depth: round ? `${round.depth}: ${round.depthReason}` : "",
+    Reviewers: round?.seats.map(({ name }) => name).join(", ") ?? "",
+    Model: backend ? `${backend.model} through ${backend.name}, ${backend.billing}` : NO_MODEL,
+    Tokens: `${compact(input)} in, ${compact(cacheRead)} read from cache, ${compact(cacheWrite)} cached, ${compact(output)} out`,
+    Cost: costUsd === null ? "unknown" : `${dollars(costUsd)} of at most ${dollars(run.settings.maxCost)}`,
+  }
+  const lines = sections(
+    Object.entries(facts).flatMap(([name, fact]) => hanging(accent(name.padEnd(12)), fact, width)),
+    roundLines(run, width),
+  )
+  return <ScrollPanel {...size} focused region="overlay" moreKey="j" title="This run" lines={["", ...lines]} />
+}

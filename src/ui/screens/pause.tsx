@@ -1,0 +1,33 @@
+import type { ReactElement } from "react"
+import { recommendation } from "../../engine/run/advice.ts"
+import { blockingFindings } from "../../engine/run/select.ts"
+import type { Prompt } from "../../engine/run/steps.ts"
+import { nextRoundCost } from "../../engine/run/trend.ts"
+import { inside } from "../components/panel.tsx"
+import { ScrollPanel } from "../components/scroll-panel.tsx"
+import { useView } from "../state/store.ts"
+import { dollars } from "../text/format.ts"
+import { hanging, paragraph, type Size, sections } from "../text/layout.ts"
+import { findingList, roundLines } from "../text/rounds.ts"
+import { accent, bold, warning } from "../text/style.ts"
+
+export function Pause({ pause, ...size }: Size & { pause: Extract<Prompt, { kind: "pause" }> }): ReactElement {
+  const { run } = useView()
+  const { width } = inside(size)
+  const cost = nextRoundCost(run)
+  const spent = `${dollars(run.spentUsd)} of ${dollars(run.settings.maxCost)} is spent`
+  const lines = sections(
+    paragraph(pause.message, width, (row) => warning(bold(row))),
+    [
+      ...hanging(accent("Recommendation  "), recommendation(run, pause.reason), width),
+      ...hanging(
+        accent("Next round      "),
+        cost === null ? "Its cost is unknown." : `About ${dollars(cost)}; ${spent}.`,
+        width,
+      ),
+    ],
+    roundLines(run, width),
+    findingList("Still blocking", blockingFindings(run), width),
+  )
+  return <ScrollPanel {...size} focused region="page" moreKey="j" title="Paused" lines={["", ...lines]} />
+}

@@ -1,0 +1,37 @@
+import type { ReactElement } from "react"
+import type { Question } from "../../engine/agents/answer.ts"
+import { inside } from "../components/panel.tsx"
+import { ScrollPanel } from "../components/scroll-panel.tsx"
+import { useView } from "../state/store.ts"
+import { fit, hanging, paragraph, type Size } from "../text/layout.ts"
+import { accent, bold, dim, selected } from "../text/style.ts"
+
+export function QuestionScreen({ questions, ...size }: Size & { questions: Question[] }): ReactElement {
+  const { choice } = useView()
+  const room = inside(size)
+  const width = Math.min(room.width, 100)
+  const { question = "", options = [] } = questions[0] ?? {}
+  const asked = ["", ...paragraph(question, width, bold), ""]
+  const answers = options.map((option, at) => {
+    const rows = hanging(`${at === choice ? "▸" : " "} ${accent(String(at + 1))}  `, option, width)
+    return at === choice ? rows.map((row) => selected(fit(row, width))) : rows
+  })
+  const closing = paragraph(
+    "The choice is yours, not the fixer's. Your answer is recorded under Decisions.",
+    width,
+    dim,
+  )
+  const chosenEnd = asked.length + answers.slice(0, choice + 1).flat().length
+  return (
+    <ScrollPanel
+      {...size}
+      focused
+      region="page"
+      moreKey="J"
+      title="A question for you"
+      aside={questions.length > 1 ? dim(`${questions.length - 1} more after this`) : ""}
+      start={choice === 0 ? 0 : chosenEnd - room.height}
+      lines={[...asked, ...answers.flat(), "", ...closing]}
+    />
+  )
+}

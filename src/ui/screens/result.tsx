@@ -1,0 +1,56 @@
+import type { ReactElement } from "react"
+import { conditionsOf, outcomeOf, type Status } from "../../engine/run/outcome.ts"
+import { blockingFindings, isBlocking, isUnresolved } from "../../engine/run/select.ts"
+import type { Finding } from "../../engine/run/state.ts"
+import { growth } from "../../engine/run/trend.ts"
+import { count } from "../../engine/text/printable.ts"
+import { inside } from "../components/panel.tsx"
+import { ScrollPanel } from "../components/scroll-panel.tsx"
+import { useView } from "../state/store.ts"
+import { NO_MODEL } from "../text/banner.ts"
+import { clock, dollars, percent } from "../text/format.ts"
+import { dotted, hanging, paragraph, type Size, sections } from "../text/layout.ts"
+import { findingList, roundLines } from "../text/rounds.ts"
+import { bad, bold, good, inverse, type Style, warning } from "../text/style.ts"
+
+const VERDICTS: Record<Status, [string, Style]> = {
+  passed: ["✓ Passed", good],
+  conditional: ["✓ Conditional", warning],
+  clean: ["✓ Clean", good],
+  blocked: ["✗ Blocked", bad],
+  paused: ["Stopped", warning],
+  unreviewed: ["Unreviewed", warning],
+  error: ["✗ Error", bad],
+}
+
+export function Result(size: Size): ReactElement {
+  const { run } = useView()
+  const { width } = inside(size)
+  const { status, reason } = outcomeOf(run)
+  const [verdict, style] = VERDICTS[status]
+  const list = (heading: string, belongs: (finding: Finding) => boolean): string[] =>
+    findingList(heading, run.findings.filter(belongs), width)
+  const grown = percent(growth(run))
+  const lines = sections(
+    hanging(`${style(inverse(bold(` ${verdict} `)))}  `, reason, width),
+    run.settings.hasModel ? [] : paragraph(NO_MODEL, width, warning),
+    conditionsOf(run).flatMap((condition) => hanging(warning("! "), condition, width)),
+    [
+      dotted([
+        count(run.rounds.length, "round"),
+        clock(run.elapsedMs),
+        run.settings.hasModel && run.usage.costUsd !== null && dollars(run.usage.costUsd),
+        grown && `size ${grown}`,
+        run.signedOff && good("signed off"),
+      ]),
+    ],
+    roundLines(run, width),
+    findingList("Still blocking", blockingFindings(run), width),
+    list("Fixed", ({ decision }) => decision.state === "fixed"),
+    list("Left, not blocking", (finding) => isUnresolved(finding) && !isBlocking(run, finding)),
+    list("Demoted", ({ demotions }) => demotions > 0),
+    list("Rejected", ({ decision }) => decision.state === "rejected"),
+    list("Skipped", ({ decision }) => decision.state === "skipped"),
+  )
+  return <ScrollPanel {...size} focused region="page" moreKey="j" title="Result" lines={["", ...lines]} />
+}

@@ -1,0 +1,57 @@
+import { GATE } from "../../engine/run/next-steps.ts"
+import { reviewKey } from "../../engine/run/select.ts"
+import type { Run } from "../../engine/run/state.ts"
+import { count, oneLine } from "../../engine/text/printable.ts"
+import type { Pane, Panes } from "./live.ts"
+import { shownRound, type View } from "./view.ts"
+
+export interface Agent {
+  key: string
+  name: string
+  status: "waiting" | "running" | "done" | "failed"
+  /** Such as "3 found". */
+  result: string
+  /** Missing for a call that an earlier sitting made. */
+  pane: Pane | undefined
+}
+
+/** The shown round's reviewers, then its other calls in the order in which they began. */
+export function agentsOf(view: View, panes: Panes): Agent[] {
+  const { run } = view
+  const round = run.rounds[shownRound(view) - 1]
+  if (!round) return []
+  const gateKey = reviewKey(round, GATE.name)
+  const hasGate = panes.has(gateKey) || gateKey in run.answers || gateKey in run.failures
+  const reviewers = [...round.seats, ...(hasGate ? [GATE] : [])].map(({ name }): Agent => {
+    const key = reviewKey(round, name)
+    const result = key in run.answers ? `${countFound(run, round.number, name)} found` : ""
+    return { key, name: oneLine(name), status: statusOf(run, key, panes), result, pane: panes.get(key) }
+  })
+  const others = round === run.rounds.at(-1) ? [...panes.values()].flatMap((pane) => helper(run, pane, panes)) : []
+  return [...reviewers, ...others]
+}
+
+export function chosenAgent(view: View, agents: readonly Agent[]): Agent | undefined {
+  return agents.find((agent) => agent.key === view.agentKey) ?? agents[0]
+}
+
+function helper(run: Run, pane: Pane, panes: Panes): Agent[] {
+  const { task } = pane
+  const status = statusOf(run, task.key, panes)
+  if (task.job === "review" || status === "waiting") return []
+  const answer = run.answers[task.key]
+  const name = task.job === "verify" ? `${task.role} ${task.finding}` : task.role
+  const result = answer ? (answer.verdict?.verdict ?? count(answer.edits.length, "edit")) : ""
+  return [{ key: task.key, name, status, result, pane }]
+}
+
+function statusOf(run: Run, key: string, panes: Panes): Agent["status"] {
+  if (key in run.answers) return "done"
+  if (key in run.failures) return "failed"
+  return panes.get(key)?.endedAt === null ? "running" : "waiting"
+}
+
+function countFound(run: Run, round: number, name: string): number {
+  const reports = [...run.unfiled, ...run.findings.flatMap((finding) => finding.reports)]
+  return reports.filter((report) => report.round === round && report.reviewer === name).length
+}

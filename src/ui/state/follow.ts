@@ -1,0 +1,32 @@
+import { promptOf } from "../../engine/run/next-steps.ts"
+import { isReviewed, lastRound } from "../../engine/run/select.ts"
+import type { Run } from "../../engine/run/state.ts"
+import { keepSelection } from "./rows.ts"
+import { dueScreen, type View } from "./view.ts"
+
+/** The view once the run has moved on. */
+export function follow(before: View, run: Run): View {
+  const view = { ...before, run, prompt: promptOf(run) }
+  if (run.rounds.length !== before.run.rounds.length) {
+    Object.assign(view, { round: null, touched: false, filter: "", focus: "findings", zoomed: false, agentKey: null })
+  }
+  if (subjectOf(view) !== subjectOf(before)) {
+    Object.assign(view, { browsing: false, choice: 0, excludedEdits: [], scroll: {}, notice: null })
+  }
+  view.selectedId = keepSelection(before, view)
+  return view.selectedId === before.selectedId ? view : { ...view, scroll: { ...view.scroll, detail: 0, source: 0 } }
+}
+
+function subjectOf(view: View): string {
+  const { prompt } = view
+  return prompt?.kind === "question" ? `question ${prompt.questions[0]?.question}` : dueScreen(view)
+}
+
+/** Names what the user is needed for; undefined while the run can go on alone. */
+export function needOf(view: View): string | undefined {
+  const { prompt, run } = view
+  const round = lastRound(run)
+  if (!prompt) return dueScreen(view) === "result" ? "result" : undefined
+  if (prompt.kind !== "triage") return prompt.kind
+  return round && isReviewed(run, round) ? `triage ${round.number} ${prompt.stalled !== undefined}` : undefined
+}

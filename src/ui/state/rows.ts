@@ -1,0 +1,53 @@
+import { findingsOfRound, firstRoundOf, isBlocking, isUnresolved } from "../../engine/run/select.ts"
+import type { Finding } from "../../engine/run/state.ts"
+import { shownRound, type View } from "./view.ts"
+
+let last: { run: View["run"]; round: number; filter: string; rows: Finding[] } | undefined
+
+/** The table: what is new in the round comes first. No decision changes a row's place. */
+export function rowsOf(view: View): Finding[] {
+  const { run, filter } = view
+  const round = shownRound(view)
+  if (last?.run === run && last.round === round && last.filter === filter) return last.rows
+  const words = filter.toLowerCase().split(/\s+/).filter(Boolean)
+  const shown = findingsOfRound(run, round).filter((finding) => words.every((word) => wordsOf(finding).includes(word)))
+  const { fresh = [], old = [] } = Object.groupBy(shown, (finding) =>
+    firstRoundOf(finding) === round || (finding.returned && isRaisedIn(finding, round)) ? "fresh" : "old",
+  )
+  last = { run, round, filter, rows: [...fresh, ...old] }
+  return last.rows
+}
+
+export function selectedRow(view: View): Finding | undefined {
+  const rows = rowsOf(view)
+  return rows.find((row) => row.id === view.selectedId) ?? rows[0]
+}
+
+/** The row to select after the run has changed from `before` to `now`. */
+export function keepSelection(before: View, now: View): string | null {
+  const rows = rowsOf(now)
+  const round = shownRound(now)
+  const report = shownRound(before) === round ? selectedRow(before)?.lead.id : undefined
+  const same = report === undefined ? undefined : rows.find((row) => row.id === selectedRow(before)?.id)
+  const kept = same ?? rows.find((row) => row.reports.some(({ id }) => id === report))
+  const isDue = (row: Finding): boolean => isBlocking(now.run, row) || (isUnresolved(row) && isRaisedIn(row, round))
+  if (kept && (now.touched || round === 1 || isDue(kept))) return kept.id
+  const undecided = rows.find((row) => isDue(row) && row.decision.state === "open")
+  return ((round > 1 ? (undecided ?? rows.find(isDue)) : undefined) ?? kept ?? rows[0])?.id ?? null
+}
+
+function isRaisedIn(finding: Finding, round: number): boolean {
+  return finding.reports.some((report) => report.round === round)
+}
+
+function wordsOf({ id, severity, decision, reports, note }: Finding): string {
+  const texts = reports.flatMap(({ reviewer, title, problem, path, category }) => [
+    reviewer,
+    title,
+    problem,
+    path,
+    category,
+  ])
+  const state = decision.state === "open" ? "open uncertain" : decision.state
+  return [id, severity, state, note, ...texts].join("\n").toLowerCase()
+}

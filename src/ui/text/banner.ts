@@ -1,0 +1,21 @@
+import { outcomeOf } from "../../engine/run/outcome.ts"
+import type { View } from "../state/view.ts"
+import { clip, hanging } from "./layout.ts"
+import { bad, warning } from "./style.ts"
+
+const LONGEST = 3
+
+export const NO_MODEL = "No model: set ANTHROPIC_API_KEY, or install claude or codex, then resume."
+
+/** What stands in the run's way, above the table. */
+export function bannerLines({ run, prompt }: View, width: number): string[] {
+  const say = (sign: string, text: string, style: typeof bad): string[] => {
+    const rows = hanging(` ${style(sign)} `, text, width - 1, style)
+    return rows.slice(0, LONGEST).map((row, at) => (at === LONGEST - 1 && rows[LONGEST] ? clip(`${row}…`, width) : row))
+  }
+  return [
+    ...(run.settings.hasModel ? [] : say("!", NO_MODEL, warning)),
+    ...(prompt?.kind === "failed" ? say("✗", outcomeOf(run).reason, bad) : []),
+    ...(prompt?.kind === "triage" && prompt.stalled ? say("!", prompt.stalled, warning) : []),
+  ]
+}

@@ -1,0 +1,39 @@
+import type { Decision } from "../../engine/findings/schema.ts"
+import { evidenceStanding, isBlocking, isVerifying } from "../../engine/run/select.ts"
+import type { Finding, Run } from "../../engine/run/state.ts"
+import { accent, bad, dim, good, plain, type Style, special, warning } from "./style.ts"
+
+const STYLES: Record<Decision["state"], Style> = {
+  open: plain,
+  accepted: good,
+  rejected: dim,
+  skipped: dim,
+  fixed: good,
+}
+
+export interface Mark {
+  sign: string
+  meaning: string
+  style: Style
+  applies(finding: Finding): boolean
+}
+
+export const MARKS: readonly Mark[] = [
+  { sign: "↺", meaning: "Returned after its fix", style: special, applies: (finding) => finding.returned },
+  { sign: "Δ", meaning: "Inside text that the last fix wrote", style: special, applies: ({ lead }) => lead.inLastFix },
+  {
+    sign: "✗",
+    meaning: "Its quote or evidence does not hold",
+    style: bad,
+    applies: ({ reports }) => evidenceStanding(reports) === "broken",
+  },
+  { sign: "✎", meaning: "Has your note", style: accent, applies: ({ note }) => note !== "" },
+]
+
+/** Such as "accepted by you". */
+export function decisionLabel(run: Run, finding: Finding): string {
+  const { state, by } = finding.decision
+  if (isVerifying(finding)) return accent("verifying…")
+  if (state === "open") return isBlocking(run, finding) ? warning("uncertain") : "open"
+  return STYLES[state](state) + dim(` by ${by === "user" ? "you" : by}`)
+}

@@ -1,0 +1,69 @@
+import type { Evidence, Report } from "../../engine/findings/schema.ts"
+import { isVerifying } from "../../engine/run/select.ts"
+import type { Finding, Run } from "../../engine/run/state.ts"
+import { count, oneLine } from "../../engine/text/printable.ts"
+import { decisionLabel, MARKS } from "./decision.ts"
+import { clip, dotted, hanging, paragraph, sections } from "./layout.ts"
+import { accent, bad, bold, dim, good, severityLabel } from "./style.ts"
+
+/** All that is known of a finding, what matters most first. */
+export function detailLines(run: Run, finding: Finding, width: number): string[] {
+  const others = finding.reports.filter((report) => report.id !== finding.lead.id)
+  return sections(
+    [...paragraph(finding.lead.title, width, bold), ...problemLines(finding.lead, width)],
+    standingLines(run, finding, width),
+    supportLines(finding.lead, width),
+    others.length > 0 ? [dim(`── ${count(others.length, "more report")} of the same ──`)] : [],
+    ...others.map((report) => [
+      dotted([accent(oneLine(report.reviewer)), severityLabel(report.severity), dim(`round ${report.round}`)]),
+      ...paragraph(report.title, width, bold),
+      ...problemLines(report, width),
+      ...supportLines(report, width),
+    ]),
+  )
+}
+
+function label(name: string): string {
+  return accent(name.padEnd(9))
+}
+
+function problemLines({ title, problem }: Report, width: number): string[] {
+  return problem === title ? [] : paragraph(problem, width)
+}
+
+function standingLines(run: Run, finding: Finding, width: number): string[] {
+  const verdict = finding.verification?.verdict
+  const { by, reason } = finding.decision
+  const marks = MARKS.filter((mark) => mark.applies(finding))
+  return [
+    label("Decision") + decisionLabel(run, finding),
+    ...(isVerifying(finding) ? [] : hanging(label(""), reason, width)),
+    ...(verdict && by !== "verifier" ? hanging(label("Verifier"), `${verdict.verdict}: ${verdict.reason}`, width) : []),
+    ...(verdict?.evidence ?? []).flatMap((piece) => evidenceLines(`${label("")}${dim("·")} `, piece, width)),
+    ...marks.flatMap(({ sign, meaning, style }) => hanging(`${label("")}${style(sign)} `, meaning, width)),
+    ...hanging(label("Note"), finding.note, width),
+  ]
+}
+
+function supportLines(report: Report, width: number): string[] {
+  const isLost = report.quoteStanding === "broken"
+  return [
+    ...(report.scenario === report.problem ? [] : hanging(label("Scenario"), report.scenario, width)),
+    ...hanging(label("Fix"), report.fix, width),
+    ...(isLost ? hanging(`${label("Quote")}${bad("✗")} `, `not found: ${report.quote}`, width) : []),
+    ...report.evidence.flatMap((piece, at) => {
+      const lead = `${label(at === 0 ? "Evidence" : "")}${piece.holds ? good("✓") : bad("✗")} `
+      const hasLine = piece.line === null || /:\d+(-\d+)?$/.test(piece.source)
+      return evidenceLines(lead, { ...piece, source: hasLine ? piece.source : `${piece.source}:${piece.line}` }, width)
+    }),
+  ]
+}
+
+function evidenceLines(lead: string, { source, quote }: Evidence, width: number): string[] {
+  return [...hanging(lead, source, width), ...hanging(" ".repeat(Bun.stringWidth(lead)), quote, width, dim)]
+}
+
+/** A finding in one line, for the lists of the pause and the result. */
+export function summaryLine(finding: Finding, width: number): string {
+  return clip(`  ${dim(finding.id.padEnd(3))} ${severityLabel(finding.severity)} ${oneLine(finding.lead.title)}`, width)
+}

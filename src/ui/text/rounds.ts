@@ -1,0 +1,34 @@
+import { whyStable } from "../../engine/run/advice.ts"
+import type { Finding, Run } from "../../engine/run/state.ts"
+import { bestRound, roundCounts, trendOf } from "../../engine/run/trend.ts"
+import { summaryLine } from "./detail.ts"
+import { dollars } from "./format.ts"
+import { paragraph } from "./layout.ts"
+import { bold, dim, good, warning } from "./style.ts"
+
+const LONGEST_BAR = 16
+
+/** A table of all rounds, and the trend that they show. */
+export function roundLines(run: Run, width: number): string[] {
+  const counts = roundCounts(run)
+  const scale = Math.min(2, LONGEST_BAR / Math.max(1, ...counts.map(({ blocking }) => blocking)))
+  const best = counts.length > 1 ? bestRound(run) : undefined
+  const cells = (...values: (string | number)[]): string => values.map((value) => String(value).padStart(8)).join("")
+  const trend = trendOf(run)
+  return [
+    bold("Round") + dim(`${cells("blocker", "major", "minor", "nit", "cost")}   blocking`),
+    ...counts.map(({ round, blocking, blocker, major, minor, nit }) => {
+      const { costUsd = 0, abandoned } = run.rounds[round - 1] ?? {}
+      const cost = run.usage.costUsd === null ? "?" : dollars(costUsd)
+      const bar = blocking > 0 ? `${warning("■".repeat(Math.ceil(blocking * scale)))} ${blocking}` : "0"
+      const remark = abandoned ? dim(" given up") : round === best ? good(" best") : ""
+      return `${String(round).padStart(5)}${cells(blocker, major, minor, nit, cost)}   ${bar}${remark}`
+    }),
+    ...(trend ? paragraph(`The review is ${trend}. ${trend === "stable" ? whyStable(run) : ""}`, width, dim) : []),
+  ]
+}
+
+export function findingList(heading: string, findings: readonly Finding[], width: number): string[] {
+  if (findings.length === 0) return []
+  return [`${bold(heading)} ${dim(String(findings.length))}`, ...findings.map((found) => summaryLine(found, width))]
+}

@@ -1,0 +1,73 @@
+import type { Report } from "../../engine/findings/schema.ts"
+import type { Session } from "../../engine/run/session.ts"
+import { lineAt, lineStarts } from "../../engine/text/lines.ts"
+import { locateQuote, type Range } from "../../engine/text/locate.ts"
+import { printable } from "../../engine/text/printable.ts"
+import { clamp, wrap } from "./layout.ts"
+import { accent, bold, dim, plain, underline, warning } from "./style.ts"
+
+export interface Place {
+  line: number | null
+  /** Undefined where the quote is empty or no longer there. */
+  quote: Range | undefined
+}
+
+/** Where a report's quote stands now: edits may have moved it since it was raised. */
+function placeIn(text: string, { quote, line }: Pick<Report, "quote" | "line">): Place {
+  const distance = ({ start }: Range): number => Math.abs(lineAt(text, start) - (line ?? 1))
+  const [nearest] = locateQuote(text, quote).toSorted((a, b) => distance(a) - distance(b))
+  if (nearest) return { line: lineAt(text, nearest.start), quote: nearest }
+  return { line: line === null ? null : clamp(line, 1, lineStarts(text).length), quote: undefined }
+}
+
+/** The numbered rows within `reach` lines of the place. `anchor` is the row on which its quote begins. */
+export function sourceRows(
+  text: string,
+  place: Place,
+  reach: number,
+  width: number,
+): { rows: string[]; anchor: number } {
+  const starts = lineStarts(text)
+  const total = starts.length - (text.endsWith("\n") ? 1 : 0)
+  const centre = Math.min(place.line ?? 1, total)
+  const digits = Math.max(2, String(total).length)
+  const room = width - digits - 3
+  const rows: string[] = []
+  let anchor = 0
+  for (let line = Math.max(1, centre - reach); line <= Math.min(total, centre + reach); line++) {
+    const start = starts[line - 1] ?? 0
+    const content = text.slice(start, (starts[line] ?? text.length + 1) - 1)
+    const from = clamp((place.quote?.start ?? 0) - start, 0, content.length)
+    const to = clamp((place.quote?.end ?? 0) - start, 0, content.length)
+    if (line === centre) anchor = rows.length + wrap(printable(content.slice(0, from)), room).length - 1
+    const number = String(line).padStart(digits)
+    const gutter = line === place.line ? accent(`▸ ${number} `) : dim(`  ${number} `)
+    for (const [at, row] of wrap(highlight(content, from, to), room).entries()) {
+      rows.push((at === 0 ? gutter : " ".repeat(digits + 3)) + row)
+    }
+  }
+  return { rows, anchor }
+}
+
+function highlight(content: string, from: number, to: number): string {
+  if (from === to) return (/^#{1,6} /.test(content) ? bold : plain)(printable(content))
+  const quoted = warning(underline(printable(content.slice(from, to))))
+  return printable(content.slice(0, from)) + quoted + printable(content.slice(to))
+}
+
+const places = new WeakMap<Report, Place & { sha256: string; text: string | undefined }>()
+
+/** A report's file and its place there, looked up once for each version of the target. */
+export function placeOf(session: Session, report: Report): Place & { text: string | undefined } {
+  const { sha256 } = session.run.current
+  const known = places.get(report)
+  if (known?.sha256 === sha256) return known
+  const text = session.textOf(report.path)
+  const place = {
+    sha256,
+    text,
+    ...(text === undefined ? { line: report.line, quote: undefined } : placeIn(text, report)),
+  }
+  places.set(report, place)
+  return place
+}
