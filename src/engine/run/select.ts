@@ -41,7 +41,9 @@ export function isReviewed(run: Run, round: Round): boolean {
 }
 
 export function needsReview(run: Run, round: Round): boolean {
-  return round.owesReview || run.current.sha256 !== round.snapshot.sha256
+  const isDoneByHand = ({ decision, decidedIn }: Finding): boolean =>
+    decision.state === "fixed" && decision.by === "user" && decidedIn === round.number
+  return round.owesReview || run.current.sha256 !== round.snapshot.sha256 || run.findings.some(isDoneByHand)
 }
 
 export function blocks(run: Run, severity: Severity): boolean {

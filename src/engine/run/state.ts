@@ -48,7 +48,7 @@ export interface Round {
   seats: Seat[]
   checkedSha256: string | null
   triage: "none" | "open" | "closed"
-  /** Something was done that only another review can judge. */
+  /** The run has written to a file since this round's review. */
   owesReview: boolean
   /** Its review never finished, so it does not count against the limit. */
   abandoned: boolean
@@ -89,7 +89,7 @@ export interface Run {
   writing: (Write & { conflicts: string[]; overruled: boolean }) | null
   /** Finished writes that have not been undone. */
   writes: (Write & { round: number })[]
-  /** How much of the fixes' growth the user has agreed to, in characters. */
+  /** How much of the fixes' growth the user has agreed to, in bytes. */
   growthWaived: number
   shownPause: PauseReason | null
   /** The last look at the disk found the reviewed text and nothing new. */

@@ -35,3 +35,8 @@ export interface Target {
   /** Why a fix may not write to this path. */
   refuseEdit(path: string, snapshot: Snapshot): string | undefined
 }
+
+/** What stays the same from run to run: the user's rejections are remembered under it. */
+export function targetName(ref: TargetRef): string {
+  return `plan:${ref.path}`
+}

@@ -1,0 +1,100 @@
+import type { Report } from "../findings/schema.ts"
+import type { Batch, Seat } from "../run/events.ts"
+import { patchOf, unreviewedFix } from "../run/last-fix.ts"
+import { blocks, findingsById, lastRound, latestReports } from "../run/select.ts"
+import type { Finding, Fix, Run } from "../run/state.ts"
+
+// What each role is told besides its prompt and the shared prefix. Isolation is kept here and nowhere else.
+
+export function sections(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n")
+}
+
+/** Indented, so that no line of it can pass for one of ours. */
+export function field(name: string, value: string): string {
+  return value.trim() === "" ? "" : `${name}: ${value.trim().replaceAll("\n", "\n    ")}`
+}
+
+export function tagged(tag: string, text: string): string {
+  return `<${tag}>\n${text.trimEnd()}\n</${tag}>`
+}
+
+function lines(...parts: string[]): string {
+  return parts.filter(Boolean).join("\n")
+}
+
+function claimOf(report: Report): string {
+  return lines(
+    field("Place", report.line === null ? report.path : `${report.path}, line ${report.line} when it was raised`),
+    field("Quote", report.quote),
+    field("Problem", report.problem),
+    field("Scenario", report.scenario),
+    field("Suggested fix", report.fix),
+    ...report.evidence.map(({ kind, source, quote }) => field(`Cited ${kind}`, lines(source, quote))),
+  )
+}
+
+export function reviewerBrief(run: Run, seat: Seat): string {
+  const round = run.rounds.length
+  return sections(
+    `This is round ${round}.`,
+    seat.brief,
+    seat.role === "fix-review" && tagged("last_fix", patchOf(unreviewedFix(run, round))),
+    seat.role === "gate" && history(run),
+  )
+}
+
+function history(run: Run): string {
+  if (run.findings.length === 0) return "There is no history: no finding was raised, and nothing was fixed."
+  const findings = run.findings.map(({ id, severity, lead, decision, note, demotions }) =>
+    lines(
+      field(id, lead.title),
+      field("Severity", demotions > 0 ? `${severity}, demoted from ${lead.severity}` : severity),
+      field("Problem", lead.problem),
+      field("Outcome", `${decision.state} by ${decision.by}. ${decision.reason}`),
+      field("The user's note", note),
+    ),
+  )
+  const fixes = run.writes.map((write) => tagged(`${write.purpose}_in_round_${write.round}`, patchOf(write.changes)))
+  return sections(tagged("findings", sections(...findings)), ...fixes)
+}
+
+/** One finding, without who raised it or what anyone thinks of it. */
+export function verifierBrief({ lead, severity }: Finding): string {
+  return tagged("finding", lines(field("Title", lead.title), field("Claimed severity", severity), claimOf(lead)))
+}
+
+export function fixerBrief(run: Run, batch: Batch): string {
+  const findings = findingsById(run, batch.findings).map((finding) =>
+    lines(
+      field(finding.id, finding.lead.title),
+      field(
+        "Severity",
+        blocks(run, finding.severity) ? finding.severity : `${finding.severity} (fix it only if that is easy)`,
+      ),
+      claimOf(finding.lead),
+      ...latestReports(finding.reports)
+        .filter((report) => report.id !== finding.lead.id)
+        .map((report) => field("Another reviewer's view", lines(report.problem, report.fix))),
+      field("The verifier", finding.verification?.verdict?.reason ?? ""),
+      field("The user's note", finding.note),
+      finding.returned ? "An earlier fix did not cure it." : "",
+    ),
+  )
+  const replies = run.replies.map(({ question, answer }) => lines(field("Question", question), field("Answer", answer)))
+  return sections(
+    ...(lastRound(run)?.fixes ?? []).filter((fix) => fix.end === "sent-back").map(sentBack),
+    replies.length > 0 && tagged("the_users_answers", sections(...replies)),
+    tagged("findings", sections(...findings)),
+  )
+}
+
+function sentBack({ proposal, note }: Fix): string {
+  const edits = (proposal?.edits ?? []).map((edit) =>
+    lines(field(`Old in ${edit.path}`, edit.old), field("New", edit.new)),
+  )
+  return tagged(
+    "sent_back",
+    sections("The user sent these edits back, and none was applied.", field("Their note", note), ...edits),
+  )
+}

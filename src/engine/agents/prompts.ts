@@ -1,0 +1,11 @@
+import { readFileSync } from "node:fs"
+import { join } from "node:path"
+
+const FOLDER = join(import.meta.dir, "../../../prompts")
+const loaded = new Map<string, string>()
+
+export function prompt(name: string): string {
+  const text = loaded.get(name) ?? readFileSync(join(FOLDER, `${name}.md`), "utf8").trim()
+  loaded.set(name, text)
+  return text
+}

@@ -1,0 +1,66 @@
+import type { Observation } from "../agents/answer.ts"
+import type { Texts } from "../run/texts.ts"
+import { lineAt } from "../text/lines.ts"
+import { locateQuote, type Range } from "../text/locate.ts"
+import type { CheckedEvidence, Claim, Evidence, Report } from "./schema.ts"
+
+export interface Sources {
+  texts: Texts
+  observed: readonly Observation[]
+  /** For each path, the lines that the last fix wrote. */
+  fixedLines: ReadonlyMap<string, ReadonlySet<string>>
+}
+
+type Checked = Pick<Report, "path" | "line" | "quoteStanding" | "evidence" | "inLastFix">
+
+/** Holds a claim against the disk and against what its agent really saw, and corrects its line from its quote. */
+export function checkClaim(claim: Claim, sources: Sources): Checked {
+  const path = sources.texts.canonical(withoutLine(claim.path, sources.texts))
+  const text = sources.texts.read(path) ?? ""
+  const evidence = claim.evidence.map((piece) => checkEvidence(piece, sources))
+  const range = nearest(text, claim.quote, claim.line)
+  if (!range) {
+    const isInText = claim.line !== null && claim.line >= 1 && claim.line <= lineAt(text, text.length)
+    const quoteStanding = claim.quote.trim() === "" ? "none" : "broken"
+    return { path, line: isInText ? claim.line : null, quoteStanding, evidence, inLastFix: false }
+  }
+  const fixedLines = sources.fixedLines.get(path)
+  const inLastFix = fixedLines !== undefined && linesAround(text, range).some((line) => fixedLines.has(line))
+  return { path, line: lineAt(text, range.start), quoteStanding: "holds", evidence, inLastFix }
+}
+
+function nearest(text: string, quote: string, line: number | null): Range | undefined {
+  const distance = (range: Range): number => Math.abs(lineAt(text, range.start) - (line ?? 0))
+  return locateQuote(text, quote.trim()).toSorted((a, b) => distance(a) - distance(b))[0]
+}
+
+function linesAround(text: string, { start, end }: Range): string[] {
+  const to = text.indexOf("\n", end - 1)
+  return text.slice(text.lastIndexOf("\n", start) + 1, to < 0 ? undefined : to).split("\n")
+}
+
+function withoutLine(source: string, texts: Texts): string {
+  return texts.exists(source) ? source : source.replace(/(?::~?\d+(?:[-:,]\d+)*|#L\d+(?:-L?\d+)?)$/, "")
+}
+
+function checkEvidence(piece: Evidence, { texts, observed }: Sources): CheckedEvidence {
+  const quote = piece.quote.trim()
+  if (piece.kind !== "file") {
+    const seen = observed.filter(({ kind, source }) => kind === piece.kind && plain(source) === plain(piece.source))
+    // A search result's text reaches the model encrypted, so only its address can be checked.
+    const holds = seen.some(({ kind, text }) => kind === "url" || quote === "" || locateQuote(text, quote).length > 0)
+    return { ...piece, holds, line: null }
+  }
+  const source = texts.canonical(withoutLine(piece.source, texts))
+  if (quote === "") return { ...piece, source, holds: texts.exists(source), line: null }
+  const text = texts.read(source) ?? ""
+  const range = nearest(text, quote, Number(piece.source.match(/[:L](\d+)[\d:,L-]*$/)?.[1] ?? 0))
+  return { ...piece, source, holds: range !== undefined, line: range ? lineAt(text, range.start) : null }
+}
+
+function plain(source: string): string {
+  return source
+    .trim()
+    .replace(/^\$ |\/$/g, "")
+    .replace(/\s+/g, " ")
+}

@@ -1,0 +1,53 @@
+import { existsSync, readFileSync } from "node:fs"
+import { dirname, join } from "node:path"
+import { z } from "zod"
+import { UserError } from "../errors.ts"
+import { writeAtomically } from "../repo/atomic.ts"
+import type { Run } from "../run/state.ts"
+import { makePrivateDir, type Store, shortHash } from "../run/store.ts"
+import { Report, Severity } from "./schema.ts"
+
+export const REJECTIONS_FORMAT = 1
+
+/** `id` is the run's id and the finding's. */
+const Rejection = z.object({ id: z.string(), severity: Severity, note: z.string(), reports: z.array(Report) })
+export type Rejection = z.infer<typeof Rejection>
+
+const Stored = z.object({ format: z.literal(REJECTIONS_FORMAT), rejections: z.array(Rejection) })
+
+export function rejectionsFile(store: Store, targetName: string): string {
+  return join(store.dir, "rejections", `${shortHash(targetName)}.json`)
+}
+
+export function readRejections(file: string): Rejection[] {
+  if (!existsSync(file)) return []
+  try {
+    return Stored.parse(JSON.parse(readFileSync(file, "utf8"))).rejections
+  } catch {
+    throw new UserError(
+      `The remembered rejections in ${file} are damaged, or from a newer version. Upgrade review-tui, or move that file away to forget them.`,
+    )
+  }
+}
+
+export function isFromRun(rejection: Rejection, run: Run): boolean {
+  return rejection.id.startsWith(`${run.id}/`)
+}
+
+/** Brings the file in line with the run: the user's rejections go in, and those that they overruled come out. */
+export function saveRejections(file: string, run: Run): void {
+  const byUser = run.findings.filter((finding) => finding.decision.by === "user")
+  const overruled = new Set(
+    byUser.filter(({ decision }) => decision.state !== "open").map((finding) => finding.remembered),
+  )
+  const stored = readRejections(file)
+  const rejections = [
+    ...stored.filter((rejection) => !isFromRun(rejection, run) && !overruled.has(rejection.id)),
+    ...byUser
+      .filter((finding) => finding.decision.state === "rejected")
+      .map(({ id, severity, note, reports }) => ({ id: `${run.id}/${id}`, severity, note, reports })),
+  ]
+  if (Bun.deepEquals(rejections, stored)) return
+  makePrivateDir(dirname(file))
+  writeAtomically(file, Buffer.from(JSON.stringify({ format: REJECTIONS_FORMAT, rejections })), 0o600)
+}

@@ -1,0 +1,32 @@
+import { blocks, evidenceStanding, latestReports, reportStanding } from "../run/select.ts"
+import type { Run } from "../run/state.ts"
+import { isFromAgent } from "./own-reports.ts"
+import type { Decision, Report } from "./schema.ts"
+import type { Severity } from "./severity.ts"
+
+/** These rules read prose, so a model that is at hand gets to look first. */
+const DOUBTFUL_RULES = ["missing-path", "missing-script"]
+
+/** The first rule that fits decides. Repeats of a rejection have been taken out before. */
+export function screen(run: Run, severity: Severity, allReports: readonly Report[]): Decision {
+  const decide = (state: Decision["state"], reason: string): Decision => ({ state, by: "screening", reason })
+  const reports = latestReports(allReports)
+  const isBroken = evidenceStanding(reports) === "broken"
+
+  if (isBroken && !blocks(run, severity)) return decide("rejected", "its evidence does not hold")
+  if (severity === "nit") return decide("skipped", "a nit")
+  const isCertain = ({ rule }: Report): boolean =>
+    rule !== null && !(run.settings.hasModel && DOUBTFUL_RULES.includes(rule))
+  if (reports.some(isCertain)) return decide("accepted", "a built-in check found it")
+
+  const byAgents = reports.filter(isFromAgent)
+  const reviewers = new Set(byAgents.map((report) => report.reviewer)).size
+  if (reviewers >= 2 && byAgents.some((report) => report.quoteStanding === "holds")) {
+    return decide("accepted", `${reviewers} reviewers agree`)
+  }
+  if (byAgents.some((report) => report.confidence === "high" && reportStanding(report) === "holds")) {
+    return decide("accepted", "high confidence, and its evidence holds")
+  }
+  if (byAgents.length === 0) return decide("open", "a built-in check found it, but the plan may mean it")
+  return decide("open", isBroken ? "its evidence does not hold" : "one reviewer's word")
+}

@@ -1,0 +1,26 @@
+import { applyPatch, structuredPatch } from "diff"
+import { UserError } from "../errors.ts"
+import type { FileChange } from "../run/events.ts"
+import { type Content, contentLike, contentText, isSame, readContent } from "./changes.ts"
+
+/** The changes that take `changes` back. What someone else wrote between or after them stays. */
+export function reverted(root: string, changes: readonly FileChange[]): FileChange[] {
+  return [...Map.groupBy(changes, (change) => change.path)]
+    .map(([path, steps]) => {
+      const present = readContent(root, path)
+      return { path, before: present, after: steps.reduceRight(takeBack, present) }
+    })
+    .filter(({ before, after }) => !isSame(before, after))
+}
+
+function takeBack(present: Content, { path, before, after }: FileChange): Content {
+  if (isSame(present, after) || isSame(present, before)) return before
+  const patch = structuredPatch(path, path, contentText(after, path), contentText(before, path), "", "", { context: 1 })
+  const text = present && before ? applyPatch(contentText(present, path), patch) : false
+  if (text === false) {
+    throw new UserError(
+      `${path} was edited where the run had edited it, so that edit cannot be taken back. Nothing was changed.`,
+    )
+  }
+  return contentLike(present, text, path)
+}

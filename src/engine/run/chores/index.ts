@@ -1,0 +1,48 @@
+import { fileReports } from "../../findings/filing.ts"
+import { isFromRun, readRejections } from "../../findings/rejections.ts"
+import type { RunEvent } from "../events.ts"
+import { activeFix, lastRound } from "../select.ts"
+import type { Run } from "../state.ts"
+import type { Chore } from "../steps.ts"
+import type { Workspace } from "../workspace.ts"
+import { apply, planFix, propose } from "./fix.ts"
+import { check, conclude, lookForChange } from "./look.ts"
+import { startRound } from "./start-round.ts"
+import { goBack, write } from "./write.ts"
+
+/** These build on the target's text, so a change on disk comes first, and the user's text wins. */
+const NEEDS_PRESENT_TEXT: readonly Chore[] = ["start-round", "plan-fix", "propose", "apply", "restore"]
+
+/** Each chore ends in exactly one event, so there is no half-done chore to resume. */
+export async function doChore(chore: Chore, run: Run, workspace: Workspace): Promise<RunEvent> {
+  const change = NEEDS_PRESENT_TEXT.includes(chore) ? await lookForChange(run, workspace) : undefined
+  if (change) return change
+  switch (chore) {
+    case "start-round":
+      return startRound(run, workspace)
+    case "check":
+      return check(run, workspace)
+    case "merge":
+      return fileReports(
+        run,
+        readRejections(workspace.rejectionsFile).filter((rejection) => !isFromRun(rejection, run)),
+      )
+    case "plan-fix":
+      return planFix(run, present(lastRound(run)))
+    case "propose":
+      return propose(run, present(activeFix(run)), workspace)
+    case "apply":
+      return apply(run, present(activeFix(run)))
+    case "restore":
+      return goBack(run, present(run.restoreTo), "restore")
+    case "write":
+      return write(run, present(run.writing), workspace.target)
+    case "conclude":
+      return conclude(run, workspace)
+  }
+}
+
+function present<Value>(value: Value | null | undefined): Value {
+  if (value === null || value === undefined) throw new Error("A step came due without the state that it needs")
+  return value
+}

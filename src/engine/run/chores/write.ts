@@ -1,0 +1,57 @@
+import type { Decision } from "../../findings/schema.ts"
+import { conflictsOf, contentText, writeChanges } from "../../repo/changes.ts"
+import { reverted } from "../../repo/revert.ts"
+import { locateQuote } from "../../text/locate.ts"
+import type { FileChange, RunEvent, Write } from "../events.ts"
+import { firstRoundOf } from "../select.ts"
+import type { Finding, Run } from "../state.ts"
+import type { Target } from "../target.ts"
+
+/** Carries out the logged write. Safe to repeat after a kill at any point. */
+export async function write(run: Run, writing: NonNullable<Run["writing"]>, target: Target): Promise<RunEvent> {
+  const conflicts = conflictsOf(run.root, writing.changes)
+  if (conflicts.length > 0 && !writing.overruled) return { type: "conflicted", paths: conflicts }
+  writeChanges(run.root, writing.changes)
+  // Taking back a new file can leave nothing to read.
+  const snapshot = await target.read().catch(() => null)
+  return { type: "written", snapshot, skipped: conflicts }
+}
+
+/** Takes back what the run wrote from `round` on. */
+export function goBack(run: Run, round: number, purpose: Exclude<Write["purpose"], "fix">): RunEvent {
+  const undone = run.writes.filter((write) => write.round >= round)
+  const changes = reverted(
+    run.root,
+    undone.flatMap((write) => write.changes),
+  )
+  const unfixed = new Set(undone.flatMap((write) => write.rulings).map(({ id }) => id))
+  const rulings = run.findings.flatMap((finding) => {
+    const decision = afterGoingBack(finding, round, unfixed.has(finding.id), changes)
+    return decision ? [{ id: finding.id, decision, paths: [] }] : []
+  })
+  return { type: "writing", write: { purpose, changes, rulings } }
+}
+
+function afterGoingBack(
+  finding: Finding,
+  round: number,
+  lostFix: boolean,
+  changes: readonly FileChange[],
+): Decision | undefined {
+  const { state } = finding.decision
+  if (state === "rejected" || state === "skipped" || (state === "fixed" && !lostFix)) return undefined
+  const reopened: Decision | undefined =
+    state === "fixed" ? { state: "accepted", by: "engine", reason: "its fix was taken back" } : undefined
+  if (firstRoundOf(finding) <= round || (finding.severity === "blocker" && stillApplies(finding, changes)))
+    return reopened
+  return { state: "skipped", by: "engine", reason: `raised after round ${round}, on text that was taken back` }
+}
+
+function stillApplies({ lead }: Finding, changes: readonly FileChange[]): boolean {
+  const change = changes.find(({ path }) => path === lead.path)
+  return (
+    !change ||
+    lead.quoteStanding !== "holds" ||
+    locateQuote(contentText(change.after, lead.path), lead.quote).length > 0
+  )
+}

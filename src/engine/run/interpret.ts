@@ -1,0 +1,160 @@
+import { splitRow } from "../findings/filing.ts"
+import { userReport } from "../findings/own-reports.ts"
+import type { Command, CommandOf } from "./commands.ts"
+import type { EventOf, PauseReason, RunEvent } from "./events.ts"
+import { promptOf } from "./next-steps.ts"
+import { isFinished, outcomeOf } from "./outcome.ts"
+import { activeFix, blocks, findingById, findingsById, isVerifying, lastRound, roundLimit } from "./select.ts"
+import type { Run } from "./state.ts"
+import { bestRound, nextRoundCost } from "./trend.ts"
+
+/** A string is the reason for a refusal. */
+type Interpretation = RunEvent[] | string
+
+const USER_REASONS = { accepted: "", rejected: "", skipped: "", fixed: "done by hand" } as const
+
+export function refusalOf(run: Run, command: Command): string | undefined {
+  const result = interpret(run, command)
+  return typeof result === "string" ? result : undefined
+}
+
+export function interpret(run: Run, command: Command): Interpretation {
+  const prompt = promptOf(run)
+  switch (command.type) {
+    case "decide":
+      return inTriage(run, () => decide(run, command))
+    case "verify":
+      return inTriage(run, () => verify(run, command))
+    case "undo":
+      return inTriage(run, () =>
+        run.undoable.length > 0 ? [{ type: "decision_undone" }] : "There is no decision to take back",
+      )
+    case "add":
+      return inTriage(run, () => add(run, command))
+    case "split":
+      return inTriage(run, () => split(run, command))
+    case "note":
+      return findingById(run, command.id) ? [{ type: "noted", id: command.id, text: command.text.trim() }] : NO_ROW
+    case "close-triage":
+      return closeTriage(run)
+    case "retry":
+      return run.halted || Object.keys(run.failures).length > 0 ? [{ type: "retried" }] : "No agent has failed"
+    case "approve":
+      if (prompt?.kind !== "approval") return NO_PROPOSAL
+      return approve(prompt.proposal.edits.map(({ id }) => id).filter((id) => command.edits.includes(id)))
+    case "send-back":
+      if (prompt?.kind !== "approval") return NO_PROPOSAL
+      return run.settings.hasModel ? [{ type: "fix_ended", end: "sent-back", note: command.note.trim() }] : NO_MODEL
+    case "cancel-fix":
+      if (!activeFix(run) || run.writing) return "No fix can be called off now"
+      return [
+        { type: "triage", open: true },
+        { type: "fix_ended", end: "discarded", note: "" },
+      ]
+    case "reply":
+      if (prompt?.kind !== "question" || !prompt.questions.some(({ question }) => question === command.question)) {
+        return "That question is not waiting"
+      }
+      return command.answer.trim()
+        ? [{ ...command, type: "replied", answer: command.answer.trim() }]
+        : "The answer is empty"
+    case "continue":
+      return prompt?.kind === "pause" ? [continuation(run, prompt.reason)] : "The run is not paused"
+    case "restore":
+      return restore(run)
+    case "end":
+      return run.writing || isFinished(run) ? "The run cannot be ended now" : [{ type: "ended" }]
+    case "sign-off":
+      return signOff(run)
+  }
+}
+
+const NO_ROW = "No finding is selected"
+const NO_MODEL = "No model is connected"
+const NO_PROPOSAL = "No edits wait for approval"
+
+/** A decision at a pause or after the end reopens triage, so that nothing starts before the user says so. */
+function inTriage(run: Run, act: () => Interpretation): Interpretation {
+  if (!lastRound(run)) return "The review has not started yet"
+  if (activeFix(run) || run.writing) return "A fix is under way; call it off to change decisions"
+  const events = act()
+  if (typeof events === "string") return events
+  const isAtRest = isFinished(run) || promptOf(run)?.kind === "pause" || promptOf(run)?.kind === "triage"
+  return isAtRest && (isFinished(run) || lastRound(run)?.triage !== "open")
+    ? [{ type: "triage", open: true }, ...events]
+    : events
+}
+
+function decide(run: Run, { ids, state }: CommandOf<"decide">): Interpretation {
+  const findings = findingsById(run, ids)
+  if (findings.length === 0) return NO_ROW
+  if (state === "skipped" && findings.some(({ severity }) => blocks(run, severity))) {
+    return "A blocking finding cannot be skipped: fix it or reject it"
+  }
+  const decision = { state, by: "user", reason: USER_REASONS[state] } as const
+  return [{ type: "decided", rulings: findings.map(({ id }) => ({ id, decision })) }]
+}
+
+function verify(run: Run, { ids }: CommandOf<"verify">): Interpretation {
+  if (!run.settings.hasModel) return NO_MODEL
+  const findings = findingsById(run, ids)
+  if (findings.length === 0) return NO_ROW
+  const unasked = findings.filter((finding) => !isVerifying(finding) && finding.decision.by !== "verifier")
+  if (unasked.length === 0) return findings.some(isVerifying) ? "The verifier is at it" : "The verifier has answered"
+  return [{ type: "verifying", ids: unasked.map(({ id }) => id), byUser: true }]
+}
+
+function add(run: Run, { severity, title, path, line }: CommandOf<"add">): Interpretation {
+  const words = title.trim()
+  if (words === "") return "The finding is empty"
+  const id = `F${run.lastId + 1}`
+  const lines = run.current.documents.find((document) => document.path === path)?.text.split("\n")
+  const quote = line === null ? "" : (lines?.[line - 1]?.trim() ?? "")
+  const report = userReport(id, run.rounds.length, { severity, title: words, problem: words, path, line, quote })
+  return [{ type: "added", id, report }]
+}
+
+function split(run: Run, { id }: CommandOf<"split">): Interpretation {
+  const finding = findingById(run, id)
+  if (!finding) return NO_ROW
+  return finding.reports.length > 1 ? [splitRow(run, finding)] : `${id} holds one report, so there is nothing to split`
+}
+
+function closeTriage(run: Run): Interpretation {
+  if (isFinished(run)) return "The run is over"
+  if (activeFix(run)) return "A fix is under way"
+  const isWaiting = lastRound(run)?.triage === "open" || promptOf(run)?.kind === "triage"
+  return isWaiting ? [{ type: "triage", open: false }] : "Nothing waits for triage"
+}
+
+function approve(edits: string[]): Interpretation {
+  return edits.length > 0 ? [{ type: "approved", edits }] : "No edit is selected"
+}
+
+/** Going on at a limit raises it by one round, or by what one is likely to cost. */
+export function continuation(run: Run, reason: PauseReason): EventOf<"continued"> {
+  const { maxRounds, maxCost } = run.settings
+  const counted = run.rounds.filter((round) => !round.abandoned).length
+  const isAtLimit = reason === "round-limit" && roundLimit(run) !== null
+  const more = Math.max(1, 2 * (nextRoundCost(run) ?? 0))
+  return {
+    type: "continued",
+    reason,
+    maxRounds: isAtLimit ? counted + 1 : maxRounds,
+    maxCost: reason === "spend-limit" ? Math.ceil(Math.max(maxCost, run.spentUsd) + more) : maxCost,
+  }
+}
+
+function restore(run: Run): Interpretation {
+  if (promptOf(run)?.kind !== "pause" || run.writing) return "The run is not paused"
+  const best = bestRound(run)
+  const isPresentText = best === undefined || run.rounds[best - 1]?.snapshot.sha256 === run.current.sha256
+  if (isPresentText || !run.writes.some((write) => write.round >= best)) return "This is the best round so far"
+  return [{ type: "restore_asked", round: best }]
+}
+
+function signOff(run: Run): Interpretation {
+  if (run.signedOff) return "It is signed off"
+  const { status } = outcomeOf(run)
+  return status === "conditional" || status === "passed" ? [{ type: "signed_off" }] : "Only a pass can be signed off"
+}

@@ -1,0 +1,140 @@
+import type { Backend } from "../agents/backend.ts"
+import { UserError } from "../errors.ts"
+import { readRejections, rejectionsFile } from "../findings/rejections.ts"
+import { planTarget } from "../plan/target.ts"
+import { realFile } from "../repo/changes.ts"
+import { readCustomReviewers } from "../repo/conventions.ts"
+import { lookForChange } from "./chores/look.ts"
+import { Driver } from "./driver.ts"
+import type { PauseReason, Stamped, Started } from "./events.ts"
+import { continuation } from "./interpret.ts"
+import { Journal } from "./journal.ts"
+import { type Lock, tryLock } from "./lock.ts"
+import { continueLog, createLog } from "./log.ts"
+import { promptOf } from "./next-steps.ts"
+import { preflight } from "./preflight.ts"
+import { initialRun } from "./reduce.ts"
+import { findRun, loadRun, newStoredRun } from "./runs.ts"
+import { isReviewed, lastRound, mayEdit } from "./select.ts"
+import type { Session } from "./session.ts"
+import { DEFAULT_SETTINGS, type Settings } from "./settings.ts"
+import type { Run } from "./state.ts"
+import type { Store } from "./store.ts"
+import { type TargetRef, targetName } from "./target.ts"
+import type { Workspace } from "./workspace.ts"
+
+interface Opening {
+  store: Store
+  settings: Partial<Settings>
+  backend: Backend | undefined
+}
+
+/** A headless resume is the answer to these. The others need a higher limit. */
+const ANSWERED_BY_RESUMING: readonly PauseReason[] = ["diverging", "growth", "stuck", "conflict"]
+
+export async function startRun({
+  store,
+  target,
+  settings,
+  backend,
+}: Opening & { target: TargetRef }): Promise<Session> {
+  const workspace = await openWorkspace(store, target, backend)
+  const snapshot = await workspace.target.read()
+  const at = Date.now()
+  const { id, file } = newStoredRun(store, at)
+  const started: Stamped<Started> = {
+    type: "started",
+    at,
+    id,
+    root: store.root,
+    target,
+    snapshot,
+    settings: settingsFrom(DEFAULT_SETTINGS, settings, backend),
+  }
+  const run = initialRun(started)
+  await preflight(run, workspace)
+  return withLocks(async (locks) => {
+    locks.push(lockRun(store, id))
+    if (mayEdit(run)) lockTarget(store, run, locks)
+    return new Driver(new Journal(run, createLog(file, started), locks, workspace.rejectionsFile), workspace)
+  })
+}
+
+export async function resumeRun({
+  store,
+  id,
+  settings,
+  backend,
+}: Opening & { id: string | undefined }): Promise<Session> {
+  const stored = findRun(store, id)
+  return withLocks(async (locks) => {
+    locks.push(lockRun(store, stored.id))
+    const { run, wholeBytes } = loadRun(stored.file)
+    const workspace = await openWorkspace(store, run.target, backend)
+    const resumed = { ...run, settings: settingsFrom(run.settings, settings, backend) }
+    await preflight(resumed, workspace)
+    if (mayEdit(resumed) || run.writing) lockTarget(store, run, locks)
+    const change = run.writing ? undefined : await lookForChange(run, workspace)
+
+    const journal = new Journal(run, continueLog(stored.file, wholeBytes), locks, workspace.rejectionsFile)
+    journal.record({ type: "resumed", settings: resumed.settings })
+    const round = lastRound(run)
+    if (change) journal.record({ ...change, abandons: round !== undefined && !isReviewed(run, round) })
+    if (run.shownPause && !resumed.settings.interactive) answerPause(journal, run.shownPause)
+    return new Driver(journal, workspace)
+  })
+}
+
+function answerPause(journal: Journal, shown: PauseReason): void {
+  const prompt = promptOf(journal.run)
+  if (prompt?.kind !== "pause" || !ANSWERED_BY_RESUMING.includes(prompt.reason)) return
+  // The pause at the round limit has shown the trend too.
+  const wasShown = prompt.reason === shown || (prompt.reason === "diverging" && shown === "round-limit")
+  if (wasShown) journal.record(continuation(journal.run, prompt.reason))
+}
+
+function settingsFrom(base: Settings, given: Partial<Settings>, backend: Backend | undefined): Settings {
+  const defined = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined))
+  return { ...base, ...defined, hasModel: backend !== undefined }
+}
+
+export async function openWorkspace(store: Store, ref: TargetRef, backend: Backend | undefined): Promise<Workspace> {
+  const file = rejectionsFile(store, targetName(ref))
+  readRejections(file)
+  const custom = await readCustomReviewers(store.root)
+  return {
+    target: planTarget(store.root, ref),
+    backend,
+    customReviewers: new Map(custom.map(({ name, instructions }) => [name, instructions])),
+    rejectionsFile: file,
+    hidden: [store.home],
+  }
+}
+
+/** The locks that `open` takes stay held if it succeeds. */
+export async function withLocks<Result>(open: (locks: Lock[]) => Promise<Result>): Promise<Result> {
+  const locks: Lock[] = []
+  try {
+    return await open(locks)
+  } catch (error) {
+    for (const lock of locks) lock.release()
+    throw error
+  }
+}
+
+export function lockRun(store: Store, id: string): Lock {
+  const lock = tryLock(store.home, `run:${store.dir}:${id}`)
+  if (!lock) throw new UserError(`Run ${id} is open in another review-tui. Quit that one first.`)
+  return lock
+}
+
+export function lockTarget(store: Store, run: Run, locks: Lock[]): void {
+  for (const { path } of run.current.documents) {
+    const lock = tryLock(store.home, `file:${realFile(store.root, path)}`)
+    if (!lock)
+      throw new UserError(
+        `Another run is editing ${path}. Quit that review-tui first, or review with --format text and no --fix.`,
+      )
+    locks.push(lock)
+  }
+}

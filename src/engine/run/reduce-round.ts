@@ -1,0 +1,96 @@
+import type { EventOf } from "./events.ts"
+import { rule } from "./reduce-findings.ts"
+import { activeFix, blockingFindings, findingsById, isUnresolved } from "./select.ts"
+import type { Fix, Round, Run } from "./state.ts"
+import { growthByFixes } from "./trend.ts"
+
+export function updateRound(run: Run, change: (round: Round) => Partial<Round>): Run {
+  const round = run.rounds.at(-1)
+  return round ? { ...run, rounds: run.rounds.with(-1, { ...round, ...change(round) }) } : run
+}
+
+export function updateFix(run: Run, change: Partial<Fix>): Run {
+  return updateRound(run, ({ fixes }) => {
+    const fix = fixes.at(-1)
+    return fix ? { fixes: fixes.with(-1, { ...fix, ...change }) } : {}
+  })
+}
+
+export function openTriage(run: Run): Run {
+  return updateRound({ ...run, concluded: false, ended: false, signedOff: false }, () => ({ triage: "open" }))
+}
+
+/** Opens triage if one of these rows is there to decide or to fix. */
+export function openTriageFor(run: Run, ids: readonly string[]): Run {
+  return findingsById(run, ids).some(isUnresolved) ? openTriage(run) : run
+}
+
+export function startRound(run: Run, { depth, depthReason, seats }: EventOf<"round_started">): Run {
+  const round: Round = {
+    number: run.rounds.length + 1,
+    snapshot: run.current,
+    depth,
+    depthReason,
+    seats,
+    checkedSha256: null,
+    triage: blockingFindings(run).length > 0 ? "open" : "none",
+    owesReview: false,
+    abandoned: false,
+    fixes: [],
+    waived: [],
+    costUsd: 0,
+  }
+  return { ...run, rounds: [...run.rounds, round], undoable: [], failures: {} }
+}
+
+export function noteChange(run: Run, { snapshot, rulings, abandons }: EventOf<"changed">): Run {
+  const changed = rule({ ...run, current: snapshot, concluded: false, signedOff: false }, rulings)
+  const marked = updateRound(changed, (round) => ({ abandoned: round.abandoned || abandons }))
+  return activeFix(run) ? updateFix(marked, { end: "overtaken" }) : marked
+}
+
+export function planFix(run: Run, { batches, repairs }: EventOf<"fix_planned">): Run {
+  const fix: Fix = { batches, repairs, proposal: null, approved: null, end: null, note: "" }
+  return updateRound({ ...run, undoable: [] }, ({ fixes }) => ({ fixes: [...fixes, fix] }))
+}
+
+export function finishWrite(run: Run, { snapshot, skipped }: EventOf<"written">): Run {
+  if (!run.writing) return run
+  const { purpose, rulings } = run.writing
+  const changes = run.writing.changes.filter(({ path }) => !skipped.includes(path))
+  const earned = rulings.filter(({ paths }) => !paths.some((path) => skipped.includes(path)))
+  const writes =
+    purpose === "undo" ? [] : [...run.writes, { purpose, changes, rulings: earned, round: run.rounds.length }]
+  const written = rule(
+    { ...run, writing: null, restoreTo: null, undoable: [], writes, current: snapshot ?? run.current },
+    earned,
+  )
+  if (purpose === "fix") {
+    const replies = run.replies.map((reply) => ({ ...reply, recorded: reply.recorded || skipped.length === 0 }))
+    return updateRound(updateFix({ ...written, replies }, { end: "written" }), () => ({ owesReview: true }))
+  }
+  // Going back leaves the run at triage, with the findings whose fixes are gone.
+  return updateRound(openTriage(written), ({ waived, fixes }) => ({
+    owesReview: true,
+    waived: [...waived, "diverging"],
+    fixes: fixes.map((fix) => ({ ...fix, end: "discarded" })),
+  }))
+}
+
+export function goOn(run: Run, { reason, maxRounds, maxCost }: EventOf<"continued">): Run {
+  const going = { ...run, settings: { ...run.settings, maxRounds, maxCost }, failures: {}, shownPause: null }
+  switch (reason) {
+    case "growth":
+      return { ...going, growthWaived: growthByFixes(run) }
+    case "stuck":
+      return updateFix(going, { end: "discarded" })
+    case "conflict":
+      return { ...going, writing: run.writing && { ...run.writing, overruled: true } }
+    case "diverging":
+    case "round-limit":
+      // The pause has shown the trend, so one decision answers for both.
+      return updateRound(going, ({ waived }) => ({ waived: [...waived, "diverging"] }))
+    default:
+      return going
+  }
+}

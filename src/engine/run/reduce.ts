@@ -1,0 +1,163 @@
+import type { Usage } from "../agents/answer.ts"
+import type { EventOf, RunEvent, Stamped, Started } from "./events.ts"
+import {
+  addOwn,
+  judge,
+  makeUndoable,
+  merge,
+  rule,
+  startVerifying,
+  undoDecision,
+  updateFindings,
+} from "./reduce-findings.ts"
+import {
+  finishWrite,
+  goOn,
+  noteChange,
+  openTriage,
+  openTriageFor,
+  planFix,
+  startRound,
+  updateFix,
+  updateRound,
+} from "./reduce-round.ts"
+import type { Run } from "./state.ts"
+
+export function initialRun({ id, root, target, settings, snapshot, at }: Stamped<Started>): Run {
+  return {
+    id,
+    root,
+    target,
+    settings,
+    current: snapshot,
+    rounds: [],
+    findings: [],
+    lastId: 0,
+    unfiled: [],
+    answers: {},
+    failures: {},
+    halted: null,
+    undoable: [],
+    replies: [],
+    restoreTo: null,
+    writing: null,
+    writes: [],
+    growthWaived: 0,
+    shownPause: null,
+    concluded: false,
+    signedOff: false,
+    ended: false,
+    usage: { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, costUsd: 0 },
+    spentUsd: 0,
+    startedAt: at,
+    updatedAt: at,
+    elapsedMs: 0,
+  }
+}
+
+export function reduce(run: Run, event: Stamped<RunEvent>): Run {
+  const passed = event.type === "resumed" ? 0 : Math.max(0, event.at - run.updatedAt)
+  return { ...apply(run, event), updatedAt: event.at, elapsedMs: run.elapsedMs + passed }
+}
+
+function apply(run: Run, event: RunEvent): Run {
+  switch (event.type) {
+    case "resumed":
+      return resume(run, event)
+    case "round_started":
+      return startRound(run, event)
+    case "changed":
+      return noteChange(run, event)
+    case "checked":
+      return updateRound(rule({ ...run, unfiled: [...run.unfiled, ...event.reports] }, event.rulings), () => ({
+        checkedSha256: run.current.sha256,
+      }))
+    case "spent":
+      return spend(run, event.usage)
+    case "answered":
+      return {
+        ...run,
+        answers: { ...run.answers, [event.key]: event.answer },
+        unfiled: [...run.unfiled, ...event.reports],
+      }
+    case "failed":
+      return { ...run, failures: { ...run.failures, [event.key]: { ...event.failure, role: event.role } } }
+    case "halted":
+      return { ...run, halted: event.message, restoreTo: null }
+    case "retried":
+      return { ...run, failures: {}, halted: null }
+    case "merged":
+      return openTriageFor(
+        merge(run, event),
+        event.rows.map((row) => row.id),
+      )
+    case "added":
+      return openTriage(addOwn(run, event))
+    case "decided":
+      return rule(
+        makeUndoable(
+          run,
+          event.rulings.map(({ id }) => id),
+        ),
+        event.rulings,
+      )
+    case "verifying":
+      return startVerifying(run, event)
+    case "judged":
+      return event.decision.state === "open" ? openTriage(judge(run, event)) : judge(run, event)
+    case "decision_undone":
+      return undoDecision(run)
+    case "noted":
+      return updateFindings(run, [event.id], () => ({ note: event.text, pinned: true }))
+    case "triage":
+      return event.open ? openTriage(run) : updateRound(run, () => ({ triage: "closed" }))
+    case "fix_planned":
+      return planFix(run, event)
+    case "replied":
+      return { ...run, replies: [...run.replies, { question: event.question, answer: event.answer, recorded: false }] }
+    case "proposed":
+      return updateFix(run, { proposal: event.proposal })
+    case "approved":
+      return updateFix(run, { approved: event.edits })
+    case "fix_ended":
+      return updateFix(run, { end: event.end, note: event.note })
+    case "restore_asked":
+      return { ...run, restoreTo: event.round, shownPause: null }
+    case "writing":
+      return { ...run, writing: { ...event.write, conflicts: [], overruled: false } }
+    case "conflicted":
+      return { ...run, writing: run.writing && { ...run.writing, conflicts: event.paths } }
+    case "written":
+      return finishWrite(run, event)
+    case "paused":
+      return { ...run, shownPause: event.reason }
+    case "continued":
+      return goOn(run, event)
+    case "concluded":
+      return { ...run, concluded: true }
+    case "signed_off":
+      return { ...run, signedOff: true }
+    case "ended":
+      return { ...run, ended: true }
+  }
+}
+
+function resume(run: Run, { settings }: EventOf<"resumed">): Run {
+  return { ...run, settings, failures: {}, halted: null, shownPause: null, concluded: false, ended: false }
+}
+
+function spend(run: Run, usage: Usage): Run {
+  const cost = usage.costUsd ?? 0
+  const spent = { ...run, usage: addUsage(run.usage, usage), spentUsd: run.spentUsd + cost }
+  return updateRound(spent, ({ costUsd }) => ({ costUsd: costUsd + cost }))
+}
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  return {
+    input: a.input + b.input,
+    cacheRead: a.cacheRead + b.cacheRead,
+    cacheWrite: a.cacheWrite + b.cacheWrite,
+    output: a.output + b.output,
+    costUsd: a.costUsd === null || b.costUsd === null ? null : a.costUsd + b.costUsd,
+  }
+}
