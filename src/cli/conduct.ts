@@ -13,14 +13,15 @@ import { lookOf } from "./terminal.ts"
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const
 type StopSignal = (typeof STOP_SIGNALS)[number]
+type Work = (session: Session) => Promise<StopSignal | undefined>
 
 /** Takes an open session as far as it goes, in the TUI or headless, and returns the exit code. */
 export async function conduct(session: Session, invocation: Invocation): Promise<number> {
   const { interactive } = session.run.settings
-  const signal = await untilStopped(interactive ? inTui(session) : headless(session)).finally(() => session.close())
+  const signal = await untilStopped(session, interactive ? inTui : headless)
   if (signal) {
     note(`Stopped. Nothing is lost; to go on: ${resumeCommand(session.run, invocation.cwd)}`)
-    return 128 + constants.signals[signal]
+    return exitCodeOf(signal)
   }
   const report = reportOfRun(session.run, invocation.cwd)
   if (!interactive) return printReport(report, invocation)
@@ -42,9 +43,19 @@ async function headless(session: Session): Promise<undefined> {
   await session.settled()
 }
 
-/** Each signal is caught once, so that a second Ctrl-C ends a close that hangs. */
-function untilStopped(work: Promise<StopSignal | undefined>): Promise<StopSignal | undefined> {
-  const { promise, resolve } = Promise.withResolvers<StopSignal>()
-  for (const signal of STOP_SIGNALS) process.once(signal, () => resolve(signal))
-  return Promise.race([promise, work])
+/** The first signal lets the session close. A second one ends a close that hangs. */
+async function untilStopped(session: Session, work: Work): Promise<StopSignal | undefined> {
+  const { promise: signalled, resolve } = Promise.withResolvers<StopSignal>()
+  let onSignal: (signal: StopSignal) => void = resolve
+  for (const signal of STOP_SIGNALS) process.on(signal, () => onSignal(signal))
+  try {
+    return await Promise.race([signalled, work(session)])
+  } finally {
+    onSignal = (signal) => process.exit(exitCodeOf(signal))
+    await session.close()
+  }
+}
+
+function exitCodeOf(signal: StopSignal): number {
+  return 128 + constants.signals[signal]
 }

@@ -16,7 +16,7 @@ export async function savePipedPlan(root: string, env: Invocation["env"]): Promi
     throw new UserError("Standard input is empty. Pipe a plan into it: cat plan.md | review-tui -")
   }
   const folder = join(openStore(root, env).dir, "piped")
-  await makePrivateDir(folder)
+  makePrivateDir(folder)
   const path = join(folder, `plan-${crypto.randomUUID().slice(0, 8)}.md`)
   await writeFile(path, bytes, { mode: 0o600, flag: "wx" })
   note(`The plan is saved as ${path}`)

@@ -13,7 +13,7 @@ export async function planArgument(invocation: Invocation, root: string): Promis
   const given = await givenPlan(invocation, root)
   return given === undefined
     ? undefined
-    : resolvePlan(given, { cwd: invocation.cwd, root, spec: invocation.flags.spec })
+    : resolvePlan(given, { cwd: invocation.cwd, root, spec: invocation.flags.spec ?? null })
 }
 
 async function givenPlan(invocation: Invocation, root: string): Promise<string | undefined> {

@@ -3,6 +3,6 @@ import { openStore, type Store } from "../engine/run/store.ts"
 import type { Invocation } from "./commands.ts"
 
 /** The runs of the repository that the command is about. */
-export async function storeOf({ cwd, flags, env }: Invocation): Promise<Store> {
-  return openStore(await findRoot(cwd, flags.repo), env)
+export function storeOf({ cwd, flags, env }: Invocation): Store {
+  return openStore(findRoot(cwd, flags.repo ?? null), env)
 }

@@ -7,7 +7,7 @@ import { reportOfCheck } from "../report/of-check.ts"
 import { printReport } from "../report/print.ts"
 
 export async function run(invocation: Invocation): Promise<number> {
-  const root = await findRoot(invocation.cwd, invocation.flags.repo)
+  const root = findRoot(invocation.cwd, invocation.flags.repo ?? null)
   const ref = await planArgument(invocation, root)
   if (!ref) return EXIT_CODES.unreviewed
   return printReport(await reportOfCheck(ref, planTarget(root, ref)), invocation)

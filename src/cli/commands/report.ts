@@ -5,6 +5,6 @@ import { printReport } from "../report/print.ts"
 import { storeOf } from "../store.ts"
 
 export async function run(invocation: Invocation): Promise<number> {
-  const stored = readRun(await storeOf(invocation), invocation.operand)
+  const stored = readRun(storeOf(invocation), invocation.operand)
   return printReport(reportOfRun(stored, invocation.cwd), invocation)
 }

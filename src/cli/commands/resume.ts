@@ -12,7 +12,7 @@ import { storeOf } from "../store.ts"
 
 export async function run(invocation: Invocation): Promise<number> {
   const { operand, flags, env } = invocation
-  const store = await storeOf(invocation)
+  const store = storeOf(invocation)
   const stored = readRun(store, operand)
   const settings = settingsOf(invocation)
   const replies = repliesTo(waitingQuestions(stored), flags.answer ?? [])

@@ -9,7 +9,7 @@ import { storeOf } from "../store.ts"
 
 export async function run(invocation: Invocation): Promise<number> {
   const { flags, env } = invocation
-  const store = await storeOf(invocation)
+  const store = storeOf(invocation)
   const target = await planArgument(invocation, store.root)
   if (!target) return EXIT_CODES.unreviewed
   const backend = await connect({ backend: flags.backend ?? null, model: flags.model ?? null }, env)

@@ -20,7 +20,7 @@ interface Listed {
 type Entry = Listed | { run: string; status: "damaged"; reason: string }
 
 export async function run(invocation: Invocation): Promise<number> {
-  const runs = listRuns(await storeOf(invocation)).map(
+  const runs = listRuns(storeOf(invocation)).map(
     (entry): Entry =>
       "damage" in entry ? { run: entry.id, status: "damaged", reason: entry.damage } : listed(entry.run),
   )

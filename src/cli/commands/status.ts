@@ -11,7 +11,7 @@ export async function run(invocation: Invocation): Promise<number> {
   if (invocation.operand === "-") {
     throw new UserError("status needs a file. For a piped plan, give the path that its review printed.")
   }
-  const store = await storeOf(invocation)
+  const store = storeOf(invocation)
   const ref = await planArgument(invocation, store.root)
   if (!ref) return EXIT_CODES.unreviewed
   const { approved, reason, run } = await planStatus(store, ref)
