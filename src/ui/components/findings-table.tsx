@@ -5,12 +5,15 @@ import { oneLine } from "../../engine/text/printable.ts"
 import { rowsOf, selectedRow } from "../state/rows.ts"
 import { useReviewStore, useView } from "../state/store.ts"
 import { shownRound, type View } from "../state/view.ts"
-import { decisionLabel, MARKS } from "../text/decision.ts"
+import { decisionLabel, MARKS, reasonOf } from "../text/decision.ts"
 import { clamp, clipStart, dotted, fit, paragraph, type Size } from "../text/layout.ts"
 import { placeOf } from "../text/source.ts"
-import { accent, dim, plain, severityLabel, warning } from "../text/style.ts"
+import { accent, dim, plain, severityCell, warning } from "../text/style.ts"
 import { ListPanel } from "./list-panel.tsx"
 import { inside } from "./panel.tsx"
+
+/** The widths of a row from which it has these columns. */
+const ROOM_FOR = { reviewers: 94, reason: 110 }
 
 export function FindingsTable(size: Size): ReactElement {
   const view = useView()
@@ -34,6 +37,7 @@ export function FindingsTable(size: Size): ReactElement {
         view.filter && accent(`/${view.filter}`),
       ])}
       aside={tally(run, rows)}
+      footnote={row && inside(size).width - 2 < ROOM_FOR.reason ? dim(reasonOf(row)) : ""}
       focused={view.focus === "findings"}
       items={rows}
       cursor={cursor}
@@ -48,13 +52,13 @@ function rowLine(run: Run, finding: Finding, place: string, width: number): stri
   const [first = "", ...others] = reviewersOf(finding)
   const reviewers = oneLine(first) + (others.length > 0 ? ` +${others.length}` : "")
   const marks = MARKS.flatMap((mark) => (mark.applies(finding) ? [`${mark.style(mark.sign)} `] : [])).join("")
-  const reason = isVerifying(finding) || width < 110 ? "" : oneLine(finding.decision.reason)
+  const reason = width < ROOM_FOR.reason ? "" : reasonOf(finding) || oneLine(finding.note)
   const decision = decisionLabel(run, finding) + (reason && dim(`: ${reason}`))
-  const left = `${dim(finding.id.padEnd(String(run.lastId).length + 1))} ${fit(severityLabel(finding.severity), 8)}`
+  const left = `${dim(finding.id.padEnd(String(run.lastId).length + 1))} ${severityCell(finding.severity)} `
   const right = [
     dim(place),
-    width >= 94 && fit(dim(reviewers), 14),
-    fit(decision, width < 110 ? 21 : clamp(Math.floor(width * 0.33), 34, 80)),
+    width >= ROOM_FOR.reviewers && fit(dim(reviewers), 14),
+    fit(decision, width < ROOM_FOR.reason ? 21 : clamp(Math.floor(width * 0.33), 34, 80)),
   ]
     .filter(Boolean)
     .join(" ")

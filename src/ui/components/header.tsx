@@ -5,7 +5,7 @@ import { finishedCounts, growth, trendOf } from "../../engine/run/trend.ts"
 import { oneLine } from "../../engine/text/printable.ts"
 import { isBusy, type Live } from "../state/live.ts"
 import { useLive, useView } from "../state/store.ts"
-import { clock, compact, dollars, percent, targetName } from "../text/format.ts"
+import { clock, compact, dollars, percent, targetLabel } from "../text/format.ts"
 import { clipStart, dotted, mostThatFit, spread } from "../text/layout.ts"
 import { accent, bad, bold, dim, good, warning } from "../text/style.ts"
 import { Lines } from "./panel.tsx"
@@ -22,11 +22,11 @@ export function Header({ width }: { width: number }): ReactElement {
   const billing = backend?.billing
 
   const left = [
-    { rank: 0, text: accent(bold(clipStart(targetName(run), Math.floor(width / 3)))) },
-    { rank: 2, text: round?.depth ?? "" },
+    { rank: 0, text: accent(bold(clipStart(targetLabel(run), Math.floor(width / 3)))) },
+    { rank: 3, text: round?.depth ?? "" },
     { rank: 9, text: dim(oneLine(round?.depthReason ?? "")) },
     {
-      rank: 3,
+      rank: 2,
       text: backend ? oneLine(`${backend.name} ${backend.model.replace(/^claude-/, "")}`) : warning("no model"),
     },
     { rank: billing === "per token" ? 8 : 4, text: dim(billing ?? "") },

@@ -112,7 +112,7 @@ export const NAVIGATION: Binding[] = [
     keys: ["enter"],
     screens: ["triage", "approval"],
     help: "Zoom in or out; it never applies anything",
-    hint: { rank: 5, text: (view) => (view.zoomed ? undefined : "zoom") },
+    hint: { rank: 4, text: (view) => (view.zoomed ? undefined : "zoom") },
     act: (view) => ({ set: { zoomed: !view.zoomed } }),
   },
   { keys: ["esc"], help: "Back, or from any screen to the findings", hint: { rank: 3, text: backHint }, act: back },

@@ -67,7 +67,7 @@ const BINDINGS: Binding[] = [
   {
     keys: ["n"],
     help: "Note for the fixer, or reason for a rejection",
-    hint: { rank: 4, text: "note" },
+    hint: { rank: 5, text: "note" },
     act: onRow(({ id, note }) => ({ set: { input: { purpose: "note", id, before: note, after: "" } } })),
   },
   {

@@ -11,7 +11,7 @@ import { ScrollPanel } from "../components/scroll-panel.tsx"
 import { useView } from "../state/store.ts"
 import { editRows } from "../text/edit-diff.ts"
 import { clamp, clipStart, hanging, paragraph, type Size, sections, spread } from "../text/layout.ts"
-import { accent, bold, dim, good, severityLabel, warning } from "../text/style.ts"
+import { accent, bold, dim, good, severityCell, warning } from "../text/style.ts"
 
 const RECORDS_ANSWERS = "Records your answers under Decisions"
 
@@ -31,7 +31,7 @@ export function Approval({ proposal, width, height }: Size & { proposal: Proposa
   const line = (item: Edit, room: number): string => {
     const [finding] = findingsById(run, item.findings)
     const about = finding
-      ? `${dim(item.findings.join(" "))} ${severityLabel(finding.severity)} ${oneLine(finding.lead.title)}`
+      ? `${dim(item.findings.join(" "))} ${severityCell(finding.severity)} ${oneLine(finding.lead.title)}`
       : RECORDS_ANSWERS
     const place = clipStart(`${oneLine(item.path)}:${lineAt(fileOf(proposal, item), item.start)}`, 24)
     return spread(`${excludedEdits.includes(item.id) ? "[ ]" : good("[✓]")} ${about}`, dim(place), room)

@@ -4,7 +4,7 @@ import { inside } from "../components/panel.tsx"
 import { ScrollPanel } from "../components/scroll-panel.tsx"
 import { useView } from "../state/store.ts"
 import { NO_MODEL } from "../text/banner.ts"
-import { compact, dollars, targetName } from "../text/format.ts"
+import { compact, dollars, targetLabel } from "../text/format.ts"
 import { hanging, type Size, sections } from "../text/layout.ts"
 import { roundLines } from "../text/rounds.ts"
 import { accent } from "../text/style.ts"
@@ -16,7 +16,7 @@ export function Info(size: Size): ReactElement {
   const { input, cacheRead, cacheWrite, output, costUsd } = run.usage
   const facts = {
     Run: `${run.id}, workflow ${run.settings.workflow}`,
-    Target: targetName(run),
+    Target: targetLabel(run),
     Repository: run.root,
     Depth: round ? `${round.depth}: ${round.depthReason}` : "",
     Reviewers: round?.seats.map(({ name }) => name).join(", ") ?? "",

@@ -1,11 +1,14 @@
 import { createContext, useContext } from "react"
 import { createStore, type StoreApi, useStore } from "zustand"
+import type { RunEvent } from "../../engine/run/events.ts"
 import type { Session } from "../../engine/run/session.ts"
 import { follow, needOf } from "./follow.ts"
 import { applyUpdate, isBusy, type Live, type Pane } from "./live.ts"
 import { initialView, type View } from "./view.ts"
 
 const BATCH_MS = 100
+/** After these the user may look away, so the same need rings the bell again. */
+const SETS_TO_WORK: RunEvent["type"][] = ["round_started", "fix_planned", "retried", "continued"]
 
 export interface Store {
   session: Session
@@ -40,8 +43,9 @@ export function connect({ session, view, live }: Store, onNeeded: () => void): (
     publish()
     if (update.kind !== "event") return
     view.setState((before) => follow(before, update.run))
-    const next = needOf(view.getState())
-    if (next !== undefined && next !== need) onNeeded()
+    if (SETS_TO_WORK.includes(update.event.type)) need = undefined
+    const next = needOf(view.getState()) ?? need
+    if (next !== need) onNeeded()
     need = next
   })
   return () => {

@@ -1,6 +1,7 @@
 import type { Decision } from "../../engine/findings/schema.ts"
 import { evidenceStanding, isBlocking, isVerifying } from "../../engine/run/select.ts"
 import type { Finding, Run } from "../../engine/run/state.ts"
+import { oneLine } from "../../engine/text/printable.ts"
 import { accent, bad, dim, good, plain, type Style, special, warning } from "./style.ts"
 
 const STYLES: Record<Decision["state"], Style> = {
@@ -36,4 +37,8 @@ export function decisionLabel(run: Run, finding: Finding): string {
   if (isVerifying(finding)) return accent("verifying…")
   if (state === "open") return isBlocking(run, finding) ? warning("uncertain") : "open"
   return STYLES[state](state) + dim(` by ${by === "user" ? "you" : by}`)
+}
+
+export function reasonOf(finding: Finding): string {
+  return isVerifying(finding) ? "" : oneLine(finding.decision.reason)
 }

@@ -1,10 +1,11 @@
 import type { Evidence, Report } from "../../engine/findings/schema.ts"
-import { isVerifying } from "../../engine/run/select.ts"
 import type { Finding, Run } from "../../engine/run/state.ts"
 import { count, oneLine } from "../../engine/text/printable.ts"
-import { decisionLabel, MARKS } from "./decision.ts"
-import { clip, dotted, hanging, paragraph, sections } from "./layout.ts"
-import { accent, bad, bold, dim, good, severityLabel } from "./style.ts"
+import { decisionLabel, MARKS, reasonOf } from "./decision.ts"
+import { clip, dotted, hanging, paragraph, sections, wrap } from "./layout.ts"
+import { accent, bad, bold, dim, good, severityCell, severityLabel } from "./style.ts"
+
+const LABEL_WIDTH = 9
 
 /** All that is known of a finding, what matters most first. */
 export function detailLines(run: Run, finding: Finding, width: number): string[] {
@@ -24,7 +25,7 @@ export function detailLines(run: Run, finding: Finding, width: number): string[]
 }
 
 function label(name: string): string {
-  return accent(name.padEnd(9))
+  return accent(name.padEnd(LABEL_WIDTH))
 }
 
 function problemLines({ title, problem }: Report, width: number): string[] {
@@ -33,11 +34,12 @@ function problemLines({ title, problem }: Report, width: number): string[] {
 
 function standingLines(run: Run, finding: Finding, width: number): string[] {
   const verdict = finding.verification?.verdict
-  const { by, reason } = finding.decision
+  const { by } = finding.decision
+  const why = reasonOf(finding)
+  const decision = decisionLabel(run, finding) + (why && `: ${why}`)
   const marks = MARKS.filter((mark) => mark.applies(finding))
   return [
-    label("Decision") + decisionLabel(run, finding),
-    ...(isVerifying(finding) ? [] : hanging(label(""), reason, width)),
+    ...wrap(decision, width - LABEL_WIDTH).map((row, at) => label(at === 0 ? "Decision" : "") + row),
     ...(verdict && by !== "verifier" ? hanging(label("Verifier"), `${verdict.verdict}: ${verdict.reason}`, width) : []),
     ...(verdict?.evidence ?? []).flatMap((piece) => evidenceLines(`${label("")}${dim("·")} `, piece, width)),
     ...marks.flatMap(({ sign, meaning, style }) => hanging(`${label("")}${style(sign)} `, meaning, width)),
@@ -65,5 +67,5 @@ function evidenceLines(lead: string, { source, quote }: Evidence, width: number)
 
 /** A finding in one line, for the lists of the pause and the result. */
 export function summaryLine(finding: Finding, width: number): string {
-  return clip(`  ${dim(finding.id.padEnd(3))} ${severityLabel(finding.severity)} ${oneLine(finding.lead.title)}`, width)
+  return clip(`  ${dim(finding.id.padEnd(3))} ${severityCell(finding.severity)} ${oneLine(finding.lead.title)}`, width)
 }

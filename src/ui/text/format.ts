@@ -26,7 +26,7 @@ export function percent(share: number): string {
   return rounded === 0 ? "" : `${rounded > 0 ? "+" : ""}${rounded}%`
 }
 
-export function targetName(run: Run): string {
+export function targetLabel(run: Run): string {
   return oneLine(run.target.path)
 }
 

@@ -1,5 +1,5 @@
 import { printable } from "../../engine/text/printable.ts"
-import { dim, plain, type Style } from "./style.ts"
+import { dim, plain, type Style, selfContained } from "./style.ts"
 
 export interface Size {
   width: number
@@ -40,9 +40,8 @@ export function wrap(text: string, width: number): string[] {
   return text.split("\n").flatMap((line) => {
     if (Bun.stringWidth(line) <= width) return [line]
     const indent = " ".repeat(Math.min(line.length - line.trimStart().length, width >> 1))
-    return Bun.wrapAnsi(line, Math.max(2, width - indent.length), { hard: true })
-      .split("\n")
-      .map((row) => indent + row)
+    const rows = Bun.wrapAnsi(line, Math.max(2, width - indent.length), { hard: true }).split("\n")
+    return selfContained(rows).map((row) => indent + row)
   })
 }
 
@@ -67,16 +66,16 @@ export function dotted(parts: readonly (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(dim(" · "))
 }
 
-/** Leaves out the parts with the highest `rank` until the rest fit. */
+/** The parts that fit, in their own order. Room goes to the lowest `rank` first. */
 export function mostThatFit(parts: readonly { text: string; rank: number }[], width: number, gap: number): string[] {
-  const kept = parts.filter(({ text }) => text !== "")
-  const needed = (): number => kept.reduce((sum, { text }) => sum + Bun.stringWidth(text) + gap, -gap)
-  while (kept.length > 1 && needed() > width) {
-    const highest = Math.max(...kept.map(({ rank }) => rank))
-    kept.splice(
-      kept.findLastIndex(({ rank }) => rank === highest),
-      1,
-    )
-  }
-  return kept.map(({ text }) => text)
+  let room = width + gap
+  const kept = parts
+    .toSorted((a, b) => a.rank - b.rank)
+    .filter(({ text }) => {
+      const needed = Bun.stringWidth(text) + gap
+      if (text === "" || needed > room) return false
+      room -= needed
+      return true
+    })
+  return parts.filter((part) => kept.includes(part)).map(({ text }) => text)
 }

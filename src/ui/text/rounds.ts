@@ -14,7 +14,7 @@ export function roundLines(run: Run, width: number): string[] {
   const scale = Math.min(2, LONGEST_BAR / Math.max(1, ...counts.map(({ blocking }) => blocking)))
   const best = counts.length > 1 ? bestRound(run) : undefined
   const cells = (...values: (string | number)[]): string => values.map((value) => String(value).padStart(8)).join("")
-  const trend = trendOf(run)
+  const trend = run.concluded ? undefined : trendOf(run)
   return [
     bold("Round") + dim(`${cells("blocker", "major", "minor", "nit", "cost")}   blocking`),
     ...counts.map(({ round, blocking, blocker, major, minor, nit }) => {

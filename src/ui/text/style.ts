@@ -25,11 +25,33 @@ export const accent = colour(36)
 
 export const selected: Style = (text) => accent(inverse(Bun.stripANSI(text)))
 
+const CLOSING_CODES: Record<string, string> = { 1: "22", 2: "22", 4: "24", 7: "27" }
+
+/** Closes and reopens the styles that span a break between rows: the wrapper does so for the innermost only. */
+export function selfContained(rows: string[]): string[] {
+  const open = new Map<string, string>()
+  const escapes = (codes: Iterable<string>): string => [...codes].map((code) => `\x1b[${code}m`).join("")
+  return rows.map((row) => {
+    const reopened = escapes(open.values())
+    for (const part of row.split("\x1b[").slice(1)) {
+      const code = part.slice(0, part.indexOf("m"))
+      const closing = /^3[0-7]$/.test(code) ? "39" : CLOSING_CODES[code]
+      if (closing) open.set(closing, code)
+      else open.delete(code)
+    }
+    return reopened + row + escapes(open.keys())
+  })
+}
+
 const SEVERITY_LABELS: Record<Severity, () => string> = {
   blocker: () => bad(bold("BLOCKER")),
   major: () => warning(bold("MAJOR")),
   minor: () => "minor",
   nit: () => dim("nit"),
+}
+
+export function severityCell(severity: Severity): string {
+  return severityLabel(severity) + " ".repeat("blocker".length - severity.length)
 }
 
 export function severityLabel(severity: Severity): string {

@@ -1,0 +1,56 @@
+// Writes docs/keys.md from the keymap.
+import { join } from "node:path"
+import { keysOf } from "../src/ui/keys/binding.ts"
+import { KEYMAP } from "../src/ui/keys/keymap.ts"
+import { MARKS } from "../src/ui/text/decision.ts"
+
+export const KEYS_DOC = join(import.meta.dir, "../docs/keys.md")
+
+function table(title: string, heads: string, rows: string[][]): string {
+  const code = (keys = "") => keys.replace(/\S+/g, "`$&`")
+  const lines = rows.map(([keys, meaning]) => `| ${code(keys)} | ${meaning} |`)
+  return [`## ${title}`, "", `| ${heads} |`, "|---|---|", ...lines].join("\n")
+}
+
+export function keysDoc(): string {
+  const keys = KEYMAP.map(({ title, bindings }) =>
+    table(
+      title,
+      "Key | Does",
+      bindings.map((binding) => [keysOf(binding), binding.help]),
+    ),
+  )
+  return `# Keys
+
+The footer names the keys that matter now, and \`?\` lists them all. A dimmed key says why it is off when you press it.
+The screen needs 80×24 or more, uses your terminal's palette, honours \`NO_COLOR\`, and rings the bell when it needs you.
+
+${keys.join("\n\n")}
+
+## Typing
+
+Notes, filters, answers and your own findings take one line. \`enter\` ends it and \`esc\` cancels it.
+
+| Key | Does |
+|---|---|
+| \`←\` \`→\`, \`alt-b\` \`alt-f\` | Move by a character, by a word |
+| \`ctrl-a\` \`ctrl-e\` | Go to the start, the end |
+| \`ctrl-w\` \`ctrl-u\` \`ctrl-k\` | Erase a word, to the start, to the end |
+| \`tab\` | Change the severity of your own finding; begin its text with \`12: \` to place it at line 12 |
+
+## Editor
+
+\`e\` runs \`$VISUAL\`, else \`$EDITOR\`, else \`vi\`, through the shell, so the command may have arguments. An editor with
+its own window must wait for the file to close, as in \`code --wait\`.
+
+${table(
+  "Marks in the table",
+  "Mark | Meaning",
+  MARKS.map(({ sign, meaning }) => [sign, meaning]),
+)}
+
+\`bun scripts/keys-doc.ts\` writes this page from the keymap in \`src/ui/keys/\`.
+`
+}
+
+if (import.meta.main) await Bun.write(KEYS_DOC, keysDoc())

@@ -1,0 +1,98 @@
+import { expect, setDefaultTimeout, test } from "bun:test"
+import { join } from "node:path"
+import { PROJECT } from "../support/cli.ts"
+import { answer } from "../support/model-server.ts"
+import { openTerminal } from "../support/terminal.ts"
+import { openReview, SLOW } from "./story.ts"
+
+setDefaultTimeout(40_000)
+
+const oneFinding = () => ({ adversarial: [answer(SLOW)] })
+
+test.each([
+  ["ctrl-c", 130],
+  ["SIGTERM", 143],
+  ["SIGHUP", 129],
+] as const)("%s restores the terminal", async (how, code) => {
+  await using app = await openReview(oneFinding())
+  await app.see(/F1.*uncertain/)
+  expect(app.isRestored()).toBe(false)
+  if (how === "ctrl-c") app.press(how)
+  else app.child.kill(how)
+  expect(await app.exitCode()).toBe(code)
+  await app.see("resume")
+  expect(app.isRestored()).toBe(true)
+})
+
+test("a crash is reported on the normal screen", async () => {
+  const program = `
+    import { fullscreen } from "${join(PROJECT, "src/ui/fullscreen.tsx")}"
+    process.on("uncaughtException", (error) => { console.error("crashed: " + error.message); process.exit(70) })
+    await fullscreen(() => { setTimeout(() => { throw new Error("broken") }); return null })`
+  await using app = openTerminal([process.execPath, "-e", program], { cwd: PROJECT, env: { TERM: "xterm-256color" } })
+  expect(await app.exitCode()).toBe(70)
+  await app.see("crashed: broken")
+  expect(app.isRestored()).toBe(true)
+})
+
+test("keys are read from the terminal when the plan comes through a pipe, under CI too", async () => {
+  await using app = await openReview({}, { shell: 'cat plan.md | "$0" -', env: { CI: "true" } })
+  await app.see("Passed")
+  app.press("?")
+  await app.see("Getting around")
+  app.press("q")
+  expect(await app.exitCode()).toBe(0)
+})
+
+test("the screen follows the window's size", async () => {
+  await using app = await openReview(oneFinding())
+  await app.see(/F1.*uncertain/)
+  app.resize(60, 15)
+  await app.see("too small")
+  for (const [columns, rows] of [
+    [80, 24],
+    [150, 45],
+    [100, 30],
+  ]) {
+    app.resize(columns, rows)
+    await app.until(() => {
+      const lines = app.screen().split("\n")
+      return lines[0].includes("plan.md") && lines[rows - 2][columns - 1] === "╯" && lines[rows - 1].includes("q quit")
+    })
+  }
+})
+
+test("with NO_COLOR no cell has a colour", async () => {
+  await using app = await openReview(oneFinding(), { env: { NO_COLOR: "1" } })
+  await app.see(/▸ F1 +MAJOR/)
+  const { buffer, rows, cols } = app.emulator
+  const cells = Array.from({ length: rows * cols }, (_, at) =>
+    buffer.active.getLine(Math.floor(at / cols))?.getCell(at % cols),
+  )
+  expect(cells.filter((cell) => !cell?.isFgDefault() || !cell.isBgDefault())).toEqual([])
+})
+
+test("the editor opens at the line, gets every key, and its change is seen", async () => {
+  const script = 'echo "opened with $1 $2"; read -r words; echo "$words" >> "$3"'
+  await using app = await openReview(oneFinding(), {
+    files: { "edit.sh": script },
+    env: { VISUAL: "sh edit.sh --wait" },
+  })
+  await app.see(/F1.*uncertain/, "structural ✓")
+  app.press("e")
+  await app.see("opened with --wait +4")
+  app.press("quarterly audit", "enter")
+  await app.see("Findings", / 8 quarterly audit/)
+  app.press("?")
+  await app.see("Getting around")
+})
+
+test("with no plan named, a picker offers the repository's", async () => {
+  const files = { "docs/plans/search.md": "# Index the captions\n\n### Task 1: Index\nBuild it.\n" }
+  await using app = await openReview({}, { args: [], files })
+  await app.see("Choose a plan", "Index the captions", "Resize uploaded photos")
+  app.press("/", "capt", "enter")
+  await app.see("docs/plans/search.md", "Passed")
+  app.press("q")
+  expect(await app.exitCode()).toBe(0)
+})

@@ -1,0 +1,62 @@
+import { expect, test } from "bun:test"
+import * as fc from "fast-check"
+import { editorArguments } from "../../src/ui/editor.ts"
+import { editLine, insert } from "../../src/ui/state/line-editor.ts"
+import { editRows } from "../../src/ui/text/edit-diff.ts"
+import { clipStart, fit, paragraph, wrap } from "../../src/ui/text/layout.ts"
+import { inverse, underline } from "../../src/ui/text/style.ts"
+
+const mixed = fc.string({ unit: fc.constantFrom("a", "bc", " ", "語", "👩‍👧", "e\u0301", "/"), maxLength: 60 })
+
+test("text of any script is cut and wrapped to its width", () => {
+  fc.assert(
+    fc.property(mixed, fc.integer({ min: 4, max: 40 }), (text, width) => {
+      expect(Bun.stringWidth(fit(text, width))).toBe(width)
+      expect(Bun.stringWidth(clipStart(text, width))).toBeLessThanOrEqual(width)
+      const rows = paragraph(text, width)
+      for (const row of rows) expect(Bun.stringWidth(row)).toBeLessThanOrEqual(width)
+      expect(rows.join("").replaceAll(" ", "").normalize()).toBe(text.replaceAll(" ", "").normalize())
+    }),
+    { seed: 1, numRuns: 300 },
+  )
+})
+
+test("nested styles carry over a wrapped line", () => {
+  const [, second] = wrap(inverse(underline("one two three")), 8)
+  expect(second).toContain("\x1b[7m")
+  expect(second).toContain("\x1b[4m")
+})
+
+test("a diff shows whole lines and picks out the changed words", () => {
+  const text = "first\nkeep the red door\nlast\n"
+  const { rows, anchor } = editRows(text, { path: "a", start: text.indexOf("red"), old: "red", new: "blue" }, 40)
+  expect(rows.map(Bun.stripANSI)).toEqual(["1   first", "2 - keep the red door", "  + keep the blue door", "3   last"])
+  expect(anchor).toBe(1)
+  expect(rows[1]).toContain(inverse("red"))
+  expect(rows[2]).toContain(inverse("blue"))
+  expect(rows[2]).not.toContain(inverse("keep"))
+})
+
+test.each([
+  ["a👩‍👧", ["backspace"], "a|"],
+  ["a👩‍👧語", ["left", "left", "x"], "ax|👩‍👧語"],
+  ["one two ", ["ctrl-w"], "one |"],
+  ["one two", ["ctrl-a", "delete", "ctrl-e"], "ne two|"],
+  ["one two", ["alt-b", "ctrl-u"], "|two"],
+  ["one two", ["home", "alt-f", "ctrl-k", "pgdn"], "one|"],
+])("typing on %p: %p", (before, keys, expected) => {
+  const line = keys.reduce(editLine, { before, after: "" })
+  expect(`${line.before}|${line.after}`).toBe(expected)
+})
+
+test("a paste becomes one plain line", () => {
+  expect(insert({ before: "", after: "" }, "a\r\nb\x1b[31m\tc").before).toBe("a b c")
+})
+
+test.each([
+  ["nvim", ["+7", "/p.md"]],
+  ["code --wait", ["--goto", "/p.md:7"]],
+  ['"/Apps/Sublime Text/subl" -w', ["/p.md:7"]],
+])("%s is told the line in its own way", (command, expected) => {
+  expect(editorArguments(command, { file: "/p.md", line: 7 })).toEqual(expected)
+})
