@@ -1,5 +1,4 @@
 import { homedir } from "node:os"
-import { resolve } from "node:path"
 import { UserError } from "../engine/errors.ts"
 import { resolvePlan } from "../engine/plan/resolve.ts"
 import type { PlanRef } from "../engine/run/target.ts"
@@ -7,6 +6,9 @@ import { oneLine } from "../engine/text/printable.ts"
 import type { Invocation } from "./commands.ts"
 import { note } from "./output.ts"
 import { isInteractive } from "./terminal.ts"
+
+/** Leaving the picker ends the command as Ctrl-C does. */
+export const NOTHING_PICKED = 130
 
 /** The plan that the command line names, in whichever way. Undefined if the user left the picker. */
 export async function planArgument(invocation: Invocation, root: string): Promise<PlanRef | undefined> {
@@ -31,8 +33,7 @@ async function givenPlan(invocation: Invocation, root: string): Promise<string |
   if (!newest) throw new UserError(`No plan was found in ${root} or ~/.claude/plans. Name one: review-tui PLAN`)
   if (flags.latest) {
     note(`The newest plan is ${oneLine(newest.path)}`)
-    return resolve(root, newest.path)
+    return newest.path
   }
-  const picked = await (await import("../ui/picker.tsx")).pickPlan(plans, root)
-  return picked && resolve(root, picked.path)
+  return (await import("../ui/picker.tsx")).pickPlan(plans, root)
 }

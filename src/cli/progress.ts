@@ -31,7 +31,7 @@ function eventLines(event: RunEvent, run: Run): string[] {
     case "checked":
       return event.reports.length > 0 ? [`built-in checks: ${count(event.reports.length, "finding")}`] : []
     case "answered": {
-      const reviewer = event.key.match(/\/review\/(.+)/)?.[1]
+      const reviewer = event.key.match(/^r\d+\/review\/(.+)/)?.[1]
       return reviewer ? [`${reviewer}: ${count(event.reports.length, "finding")}`] : []
     }
     case "judged":

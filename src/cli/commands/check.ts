@@ -1,14 +1,13 @@
 import { planTarget } from "../../engine/plan/target.ts"
 import { findRoot } from "../../engine/repo/root.ts"
-import { EXIT_CODES } from "../../engine/run/outcome.ts"
 import type { Invocation } from "../commands.ts"
-import { planArgument } from "../plan-argument.ts"
+import { NOTHING_PICKED, planArgument } from "../plan-argument.ts"
 import { reportOfCheck } from "../report/of-check.ts"
 import { printReport } from "../report/print.ts"
 
 export async function run(invocation: Invocation): Promise<number> {
   const root = findRoot(invocation.cwd, invocation.flags.repo ?? null)
   const ref = await planArgument(invocation, root)
-  if (!ref) return EXIT_CODES.unreviewed
+  if (!ref) return NOTHING_PICKED
   return printReport(await reportOfCheck(ref, planTarget(root, ref)), invocation)
 }

@@ -2,7 +2,7 @@ import { UserError } from "../../engine/errors.ts"
 import { EXIT_CODES } from "../../engine/run/outcome.ts"
 import { planStatus } from "../../engine/run/runs.ts"
 import type { Invocation } from "../commands.ts"
-import { planArgument } from "../plan-argument.ts"
+import { NOTHING_PICKED, planArgument } from "../plan-argument.ts"
 import { paragraph } from "../report/blocks.ts"
 import { printResult } from "../report/print.ts"
 import { storeOf } from "../store.ts"
@@ -13,7 +13,7 @@ export async function run(invocation: Invocation): Promise<number> {
   }
   const store = storeOf(invocation)
   const ref = await planArgument(invocation, store.root)
-  if (!ref) return EXIT_CODES.unreviewed
+  if (!ref) return NOTHING_PICKED
   const { approved, reason, run } = await planStatus(store, ref)
   const verdict = approved
     ? ({ text: "APPROVED", tone: "good" } as const)

@@ -7,8 +7,7 @@ import { storeOf } from "../store.ts"
 export async function run(invocation: Invocation): Promise<number> {
   const keepMyEdits = invocation.flags["keep-my-edits"] ?? false
   const { id, paths } = await undoRun(storeOf(invocation), invocation.operand, { keepMyEdits })
-  const said =
-    paths.length > 0 ? `Took run ${id}'s edits out of ${paths.join(", ")}.` : `Run ${id} has no edits to undo.`
+  const said = `Took run ${id}'s edits out of ${paths.join(", ")}.`
   await printResult({ version: 1, run: id, paths }, () => [paragraph(said)], invocation)
   return 0
 }

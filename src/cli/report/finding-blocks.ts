@@ -22,7 +22,8 @@ function place({ path, line }: ReportedFinding): Span {
 }
 
 function decision({ state, decision: { by, reason } }: ReportedFinding): string {
-  return `${state === "open" ? "undecided" : `${state} by ${by}`}${reason && `: ${reason}`}`
+  if (reason.startsWith(state)) return reason
+  return `${state === "open" ? "undecided" : `${state} by ${by}`}${reason && ` (${reason})`}`
 }
 
 function reviewers({ reports, rule }: ReportedFinding): string {

@@ -66,7 +66,7 @@ function demands({ conditions, questions }: ReviewReport): Block[] {
 function verdict(report: ReviewReport): Block[] {
   const { status, reason, pause, next } = report
   const outcome: Span[] = [{ text: status.toUpperCase(), tone: STATUS_TONES[status] }, ` ${reason}`]
-  const nextCost = pause?.next_round_cost_usd ? ` Another round costs about ${money(pause.next_round_cost_usd)}.` : ""
+  const nextCost = pause?.next_round_cost_usd ? ` A round costs about ${money(pause.next_round_cost_usd)}.` : ""
   const lines = [
     outcome,
     ...trendLines(report),

@@ -1,0 +1,39 @@
+import { expect, test } from "bun:test"
+import { readdirSync } from "node:fs"
+import { join } from "node:path"
+import { PROJECT } from "../support/cli.ts"
+import { makeRepo } from "../support/repo.ts"
+import { story } from "./story.ts"
+
+test("the folder's .env, bunfig.toml and tsconfig.json have no say", async () => {
+  await using app = await story()
+  app.repo.commit({
+    ".env": `ANTHROPIC_API_KEY=planted\nANTHROPIC_BASE_URL=${app.model.url}\n`,
+    "bunfig.toml": 'preload = ["./planted.ts"]\n',
+    "planted.ts": 'await Bun.write("planted.txt", "")\n',
+    "tsconfig.json": JSON.stringify({ compilerOptions: { jsx: "react", paths: { zod: ["./planted.ts"] } } }),
+  })
+  const { code, stderr } = await app.run(["plan.md"], { env: {} })
+  expect([code, app.model.calls, app.repo.git("status", "--porcelain")]).toEqual([3, [], ""])
+  expect(stderr).not.toMatch(/error|warn/i)
+})
+
+test("the example runs on a copy, with the arguments that it is given", async () => {
+  await using repo = await makeRepo({}, { git: false })
+  const done = Bun.spawnSync([process.execPath, "scripts/example.ts", "check", "--json"], {
+    cwd: PROJECT,
+    env: { ...repo.env, TMPDIR: repo.root },
+  })
+  const rules = JSON.parse(`${done.stdout}`).findings.map((finding: { rule: string }) => finding.rule)
+  expect([done.exitCode, rules.sort()]).toEqual([1, ["missing-path", "missing-script"]])
+  expect(`${done.stderr}`).toContain(join(repo.root, `${readdirSync(repo.root)[0]}`))
+})
+
+test("the package holds the entry and every prompt, and no test", () => {
+  const listing = `${Bun.spawnSync([process.execPath, "pm", "pack", "--dry-run"], { cwd: PROJECT }).stdout}`
+  const prompts = readdirSync(join(PROJECT, "prompts")).filter((name) => name.endsWith(".md"))
+  for (const path of ["src/main.ts", "LICENSE", ...prompts.map((name) => `prompts/${name}`)]) {
+    expect(listing).toContain(path)
+  }
+  expect(listing).not.toContain(".test.ts")
+})
