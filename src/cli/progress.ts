@@ -2,11 +2,11 @@ import type { RunEvent } from "../engine/run/events.ts"
 import type { Session, Update } from "../engine/run/session.ts"
 import type { Run } from "../engine/run/state.ts"
 import { count, oneLine } from "../engine/text/printable.ts"
-import { targetName } from "./report/wording.ts"
+import { targetTitle } from "./report/wording.ts"
 
 export function describeStart({ run, backend }: Session): string {
   const model = backend ? `${backend.name} ${backend.model}` : "no model"
-  return oneLine(`Run ${run.id} · ${targetName(run.target)} · ${model}`)
+  return oneLine(`Run ${run.id} · ${targetTitle(run.target)} · ${model}`)
 }
 
 /** What a headless run says on standard error as it goes. */
@@ -26,7 +26,9 @@ function eventLines(event: RunEvent, run: Run): string[] {
   switch (event.type) {
     case "round_started": {
       const reviewers = event.seats.map((seat) => seat.name).join(", ")
-      return [`Round ${run.rounds.length} · ${event.depth} · ${reviewers || "built-in checks only"}`]
+      return [
+        `Round ${run.rounds.length} · ${event.depth} · ${run.settings.hasModel ? reviewers : "built-in checks only"}`,
+      ]
     }
     case "checked":
       return event.reports.length > 0 ? [`built-in checks: ${count(event.reports.length, "finding")}`] : []

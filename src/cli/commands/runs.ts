@@ -4,7 +4,7 @@ import type { Run } from "../../engine/run/state.ts"
 import type { Invocation } from "../commands.ts"
 import { type Block, paragraph, type Span } from "../report/blocks.ts"
 import { printResult } from "../report/print.ts"
-import { money, STATUS_TONES, targetName } from "../report/wording.ts"
+import { money, STATUS_TONES, targetTitle } from "../report/wording.ts"
 import { storeOf } from "../store.ts"
 
 interface Listed {
@@ -48,5 +48,5 @@ function row(entry: Entry): Span[] {
   if (entry.status === "damaged") return [entry.run, "", { text: entry.status, tone: "bad" }, "", "", entry.reason]
   const started = new Date(entry.started_at).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" })
   const status = { text: entry.status, tone: STATUS_TONES[entry.status] }
-  return [entry.run, started, status, `${entry.rounds}`, money(entry.cost_usd), targetName(entry.target)]
+  return [entry.run, started, status, `${entry.rounds}`, money(entry.cost_usd), targetTitle(entry.target)]
 }

@@ -2,7 +2,7 @@ import { count } from "../../engine/text/printable.ts"
 import { type Block, code, faint, heading, paragraph, type Span } from "./blocks.ts"
 import { headline, inFull, isLeft, roundTable, settledBlocks, worstFirst } from "./finding-blocks.ts"
 import type { ReviewReport } from "./shape.ts"
-import { duration, money, STATUS_TONES, targetName } from "./wording.ts"
+import { duration, money, STATUS_TONES, targetTitle } from "./wording.ts"
 
 const SUMMARY_ROWS = 5
 
@@ -25,16 +25,16 @@ export function summaryBlocks(report: ReviewReport): Block[] {
   if (blocking.length > SUMMARY_ROWS) items.push([faint(`and ${blocking.length - SUMMARY_ROWS} more`)])
   const whole = { why: "For the whole report", command: `review-tui report ${report.run}` }
   return [
-    { kind: "title", spans: [targetName(report.target)] },
+    { kind: "title", spans: [targetTitle(report.target)] },
     ...(items.length > 0 ? [{ kind: "list", items } as const] : []),
     ...verdict({ ...report, next: [...report.next, whole] }),
   ]
 }
 
 function title({ run, target, depth, depth_reason }: ReviewReport): Block[] {
-  if (run === null) return [{ kind: "title", spans: [`Check of ${targetName(target)}`] }]
+  if (run === null) return [{ kind: "title", spans: [`Check of ${targetTitle(target)}`] }]
   const about = depth ? [paragraph(faint(`Depth: ${depth}${depth_reason ? ` (${depth_reason})` : ""}`))] : []
-  return [{ kind: "title", spans: [`Review of ${targetName(target)}`] }, ...about]
+  return [{ kind: "title", spans: [`Review of ${targetTitle(target)}`] }, ...about]
 }
 
 function roundTables({ rounds, findings }: ReviewReport): Block[] {

@@ -1,6 +1,7 @@
 import type { Severity } from "../../engine/findings/severity.ts"
 import type { Status } from "../../engine/run/outcome.ts"
 import type { TargetRef } from "../../engine/run/target.ts"
+import { dollars } from "../../ui/text/format.ts"
 import type { Tone } from "./blocks.ts"
 
 export const STATUS_TONES: Record<Status, Tone> = {
@@ -15,13 +16,12 @@ export const STATUS_TONES: Record<Status, Tone> = {
 
 export const SEVERITY_TONES: Record<Severity, Tone> = { blocker: "bad", major: "warn", minor: "strong", nit: "faint" }
 
-export function targetName(target: TargetRef): string {
+export function targetTitle(target: TargetRef): string {
   return target.path
 }
 
 export function money(usd: number | null): string {
-  if (usd === null) return "unknown"
-  return usd > 0 && usd < 0.005 ? "<$0.01" : `$${usd.toFixed(2)}`
+  return usd === null ? "unknown" : dollars(usd)
 }
 
 export function duration(ms: number): string {
