@@ -4,7 +4,7 @@ import type { Session } from "../engine/run/session.ts"
 import type { Invocation } from "./commands.ts"
 import { note, print } from "./output.ts"
 import { describeStart, progressLines } from "./progress.ts"
-import { resumeCommand } from "./report/next.ts"
+import { commandFor, resumeCommand } from "./report/next.ts"
 import { reportOfRun } from "./report/of-run.ts"
 import { printReport } from "./report/print.ts"
 import { summaryBlocks } from "./report/sections.ts"
@@ -25,7 +25,8 @@ export async function conduct(session: Session, invocation: Invocation): Promise
   }
   const report = reportOfRun(session.run, invocation.cwd)
   if (!interactive) return printReport(report, invocation)
-  await print(renderText(summaryBlocks(report), lookOf(invocation)))
+  const summary = summaryBlocks(report, commandFor("report", session.run, invocation.cwd))
+  await print(renderText(summary, lookOf(invocation)))
   return EXIT_CODES[report.status]
 }
 

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test"
 import { mkdirSync, statSync, utimesSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { ENTRY } from "../support/cli.ts"
 import { answer, finding, fixer, reply, tool } from "../support/model-server.ts"
 import { OVERWRITE, OVERWRITE_FIX, PLAN, SILENT, SILENT_FIX, story, suggested } from "./story.ts"
 
@@ -123,4 +124,12 @@ test("a model's control sequences reach no format", async () => {
     expect(stdout).toContain("Seen")
     expect(stdout).not.toMatch(/[^\P{Cc}\n]|\u202e|^PASSED/mu)
   }
+})
+
+test("a suggested command finds its run from where it was printed", async () => {
+  await using app = await story({ adversarial: [answer(OVERWRITE)] }, { "it's here/plan.md": "# Plan\n\nDo it.\n" })
+  const { next, run } = await app.json(["it's here/plan.md", "--repo", "it's here"])
+  const line = `${next[0].command.replace("review-tui resume", '"$0" report').replace(" --fix", "")} --json`
+  const done = Bun.spawnSync(["sh", "-c", line, ENTRY], { cwd: app.repo.root, env: app.repo.env })
+  expect(JSON.parse(`${done.stdout}`).run).toBe(run)
 })

@@ -1,8 +1,9 @@
 import { expect, test } from "bun:test"
 import { readdirSync } from "node:fs"
 import { join } from "node:path"
-import { PROJECT } from "../support/cli.ts"
+import { ENTRY, PROJECT } from "../support/cli.ts"
 import { makeRepo } from "../support/repo.ts"
+import { openTerminal } from "../support/terminal.ts"
 import { story } from "./story.ts"
 
 test("the folder's .env, bunfig.toml and tsconfig.json have no say", async () => {
@@ -16,6 +17,10 @@ test("the folder's .env, bunfig.toml and tsconfig.json have no say", async () =>
   const { code, stderr } = await app.run(["plan.md"], { env: {} })
   expect([code, app.model.calls, app.repo.git("status", "--porcelain")]).toEqual([3, [], ""])
   expect(stderr).not.toMatch(/error|warn/i)
+
+  // Only the TUI has JSX for a tsconfig.json to break.
+  await using terminal = openTerminal([ENTRY, "plan.md"], { cwd: app.repo.root, env: app.repo.env })
+  await terminal.see(/unreviewed/i, "q quit")
 })
 
 test("the example runs on a copy, with the arguments that it is given", async () => {

@@ -1,6 +1,7 @@
-import { type CliOptions, runCli, runJson, startCli } from "../support/cli.ts"
+import { type CliOptions, ENTRY, runCli, runJson, startCli } from "../support/cli.ts"
 import { finding, type Script, startModel } from "../support/model-server.ts"
 import { type Files, makeRepo } from "../support/repo.ts"
+import { openTerminal } from "../support/terminal.ts"
 
 export const PLAN = `# Nightly backup
 
@@ -34,6 +35,8 @@ export async function story(scripts: Record<string, Script> = {}, files: Files =
     model,
     run: (args: string[], options?: CliOptions) => runCli(repo, args, connected(options)),
     json: (args: string[], options?: CliOptions) => runJson(repo, args, connected(options)),
+    open: (args: string[], env = {}) =>
+      openTerminal([ENTRY, ...args], { cwd: repo.root, env: { ...repo.env, ...model.env, ...env } }),
     start: (args: string[]) => startCli(repo, args, connected()),
     async [Symbol.asyncDispose]() {
       await model[Symbol.asyncDispose]()

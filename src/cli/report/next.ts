@@ -1,8 +1,9 @@
-import { relative } from "node:path"
+import { findRoot } from "../../engine/repo/root.ts"
 import { promptOf } from "../../engine/run/next-steps.ts"
 import { isFinished, outcomeOf } from "../../engine/run/outcome.ts"
 import { blockingFindings, mayEdit } from "../../engine/run/select.ts"
 import type { Run } from "../../engine/run/state.ts"
+import type { CommandName } from "../commands.ts"
 import type { NextMove } from "./shape.ts"
 
 const CONNECT: NextMove = { why: "To connect a model", command: "export ANTHROPIC_API_KEY=..." }
@@ -17,9 +18,17 @@ export function nextMoves(run: Run, cwd: string): NextMove[] {
 
 /** Goes on in the way that the run was going: in the TUI, or headless with or without `--fix`. */
 export function resumeCommand(run: Run, cwd: string, fix = run.settings.fix): string {
-  const isOutside = relative(run.root, cwd).split("/")[0] === ".."
-  const repo = isOutside ? ` --repo ${Bun.$.escape(run.root)}` : ""
-  return `review-tui resume ${run.id}${repo}${fix ? " --fix" : ""}`
+  return `${commandFor("resume", run, cwd)}${fix ? " --fix" : ""}`
+}
+
+/** A command that finds this run when it is typed in `cwd`. */
+export function commandFor(command: CommandName, run: Run, cwd: string): string {
+  const repo = findRoot(cwd, null) === run.root ? "" : ` --repo ${shellWord(run.root)}`
+  return `review-tui ${command} ${run.id}${repo}`
+}
+
+function shellWord(text: string): string {
+  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
 }
 
 function handOver(run: Run): NextMove[] {

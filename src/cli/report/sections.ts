@@ -19,11 +19,11 @@ export function scrollBlocks(report: ReviewReport): Block[] {
 }
 
 /** What stays in the scrollback after the TUI. */
-export function summaryBlocks(report: ReviewReport): Block[] {
+export function summaryBlocks(report: ReviewReport, reportCommand: string): Block[] {
   const blocking = worstFirst(report.findings.filter((finding) => finding.blocking))
   const items = blocking.slice(0, SUMMARY_ROWS).map(headline)
   if (blocking.length > SUMMARY_ROWS) items.push([faint(`and ${blocking.length - SUMMARY_ROWS} more`)])
-  const whole = { why: "For the whole report", command: `review-tui report ${report.run}` }
+  const whole = { why: "For the whole report", command: reportCommand }
   return [
     { kind: "title", spans: [targetTitle(report.target)] },
     ...(items.length > 0 ? [{ kind: "list", items } as const] : []),
