@@ -20,7 +20,7 @@ export function fixSteps(run: Run, fix: Fix): Step[] {
   return questions.length > 0 ? ask({ kind: "question", questions }) : chore("propose")
 }
 
-export function openQuestions(run: Run, tasks: readonly { key: string }[]): Question[] {
+function openQuestions(run: Run, tasks: readonly { key: string }[]): Question[] {
   return tasks
     .flatMap(({ key }) => run.answers[key]?.questions ?? [])
     .filter(({ question }) => !run.replies.some((reply) => reply.question === question))
@@ -54,4 +54,13 @@ export function fixable(run: Run, round: Round): Finding[] {
 /** The findings whose edits collided with those that were just written. */
 export function leftToRedo(round: Round): string[] {
   return round.fixes.findLast((fix) => fix.end === "written")?.proposal?.redo ?? []
+}
+
+export function whyStuck(run: Run, round: Round): string {
+  const said = round.fixes
+    .at(-1)
+    ?.batches.map(({ key }) => run.answers[key]?.summary ?? "")
+    .join(" ")
+    .trim()
+  return said ? `The fixer changed nothing, and said: ${said}` : "The fixer changed nothing"
 }

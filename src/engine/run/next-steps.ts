@@ -1,6 +1,6 @@
 import { count } from "../text/printable.ts"
 import type { Seat } from "./events.ts"
-import { fixable, fixSteps, leftToRedo } from "./fix-steps.ts"
+import { fixable, fixSteps, leftToRedo, whyStuck } from "./fix-steps.ts"
 import { divergencePause, growthPause, roundLimitPause } from "./limits.ts"
 import { pendingCalls } from "./pending-calls.ts"
 import {
@@ -77,7 +77,7 @@ function afterTriage(run: Run, round: Round): Step[] {
   const isStale = needsReview(run, round)
   const isStuck = round.fixes.at(-1)?.end === "empty"
   if (mayEdit(run) && fixable(run, round).length > 0 && !(isStuck && isStale)) {
-    if (isStuck) return pause("stuck", "The fixer changed nothing")
+    if (isStuck) return pause("stuck", whyStuck(run, round))
     // Before fixing, so that a run never ends on an edit that no one reviewed.
     return roundLimitPause(run, round) ?? divergencePause(run, round) ?? chore("plan-fix")
   }
