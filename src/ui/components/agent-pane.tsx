@@ -10,6 +10,8 @@ import { accent, bad, dim, good, plain, type Style, warning } from "../text/styl
 import { inside, Panel } from "./panel.tsx"
 import { ScrollPanel } from "./scroll-panel.tsx"
 
+const CUT_STEP = 512
+
 const ENTRY_STYLES: Record<Entry["kind"], Style> = {
   text: plain,
   thinking: dim,
@@ -42,7 +44,9 @@ function lastRows(run: Run, { key, pane, status }: Agent, { width, height }: Siz
     ...paragraph(run.failures[key]?.message ?? "", width, bad),
   ]
   for (const { kind, text } of pane?.entries.toReversed() ?? []) {
-    for (const line of text.split("\n").reverse()) {
+    for (const line of endOf(text, width * height)
+      .split("\n")
+      .reverse()) {
       if (rows.length >= height) return rows.slice(-height)
       if (line.trim() === "") continue
       const wrapped = wrap(printable(line).toWellFormed(), width).slice(-height)
@@ -50,4 +54,9 @@ function lastRows(run: Run, { key, pane, status }: Agent, { width, height }: Siz
     }
   }
   return rows.length === 0 && status === "running" ? [dim("waiting for the model…")] : rows.slice(-height)
+}
+
+/** At least the last `length` characters. The cut moves in steps, so that lines do not reflow with each delta. */
+function endOf(text: string, length: number): string {
+  return text.slice(Math.max(0, Math.floor((text.length - length) / CUT_STEP) * CUT_STEP))
 }

@@ -1,19 +1,19 @@
-import { Box, Text } from "ink"
-import { memo, type ReactElement } from "react"
+import { Box, Transform } from "ink"
+import type { ReactElement } from "react"
 import { clip, fit, type Size } from "../text/layout.ts"
 import { accent, bold, dim, type Style } from "../text/style.ts"
 
-const Row = memo(function Row({ text }: { text: string }): ReactElement {
-  return <Text wrap="truncate">{text || " "}</Text>
-})
-
-/** Lines that are already safe, styled and cut to size. */
+/**
+ * Lines that are already safe and styled. They reach Ink through a transform of a placeholder, which spares it
+ * measuring and wrapping them again on each frame: that was the largest part of a frame's cost.
+ */
 export function Lines({ lines, width }: { lines: readonly string[]; width: number }): ReactElement {
+  const shown = lines.map((line) => clip(line, width))
   return (
-    <Box flexDirection="column" flexShrink={0} width={width} height={lines.length}>
-      {lines.map((text, at) => (
-        <Row key={at} text={text} />
-      ))}
+    <Box flexShrink={0} width={width} height={shown.length}>
+      <Transform transform={(_, row) => shown[row] ?? ""} accessibilityLabel={shown.join("\n")}>
+        {shown.map(() => ".").join("\n")}
+      </Transform>
     </Box>
   )
 }

@@ -5,6 +5,7 @@ import { bestRound } from "../../engine/run/trend.ts"
 import { count } from "../../engine/text/printable.ts"
 import type { Screen, View } from "../state/view.ts"
 import type { Binding } from "./binding.ts"
+import { ADD_FINDING } from "./triage.ts"
 
 function on(screen: Screen, bindings: Binding[]): Binding[] {
   return bindings.map((binding) => ({ ...binding, screens: [screen] }))
@@ -113,5 +114,6 @@ export const RESULT = on("result", [
     },
     act: () => ({ send: { type: "sign-off" } }),
   },
+  ADD_FINDING,
   { keys: ["e"], help: "Edit by hand", hint: { rank: 4, text: "edit" }, act: () => ({ effect: "edit" }) },
 ])

@@ -37,6 +37,13 @@ function closingHint(view: View): string {
   return leavesSome ? "go on, minors unfixed" : "go on"
 }
 
+export const ADD_FINDING: Binding = {
+  keys: ["+"],
+  help: "Add a finding of your own",
+  hint: { rank: 7, text: "add finding" },
+  act: () => ({ set: { input: { purpose: "add", severity: "major", before: "", after: "" } } }),
+}
+
 const BINDINGS: Binding[] = [
   { keys: ["a"], help: "Accept", hint: { rank: 1, text: "accept" }, act: decide("accepted") },
   { keys: ["r"], help: "Reject; later runs remember it", hint: { rank: 1, text: "reject" }, act: decide("rejected") },
@@ -70,12 +77,7 @@ const BINDINGS: Binding[] = [
     hint: { rank: 5, text: "note" },
     act: onRow(({ id, note }) => ({ set: { input: { purpose: "note", id, before: note, after: "" } } })),
   },
-  {
-    keys: ["+"],
-    help: "Add a finding of your own",
-    hint: { rank: 7, text: "add" },
-    act: () => ({ set: { input: { purpose: "add", severity: "major", before: "", after: "" } } }),
-  },
+  ADD_FINDING,
   { keys: ["S"], help: "Split a wrong merge", act: onRow(({ id }) => ({ send: { type: "split", id } })) },
   {
     keys: ["e"],

@@ -24,7 +24,7 @@ export function agentsOf(view: View, panes: Panes): Agent[] {
   const hasGate = panes.has(gateKey) || gateKey in run.answers || gateKey in run.failures
   const reviewers = [...round.seats, ...(hasGate ? [GATE] : [])].map(({ name }): Agent => {
     const key = reviewKey(round, name)
-    const result = key in run.answers ? `${countFound(run, round.number, name)} found` : ""
+    const result = key in run.answers ? `${countFound(run, key)} found` : ""
     return { key, name: oneLine(name), status: statusOf(run, key, panes), result, pane: panes.get(key) }
   })
   const others = round === run.rounds.at(-1) ? [...panes.values()].flatMap((pane) => helper(run, pane, panes)) : []
@@ -51,7 +51,14 @@ function statusOf(run: Run, key: string, panes: Panes): Agent["status"] {
   return panes.get(key)?.endedAt === null ? "running" : "waiting"
 }
 
-function countFound(run: Run, round: number, name: string): number {
-  const reports = [...run.unfiled, ...run.findings.flatMap((finding) => finding.reports)]
-  return reports.filter((report) => report.round === round && report.reviewer === name).length
+const foundCounts = new WeakMap<Run, Map<string, unknown[]>>()
+
+function countFound(run: Run, key: string): number {
+  const byCall =
+    foundCounts.get(run) ??
+    Map.groupBy([...run.unfiled, ...run.findings.flatMap(({ reports }) => reports)], ({ round, reviewer }) =>
+      reviewKey({ number: round }, reviewer),
+    )
+  foundCounts.set(run, byCall)
+  return byCall.get(key)?.length ?? 0
 }

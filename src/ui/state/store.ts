@@ -6,7 +6,7 @@ import { follow, needOf } from "./follow.ts"
 import { applyUpdate, isBusy, type Live, type Pane } from "./live.ts"
 import { initialView, type View } from "./view.ts"
 
-const BATCH_MS = 100
+const BATCH_MS = 125
 /** After these the user may look away, so the same need rings the bell again. */
 const SETS_TO_WORK: RunEvent["type"][] = ["round_started", "fix_planned", "retried", "continued"]
 

@@ -4,7 +4,7 @@ import { oneLine } from "../../engine/text/printable.ts"
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 
 export function spinner(now: number): string {
-  return SPINNER.charAt(Math.floor(now / 100) % SPINNER.length)
+  return SPINNER.charAt(Math.floor(now / 125) % SPINNER.length)
 }
 
 export function clock(ms: number): string {

@@ -41,7 +41,7 @@ export function wrap(text: string, width: number): string[] {
     if (Bun.stringWidth(line) <= width) return [line]
     const indent = " ".repeat(Math.min(line.length - line.trimStart().length, width >> 1))
     const rows = Bun.wrapAnsi(line, Math.max(2, width - indent.length), { hard: true }).split("\n")
-    return selfContained(rows).map((row) => indent + row)
+    return (line.includes("\x1b") ? selfContained(rows) : rows).map((row) => indent + row)
   })
 }
 
