@@ -20,7 +20,7 @@ export function fixSteps(run: Run, fix: Fix): Step[] {
   return questions.length > 0 ? ask({ kind: "question", questions }) : chore("propose")
 }
 
-function openQuestions(run: Run, tasks: readonly { key: string }[]): Question[] {
+export function openQuestions(run: Run, tasks: readonly { key: string }[]): Question[] {
   return tasks
     .flatMap(({ key }) => run.answers[key]?.questions ?? [])
     .filter(({ question }) => !run.replies.some((reply) => reply.question === question))
