@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test"
-import { readdirSync } from "node:fs"
+import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
+import { EXIT_CODES, type Status } from "../../src/engine/run/outcome.ts"
 import { ENTRY, PROJECT } from "../support/cli.ts"
 import { makeRepo } from "../support/repo.ts"
 import { openTerminal } from "../support/terminal.ts"
@@ -29,9 +30,13 @@ test("the example runs on a copy, with the arguments that it is given", async ()
     cwd: PROJECT,
     env: { ...repo.env, TMPDIR: repo.root },
   })
-  const rules = JSON.parse(`${done.stdout}`).findings.map((finding: { rule: string }) => finding.rule)
-  expect([done.exitCode, rules.sort()]).toEqual([1, ["missing-path", "missing-script"]])
-  expect(`${done.stderr}`).toContain(join(repo.root, `${readdirSync(repo.root)[0]}`))
+  const copy = join(repo.root, `${readdirSync(repo.root)[0]}`)
+  const sha256 = Bun.SHA256.hash(readFileSync(join(PROJECT, "examples/bookings/plan.md")), "hex")
+  const report = JSON.parse(`${done.stdout}`)
+  expect(report).toMatchObject({ run: null, target: { path: "plan.md", sha256 } })
+  expect(done.exitCode).toBe(EXIT_CODES[report.status as Status])
+  expect(readdirSync(copy)).toContain("plan.md")
+  expect(`${done.stderr}`).toContain(copy)
 })
 
 test("the package holds the entry and every prompt, and no test", () => {
