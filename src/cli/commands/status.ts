@@ -1,6 +1,6 @@
 import { UserError } from "../../engine/errors.ts"
 import { EXIT_CODES } from "../../engine/run/outcome.ts"
-import { planStatus } from "../../engine/run/runs.ts"
+import { planStatus } from "../../engine/run/status.ts"
 import type { Invocation } from "../commands.ts"
 import { NOTHING_PICKED, planArgument } from "../plan-argument.ts"
 import { paragraph } from "../report/blocks.ts"

@@ -1,4 +1,4 @@
-import { checkClaim } from "../findings/evidence.ts"
+import { checkClaim, checkVerdict } from "../findings/evidence.ts"
 import type { Report } from "../findings/schema.ts"
 import { editChecker } from "../run/edit-check.ts"
 import type { RunEvent } from "../run/events.ts"
@@ -64,7 +64,8 @@ export async function callAgent(
       subject: null,
     }),
   )
-  return { type: "answered", key, answer, reports }
+  const verdict = answer.verdict && checkVerdict(answer.verdict, sources)
+  return { type: "answered", key, answer: { ...answer, verdict }, reports }
 }
 
 type Duties = Pick<AgentCall, "produces" | "checkEdit"> & { brief: string }

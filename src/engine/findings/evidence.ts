@@ -2,7 +2,7 @@ import type { Observation } from "../agents/answer.ts"
 import type { Texts } from "../run/texts.ts"
 import { lineAt } from "../text/lines.ts"
 import { locateQuote, type Range } from "../text/locate.ts"
-import type { CheckedEvidence, Claim, Evidence, Report } from "./schema.ts"
+import type { CheckedEvidence, Claim, Evidence, Report, Verdict } from "./schema.ts"
 
 export interface Sources {
   texts: Texts
@@ -27,6 +27,27 @@ export function checkClaim(claim: Claim, sources: Sources): Checked {
   const fixedLines = sources.fixedLines.get(path)
   const inLastFix = fixedLines !== undefined && linesAround(text, range).some((line) => fixedLines.has(line))
   return { path, line: lineAt(text, range.start), quoteStanding: "holds", evidence, inLastFix }
+}
+
+/** A dismissal that rests only on invented evidence settles nothing. */
+export function checkVerdict(verdict: Verdict, sources: Sources): Verdict {
+  const dismisses = verdict.verdict === "refuted" || verdict.verdict === "harmless"
+  const isInvented =
+    verdict.evidence.length > 0 && !verdict.evidence.some((piece) => checkEvidence(piece, sources).holds)
+  if (!dismisses || !isInvented) return verdict
+  return {
+    ...verdict,
+    verdict: "unverifiable",
+    reason: `It said "${verdict.verdict}" on evidence that does not hold. ${verdict.reason}`,
+  }
+}
+
+/** Whether an edit changed the very passage that a report quotes, and not merely another copy of it. */
+export function isQuoteGone({ quote, line }: Report, before: string, after: string): boolean {
+  const range = nearest(before, quote, line)
+  if (!range) return false
+  const isRarer = (needle: string): boolean => locateQuote(after, needle).length < locateQuote(before, needle).length
+  return isRarer(quote.trim()) && isRarer(linesAround(before, range).join("\n"))
 }
 
 function nearest(text: string, quote: string, line: number | null): Range | undefined {

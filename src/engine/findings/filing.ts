@@ -80,13 +80,20 @@ function decisionFor(
     const why = rejection.note ? `: ${rejection.note}` : ""
     return { state: "rejected", by: "screening", reason: `you rejected it in an earlier run${why}` }
   }
-  if (finding && keepsDecision(run, finding, severity)) return null
   const screened = screen(run, severity, reports)
+  // Had this report come a moment sooner, no verifier would have been asked.
+  const outweighs = screened.state === "accepted" && finding !== undefined && wasRejectedEarly(run, finding)
+  if (finding && !outweighs && keepsDecision(run, finding, severity)) return null
   const wasWeighed =
     finding?.decision.state === "open" && finding.verification !== null && severity === finding.severity
   // More of the same doubt is no reason to ask the verifier again, nor to overrule the user's wish for it.
   if (wasWeighed && (screened.state === "open" || (isVerifying(finding) && finding.decision.by === "user"))) return null
   return screened
+}
+
+function wasRejectedEarly(run: Run, { decision, decidedIn, verification }: Finding): boolean {
+  const isUnasked = decision.by === "verifier" && verification?.byUser === false
+  return isUnasked && decision.state === "rejected" && decidedIn === run.rounds.length
 }
 
 function keepsDecision(run: Run, finding: Finding, severity: Severity): boolean {

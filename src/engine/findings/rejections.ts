@@ -9,8 +9,14 @@ import { Report, Severity } from "./schema.ts"
 
 export const REJECTIONS_FORMAT = 1
 
-/** `id` is the run's id and the finding's. */
-const Rejection = z.object({ id: z.string(), severity: Severity, note: z.string(), reports: z.array(Report) })
+/** `id` is the run's id and the finding's. `overruledIn` is the run in which the user changed their mind. */
+const Rejection = z.object({
+  id: z.string(),
+  severity: Severity,
+  note: z.string(),
+  reports: z.array(Report),
+  overruledIn: z.string().nullable(),
+})
 export type Rejection = z.infer<typeof Rejection>
 
 const Stored = z.object({ format: z.literal(REJECTIONS_FORMAT), rejections: z.array(Rejection) })
@@ -30,11 +36,15 @@ export function readRejections(file: string): Rejection[] {
   }
 }
 
-export function isFromRun(rejection: Rejection, run: Run): boolean {
+export function earlierRejections(file: string, run: Run): Rejection[] {
+  return readRejections(file).filter((rejection) => !isFromRun(rejection, run) && rejection.overruledIn === null)
+}
+
+function isFromRun(rejection: Rejection, run: Run): boolean {
   return rejection.id.startsWith(`${run.id}/`)
 }
 
-/** Brings the file in line with the run: the user's rejections go in, and those that they overruled come out. */
+/** Brings the file in line with the run: the user's rejections go in, and those that they overruled are marked. */
 export function saveRejections(file: string, run: Run): void {
   const byUser = run.findings.filter((finding) => finding.decision.by === "user")
   const overruled = new Set(
@@ -42,10 +52,16 @@ export function saveRejections(file: string, run: Run): void {
   )
   const stored = readRejections(file)
   const rejections = [
-    ...stored.filter((rejection) => !isFromRun(rejection, run) && !overruled.has(rejection.id)),
+    ...stored
+      .filter((rejection) => !isFromRun(rejection, run))
+      .map((rejection) => {
+        const elsewhere = rejection.overruledIn === run.id ? null : rejection.overruledIn
+        return { ...rejection, overruledIn: overruled.has(rejection.id) ? run.id : elsewhere }
+      }),
     ...byUser
       .filter((finding) => finding.decision.state === "rejected")
-      .map(({ id, severity, note, reports }) => ({ id: `${run.id}/${id}`, severity, note, reports })),
+      .map(({ id, severity, note, reports }) => ({ id: `${run.id}/${id}`, severity, note, reports }))
+      .map((own) => ({ ...own, overruledIn: stored.find(({ id }) => id === own.id)?.overruledIn ?? null })),
   ]
   if (Bun.deepEquals(rejections, stored)) return
   makePrivateDir(dirname(file))

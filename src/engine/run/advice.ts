@@ -8,6 +8,7 @@ const FIXED_ADVICE: Partial<Record<PauseReason, string>> = {
   "usage-limit": "Go on once the limit has reset. No round was spent.",
   growth: "Read what the fixes added, and cut what a worker does not need, before going on.",
   stuck: "Edit the text by hand, give the fixer a note, or reject the finding.",
+  changed: "Resume to review the text as it is now.",
   conflict: "Check the file, then go on: your text is kept and reviewed again.",
 }
 

@@ -15,6 +15,10 @@ import { textsIn, type Workspace } from "./workspace.ts"
 
 const MAX_PARALLEL_CALLS = 16
 
+function halted(error: unknown): RunEvent {
+  return { type: "halted", message: messageOf(error) }
+}
+
 /** Runs whatever `nextSteps` says is due: calls side by side, chores one at a time. It decides nothing itself. */
 export class Driver implements Session {
   private readonly listeners = new Set<(update: Update) => void>()
@@ -85,6 +89,9 @@ export class Driver implements Session {
     clearTimeout(this.timer)
     for (const { stop } of this.calls.values()) stop.abort()
     await Promise.allSettled([this.chore, ...[...this.calls.values()].map(({ done }) => done)])
+    // A pass holds only for the text that is on disk when it is reported.
+    const last = this.run.concluded ? await lookForChange(this.run, this.workspace).catch(halted) : undefined
+    if (last) this.record(last)
     const prompt = promptOf(this.run)
     if (prompt?.kind === "pause") this.record({ type: "paused", reason: prompt.reason })
     this.journal.close()
@@ -121,7 +128,7 @@ export class Driver implements Session {
   private beginChore(work: () => Promise<RunEvent | undefined>): void {
     const { commandCount } = this
     this.chore = work()
-      .catch((error): RunEvent => ({ type: "halted", message: messageOf(error) }))
+      .catch(halted)
       .then((event) => {
         // A result worked out before the user's last command may no longer hold, and is worked out again.
         if (event && commandCount === this.commandCount) this.record(event)

@@ -7,7 +7,7 @@ import type { Run } from "./state.ts"
 import type { Texts } from "./texts.ts"
 import { textsIn, type Workspace } from "./workspace.ts"
 
-/** An edit may drop this much text, or half of its file, whichever is more. A fix is never a rewrite. */
+/** A fixer may drop this much text, or half of a file, whichever is more. A fix is never a rewrite. */
 const MOST_DROPPED = 2000
 
 /** The findings among `given` that an edit names. With one finding, there is no doubt which is meant. */
@@ -25,13 +25,8 @@ export function placeEdit(edit: ProposedEdit, run: Run, workspace: Workspace, te
   if (text === undefined && texts.exists(path)) return `${path} is not a text file that can be edited.`
   const splice = place({ ...edit, path }, text)
   if (typeof splice === "string" || text === undefined) return splice
-  if (splice.old.length - splice.new.length > Math.max(MOST_DROPPED, text.length / 2)) {
-    return `The edit would delete most of ${path}. Change only what the finding needs.`
-  }
   try {
-    const result = spliced(text, [splice])
-    if (result.trim() === "" && run.target.kind === "plan") return `The edit would leave ${path} empty.`
-    contentLike(readContent(run.root, path), result, path)
+    contentLike(readContent(run.root, path), spliced(text, [splice]), path)
     return splice
   } catch (error) {
     return messageOf(error)
@@ -50,11 +45,23 @@ export function editChecker(
       return `\`finding\` must be one of: ${given.join(", ")}.`
     const splice = placeEdit(edit, run, workspace, texts)
     if (typeof splice === "string") return splice
-    const overlaps = taken.some((earlier) => {
-      const path = texts.canonical(earlier.path)
-      const other = place({ ...earlier, path }, texts.read(path))
-      return typeof other !== "string" && collide(splice, other) && !isSameSplice(splice, other)
-    })
-    return overlaps ? "It overlaps an edit that you have already made. Anchor it in other text." : undefined
+    const text = texts.read(splice.path)
+    const others = taken
+      .filter((earlier) => texts.canonical(earlier.path) === splice.path)
+      .map((earlier) => place({ ...earlier, path: splice.path }, text))
+      .filter((other): other is Splice => typeof other !== "string" && !isSameSplice(splice, other))
+    if (others.some((other) => collide(splice, other))) {
+      return "It overlaps an edit that you have already made. Anchor it in other text."
+    }
+    return text === undefined ? undefined : whyDestructive(run, text, [...others, splice], splice.path)
   }
+}
+
+function whyDestructive(run: Run, text: string, splices: readonly Splice[], path: string): string | undefined {
+  const result = spliced(text, splices)
+  const isGutted = text.length - result.length > Math.max(MOST_DROPPED, text.length / 2)
+  const isEmptied = result.trim() === "" && run.target.kind === "plan"
+  return isGutted || isEmptied
+    ? `Your edits would delete most of ${path}. Change only what the findings need.`
+    : undefined
 }

@@ -59,6 +59,7 @@ export const PauseReason = z.enum([
   "growth",
   "stuck",
   "conflict",
+  "changed",
 ])
 export type PauseReason = z.infer<typeof PauseReason>
 
@@ -97,6 +98,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("decision_undone", {}),
   event("noted", { id: z.string(), text: z.string() }),
   event("triage", { open: z.boolean() }),
+  event("gate_due", {}),
   event("fix_planned", { batches: z.array(Batch), repairs: z.array(z.string()) }),
   event("replied", { question: z.string(), answer: z.string() }),
   event("proposed", { proposal: Proposal }),

@@ -81,10 +81,13 @@ function afterTriage(run: Run, round: Round): Step[] {
     // Before fixing, so that a run never ends on an edit that no one reviewed.
     return roundLimitPause(run, round) ?? divergencePause(run, round) ?? chore("plan-fix")
   }
+  if (isStale && !mayEdit(run) && !round.waived.includes("changed")) {
+    return pause("changed", "The text changed while it was being reviewed")
+  }
   if (isStale) return roundLimitPause(run, round) ?? chore("start-round")
   if (blockingFindings(run).length > 0) return ask({ kind: "triage", stalled: whyStalled(run) })
-  const gate = awaitsGate(run) ? pendingCalls(run, [reviewTask(round, GATE)]) : []
-  return gate.length > 0 ? gate : chore("conclude")
+  if (!run.settings.hasModel || !awaitsGate(run)) return chore("conclude")
+  return round.gateIsDue ? pendingCalls(run, [reviewTask(round, GATE)]) : chore("call-gate")
 }
 
 export function awaitsGate(run: Run): boolean {

@@ -22,18 +22,20 @@ export function rule(run: Run, rulings: readonly Ruling[]): Run {
 
 export function makeUndoable(run: Run, ids: readonly string[]): Run {
   const wanted = new Set(ids)
-  const before = run.findings.filter(({ id }) => wanted.has(id)).map(({ id, decision }) => ({ id, decision }))
+  const before = run.findings
+    .filter(({ id }) => wanted.has(id))
+    .map(({ id, decision, decidedIn }) => ({ id, decision, decidedIn }))
   return { ...run, undoable: [...run.undoable, before] }
 }
 
 export function undoDecision(run: Run): Run {
-  const rulings = run.undoable.at(-1) ?? []
-  const restored = rule({ ...run, undoable: run.undoable.slice(0, -1) }, rulings)
+  const before = new Map(run.undoable.at(-1)?.map((row) => [row.id, row]))
   return updateFindings(
-    restored,
-    rulings.map(({ id }) => id),
-    ({ verification, decision }) => ({
-      verification: verification?.verdict && decision.by === "verifier" ? verification : null,
+    { ...run, undoable: run.undoable.slice(0, -1) },
+    [...before.keys()],
+    ({ id, verification }) => ({
+      ...before.get(id),
+      verification: verification?.verdict && before.get(id)?.decision.by === "verifier" ? verification : null,
     }),
   )
 }
@@ -44,7 +46,7 @@ export function startVerifying(run: Run, { ids, byUser }: EventOf<"verifying">):
     decision,
     decidedIn: run.rounds.length,
     pinned: true,
-    verification: { key: verifierKey(run, id, severity, lead), verdict: null },
+    verification: { key: verifierKey(run, id, severity, lead), byUser, verdict: null },
   }))
 }
 
@@ -92,6 +94,10 @@ export function merge(run: Run, { rows, dissolved, byUser }: EventOf<"merged">):
     [...run.findings.flatMap((finding) => finding.reports), ...run.unfiled].map((report) => [report.id, report]),
   )
   const findings = new Map(run.findings.map((finding) => [finding.id, finding]))
+  // How a row stood before it grew worse, or was decided anew, is nothing to go back to.
+  const altered = new Set(
+    rows.filter((row) => row.decision || row.severity !== findings.get(row.id)?.severity).map(({ id }) => id),
+  )
   for (const id of dissolved) findings.delete(id)
   for (const row of rows) findings.set(row.id, merged(run, row, findings.get(row.id), reports, byUser))
   return {
@@ -99,6 +105,7 @@ export function merge(run: Run, { rows, dissolved, byUser }: EventOf<"merged">):
     findings: [...findings.values()],
     lastId: rows.reduce((last, row) => Math.max(last, numberOf(row.id)), run.lastId),
     unfiled: byUser ? run.unfiled : [],
+    undoable: run.undoable.map((step) => step.filter(({ id }) => !altered.has(id))).filter((step) => step.length > 0),
   }
 }
 

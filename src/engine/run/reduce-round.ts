@@ -36,6 +36,7 @@ export function startRound(run: Run, { depth, depthReason, seats }: EventOf<"rou
     triage: blockingFindings(run).length > 0 ? "open" : "none",
     owesReview: false,
     abandoned: false,
+    gateIsDue: false,
     fixes: [],
     waived: [],
     costUsd: 0,
@@ -66,11 +67,21 @@ export function finishWrite(run: Run, { snapshot, skipped }: EventOf<"written">)
     earned,
   )
   if (purpose === "fix") {
-    const replies = run.replies.map((reply) => ({ ...reply, recorded: reply.recorded || skipped.length === 0 }))
+    const fix = activeFix(run)
+    const records =
+      skipped.length === 0 &&
+      fix?.proposal?.edits.some((edit) => edit.findings.length === 0 && fix.approved?.includes(edit.id))
+    const replies = run.replies.map((reply) => ({
+      ...reply,
+      recordedIn: reply.recordedIn ?? (records ? run.rounds.length : null),
+    }))
     return updateRound(updateFix({ ...written, replies }, { end: "written" }), () => ({ owesReview: true }))
   }
   // Going back leaves the run at triage, with the findings whose fixes are gone.
-  return updateRound(openTriage(written), ({ waived, fixes }) => ({
+  const replies = run.replies.map((reply) =>
+    (reply.recordedIn ?? 0) >= (run.restoreTo ?? 1) ? { ...reply, recordedIn: null } : reply,
+  )
+  return updateRound(openTriage({ ...written, replies }), ({ waived, fixes }) => ({
     owesReview: true,
     waived: [...waived, "diverging"],
     fixes: fixes.map((fix) => ({ ...fix, end: "discarded" })),

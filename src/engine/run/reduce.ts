@@ -111,10 +111,12 @@ function apply(run: Run, event: RunEvent): Run {
       return updateFindings(run, [event.id], () => ({ note: event.text, pinned: true }))
     case "triage":
       return event.open ? openTriage(run) : updateRound(run, () => ({ triage: "closed" }))
+    case "gate_due":
+      return updateRound(run, () => ({ gateIsDue: true }))
     case "fix_planned":
       return planFix(run, event)
     case "replied":
-      return { ...run, replies: [...run.replies, { question: event.question, answer: event.answer, recorded: false }] }
+      return { ...run, replies: [...run.replies, { question: event.question, answer: event.answer, recordedIn: null }] }
     case "proposed":
       return updateFix(run, { proposal: event.proposal })
     case "approved":
@@ -143,7 +145,8 @@ function apply(run: Run, event: RunEvent): Run {
 }
 
 function resume(run: Run, { settings }: EventOf<"resumed">): Run {
-  return { ...run, settings, failures: {}, halted: null, shownPause: null, concluded: false, ended: false }
+  const resumed = { ...run, settings, failures: {}, halted: null, shownPause: null, concluded: false, ended: false }
+  return updateRound(resumed, ({ waived }) => ({ waived: [...waived, "changed"] }))
 }
 
 function spend(run: Run, usage: Usage): Run {

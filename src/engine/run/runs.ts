@@ -68,5 +68,3 @@ export function* eachRun(store: Store): Generator<ListedRun> {
 export function listRuns(store: Store): ListedRun[] {
   return [...eachRun(store)]
 }
-
-export { planStatus } from "./status.ts"

@@ -1,7 +1,7 @@
 import type { Answer, Failure, Usage } from "../agents/answer.ts"
 import type { Decision, Report, Verdict } from "../findings/schema.ts"
 import type { Severity } from "../findings/severity.ts"
-import type { Batch, FixEnd, PauseReason, Proposal, Ruling, Seat, Write } from "./events.ts"
+import type { Batch, FixEnd, PauseReason, Proposal, Seat, Write } from "./events.ts"
 import type { Settings } from "./settings.ts"
 import type { Depth, Snapshot, TargetRef } from "./target.ts"
 
@@ -21,7 +21,7 @@ export interface Finding {
   /** How many levels it has dropped by decay. */
   demotions: number
   /** `verdict` is null until the verifier's answer has been weighed. */
-  verification: { key: string; verdict: Verdict | null } | null
+  verification: { key: string; byUser: boolean; verdict: Verdict | null } | null
   /** The id of the rejection from an earlier run that it repeats. */
   remembered: string | null
   note: string
@@ -52,6 +52,8 @@ export interface Round {
   owesReview: boolean
   /** Its review never finished, so it does not count against the limit. */
   abandoned: boolean
+  /** The reviewers were clean on the text that is on disk, so the gate may run. */
+  gateIsDue: boolean
   fixes: Fix[]
   waived: PauseReason[]
   costUsd: number
@@ -60,8 +62,8 @@ export interface Round {
 export interface Reply {
   question: string
   answer: string
-  /** It stands under the plan's Decisions. */
-  recorded: boolean
+  /** The round whose fix put it under the plan's Decisions. */
+  recordedIn: number | null
 }
 
 export interface Run {
@@ -82,7 +84,7 @@ export interface Run {
   /** Why a step of the engine's own failed. */
   halted: string | null
   /** For each of the user's decisions that can be taken back, how its rows stood before. */
-  undoable: Ruling[][]
+  undoable: Pick<Finding, "id" | "decision" | "decidedIn">[][]
   replies: Reply[]
   restoreTo: number | null
   /** A write that was logged and is not yet known to be on disk. */

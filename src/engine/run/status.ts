@@ -5,6 +5,7 @@ import { blockingFindings } from "./select.ts"
 import type { Run } from "./state.ts"
 import type { Store } from "./store.ts"
 import type { PlanRef, Snapshot } from "./target.ts"
+import { roundCounts } from "./trend.ts"
 
 export interface PlanStatus {
   approved: boolean
@@ -19,7 +20,7 @@ export async function planStatus(store: Store, ref: PlanRef): Promise<PlanStatus
   for (const listed of eachRun(store)) {
     if (!("run" in listed) || !sharesDocument(listed.run, present)) continue
     newest ??= listed.run
-    const verdict = hasSameText(listed.run.current, present) ? verdictOf(listed.run) : undefined
+    const verdict = hasSameText(listed.run.current, present) ? verdictOf(listed.run) : earlierBlock(listed.run, present)
     if (verdict) return verdict
   }
   if (!newest) return { approved: false, reason: "It has not been reviewed", run: undefined }
@@ -50,4 +51,11 @@ function verdictOf(run: Run): PlanStatus | undefined {
     return { approved: run.signedOff, reason: `It passed with conditions, and ${signed}`, run }
   }
   return blockingFindings(run).length > 0 ? { approved: false, reason, run } : undefined
+}
+
+/** The run has moved on from this text, but found it wanting. */
+function earlierBlock(run: Run, present: Snapshot): PlanStatus | undefined {
+  const round = run.rounds.findLast(({ snapshot }) => hasSameText(snapshot, present))
+  if (!round || !roundCounts(run)[round.number - 1]?.blocking) return undefined
+  return { approved: false, reason: `Round ${round.number} had blocking findings on this text`, run }
 }

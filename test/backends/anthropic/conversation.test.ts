@@ -106,9 +106,10 @@ test.each([
   expect<unknown>(answerOf(await agent.run({ produces: "tier" })).tier).toBe(tier)
 })
 
-test("a refused edit goes back once with the reason, and the valid ones stand", async () => {
+test("a refused edit goes back once with the reason, and other findings' edits stand", async () => {
   const question = { question: "Which store?", options: ["Disk"] }
-  await using agent = await openAgent(() => answer(edit("Plan"), edit("absent"), tool("ask_user", question)))
+  const absent = tool("propose_edit", { ...edit("absent").input, finding: "F2" })
+  await using agent = await openAgent(() => answer(edit("Plan"), absent, tool("ask_user", question)))
   const result = await agent.run({
     produces: "edits",
     checkEdit: ({ old }, taken) => (old === "absent" || taken.length > 0 ? "it fits nowhere" : undefined),

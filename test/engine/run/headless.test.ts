@@ -15,6 +15,7 @@ import {
   ROUNDING,
   ROUNDING_FIX,
   rowOf,
+  until,
 } from "../../support/engine.ts"
 import { answer, fixer, reply, tool, turns, verdict } from "../../support/model-server.ts"
 
@@ -140,10 +141,11 @@ test("the spend limit stops further calls, and a higher one repeats none", async
   expect(engine.model.calls.map((call) => call.role)).toEqual(["structural", "gate"])
 })
 
-test("text that changes during the review is reviewed again", async () => {
+test("text that changes during the review does not pass until it is reviewed again", async () => {
   await using engine = await openEngine()
   engine.model.scripts.gate = [answer(() => engine.repo.write({ "plan.md": `${PLAN}\nAlso drop the database.\n` }))]
-  expect((await engine.review()).rounds).toHaveLength(2)
+  expect(await engine.review()).toMatchObject({ status: "paused", reason: expect.stringContaining("changed") })
+  expect((await engine.resume()).status).toBe("passed")
   expect(engine.model.asked("structural")[1].text).toContain("drop the database")
 })
 
@@ -237,4 +239,59 @@ test("without a model nothing passes, and a resume with one reviews", async () =
   await using engine = await openEngine()
   expect((await engine.review({ noModel: true })).status).toBe("unreviewed")
   expect((await engine.resume()).status).toBe("passed")
+})
+
+test("half of a move is never written", async () => {
+  await using engine = await openEngine({
+    structural: [answer(QUEUE)],
+    fixer: fixer([QUEUE, "Keep unsent mail in an array.", ""], [QUEUE, "no such anchor", "Keep unsent mail."]),
+  })
+  expect([(await engine.review(FIX)).status, engine.plan()]).toEqual(["paused", PLAN])
+})
+
+test("many small deletions cannot gut the plan either", async () => {
+  const parts = Array.from({ length: 8 }, (_, n) => `Part ${n}. ${"Background. ".repeat(100)}\n`)
+  const long = PLAN + parts.join("")
+  await using engine = await openEngine(
+    { structural: [answer(QUEUE)], fixer: fixer(...parts.map((part) => [QUEUE, part, ""])) },
+    { "plan.md": long },
+  )
+  expect([(await engine.review(FIX)).status, engine.plan()]).toEqual(["paused", long])
+})
+
+test("a refutation on invented evidence rejects nothing", async () => {
+  const evidence = [{ kind: "file", source: "src/outbox.ts", quote: "persist()" }]
+  await using engine = await openEngine({
+    structural: [answer(QUEUE)],
+    verifier: [answer(tool("report_verdict", { verdict: "refuted", reason: "It is stored.", evidence }))],
+  })
+  expect((await engine.review()).status).toBe("blocked")
+})
+
+test("agreement counts the same when the second reviewer is slower than the verifier", async () => {
+  const refuted = Promise.withResolvers()
+  await using engine = await openEngine({
+    structural: [answer(QUEUE)],
+    adversarial: [answer(refuted.promise, QUEUE)],
+    verifier: [verdict("refuted")],
+  })
+  const session = await engine.start()
+  await until(session, (run) => run.findings[0]?.decision.state === "rejected")
+  refuted.resolve()
+  expect((await session.settled()).findings[0].decision.reason).toBe("2 reviewers agree")
+})
+
+test("the one gate is spent on the text that passes", async () => {
+  await using engine = await openEngine()
+  engine.model.scripts.structural = [answer(() => engine.repo.write({ "plan.md": `${PLAN}A late line.\n` }))]
+  await engine.review(FIX)
+  expect(engine.model.asked("gate").map(({ text }) => text.includes("A late line"))).toEqual([true])
+})
+
+test("an old pass does not vouch for text that a newer run had to fix", async () => {
+  await using engine = await openEngine({ structural: [answer(), answer(QUEUE)], fixer: fixAll })
+  await engine.review()
+  await engine.review(FIX)
+  engine.repo.write({ "plan.md": PLAN })
+  expect((await planStatus(engine.store, engine.target)).approved).toBe(false)
 })

@@ -127,14 +127,17 @@ test("a wrong merge is split into rows that are screened afresh", async () => {
 })
 
 test("going back to the best round restores its text and reopens what was fixed since", async () => {
-  await using engine = await openEngine({ structural: [answer(ROUNDING), answer(QUEUE, CLEANUP)], fixer: fixAll })
+  await using engine = await openEngine({
+    structural: [answer(ROUNDING), answer(QUEUE, like(CLEANUP, { quote: "round the total once" }))],
+    fixer: fixAll,
+  })
   const session = await engine.start(TUI)
   await session.settled()
   await act(session, approveAll(await act(session, CLOSE)))
   expect(await act(session, CLOSE)).toMatchObject({ kind: "pause", reason: "diverging" })
   expect(await act(session, { type: "restore" })).toMatchObject({ kind: "triage" })
   expect(engine.plan()).toBe(PLAN)
-  expect(session.run.findings.map(({ decision }) => decision.state)).toEqual(["accepted", "skipped", "skipped"])
+  expect(session.run.findings.map(({ decision }) => decision.state)).toEqual(["accepted", "accepted", "skipped"])
   expect(outcomeOf(session.run).status).toBe("blocked")
 })
 
@@ -151,4 +154,63 @@ test("without a model the user's own finding blocks until they edit its line", a
   engine.repo.write({ "plan.md": PLAN.replace("an array", "a table") })
   await act(session, CLOSE)
   expect([outcomeOf(session.run).status, session.run.rounds.length]).toEqual(["unreviewed", 2])
+})
+
+test("undo cannot bring back a decision that was made on a milder finding", async () => {
+  const held = Promise.withResolvers()
+  await using engine = await openEngine({
+    structural: [answer(like(QUEUE, { severity: "nit" }))],
+    adversarial: [answer(held.promise, like(QUEUE, { severity: "blocker" }))],
+  })
+  const session = await engine.start(TUI)
+  await until(session, (run) => run.findings.length === 1)
+  session.send(decide("accepted", "F1"))
+  held.resolve()
+  await session.settled()
+  expect(session.send({ type: "undo" })).toContain("no decision")
+})
+
+test("overruling a remembered rejection can be undone", async () => {
+  await using engine = await openEngine({ structural: () => answer(QUEUE) })
+  for (const commands of [[decide("rejected", "F1")], [decide("accepted", "F1"), { type: "undo" }]]) {
+    const session = await engine.start(TUI)
+    await session.settled()
+    await act(session, ...commands)
+    await session.close()
+  }
+  expect((await engine.review()).status).toBe("passed")
+})
+
+test("editing another copy of the quote leaves the finding open", async () => {
+  await using engine = await openEngine(
+    { structural: [answer(like(QUEUE, { line: 7 }))] },
+    { "plan.md": `${PLAN}\nIn short: Keep unsent mail in an array, then send it.\n` },
+  )
+  const session = await engine.start(TUI)
+  await session.settled()
+  engine.repo.write({ "plan.md": PLAN })
+  session.refresh()
+  expect((await session.settled()).findings[0].decision.state).toBe("open")
+})
+
+test("a late report on text that the user has rewritten needs no fixer", async () => {
+  const held = Promise.withResolvers()
+  await using engine = await openEngine({ structural: [answer(held.promise, QUEUE)] })
+  const session = await engine.start(TUI)
+  await until(session, (run) => "r1/review/adversarial" in run.answers)
+  engine.repo.write({ "plan.md": PLAN.replace("an array", "a table") })
+  session.refresh()
+  await until(session, (run) => run.current.documents[0].text.includes("a table"))
+  held.resolve()
+  expect(outcomeOf(await session.settled()).status).toBe("passed")
+  expect(engine.model.asked("fixer")).toEqual([])
+})
+
+test("a pass is withdrawn if the plan is edited before the user quits", async () => {
+  await using engine = await openEngine()
+  const session = await engine.start(TUI)
+  await session.settled()
+  engine.repo.write({ "plan.md": `${PLAN}More.\n` })
+  await session.close()
+  expect(outcomeOf(session.run).status).toBe("paused")
 })

@@ -16,6 +16,8 @@ export class Draft {
   readonly answer: Answer = { summary: "", findings: [], verdict: null, edits: [], questions: [], tier: null }
   /** How many distinct titles the answer must reach to make up for findings that were not accepted. */
   private titlesOwed = 0
+  /** The findings with a refused edit that has not been made good. */
+  private readonly halfDone = new Set<string>()
 
   constructor(private readonly call: Pick<AgentCall, "produces" | "checkEdit">) {}
 
@@ -36,6 +38,20 @@ export class Draft {
     const why = this.call.checkEdit?.(edit, this.answer.edits)
     if (why === undefined) this.answer.edits.push(edit)
     return why
+  }
+
+  /** After each response: the findings whose edits it had refused, and how many edits there were before it. */
+  noteRefusals(refused: readonly string[], editsBefore: number): void {
+    for (const { finding } of this.answer.edits.slice(editsBefore)) this.halfDone.delete(finding)
+    for (const finding of refused) this.halfDone.add(finding)
+  }
+
+  /** A finding's edits go in whole or not at all: half of a move is a deletion. */
+  whole(): Answer {
+    return {
+      ...this.answer,
+      edits: this.answer.edits.filter(({ finding }) => finding === "" || !this.halfDone.has(finding)),
+    }
   }
 
   /** Notes the calls of a response that were not accepted, after its valid ones were taken. */

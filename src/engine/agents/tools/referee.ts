@@ -35,6 +35,7 @@ export class Referee {
   calls(calls: readonly RawCall[]): Ruling {
     const invalid = new Map<RawCall, string>()
     const refused: string[] = []
+    const editsBefore = this.draft.answer.edits.length
     const replies = calls.map((raw): ToolResult | Lookup => {
       const call = parseCall(raw, this.call.produces)
       if ("invalid" in call) {
@@ -49,6 +50,7 @@ export class Referee {
     })
     const goesBack = refused.some((finding) => !this.sentBack.has(finding))
     for (const finding of refused) this.sentBack.add(finding)
+    this.draft.noteRefusals(refused, editsBefore)
 
     if (invalid.size > 0) {
       const faulty = [...invalid.keys()]
@@ -60,7 +62,7 @@ export class Referee {
       return { kind: "continue", replies }
     }
     const gap = this.draft.gap()
-    return gap ? this.repair(gap, replies, true) : { kind: "complete", answer: this.draft.answer }
+    return gap ? this.repair(gap, replies, true) : { kind: "complete", answer: this.draft.whole() }
   }
 
   /** The answer has one repair. A mistyped look-up does not use it up, so long as the next response is sound. */

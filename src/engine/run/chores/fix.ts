@@ -32,13 +32,17 @@ export function propose(run: Run, fix: Fix, workspace: Workspace): RunEvent {
       .filter(({ path, start, old }) => texts.read(path)?.startsWith(old, start))
       .map((splice) => ({ ...splice, findings: [finding.id] })),
   )
-  const proposed = fix.batches.flatMap(({ key, findings }) => {
-    const offers = (run.answers[key]?.edits ?? []).flatMap((edit) => {
-      const splice = placeEdit(edit, run, workspace, texts)
-      return typeof splice === "string" ? [] : [{ ...splice, findings: findingsNamed(edit, findings) }]
-    })
-    return [...Map.groupBy(offers, (offer) => offer.findings.join()).values()]
-  })
+  const proposed = fix.batches.flatMap(({ key, findings }) =>
+    [...Map.groupBy(run.answers[key]?.edits ?? [], (edit) => findingsNamed(edit, findings).join()).values()].map(
+      (edits) => {
+        const offers = edits.flatMap((edit) => {
+          const splice = placeEdit(edit, run, workspace, texts)
+          return typeof splice === "string" ? [] : [{ ...splice, findings: findingsNamed(edit, findings) }]
+        })
+        return offers.length === edits.length ? offers : []
+      },
+    ),
+  )
   const { taken, redo } = takeInTurn([...repairs, ...proposed])
   const edits = [...taken, ...decisionOffers(run, taken)].map((offer, index) => ({ ...offer, id: `E${index + 1}` }))
   const files = [...new Set(edits.map(({ path }) => path))].map((path) => ({ path, text: texts.read(path) ?? "" }))
@@ -76,7 +80,7 @@ function takeInTurn(groups: readonly Offer[][]): { taken: Offer[]; redo: string[
 }
 
 function decisionOffers(run: Run, taken: readonly Splice[]): Offer[] {
-  const replies = run.replies.filter((reply) => !reply.recorded)
+  const replies = run.replies.filter((reply) => reply.recordedIn === null)
   const [document] = run.current.documents
   if (replies.length === 0 || !document || run.target.kind !== "plan") return []
   return [{ ...movedClear(decisionSplice(document, replies), taken), findings: [] }]

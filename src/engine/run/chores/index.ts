@@ -1,17 +1,17 @@
 import { fileReports } from "../../findings/filing.ts"
-import { isFromRun, readRejections } from "../../findings/rejections.ts"
+import { earlierRejections } from "../../findings/rejections.ts"
 import type { RunEvent } from "../events.ts"
 import { activeFix, lastRound } from "../select.ts"
 import type { Run } from "../state.ts"
 import type { Chore } from "../steps.ts"
 import type { Workspace } from "../workspace.ts"
 import { apply, planFix, propose } from "./fix.ts"
-import { check, conclude, lookForChange } from "./look.ts"
+import { check, conclude, lookForChange, withoutOutdated } from "./look.ts"
 import { startRound } from "./start-round.ts"
 import { goBack, write } from "./write.ts"
 
 /** These build on the target's text, so a change on disk comes first, and the user's text wins. */
-const NEEDS_PRESENT_TEXT: readonly Chore[] = ["start-round", "plan-fix", "propose", "apply", "restore"]
+const NEEDS_PRESENT_TEXT: readonly Chore[] = ["start-round", "call-gate", "plan-fix", "propose", "apply", "restore"]
 
 /** Each chore ends in exactly one event, so there is no half-done chore to resume. */
 export async function doChore(chore: Chore, run: Run, workspace: Workspace): Promise<RunEvent> {
@@ -23,10 +23,9 @@ export async function doChore(chore: Chore, run: Run, workspace: Workspace): Pro
     case "check":
       return check(run, workspace)
     case "merge":
-      return fileReports(
-        run,
-        readRejections(workspace.rejectionsFile).filter((rejection) => !isFromRun(rejection, run)),
-      )
+      return withoutOutdated(run, fileReports(run, earlierRejections(workspace.rejectionsFile, run)), workspace.target)
+    case "call-gate":
+      return { type: "gate_due" }
     case "plan-fix":
       return planFix(run, present(lastRound(run)))
     case "propose":

@@ -1,25 +1,43 @@
-import { CHECK, checkReport, identityOf } from "../../findings/own-reports.ts"
-import { locateQuote } from "../../text/locate.ts"
-import type { EventOf, RunEvent } from "../events.ts"
-import { isUnresolved } from "../select.ts"
+import { isQuoteGone } from "../../findings/evidence.ts"
+import { CHECK, checkReport, identityOf, isFromAgent } from "../../findings/own-reports.ts"
+import type { Report } from "../../findings/schema.ts"
+import type { EventOf, Row, RunEvent } from "../events.ts"
+import { isUnresolved, lastRound } from "../select.ts"
 import type { Finding, Run } from "../state.ts"
+import type { Snapshot, Target } from "../target.ts"
 import type { Workspace } from "../workspace.ts"
+
+const EDITED_BY_USER = { state: "fixed", by: "user", reason: "you edited the quoted text" } as const
 
 /** What someone else has done to the target since it was last seen. */
 export async function lookForChange(run: Run, { target }: Workspace): Promise<EventOf<"changed"> | undefined> {
   const snapshot = await target.read()
   if (snapshot.sha256 === run.current.sha256) return undefined
-  const isQuoteGone = ({ lead }: Finding): boolean => {
-    const [before = 0, after = 0] = [run.current, snapshot].map(
-      (at) => locateQuote(target.textOf(lead.path, at) ?? "", lead.quote).length,
-    )
-    return after < before
-  }
-  const decision = { state: "fixed", by: "user", reason: "you edited the quoted text" } as const
   const rulings = run.findings
-    .filter((finding) => isUnresolved(finding) && !isOnlyChecked(finding) && isQuoteGone(finding))
-    .map(({ id }) => ({ id, decision }))
+    .filter((finding) => isUnresolved(finding) && !isOnlyChecked(finding))
+    .filter((finding) => wasEditedAway(finding.lead, run.current, snapshot, target))
+    .map(({ id }) => ({ id, decision: EDITED_BY_USER }))
   return { type: "changed", snapshot, rulings, abandons: false }
+}
+
+function wasEditedAway(report: Report, before: Snapshot, after: Snapshot, target: Target): boolean {
+  return isQuoteGone(report, target.textOf(report.path, before) ?? "", target.textOf(report.path, after) ?? "")
+}
+
+/** A reviewer that was still reading may report on text that the user has rewritten meanwhile. */
+export function withoutOutdated(run: Run, merged: EventOf<"merged">, target: Target): EventOf<"merged"> {
+  const reviewed = lastRound(run)?.snapshot
+  if (!reviewed || reviewed.sha256 === run.current.sha256) return merged
+  const outdated = new Set(
+    run.unfiled
+      .filter((report) => isFromAgent(report) && wasEditedAway(report, reviewed, run.current, target))
+      .map(({ id }) => id),
+  )
+  const isLive = ({ decision }: Row): boolean => decision?.state === "open" || decision?.state === "accepted"
+  const rows = merged.rows.map((row) =>
+    isLive(row) && outdated.has(row.lead) ? { ...row, decision: EDITED_BY_USER } : row,
+  )
+  return { ...merged, rows }
 }
 
 function isOnlyChecked(finding: Finding): boolean {

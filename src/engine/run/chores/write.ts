@@ -42,8 +42,7 @@ function afterGoingBack(
   if (state === "rejected" || state === "skipped" || (state === "fixed" && !lostFix)) return undefined
   const reopened: Decision | undefined =
     state === "fixed" ? { state: "accepted", by: "engine", reason: "its fix was taken back" } : undefined
-  if (firstRoundOf(finding) <= round || (finding.severity === "blocker" && stillApplies(finding, changes)))
-    return reopened
+  if (firstRoundOf(finding) <= round || stillApplies(finding, changes)) return reopened
   return { state: "skipped", by: "engine", reason: `raised after round ${round}, on text that was taken back` }
 }
 
