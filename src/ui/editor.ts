@@ -1,4 +1,5 @@
 import { basename, resolve } from "node:path"
+import { isatty } from "node:tty"
 import type { Session } from "../engine/run/session.ts"
 import { selectedRow } from "./state/rows.ts"
 import { screenOf, type View } from "./state/view.ts"
@@ -26,12 +27,12 @@ export function editorArguments(command: string, { file, line }: Spot): string[]
 }
 
 /** Returns what went wrong, if anything did. */
-export function runEditor(spot: Spot, input: number): string | undefined {
+export async function runEditor(spot: Spot): Promise<string | undefined> {
   const command = process.env.VISUAL || process.env.EDITOR || "vi"
-  // Synchronous, or this process would go on reading the terminal and take keys from the editor.
-  const { exitCode } = Bun.spawnSync(["/bin/sh", "-c", `${command} "$@"`, "sh", ...editorArguments(command, spot)], {
-    stdio: [input, "inherit", "inherit"],
-  })
+  const script = `${command} "$@"${isatty(0) ? "" : " </dev/tty"}`
+  const exitCode = await Bun.spawn(["/bin/sh", "-c", script, "sh", ...editorArguments(command, spot)], {
+    stdio: ["inherit", "inherit", "inherit"],
+  }).exited
   if (exitCode === 127) return `The editor "${command}" was not found. Set VISUAL or EDITOR.`
   return exitCode === 0 ? undefined : `The editor "${command}" ended with an error.`
 }

@@ -1,8 +1,6 @@
-import { openSync } from "node:fs"
-import { ReadStream } from "node:tty"
 import { render, useWindowSize } from "ink"
 import type { ReactElement } from "react"
-import { UserError } from "../engine/errors.ts"
+import { Keyboard } from "./keyboard.ts"
 import type { Size } from "./text/layout.ts"
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const
@@ -12,7 +10,7 @@ type Draw<T> = (size: Size, finish: (result: T) => void) => ReactElement
 
 /** Draws on the alternate screen until `finish` is called, and restores the terminal however it ends. */
 export async function fullscreen<T>(draw: Draw<T>, interrupted: T): Promise<T> {
-  const stdin = process.stdin.isTTY ? process.stdin : openKeyboard()
+  const stdin = new Keyboard()
   const { promise, resolve, reject } = Promise.withResolvers<T>()
   const interrupt = (): void => resolve(interrupted)
   for (const signal of SIGNALS) process.on(signal, interrupt)
@@ -47,16 +45,5 @@ export async function fullscreen<T>(draw: Draw<T>, interrupted: T): Promise<T> {
     await exited
     for (const signal of SIGNALS) process.off(signal, interrupt)
     for (const crash of CRASHES) process.off(crash, restore)
-    if (stdin !== process.stdin) stdin.destroy()
-  }
-}
-
-/** The plan may have come through standard input. */
-function openKeyboard(): ReadStream {
-  try {
-    const fd = openSync("/dev/tty", "r")
-    return Object.assign(new ReadStream(fd), { fd })
-  } catch {
-    throw new UserError("There is no terminal to read keys from. Add --format text to run without one.")
   }
 }

@@ -72,20 +72,24 @@ test("with NO_COLOR no cell has a colour", async () => {
   expect(cells.filter((cell) => !cell?.isFgDefault() || !cell.isBgDefault())).toEqual([])
 })
 
-test("the editor opens at the line, gets every key, and its change is seen", async () => {
-  const script = 'echo "opened with $1 $2"; read -r words; echo "$words" >> "$3"'
-  await using app = await openReview(oneFinding(), {
-    files: { "edit.sh": script },
-    env: { VISUAL: "sh edit.sh --wait" },
-  })
-  await app.see(/F1.*uncertain/, "structural ✓")
-  app.press("e")
-  await app.see("opened with --wait +4")
-  app.press("quarterly audit", "enter")
-  await app.see("Findings", / 8 quarterly audit/)
-  app.press("?")
-  await app.see("Getting around")
-})
+test.each(['"$0" plan.md', 'echo | "$0" plan.md'])(
+  "%s: the editor opens at the line and gets every key",
+  async (shell) => {
+    const script = 'echo "opened with $1 $2"; read -r words; echo "$words" >> "$3"'
+    await using app = await openReview(oneFinding(), {
+      shell,
+      files: { "edit.sh": script },
+      env: { VISUAL: "sh edit.sh --wait" },
+    })
+    await app.see(/F1.*uncertain/, "structural ✓")
+    app.press("e")
+    await app.see("opened with --wait +4")
+    app.press("quarterly audit", "enter")
+    await app.see("Findings", / 8 quarterly audit/)
+    app.press("?")
+    await app.see("Getting around")
+  },
+)
 
 test("with no plan named, a picker offers the repository's", async () => {
   const files = { "docs/plans/search.md": "# Index the captions\n\n### Task 1: Index\nBuild it.\n" }
@@ -95,4 +99,17 @@ test("with no plan named, a picker offers the repository's", async () => {
   await app.see("docs/plans/search.md", "Passed")
   app.press("q")
   expect(await app.exitCode()).toBe(0)
+})
+
+test("the review goes on while the editor is open", async () => {
+  const held = Promise.withResolvers()
+  const options = { files: { "edit.sh": "echo editing; read -r words" }, env: { EDITOR: "sh edit.sh" } }
+  await using app = await openReview({ adversarial: [answer(held.promise)] }, options)
+  await app.see("structural ✓")
+  app.press("e")
+  await app.see("editing")
+  held.resolve(null)
+  await app.until(() => app.model.asked("gate").length === 1)
+  app.press("enter")
+  await app.see("Passed")
 })

@@ -1,4 +1,4 @@
-import { useApp, useInput, usePaste, useStdin } from "ink"
+import { useApp, useInput, usePaste } from "ink"
 import { runEditor, spotToEdit } from "../editor.ts"
 import type { Store } from "../state/store.ts"
 import { decodeKeys } from "./decode.ts"
@@ -9,12 +9,10 @@ export type Exit = "quit" | "interrupted"
 /** While the screen is `hidden` only quitting works: nothing is decided unseen. */
 export function useKeys(store: Store, onExit: (exit: Exit) => void, hidden: boolean): void {
   const { suspendTerminal } = useApp()
-  const { stdin } = useStdin()
 
   async function edit(): Promise<void> {
     const spot = spotToEdit(store.session, store.view.getState())
-    const input = "fd" in stdin && typeof stdin.fd === "number" ? stdin.fd : 0
-    await suspendTerminal(() => store.view.setState({ notice: runEditor(spot, input) ?? null }))
+    await suspendTerminal(async () => store.view.setState({ notice: (await runEditor(spot)) ?? null }))
     store.session.refresh()
   }
 
