@@ -10,7 +10,7 @@ await using model = startModel(exampleScripts(new Promise(() => {})))
 await using app = openTerminal([ENTRY, "plan.md"], {
   cwd: repo.root,
   env: { ...repo.env, ...model.env },
-  size: [124, 36],
+  size: [128, 33],
 })
 
 async function select(title: string): Promise<void> {
@@ -31,4 +31,4 @@ app.press("v")
 await app.see("each call sendMail")
 await select(CLASH.input.title)
 await app.see("Scenario Moving")
-await app.screenshot(join(PROJECT, "docs/screenshot.png"), { zoom: 1.5 })
+await app.screenshot(join(PROJECT, "docs/screenshot.png"), { zoom: 2 })

@@ -4,6 +4,7 @@ import { editorArguments } from "../../src/ui/editor.ts"
 import { editLine, insert } from "../../src/ui/state/line-editor.ts"
 import { editRows } from "../../src/ui/text/edit-diff.ts"
 import { clipStart, fit, paragraph, wrap } from "../../src/ui/text/layout.ts"
+import { placeOf } from "../../src/ui/text/source.ts"
 import { inverse, underline } from "../../src/ui/text/style.ts"
 
 const mixed = fc.string({ unit: fc.constantFrom("a", "bc", " ", "語", "👩‍👧", "e\u0301", "/"), maxLength: 60 })
@@ -25,6 +26,15 @@ test("nested styles carry over a wrapped line", () => {
   const [, second] = wrap(inverse(underline("one two three")), 8)
   expect(second).toContain("\x1b[7m")
   expect(second).toContain("\x1b[4m")
+})
+
+test("a styled line keeps its indentation when it is wrapped", () => {
+  expect(wrap(inverse("  one two three"), 10).map(Bun.stripANSI)).toEqual(["  one two", "  three"])
+})
+
+test("a quote that has moved is found again, and the nearest of two is taken", () => {
+  const session = { run: { current: { sha256: "b" } }, textOf: () => "new\nretry\n\n\n\nretry\n" }
+  expect(placeOf(session, { path: "plan.md", line: 5, quote: "retry" }).line).toBe(6)
 })
 
 test("a diff shows whole lines and picks out the changed words", () => {

@@ -79,6 +79,7 @@ export const NAVIGATION: Binding[] = [
     keys: ["j", "k", "down", "up"],
     shown: "j k ↓ ↑",
     help: "Move, or scroll the pane in focus",
+    hint: { rank: 6, text: (view) => (screenOf(view) === "approval" ? "other edits" : undefined) },
     act: (view, key, panes) => move(view, key === "j" || key === "down" ? 1 : -1, panes),
   },
   {

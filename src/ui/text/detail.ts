@@ -66,6 +66,7 @@ function evidenceLines(lead: string, { source, quote }: Evidence, width: number)
 }
 
 /** A finding in one line, for the lists of the pause and the result. */
-export function summaryLine(finding: Finding, width: number): string {
-  return clip(`  ${dim(finding.id.padEnd(3))} ${severityCell(finding.severity)} ${oneLine(finding.lead.title)}`, width)
+export function summaryLine({ id, severity, lead }: Finding, width: number): string {
+  const about = `${severityCell(severity)} ${oneLine(lead.title)}  ${dim(oneLine(lead.reviewer))}`
+  return clip(`  ${dim(id.padEnd(3))} ${about}`, width)
 }

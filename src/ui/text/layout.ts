@@ -39,7 +39,7 @@ export function spread(left: string, right: string, width: number): string {
 export function wrap(text: string, width: number): string[] {
   return text.split("\n").flatMap((line) => {
     if (Bun.stringWidth(line) <= width) return [line]
-    const indent = " ".repeat(Math.min(line.length - line.trimStart().length, width >> 1))
+    const indent = " ".repeat(clamp(Bun.stripANSI(line).search(/[^ ]/), 0, width >> 1))
     const rows = Bun.wrapAnsi(line, Math.max(2, width - indent.length), { hard: true }).split("\n")
     return (line.includes("\x1b") ? selfContained(rows) : rows).map((row) => indent + row)
   })

@@ -1,3 +1,4 @@
+import { SEVERITIES } from "../../engine/findings/severity.ts"
 import { whyStable } from "../../engine/run/advice.ts"
 import type { Finding, Run } from "../../engine/run/state.ts"
 import { bestRound, roundCounts, trendOf } from "../../engine/run/trend.ts"
@@ -30,5 +31,6 @@ export function roundLines(run: Run, width: number): string[] {
 
 export function findingList(heading: string, findings: readonly Finding[], width: number): string[] {
   if (findings.length === 0) return []
-  return [`${bold(heading)} ${dim(String(findings.length))}`, ...findings.map((found) => summaryLine(found, width))]
+  const worstFirst = findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
+  return [`${bold(heading)} ${dim(String(findings.length))}`, ...worstFirst.map((found) => summaryLine(found, width))]
 }

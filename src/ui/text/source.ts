@@ -3,6 +3,7 @@ import type { Session } from "../../engine/run/session.ts"
 import { lineAt, lineStarts } from "../../engine/text/lines.ts"
 import { locateQuote, type Range } from "../../engine/text/locate.ts"
 import { printable } from "../../engine/text/printable.ts"
+import { rememberRecent } from "../../engine/text/recent.ts"
 import { clamp, wrap } from "./layout.ts"
 import { accent, bold, dim, plain, underline, warning } from "./style.ts"
 
@@ -20,6 +21,9 @@ function placeIn(text: string, { quote, line }: Pick<Report, "quote" | "line">):
   return { line: line === null ? null : clamp(line, 1, lineStarts(text).length), quote: undefined }
 }
 
+/** Scrolling far through a long file would otherwise wrap all of it again at each key. */
+const wrappedLines = rememberRecent(() => new Map<string, string[]>(), 2)
+
 /** The numbered rows within `reach` lines of the place. `anchor` is the row on which its quote begins. */
 export function sourceRows(
   text: string,
@@ -32,6 +36,7 @@ export function sourceRows(
   const centre = Math.min(place.line ?? 1, total)
   const digits = Math.max(2, String(total).length)
   const room = width - digits - 3
+  const wrapped = wrappedLines(text)
   const rows: string[] = []
   let anchor = 0
   for (let line = Math.max(1, centre - reach); line <= Math.min(total, centre + reach); line++) {
@@ -42,7 +47,10 @@ export function sourceRows(
     if (line === centre) anchor = rows.length + wrap(printable(content.slice(0, from)), room).length - 1
     const number = String(line).padStart(digits)
     const gutter = line === place.line ? accent(`▸ ${number} `) : dim(`  ${number} `)
-    for (const [at, row] of wrap(highlight(content, from, to), room).entries()) {
+    const key = `${line} ${room} ${from === to ? "" : `${from}-${to}`}`
+    const lineRows = wrapped.get(key) ?? wrap(highlight(content, from, to), room)
+    wrapped.set(key, lineRows)
+    for (const [at, row] of lineRows.entries()) {
       rows.push((at === 0 ? gutter : " ".repeat(digits + 3)) + row)
     }
   }

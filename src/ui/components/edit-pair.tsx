@@ -1,0 +1,69 @@
+import { Box } from "ink"
+import type { ReactElement } from "react"
+import type { Edit, Proposal } from "../../engine/run/events.ts"
+import { findingsById } from "../../engine/run/select.ts"
+import type { Run } from "../../engine/run/state.ts"
+import { oneLine } from "../../engine/text/printable.ts"
+import { useView } from "../state/store.ts"
+import { editRows } from "../text/edit-diff.ts"
+import { clipStart, hanging, paragraph, sections } from "../text/layout.ts"
+import { accent, bold, dim, warning } from "../text/style.ts"
+import { inside, Panel } from "./panel.tsx"
+import { ScrollPanel } from "./scroll-panel.tsx"
+
+export const RECORDS_ANSWERS = "Records your answers under Decisions"
+
+export interface Pair {
+  edit: Edit
+  reason: { width: number; rows: string[] }
+  diff: { width: number; rows: string[]; anchor: number }
+  /** With borders, when nothing is cut. */
+  fullHeight: number
+}
+
+export function fileOf({ files }: Proposal, edit: Edit): string {
+  return files.find(({ path }) => path === edit.path)?.text ?? ""
+}
+
+/** With a `reasonWidth` of zero, the diff stands alone. */
+export function pairOf(run: Run, text: string, edit: Edit, width: number, reasonWidth: number): Pair {
+  const room = (outer: number): number => inside({ width: outer, height: 0 }).width
+  const reason = { width: reasonWidth, rows: reasonWidth > 0 ? reasonLines(run, edit, room(reasonWidth)) : [] }
+  const diff = { width: width - reasonWidth, ...editRows(text, edit, room(width - reasonWidth)) }
+  return { edit, reason, diff, fullHeight: Math.max(reason.rows.length, diff.rows.length) + 2 }
+}
+
+/** An edit beside the finding that it answers. The chosen one scrolls. */
+export function EditPair({ pair, height, chosen }: { pair: Pair; height: number; chosen: boolean }): ReactElement {
+  const { edit, reason, diff } = pair
+  const panel = {
+    width: diff.width,
+    height,
+    title: clipStart(oneLine(edit.path), diff.width - 20),
+    aside: useView().excludedEdits.includes(edit.id) ? warning("left out") : "",
+  }
+  const why = edit.findings.join(" ") || "Your answers"
+  return (
+    <Box>
+      {reason.width > 0 && (
+        <Panel width={reason.width} height={height} focused={chosen} title={why} lines={reason.rows} />
+      )}
+      {chosen ? (
+        <ScrollPanel {...panel} focused region="page" moreKey="J" start={diff.anchor - 3} lines={diff.rows} />
+      ) : (
+        <Panel {...panel} footnote={height < pair.fullHeight ? dim("j ↓ more") : ""} lines={diff.rows} />
+      )}
+    </Box>
+  )
+}
+
+function reasonLines(run: Run, edit: Edit, width: number): string[] {
+  if (edit.findings.length === 0) return paragraph(RECORDS_ANSWERS, width)
+  return sections(
+    ...findingsById(run, edit.findings).flatMap(({ lead, note }) => [
+      [...paragraph(lead.title, width, bold), ...(lead.problem === lead.title ? [] : paragraph(lead.problem, width))],
+      hanging(accent("Fix "), lead.fix, width),
+      hanging(accent("Note "), note, width),
+    ]),
+  )
+}
