@@ -1,4 +1,4 @@
-import type { ReactElement } from "react"
+import { type ReactElement, useMemo } from "react"
 import type { Run } from "../../engine/run/state.ts"
 import { printable } from "../../engine/text/printable.ts"
 import type { Agent } from "../state/agents.ts"
@@ -30,15 +30,23 @@ export function agentLabel({ name, status, result, pane }: Agent, now: number): 
 export function AgentPane({ agent, focused, ...size }: Size & { agent: Agent; focused: boolean }): ReactElement {
   const { run, zoomed } = useView()
   const now = useLive((live) => live.now)
-  const room = inside(size)
+  const { key, pane, status } = agent
+  const { width, height } = inside(size)
+  const lines = useMemo(
+    () => lastRows(run, { key, pane, status }, { width, height: zoomed ? Number.POSITIVE_INFINITY : height }),
+    [run, key, pane, status, width, height, zoomed],
+  )
   const panel = { ...size, focused, title: agentLabel(agent, now) }
-  if (!zoomed) return <Panel {...panel} lines={lastRows(run, agent, room)} />
-  const lines = lastRows(run, agent, { ...room, height: Number.POSITIVE_INFINITY })
+  if (!zoomed) return <Panel {...panel} lines={lines} />
   return <ScrollPanel {...panel} region="agents" start={lines.length} lines={lines} />
 }
 
 /** Wraps from the end, and only as much as is seen. */
-function lastRows(run: Run, { key, pane, status }: Agent, { width, height }: Size): string[] {
+function lastRows(
+  run: Run,
+  { key, pane, status }: Pick<Agent, "key" | "pane" | "status">,
+  { width, height }: Size,
+): string[] {
   let rows = [
     ...paragraph(run.answers[key]?.summary ?? "", width, good),
     ...paragraph(run.failures[key]?.message ?? "", width, bad),

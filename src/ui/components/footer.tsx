@@ -56,11 +56,11 @@ function screenHints(view: View, width: number): string[] {
   const hints = bindingsOn(screenOf(view)).flatMap((binding) => {
     const { hint } = binding
     const words = typeof hint?.text === "function" ? hint.text(view) : hint?.text
-    if (!hint || !words) return []
-    const keys = keysOf(binding)
-    return [{ rank: hint.rank, text: isEnabled(view, binding) ? keyHint(keys, words) : dim(`${keys} ${words}`) }]
+    return hint && words ? [{ binding, words, rank: hint.rank, text: `${keysOf(binding)} ${words}` }] : []
   })
-  return mostThatFit(hints, width, 2)
+  return mostThatFit(hints, width, 2).map(({ binding, words, text }) =>
+    isEnabled(view, binding) ? keyHint(keysOf(binding), words) : dim(text),
+  )
 }
 
 function isEnabled(view: View, binding: Binding): boolean {

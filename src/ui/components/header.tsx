@@ -40,7 +40,7 @@ export function Header({ width }: { width: number }): ReactElement {
     { rank: 1, text: cost === null || !backend ? "" : dollars(cost) },
   ]
   const kept = new Set(mostThatFit([...left, ...right], width - 2, 3))
-  const side = (parts: typeof left): string => dotted(parts.map(({ text }) => kept.has(text) && text))
+  const side = (parts: typeof left): string => dotted(parts.map((part) => kept.has(part) && part.text))
   return <Lines width={width} lines={[` ${spread(side(left), side(right), width - 2)}`]} />
 }
 

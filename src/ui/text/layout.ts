@@ -67,7 +67,11 @@ export function dotted(parts: readonly (string | false | undefined)[]): string {
 }
 
 /** The parts that fit, in their own order. Room goes to the lowest `rank` first. */
-export function mostThatFit(parts: readonly { text: string; rank: number }[], width: number, gap: number): string[] {
+export function mostThatFit<Part extends { text: string; rank: number }>(
+  parts: Part[],
+  width: number,
+  gap: number,
+): Part[] {
   let room = width + gap
   const kept = parts
     .toSorted((a, b) => a.rank - b.rank)
@@ -77,5 +81,5 @@ export function mostThatFit(parts: readonly { text: string; rank: number }[], wi
       room -= needed
       return true
     })
-  return parts.filter((part) => kept.includes(part)).map(({ text }) => text)
+  return parts.filter((part) => kept.includes(part))
 }
