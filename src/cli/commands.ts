@@ -23,7 +23,7 @@ const OUTPUT = ["format", "json"] as const
 const LOOP = ["fix", "depth", "reviewers", "max-rounds", "max-cost", "backend", "model"] as const
 
 const ABOUT_PLAN = "PLAN is a file, a feature folder, or - for standard input. Without it, a picker opens."
-const ABOUT_RUN = "RUN is an id from review-tui runs. The default is this repository's newest."
+const ABOUT_RUN = "RUN is an id from review-tui runs, or a plan for its newest run. The default is the newest of all."
 
 /** Drives parsing, the help and the errors. A new command is a row here and a file in `commands/`. */
 export const COMMANDS = {

@@ -56,7 +56,7 @@ export function parse(args: string[]): CommandLine {
 
 function refuseMistypedCommand(word: string | undefined): void {
   if (word === undefined || !/^[a-z]+$/i.test(word) || existsSync(word)) return
-  const near = nearest(word, COMMAND_NAMES)
+  const near = word === "version" ? "--version" : nearest(word, COMMAND_NAMES)
   if (near) throw new UserError(`"${word}" is neither a command nor a file. Did you mean "${near}"?`)
 }
 

@@ -133,3 +133,14 @@ test("a suggested command finds its run from where it was printed", async () => 
   const done = Bun.spawnSync(["sh", "-c", line, ENTRY], { cwd: app.repo.root, env: app.repo.env })
   expect(JSON.parse(`${done.stdout}`).run).toBe(run)
 })
+
+test("a plan's path stands for its newest run", async () => {
+  const scripts = { adversarial: [answer(OVERWRITE)], fixer: fixer(OVERWRITE_FIX) }
+  await using app = await story(scripts, { "other.md": "# Other\n\nRename a flag.\n" })
+  const { run } = await app.json(["plan.md"])
+  await app.json(["other.md"])
+  expect(await app.json(["report", "../plan.md"], { cwd: join(app.repo.root, "src") })).toMatchObject({ run })
+  expect(await app.json(["resume", "plan.md", "--fix"])).toMatchObject({ run, code: 0 })
+  expect(await app.json(["undo", "./plan.md"])).toMatchObject({ run, paths: ["plan.md"] })
+  expect(await app.run(["undo", "src"])).toMatchObject({ code: 2, stderr: expect.stringContaining("no run of src") })
+})

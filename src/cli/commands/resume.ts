@@ -7,13 +7,14 @@ import { repliesTo, waitingQuestions } from "../answers.ts"
 import type { Invocation } from "../commands.ts"
 import { conduct } from "../conduct.ts"
 import { note } from "../output.ts"
+import { runArgument } from "../run-argument.ts"
 import { settingsOf } from "../settings.ts"
 import { storeOf } from "../store.ts"
 
 export async function run(invocation: Invocation): Promise<number> {
-  const { operand, flags, env } = invocation
+  const { flags, env } = invocation
   const store = storeOf(invocation)
-  const stored = readRun(store, operand)
+  const stored = readRun(store, runArgument(invocation, store))
   const settings = settingsOf(invocation)
   const replies = repliesTo(waitingQuestions(stored), flags.answer ?? [])
   if (replies.length > 0 && !settings.fix && !settings.interactive) {

@@ -1,0 +1,22 @@
+import { existsSync, realpathSync } from "node:fs"
+import { resolve } from "node:path"
+import { UserError } from "../engine/errors.ts"
+import { eachRun, storedRuns } from "../engine/run/runs.ts"
+import type { Store } from "../engine/run/store.ts"
+import type { Invocation } from "./commands.ts"
+
+/** The id that the command line names. A plan's path stands for its newest run; undefined, for the repository's. */
+export function runArgument({ operand, cwd }: Invocation, store: Store): string | undefined {
+  if (operand === undefined || storedRuns(store).some(({ id }) => id.startsWith(operand))) return operand
+  const plan = realPath(cwd, operand)
+  if (plan === undefined) return operand
+  for (const listed of eachRun(store)) {
+    if ("run" in listed && realPath(store.root, listed.run.target.path) === plan) return listed.id
+  }
+  throw new UserError(`There is no run of ${operand}. \`review-tui runs\` lists this repository's runs.`)
+}
+
+function realPath(base: string, path: string): string | undefined {
+  const absolute = resolve(base, path)
+  return existsSync(absolute) ? realpathSync(absolute) : undefined
+}
