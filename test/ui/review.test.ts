@@ -53,7 +53,7 @@ test("an unticked edit is left out, and a note goes back to the fixer", async ()
   app.press("space")
   await app.see("y apply 1 edit", "left out")
   app.press("y")
-  await app.see("round 2/5", /▸ F1.*Large uploads.*accepted/)
+  await app.see("round 2/5", /▸ F1.*Large uploads.*accepted/, "blocking 2 → 0, 1 open")
   expect(app.repo.read("plan.md")).toBe(PLAN.replace("Delete", "Archive"))
 })
 
@@ -85,7 +85,7 @@ test("a question is answered with y, never with enter", async () => {
 
 test("a failed reviewer says why, and R tries it again", async () => {
   await using app = await openReview({ adversarial: [reply([], { status: 401 })] })
-  await app.see("adversarial ✗ failed", "R retry")
+  await app.see("adversarial ✗ failed", "R retry", "The review is incomplete")
   app.press("R")
   await app.see("Passed")
 })
@@ -106,7 +106,29 @@ test("without a model the user can still add a finding, and nothing passes", asy
   await using app = await openReview(null)
   await app.see("ANTHROPIC_API_KEY", "Unreviewed")
   app.press("+", "7: 元の写真が消える", "enter")
-  await app.see(/MAJOR +元の写真が消える.*:7/)
+  await app.see(/MAJOR +元の写真が消える.*:7/, "structural not run")
   app.press("q")
   expect(await app.exitCode()).toBe(1)
+})
+
+test("closing triage early says what the run waits for, and the fix opens unzoomed", async () => {
+  const held = Promise.withResolvers()
+  const scripts = { structural: [answer(held.promise)], adversarial: [answer(SLOW)], fixer: fixer(SLOW_FIX) }
+  await using app = await openReview(scripts, { size: [80, 24] })
+  await app.see(/F1.*uncertain/)
+  app.press("af")
+  await app.see("Triage is closed")
+  expect(app.screen()).not.toContain("f fix 1")
+  app.press("enter")
+  await app.seeNo("Findings 1/1")
+  held.resolve(null)
+  await app.see("Approve the fix 1/1")
+})
+
+test("after an edit by hand, closing triage offers a new review", async () => {
+  const env = { EDITOR: `sh -c 'echo More. >> "$2"' editor` }
+  await using app = await openReview({ adversarial: [answer(SLOW)] }, { env })
+  await app.see(/F1.*uncertain/, "structural ✓")
+  app.press("de")
+  await app.see("f review again")
 })

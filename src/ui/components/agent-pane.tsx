@@ -24,7 +24,7 @@ export function agentLabel({ name, status, result, pane }: Agent, now: number): 
   const time = pane ? dim(` ${clock((pane.endedAt ?? now) - pane.startedAt)}`) : ""
   if (status === "running") return `${name} ${accent(spinner(now))}${time}`
   if (status === "done") return `${name} ${good("✓")} ${result}${time}`
-  return status === "failed" ? `${name} ${bad("✗ failed")}` : dim(`${name} waiting`)
+  return status === "failed" ? `${name} ${bad("✗ failed")}` : dim(`${name} ${result || "waiting"}`)
 }
 
 export function AgentPane({ agent, focused, ...size }: Size & { agent: Agent; focused: boolean }): ReactElement {

@@ -75,10 +75,11 @@ function tally(run: Run, rows: readonly Finding[]): string {
 function whyEmpty(view: View): string {
   const { run, filter } = view
   const round = run.rounds[shownRound(view) - 1]
-  if (filter) return "No finding matches the filter."
+  if (filter) return "No finding matches the filter. esc clears it."
   if (!round) return "Starting…"
   if (!run.settings.hasModel)
     return "The built-in checks found nothing. + adds a finding of your own; e opens your editor."
+  if (view.prompt?.kind === "failed") return "The review is incomplete. R tries again."
   if (isReviewed(run, round)) return "No findings in this round."
   return `Findings appear here as each reviewer finishes.\nDepth is ${round.depth}: ${round.depthReason}`
 }

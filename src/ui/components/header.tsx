@@ -1,5 +1,5 @@
 import { type ReactElement, useMemo } from "react"
-import { isReviewed, lastRound, roundLimit } from "../../engine/run/select.ts"
+import { blockingFindings, isReviewed, lastRound, roundLimit } from "../../engine/run/select.ts"
 import type { Run } from "../../engine/run/state.ts"
 import { finishedCounts, growth, trendOf } from "../../engine/run/trend.ts"
 import { oneLine } from "../../engine/text/printable.ts"
@@ -55,6 +55,9 @@ function trendText(run: Run): string {
     .map(({ blocking }) => blocking)
     .join(" → ")}`
   const trend = isCounted ? trendOf(run) : undefined
+  // The counts are of what each round raised; a green zero must not hide what an earlier one left open.
+  const open = blockingFindings(run).length
+  if (isCounted && open > (counts.at(-1)?.blocking ?? 0)) return warning(`${text}, ${open} open`)
   if (!trend) return text
   return TREND_STYLES[trend](trend === "converging" ? text : `${text} ${trend}`)
 }

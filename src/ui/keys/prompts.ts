@@ -89,7 +89,12 @@ export const QUESTION = on("question", [
       set: { input: { purpose: "reply", question: questionOf(view).question, before: "", after: "" } },
     }),
   },
-  { keys: ["x"], help: "Call off the fix and return to triage", act: () => ({ send: { type: "cancel-fix" } }) },
+  {
+    keys: ["x"],
+    help: "Call off the fix and return to triage",
+    hint: { rank: 3, text: "call off" },
+    act: () => ({ send: { type: "cancel-fix" } }),
+  },
 ])
 
 export const PAUSE = on("pause", [

@@ -1,9 +1,16 @@
 import type { CommandOf } from "../../engine/run/commands.ts"
 import { fixable } from "../../engine/run/fix-steps.ts"
-import { activeFix, blockingFindings, isVerifying, lastRound } from "../../engine/run/select.ts"
+import {
+  activeFix,
+  blockingFindings,
+  isReviewed,
+  isVerifying,
+  lastRound,
+  needsReview,
+} from "../../engine/run/select.ts"
 import type { Finding } from "../../engine/run/state.ts"
 import { rowsOf, selectedRow } from "../state/rows.ts"
-import { dueScreen, type View } from "../state/view.ts"
+import { dueScreen, isGoingOn, type View } from "../state/view.ts"
 import type { Action, Binding } from "./binding.ts"
 
 function onRow(act: (row: Finding) => Action): Binding["act"] {
@@ -33,6 +40,7 @@ function closingHint(view: View): string {
   const toVerify = blockingFindings(run).filter((row) => row.decision.state === "open" && !row.verification).length
   if (toVerify > 0 && run.settings.hasModel) return `verify ${toVerify}, then fix`
   if (toFix > 0) return `fix ${toFix}`
+  if (round && run.settings.hasModel && isReviewed(run, round) && needsReview(run, round)) return "review again"
   const leavesSome = blockingFindings(run).length === 0 && run.findings.some((row) => row.decision.state === "accepted")
   return leavesSome ? "go on, minors unfixed" : "go on"
 }
@@ -94,7 +102,10 @@ const BINDINGS: Binding[] = [
   {
     keys: ["f"],
     help: "Close triage: fix what is accepted, or go on",
-    hint: { rank: 0, text: (view) => (activeFix(view.run) && !view.browsing ? undefined : closingHint(view)) },
+    hint: {
+      rank: 0,
+      text: (view) => ((activeFix(view.run) || isGoingOn(view)) && !view.browsing ? undefined : closingHint(view)),
+    },
     act: (view) =>
       view.browsing ? { set: { browsing: false } } : { send: { type: "close-triage" }, set: { zoomed: false } },
   },

@@ -44,7 +44,7 @@ export function Result(size: Size): ReactElement {
         run.signedOff && good("signed off"),
       ]),
     ],
-    roundLines(run, width),
+    status === "unreviewed" && run.findings.length === 0 ? [] : roundLines(run, width),
     findingList("Still blocking", blockingFindings(run), width),
     list("Fixed", ({ decision }) => decision.state === "fixed"),
     list("Left, not blocking", (finding) => isUnresolved(finding) && !isBlocking(run, finding)),

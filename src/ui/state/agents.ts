@@ -24,7 +24,8 @@ export function agentsOf(view: View, panes: Panes): Agent[] {
   const hasGate = panes.has(gateKey) || gateKey in run.answers || gateKey in run.failures
   const reviewers = [...round.seats, ...(hasGate ? [GATE] : [])].map(({ name }): Agent => {
     const key = reviewKey(round, name)
-    const result = key in run.answers ? `${countFound(run, key)} found` : ""
+    const unanswered = run.settings.hasModel ? "" : "not run"
+    const result = key in run.answers ? `${countFound(run, key)} found` : unanswered
     return { key, name: oneLine(name), status: statusOf(run, key, panes), result, pane: panes.get(key) }
   })
   const others = round === run.rounds.at(-1) ? [...panes.values()].flatMap((pane) => helper(run, pane, panes)) : []

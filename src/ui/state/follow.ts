@@ -11,7 +11,7 @@ export function follow(before: View, run: Run): View {
     Object.assign(view, { round: null, touched: false, filter: "", focus: "findings", zoomed: false, agentKey: null })
   }
   if (subjectOf(view) !== subjectOf(before)) {
-    Object.assign(view, { browsing: false, choice: 0, excludedEdits: [], scroll: {}, notice: null })
+    Object.assign(view, { browsing: false, zoomed: false, choice: 0, excludedEdits: [], scroll: {}, notice: null })
   }
   view.selectedId = keepSelection(before, view)
   return view.selectedId === before.selectedId ? view : { ...view, scroll: { ...view.scroll, detail: 0, source: 0 } }

@@ -2,6 +2,7 @@ import type { BackendInfo } from "../../engine/agents/backend.ts"
 import type { Severity } from "../../engine/findings/severity.ts"
 import { promptOf } from "../../engine/run/next-steps.ts"
 import { isFinished } from "../../engine/run/outcome.ts"
+import { lastRound } from "../../engine/run/select.ts"
 import type { Run } from "../../engine/run/state.ts"
 import type { Prompt } from "../../engine/run/steps.ts"
 import type { Line } from "./line-editor.ts"
@@ -70,6 +71,11 @@ export function initialView(run: Run, backend: BackendInfo | undefined): View {
 export function dueScreen({ run, prompt }: Pick<View, "run" | "prompt">): Screen {
   if (!prompt) return isFinished(run) ? "result" : "triage"
   return prompt.kind === "failed" ? "triage" : prompt.kind
+}
+
+/** The user has closed triage, and the run is working towards what follows. */
+export function isGoingOn({ run, prompt }: View): boolean {
+  return !prompt && !isFinished(run) && lastRound(run)?.triage === "closed"
 }
 
 export function screenOf(view: View): Screen {
