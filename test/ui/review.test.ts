@@ -132,3 +132,17 @@ test("after an edit by hand, closing triage offers a new review", async () => {
   app.press("de")
   await app.see("f review again")
 })
+
+test("the pause at the spend limit names the limit that going on sets", async () => {
+  const scripts = { adversarial: [answer(SLOW)], fixer: fixer(SLOW_FIX) }
+  await using app = await openReview(scripts, {
+    args: ["plan.md", "--max-cost", "0.001", "--reviewers", "adversarial"],
+  })
+  await app.see(/F1.*uncertain/)
+  app.press("af")
+  await app.see("c continue up to $2.00")
+  app.press("c")
+  await app.see("y apply")
+  app.press("i")
+  await app.see("of at most $2.00")
+})

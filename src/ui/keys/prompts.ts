@@ -1,9 +1,11 @@
 import type { Question } from "../../engine/agents/answer.ts"
 import type { Edit } from "../../engine/run/events.ts"
+import { continuation } from "../../engine/run/interpret.ts"
 import { outcomeOf } from "../../engine/run/outcome.ts"
 import { bestRound } from "../../engine/run/trend.ts"
 import { count } from "../../engine/text/printable.ts"
 import type { Screen, View } from "../state/view.ts"
+import { dollars } from "../text/format.ts"
 import type { Binding } from "./binding.ts"
 import { ADD_FINDING } from "./triage.ts"
 
@@ -21,6 +23,12 @@ function includedEdits(view: View): string[] {
 
 function questionOf({ prompt }: View): Question {
   return (prompt?.kind === "question" && prompt.questions[0]) || { question: "", options: [] }
+}
+
+/** Going on at the spend limit raises it, so the new limit is shown before the key is pressed. */
+function continueHint({ run, prompt }: View): string {
+  if (prompt?.kind !== "pause" || prompt.reason !== "spend-limit") return "continue"
+  return `continue up to ${dollars(continuation(run, prompt.reason).maxCost)}`
 }
 
 export const APPROVAL = on("approval", [
@@ -98,7 +106,7 @@ export const QUESTION = on("question", [
 ])
 
 export const PAUSE = on("pause", [
-  { keys: ["c"], help: "Continue", hint: { rank: 0, text: "continue" }, act: () => ({ send: { type: "continue" } }) },
+  { keys: ["c"], help: "Continue", hint: { rank: 0, text: continueHint }, act: () => ({ send: { type: "continue" } }) },
   { keys: ["e"], help: "Edit by hand", hint: { rank: 1, text: "edit" }, act: () => ({ effect: "edit" }) },
   {
     keys: ["b"],
