@@ -3,10 +3,9 @@ import { join } from "node:path"
 import { UserError } from "../engine/errors.ts"
 import { makePrivateDir, openStore } from "../engine/run/store.ts"
 import { decodeText } from "../engine/text/decode.ts"
+import { MEGABYTE, MOST_MEGABYTES } from "../engine/text/file.ts"
 import type { Invocation } from "./commands.ts"
 import { note } from "./output.ts"
-
-const MAX_PLAN_BYTES = 5 * 1024 * 1024
 
 /** Saves standard input as a working file that fixes can edit, and returns its path. */
 export async function savePipedPlan(root: string, env: Invocation["env"]): Promise<string> {
@@ -28,7 +27,9 @@ async function readInput(): Promise<Buffer> {
   let size = 0
   for await (const chunk of Bun.stdin.stream()) {
     size += chunk.length
-    if (size > MAX_PLAN_BYTES) throw new UserError("Standard input is over the limit of 5 MB for a plan. Split it.")
+    if (size > MOST_MEGABYTES * MEGABYTE) {
+      throw new UserError(`Standard input is over the limit of ${MOST_MEGABYTES} MB for a plan. Split it.`)
+    }
     chunks.push(chunk)
   }
   return Buffer.concat(chunks)

@@ -2,6 +2,11 @@ import type { Answer, Failure, Observation, ProposedEdit, Usage } from "./answer
 
 export type ModelFamily = "haiku" | "sonnet" | "opus"
 
+export interface Probes {
+  commands: boolean
+  web: boolean
+}
+
 /** One fresh conversation with one agent. */
 export interface AgentCall {
   key: string
@@ -18,6 +23,8 @@ export interface AgentCall {
   shared: string[]
   /** Begins with the line `Role: NAME`. */
   instructions: string
+  /** What it may do besides reading the repository. Neither, if left out. */
+  probes?: Probes
   /** Why an edit cannot be applied, given the edits of this call that were taken before it. */
   checkEdit?: (edit: ProposedEdit, taken: readonly ProposedEdit[]) => string | undefined
 }
@@ -37,6 +44,10 @@ export interface CallHooks {
   onUsage(usage: Usage): void
   /** Dollars left to spend. At zero or less no request may be sent. */
   budget(): number
+  /** Asks the user whether a command may run without a sandbox. Left out where no one is there to ask. */
+  permit?(command: string): Promise<boolean>
+  /** Something that the report must say, such as that the server has no web search. Repeats are dropped. */
+  onCaveat?(caveat: string): void
 }
 
 export type AgentResult = { ok: true; answer: Answer; observed: Observation[] } | { ok: false; failure: Failure }

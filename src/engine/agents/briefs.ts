@@ -3,6 +3,7 @@ import type { Batch, Seat } from "../run/events.ts"
 import { patchOf, unreviewedFix } from "../run/last-fix.ts"
 import { blocks, findingsById, lastRound, latestReports } from "../run/select.ts"
 import type { Finding, Fix, Run } from "../run/state.ts"
+import { prompt } from "./prompts.ts"
 
 // What each role is told besides its prompt and the shared prefix. Isolation is kept here and nowhere else.
 
@@ -39,6 +40,7 @@ export function reviewerBrief(run: Run, seat: Seat): string {
   return sections(
     `This is round ${round}.`,
     seat.brief,
+    run.settings.briefing && sections(prompt("conversation"), tagged("conversation", run.settings.briefing)),
     seat.role === "fix-review" && tagged("last_fix", patchOf(unreviewedFix(run, round))),
     seat.role === "gate" && history(run),
   )

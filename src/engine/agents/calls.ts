@@ -3,7 +3,7 @@ import type { Report } from "../findings/schema.ts"
 import { editChecker } from "../run/edit-check.ts"
 import type { RunEvent } from "../run/events.ts"
 import { addedLines, unreviewedFix } from "../run/last-fix.ts"
-import { findingsById, lastRound } from "../run/select.ts"
+import { findingsById, lastRound, workflowOf } from "../run/select.ts"
 import type { Run } from "../run/state.ts"
 import type { Task } from "../run/steps.ts"
 import type { Snapshot } from "../run/target.ts"
@@ -40,7 +40,7 @@ export async function callAgent(
     hidden: workspace.hidden,
     system: prompt("system"),
     shared: await contextOf(snapshot, workspace),
-    instructions: `Role: ${role}\n\n${sections(custom ? sections(prompt("custom"), custom) : prompt(role), brief)}`,
+    instructions: `Role: ${role}\n\n${sections(custom ? sections(prompt("custom"), custom) : promptFor(role, run), brief)}`,
     ...duties,
   }
   const result = await workspace.backend.run(call, hooks)
@@ -53,17 +53,20 @@ export async function callAgent(
     observed: result.observed,
     fixedLines: addedLines(findings.length > 0 ? unreviewedFix(run, round) : []),
   }
-  const reports = findings.map(
-    (claim, index): Report => ({
+  const reports = findings.map((claim, index): Report => {
+    const checked = checkClaim(claim, sources)
+    const outsideDiff = workspace.target.isOutside?.(checked.path, checked.line, snapshot)
+    return {
       ...claim,
-      ...checkClaim(claim, sources),
+      ...checked,
+      outsideDiff,
       id: `${key}#${index + 1}`,
       reviewer: role,
       round,
       rule: null,
       subject: null,
-    }),
-  )
+    }
+  })
   const verdict = answer.verdict && checkVerdict(answer.verdict, sources)
   return { type: "answered", key, answer: { ...answer, verdict }, reports }
 }
@@ -83,4 +86,8 @@ function dutiesOf(task: Task, run: Run, workspace: Workspace): Duties {
         checkEdit: editChecker(run, workspace, task.batch.findings),
       }
   }
+}
+
+function promptFor(role: string, run: Run): string {
+  return prompt(workflowOf(run).prompts?.[role] ?? role)
 }

@@ -22,6 +22,8 @@ export const Claim = z.object({
   confidence: z.enum(["high", "medium", "low"]),
   /** The reviewer's dimension or technique; may be empty. */
   category: z.string(),
+  /** What the fix costs, where the reviewer was asked for that. */
+  effort: z.string().optional(),
   path: z.string(),
   line: z.number().nullable(),
   quote: z.string(),
@@ -43,6 +45,8 @@ export const Report = Claim.extend({
   evidence: z.array(CheckedEvidence),
   /** The quote lies in text that the last fix wrote. */
   inLastFix: z.boolean(),
+  /** It lies in code that the diff does not touch. */
+  outsideDiff: z.boolean().optional(),
   rule: z.string().nullable(),
   subject: z.string().nullable(),
   /** A built-in check's own edit. */

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs"
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path"
 import { codeOf } from "../errors.ts"
+import { isArtifact } from "./artifact-folder.ts"
 import { isSecret } from "./secrets.ts"
 
 /** Both paths have their symlinks resolved. The root's own `relative` is empty. */
@@ -27,7 +28,8 @@ export function offLimits(root: string, hidden: readonly string[]): (path: strin
   const folders = hidden.map((path) => `${relative(root, resolve(root, path)).toLowerCase()}/`)
   return (path) => {
     if (/(^|\/)\.git(\/|$)/i.test(path)) return "is part of git's own data"
-    if (folders.some((folder) => `${path.toLowerCase()}/`.startsWith(folder))) return "is not part of this review"
+    if (isArtifact(path) || folders.some((folder) => `${path.toLowerCase()}/`.startsWith(folder)))
+      return "is not part of this review"
     return isSecret(path) && !isFolderOfCode(root, path) ? "may hold secrets" : undefined
   }
 }

@@ -32,6 +32,8 @@ export const Command = z.discriminatedUnion("type", [
   z.object({ type: z.literal("continue") }),
   /** Back to the best round. */
   z.object({ type: z.literal("restore") }),
+  /** The author's answer to the findings `ids` counts as their fix, and a new round judges it. */
+  z.object({ type: z.literal("revise"), ids: z.array(z.string()) }),
   z.object({ type: z.literal("end") }),
   z.object({ type: z.literal("sign-off") }),
 ])

@@ -182,6 +182,7 @@ export class Driver implements Session {
         signal: stop.signal,
         onActivity: (activity) => this.emit({ kind: "activity", key, activity }),
         onUsage: (usage) => this.record({ type: "spent", key, usage }),
+        onCaveat: (text) => this.run.caveats.includes(text) || this.record({ type: "caveat", text }),
         budget: () => this.run.settings.maxCost - this.run.spentUsd,
       },
     )

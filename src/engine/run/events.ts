@@ -111,6 +111,10 @@ export const RunEvent = z.discriminatedUnion("type", [
   /** The user was shown this pause, so resuming means going on. */
   event("paused", { reason: PauseReason }),
   event("continued", { reason: PauseReason, maxRounds: z.number().nullable(), maxCost: z.number() }),
+  /** The agent that asked for the review has answered it, and the next round judges that. */
+  event("revised", { rulings: z.array(Ruling) }),
+  event("committed", { commit: z.string() }),
+  event("caveat", { text: z.string() }),
   event("concluded", {}),
   event("signed_off", {}),
   event("ended", {}),

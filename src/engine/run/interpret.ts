@@ -4,7 +4,16 @@ import type { Command, CommandOf } from "./commands.ts"
 import type { EventOf, PauseReason, RunEvent } from "./events.ts"
 import { promptOf } from "./next-steps.ts"
 import { isFinished, outcomeOf } from "./outcome.ts"
-import { activeFix, blocks, findingById, findingsById, isVerifying, lastRound, roundLimit } from "./select.ts"
+import {
+  activeFix,
+  blocks,
+  findingById,
+  findingsById,
+  isUnresolved,
+  isVerifying,
+  lastRound,
+  roundLimit,
+} from "./select.ts"
 import type { Run } from "./state.ts"
 import { bestRound, nextRoundCost } from "./trend.ts"
 
@@ -62,6 +71,8 @@ export function interpret(run: Run, command: Command): Interpretation {
       return prompt?.kind === "pause" ? [continuation(run, prompt.reason)] : "The run is not paused"
     case "restore":
       return restore(run)
+    case "revise":
+      return revise(run, command)
     case "end":
       return run.writing || isFinished(run) ? "The run cannot be ended now" : [{ type: "ended" }]
     case "sign-off":
@@ -151,6 +162,15 @@ function restore(run: Run): Interpretation {
   const isPresentText = best === undefined || run.rounds[best - 1]?.snapshot.sha256 === run.current.sha256
   if (isPresentText || !run.writes.some((write) => write.round >= best)) return "This is the best round so far"
   return [{ type: "restore_asked", round: best }]
+}
+
+function revise(run: Run, { ids }: CommandOf<"revise">): Interpretation {
+  if (activeFix(run) || run.writing) return "A fix is under way"
+  const decision = { state: "fixed", by: "fixer", reason: "the author revised it" } as const
+  const rulings = findingsById(run, ids).flatMap((finding) =>
+    isUnresolved(finding) ? [{ id: finding.id, decision }] : [],
+  )
+  return [{ type: "revised", rulings }]
 }
 
 function signOff(run: Run): Interpretation {

@@ -31,7 +31,7 @@ export function nextSteps(run: Run): Step[] {
   if (run.unfiled.length > 0) return chore("merge")
 
   const round = lastRound(run)
-  if (!round || isOver(run, round)) return chore("start-round")
+  if (!round || isOver(run, round)) return chore(awaitsCommit(run) ? "commit" : "start-round")
   if (round.checkedSha256 !== run.current.sha256) return chore("check")
   const judged = weighVerdict(run)
   if (judged) return record(judged)
@@ -54,6 +54,10 @@ function isOver(run: Run, round: Round): boolean {
   const end = round.fixes.at(-1)?.end
   if (round.abandoned || end === "overtaken") return true
   return end === "written" && (leftToRedo(round).length === 0 || fixable(run, round).length === 0)
+}
+
+function awaitsCommit(run: Run): boolean {
+  return run.settings.commit && mayEdit(run) && run.writes.some((write) => write.commit === null)
 }
 
 function reviewTask(round: Round, seat: Seat): Task {
@@ -84,7 +88,7 @@ function afterTriage(run: Run, round: Round): Step[] {
   if (isStale && !mayEdit(run) && !round.waived.includes("changed")) {
     return pause("changed", "The text changed while it was being reviewed")
   }
-  if (isStale) return roundLimitPause(run, round) ?? chore("start-round")
+  if (isStale) return roundLimitPause(run, round) ?? chore(awaitsCommit(run) ? "commit" : "start-round")
   if (blockingFindings(run).length > 0) return ask({ kind: "triage", stalled: whyStalled(run) })
   if (!run.settings.hasModel || !awaitsGate(run)) return chore("conclude")
   return round.gateIsDue ? pendingCalls(run, [reviewTask(round, GATE)]) : chore("call-gate")
@@ -97,5 +101,7 @@ export function awaitsGate(run: Run): boolean {
 function whyStalled(run: Run): string {
   const undecided = blockingFindings(run).filter((finding) => finding.decision.state === "open")
   if (undecided.length > 0) return `${count(undecided.length, "blocking finding")} left for you to accept or reject`
-  return "No model is connected to write the fix: edit the text yourself, or reject the finding"
+  return (
+    run.settings.readOnly ?? "No model is connected to write the fix: edit the text yourself, or reject the finding"
+  )
 }

@@ -1,7 +1,6 @@
 import type { Backend } from "../agents/backend.ts"
 import { UserError } from "../errors.ts"
 import { readRejections, rejectionsFile } from "../findings/rejections.ts"
-import { planTarget } from "../plan/target.ts"
 import { realFile } from "../repo/changes.ts"
 import { readCustomReviewers } from "../repo/conventions.ts"
 import { lookForChange } from "./chores/look.ts"
@@ -12,6 +11,7 @@ import { Journal } from "./journal.ts"
 import { type Lock, tryLock } from "./lock.ts"
 import { continueLog, createLog } from "./log.ts"
 import { promptOf } from "./next-steps.ts"
+import { openTarget } from "./open-target.ts"
 import { preflight } from "./preflight.ts"
 import { initialRun } from "./reduce.ts"
 import { findRun, loadRun, newStoredRun } from "./runs.ts"
@@ -49,7 +49,7 @@ export async function startRun({
     root: store.root,
     target,
     snapshot,
-    settings: settingsFrom(DEFAULT_SETTINGS, settings, backend),
+    settings: await settingsFrom(DEFAULT_SETTINGS, settings, workspace),
   }
   const run = initialRun(started)
   await preflight(run, workspace)
@@ -71,7 +71,7 @@ export async function resumeRun({
     locks.push(lockRun(store, stored.id))
     const { run, wholeBytes } = loadRun(stored.file)
     const workspace = await openWorkspace(store, run.target, backend)
-    const resumed = { ...run, settings: settingsFrom(run.settings, settings, backend) }
+    const resumed = { ...run, settings: await settingsFrom(run.settings, settings, workspace) }
     await preflight(resumed, workspace)
     if (mayEdit(resumed) || run.writing) lockTarget(store, run, locks)
     const change = run.writing ? undefined : await lookForChange(run, workspace)
@@ -93,9 +93,14 @@ function answerPause(journal: Journal, shown: PauseReason): void {
   if (wasShown) journal.record(continuation(journal.run, prompt.reason))
 }
 
-function settingsFrom(base: Settings, given: Partial<Settings>, backend: Backend | undefined): Settings {
+async function settingsFrom(
+  base: Settings,
+  given: Partial<Settings>,
+  { target, backend }: Workspace,
+): Promise<Settings> {
   const defined = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined))
-  return { ...base, ...defined, hasModel: backend !== undefined }
+  const readOnly = given.readOnly ?? (await target.whyUnfixable?.()) ?? null
+  return { ...base, ...defined, readOnly, hasModel: backend !== undefined }
 }
 
 export async function openWorkspace(store: Store, ref: TargetRef, backend: Backend | undefined): Promise<Workspace> {
@@ -103,7 +108,7 @@ export async function openWorkspace(store: Store, ref: TargetRef, backend: Backe
   readRejections(file)
   const custom = await readCustomReviewers(store.root)
   return {
-    target: planTarget(store.root, ref),
+    target: await openTarget(store.root, ref),
     backend,
     customReviewers: new Map(custom.map(({ name, instructions }) => [name, instructions])),
     rejectionsFile: file,

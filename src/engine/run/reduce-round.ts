@@ -1,6 +1,6 @@
 import type { EventOf } from "./events.ts"
 import { rule } from "./reduce-findings.ts"
-import { activeFix, blockingFindings, findingsById, isUnresolved } from "./select.ts"
+import { activeFix, blockingFindings, findingsById, isReviewed, isUnresolved } from "./select.ts"
 import type { Fix, Round, Run } from "./state.ts"
 import { growthByFixes } from "./trend.ts"
 
@@ -50,6 +50,16 @@ export function noteChange(run: Run, { snapshot, rulings, abandons }: EventOf<"c
   return activeFix(run) ? updateFix(marked, { end: "overtaken" }) : marked
 }
 
+export function revise(run: Run, { rulings }: EventOf<"revised">): Run {
+  const revised = rule({ ...run, concluded: false, ended: false, signedOff: false }, rulings)
+  return updateRound(revised, (round) => ({
+    abandoned: round.abandoned || !isReviewed(run, round),
+    owesReview: true,
+    triage: "closed",
+    waived: [...round.waived, "changed"],
+  }))
+}
+
 export function planFix(run: Run, { batches, repairs }: EventOf<"fix_planned">): Run {
   const fix: Fix = { batches, repairs, proposal: null, approved: null, end: null, note: "" }
   return updateRound({ ...run, undoable: [] }, ({ fixes }) => ({ fixes: [...fixes, fix] }))
@@ -61,7 +71,9 @@ export function finishWrite(run: Run, { snapshot, skipped }: EventOf<"written">)
   const changes = run.writing.changes.filter(({ path }) => !skipped.includes(path))
   const earned = rulings.filter(({ paths }) => !paths.some((path) => skipped.includes(path)))
   const writes =
-    purpose === "undo" ? [] : [...run.writes, { purpose, changes, rulings: earned, round: run.rounds.length }]
+    purpose === "undo"
+      ? []
+      : [...run.writes, { purpose, changes, rulings: earned, round: run.rounds.length, commit: null }]
   const written = rule(
     { ...run, writing: null, restoreTo: null, undoable: [], writes, current: snapshot ?? run.current },
     earned,

@@ -17,6 +17,7 @@ import {
   openTriage,
   openTriageFor,
   planFix,
+  revise,
   startRound,
   updateFix,
   updateRound,
@@ -42,6 +43,7 @@ export function initialRun({ id, root, target, settings, snapshot, at }: Stamped
     restoreTo: null,
     writing: null,
     writes: [],
+    caveats: [],
     growthWaived: 0,
     shownPause: null,
     concluded: false,
@@ -135,6 +137,12 @@ function apply(run: Run, event: RunEvent): Run {
       return { ...run, shownPause: event.reason }
     case "continued":
       return goOn(run, event)
+    case "revised":
+      return revise(run, event)
+    case "committed":
+      return { ...run, writes: run.writes.map((write) => ({ ...write, commit: write.commit ?? event.commit })) }
+    case "caveat":
+      return { ...run, caveats: [...new Set([...run.caveats, event.text])] }
     case "concluded":
       return { ...run, concluded: true }
     case "signed_off":

@@ -14,7 +14,7 @@ export function asksUser(run: Run): boolean {
 }
 
 export function mayEdit(run: Pick<Run, "settings">): boolean {
-  return run.settings.fix || run.settings.interactive
+  return (run.settings.fix || run.settings.interactive) && run.settings.readOnly === null
 }
 
 export function lastRound(run: Run): Round | undefined {

@@ -17,6 +17,14 @@ export const Settings = z.object({
   /** A person is there to answer. */
   interactive: z.boolean(),
   hasModel: z.boolean(),
+  /** Why nothing may be edited, whoever asks. Worked out anew each time that the run is opened. */
+  readOnly: z.string().nullable().default(null),
+  /** The conversation with the agent that asked for the review: the one exception to isolation. */
+  briefing: z.string().default(""),
+  /** Each round's edits become a commit. */
+  commit: z.boolean().default(false),
+  /** The absolute path of the folder for the rounds' Markdown files. */
+  artifacts: z.string().nullable().default(null),
 })
 export type Settings = z.infer<typeof Settings>
 
@@ -31,4 +39,8 @@ export const DEFAULT_SETTINGS: Settings = {
   fix: false,
   interactive: false,
   hasModel: false,
+  readOnly: null,
+  briefing: "",
+  commit: false,
+  artifacts: null,
 }

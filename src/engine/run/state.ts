@@ -90,7 +90,9 @@ export interface Run {
   /** A write that was logged and is not yet known to be on disk. */
   writing: (Write & { conflicts: string[]; overruled: boolean }) | null
   /** Finished writes that have not been undone. */
-  writes: (Write & { round: number })[]
+  writes: (Write & { round: number; commit: string | null })[]
+  /** What limits the worth of the result, such as a tool that was missing. */
+  caveats: string[]
   /** How much of the fixes' growth the user has agreed to, in bytes. */
   growthWaived: number
   shownPause: PauseReason | null

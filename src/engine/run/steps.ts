@@ -18,7 +18,17 @@ export type Prompt =
   | { kind: "failed"; failures: (Pick<Failure, "message"> & { key: string; role: string })[] }
 
 export type Chore =
-  "start-round" | "check" | "merge" | "call-gate" | "plan-fix" | "propose" | "apply" | "restore" | "write" | "conclude"
+  | "start-round"
+  | "check"
+  | "merge"
+  | "call-gate"
+  | "plan-fix"
+  | "propose"
+  | "apply"
+  | "restore"
+  | "write"
+  | "commit"
+  | "conclude"
 
 export type Step =
   | { kind: "call"; task: Task }

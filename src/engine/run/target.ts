@@ -1,5 +1,6 @@
 import { z } from "zod"
 import type { CheckFinding } from "../findings/schema.ts"
+import type { FileChange } from "./events.ts"
 
 export const DEPTHS = ["light", "standard", "deep"] as const
 export const Depth = z.enum(DEPTHS)
@@ -34,6 +35,12 @@ export interface Target {
   textOf(path: string, snapshot: Snapshot): string | undefined
   /** Why a fix may not write to this path. */
   refuseEdit(path: string, snapshot: Snapshot): string | undefined
+  /** Why no fix can be made at all. */
+  whyUnfixable?(): Promise<string | undefined>
+  /** Whether a place lies beyond what is under review. */
+  isOutside?(path: string, line: number | null, snapshot: Snapshot): boolean
+  /** Commits just these changes, and gives the commit's id. Safe to repeat after a kill. */
+  commit?(changes: readonly FileChange[], message: string): Promise<string>
 }
 
 /** What stays the same from run to run: the user's rejections are remembered under it. */

@@ -2,8 +2,8 @@ import { readFile, stat } from "node:fs/promises"
 import { codeOf, messageOf, UserError } from "../errors.ts"
 import { decodeText } from "./decode.ts"
 
-const MOST_MEGABYTES = 5
-const MEGABYTE = 1024 * 1024
+export const MOST_MEGABYTES = 5
+export const MEGABYTE = 1024 * 1024
 
 const REASONS: Record<string, string> = {
   ENOENT: "does not exist. Check the path.",

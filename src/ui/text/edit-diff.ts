@@ -30,9 +30,8 @@ export function editRows(text: string, edit: Splice, width: number): { rows: str
     if (change.added || change.removed) anchor ??= rows.length
     for (const content of linesOf(change, changes[at - 1], changes[at + 1])) {
       const number = dim((change.added ? "" : String(line++)).padStart(digits))
-      for (const [nth, row] of wrap(content, width - digits - 3).entries()) {
-        rows.push(`${nth === 0 ? number : " ".repeat(digits)} ${sign} ${row}`)
-      }
+      const [first, ...rest] = wrap(content, width - digits - 3)
+      rows.push(`${number} ${sign} ${first}`, ...rest.map((row) => " ".repeat(digits + 3) + row))
     }
   }
   return { rows, anchor: anchor ?? 0 }

@@ -58,6 +58,7 @@ export const FindingInput = z.object({
   fix: z.string().describe("The exact change that removes it."),
   confidence: orElse(anyCase(Claim.shape.confidence), "medium"),
   category: optionalText.describe("The dimension or technique, from your instructions, that found it; else empty."),
+  effort: optionalText.describe("What the fix costs, if your instructions ask for that; else empty."),
   path: optionalText.describe("The file under review in which the defect lies."),
   line: line.describe("Where the quote begins; null for the document as a whole."),
   quote: optionalText.describe("A short passage copied exactly from that place, without line numbers; may be empty."),

@@ -4,8 +4,8 @@ import { contentLike, contentText, readContent } from "../../repo/changes.ts"
 import { collide, isSameSplice, movedClear, spliced } from "../../repo/splices.ts"
 import { findingsNamed, placeEdit } from "../edit-check.ts"
 import type { Edit, FileChange, RunEvent } from "../events.ts"
-import { fixable, hasOwnRepair, repairOf } from "../fix-steps.ts"
-import { findingsById } from "../select.ts"
+import { fixable, hasOwnRepair, leftToRedo, repairOf } from "../fix-steps.ts"
+import { findingsById, workflowOf } from "../select.ts"
 import type { Fix, Round, Run } from "../state.ts"
 import { textsIn, type Workspace } from "../workspace.ts"
 
@@ -15,9 +15,14 @@ type Offer = Omit<Edit, "id">
 export function planFix(run: Run, round: Round): RunEvent {
   const findings = fixable(run, round)
   const repairs = findings.filter((finding) => hasOwnRepair(run, round, finding)).map(({ id }) => id)
-  const rest = findings.map(({ id }) => id).filter((id) => !repairs.includes(id))
-  const key = `r${round.number}/fix/${round.fixes.length + 1}`
-  return { type: "fix_planned", batches: rest.length > 0 ? [{ key, findings: rest }] : [], repairs }
+  const rest = findings.filter(({ id }) => !repairs.includes(id))
+  // Edits that have collided once go to one fixer, which cannot overlap itself.
+  const isParallel = workflowOf(run).fixesInParallel && leftToRedo(round).length === 0
+  const batches = [...Map.groupBy(rest, ({ lead }) => (isParallel ? lead.path : "")).values()].map((same, index) => ({
+    key: `r${round.number}/fix/${round.fixes.length + 1}${index > 0 ? `/${index + 1}` : ""}`,
+    findings: same.map(({ id }) => id),
+  }))
+  return { type: "fix_planned", batches, repairs }
 }
 
 /** Puts the fixers' edits together. Where two findings' edits collide, the later one is left to be redone. */

@@ -5,6 +5,7 @@ import { activeFix, lastRound } from "../select.ts"
 import type { Run } from "../state.ts"
 import type { Chore } from "../steps.ts"
 import type { Workspace } from "../workspace.ts"
+import { commit } from "./commit.ts"
 import { apply, planFix, propose } from "./fix.ts"
 import { check, conclude, lookForChange, withoutOutdated } from "./look.ts"
 import { startRound } from "./start-round.ts"
@@ -36,6 +37,8 @@ export async function doChore(chore: Chore, run: Run, workspace: Workspace): Pro
       return goBack(run, present(run.restoreTo), "restore")
     case "write":
       return write(run, present(run.writing), workspace.target)
+    case "commit":
+      return commit(run, workspace.target)
     case "conclude":
       return conclude(run, workspace)
   }

@@ -21,12 +21,10 @@ export function startRound(run: Run, { target, customReviewers }: Workspace): Ru
     ...(settings.reviewers ?? [...workflow.reviewers(depth, run), ...customReviewers.keys()]),
     ...(workflow.reviewsFixes && unreviewedFix(run, run.rounds.length + 1).length > 0 ? ["fix-review"] : []),
   ]
-  const seats = [...new Set(roles)].map(
-    (role): Seat => ({
-      name: role,
-      role,
-      brief: role === "adversarial" ? `Techniques for this review: ${TECHNIQUES[depth]}` : "",
-    }),
-  )
+  const seats = [...new Set(roles)].flatMap((role) => workflow.seatsOf?.(role, run) ?? seatOf(role, depth))
   return { type: "round_started", depth, depthReason: reason, seats }
+}
+
+function seatOf(role: string, depth: Depth): Seat {
+  return { name: role, role, brief: role === "adversarial" ? `Techniques for this review: ${TECHNIQUES[depth]}` : "" }
 }
