@@ -1,4 +1,4 @@
-import { connect } from "../../backends/connect.ts"
+import { configure } from "../../config/configure.ts"
 import { UserError } from "../../engine/errors.ts"
 import { resumeRun } from "../../engine/run/open.ts"
 import { readRun } from "../../engine/run/runs.ts"
@@ -21,8 +21,9 @@ export async function run(invocation: Invocation): Promise<number> {
     throw new UserError("--answer goes to the fixer, which edits the text. Add --fix.")
   }
 
-  const backend = await connect({ ...stored.settings, ...settings }, env)
-  const session = await resumeRun({ store, id: stored.id, settings, backend })
+  const { kind } = stored.target
+  const chosen = await configure({ root: store.root, env, kind, given: settings, stored: stored.settings })
+  const session = await resumeRun({ store, id: stored.id, ...chosen })
   for (const reply of replies) {
     const refusal = session.send(reply)
     if (refusal) {
