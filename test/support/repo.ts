@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } fro
 import { rm } from "node:fs/promises"
 import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
+import { pathWithoutAgents } from "./path.ts"
 
 export type Files = Record<string, string | Uint8Array>
 
@@ -10,7 +11,7 @@ export async function makeRepo(files: Files = {}, options: { git?: boolean } = {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "review-tui-test-")))
   const root = join(home, "repo")
   const env: Record<string, string> = {
-    PATH: `${dirname(process.execPath)}:${process.env.PATH}`,
+    PATH: pathWithoutAgents(),
     HOME: home,
     XDG_STATE_HOME: join(home, "state"),
     XDG_CONFIG_HOME: join(home, "config"),
