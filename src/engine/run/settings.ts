@@ -3,15 +3,21 @@ import { Depth } from "./target.ts"
 
 export const DEFAULT_MAX_COST_USD = 10
 
+export const Effort = z.enum(["low", "medium", "high", "xhigh", "max"])
+export type Effort = z.infer<typeof Effort>
+
 /** Null leaves the choice to the workflow, the target or the back end. */
 export const Settings = z.object({
   workflow: z.string(),
   depth: Depth.nullable(),
   reviewers: z.array(z.string()).nullable(),
   maxRounds: z.number().nullable(),
+  /** Lowers the workflow's round limit, and never raises it. `maxRounds` beats it. */
+  roundCap: z.number().nullable().default(null),
   maxCost: z.number(),
   backend: z.string().nullable(),
   model: z.string().nullable(),
+  effort: Effort.nullable().default(null),
   /** Headless runs edit nothing without it. */
   fix: z.boolean(),
   /** A person is there to answer. */
@@ -33,9 +39,11 @@ export const DEFAULT_SETTINGS: Settings = {
   depth: null,
   reviewers: null,
   maxRounds: null,
+  roundCap: null,
   maxCost: DEFAULT_MAX_COST_USD,
   backend: null,
   model: null,
+  effort: null,
   fix: false,
   interactive: false,
   hasModel: false,

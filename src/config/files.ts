@@ -1,0 +1,78 @@
+import { lstatSync } from "node:fs"
+import { homedir } from "node:os"
+import { isAbsolute, join } from "node:path"
+import type { z } from "zod"
+import type { Environment } from "../backends/anthropic/endpoint.ts"
+import { codeOf, UserError } from "../engine/errors.ts"
+import { resolveInside } from "../engine/repo/access.ts"
+import { readTextFile } from "../engine/text/file.ts"
+import { problemsOf } from "./problems.ts"
+import { RepositoryConfig, UserConfig } from "./schema.ts"
+
+export const REPOSITORY_FILE = ".review-tui/config.toml"
+const MOST_PROBLEMS = 10
+
+export interface ConfigFile<Values> {
+  /** As messages call it. */
+  name: string
+  exists: boolean
+  values: Values
+}
+export type UserFile = ConfigFile<UserConfig>
+
+export function userConfigPath(env: Environment): string {
+  const given = env.XDG_CONFIG_HOME
+  return join(given && isAbsolute(given) ? given : join(env.HOME ?? homedir(), ".config"), "review-tui/config.toml")
+}
+
+export async function readUserFile(env: Environment): Promise<UserFile> {
+  const name = userConfigPath(env)
+  if (!isThere(name)) return { name, exists: false, values: {} }
+  return { name, exists: true, values: await read(name, name, UserConfig) }
+}
+
+export async function readRepositoryFile(root: string): Promise<ConfigFile<RepositoryConfig>> {
+  const name = REPOSITORY_FILE
+  if (!isThere(join(root, name))) return { name, exists: false, values: {} }
+  const place = resolveInside(root, name)
+  if (!place.ok) throw new UserError(`${name} cannot be used: ${place.why}`)
+  return { name, exists: true, values: await read(place.absolute, name, RepositoryConfig) }
+}
+
+/** A broken link or a closed folder counts, since ignoring the file could send text elsewhere or lift a limit. */
+function isThere(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined
+  } catch (error) {
+    return codeOf(error) !== "ENOTDIR"
+  }
+}
+
+async function read<Values>(path: string, name: string, schema: z.ZodType<Values>): Promise<Values> {
+  const { text } = await readTextFile(path, name)
+  const parsed = schema.safeParse(await parseToml(text, name))
+  if (parsed.success) return parsed.data
+  const problems = problemsOf(parsed.error, name === REPOSITORY_FILE).slice(0, MOST_PROBLEMS)
+  throw new UserError(problems.map((problem) => `${name}: ${problem}`).join("\n"))
+}
+
+async function parseToml(text: string, name: string): Promise<unknown> {
+  const { parse, TomlError } = await import("smol-toml")
+  try {
+    return parse(text)
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error
+    // The rest of the message quotes the file, which may hold a key.
+    const cause = error.message.split("\n")[0]?.replace(/^Invalid TOML document: /, "")
+    const line = text.split("\n")[error.line - 1] ?? ""
+    const key = line.match(/^\s*([a-z_.]{1,40})\s*[=:]/)?.[1]
+    const where = `${name}:${error.line}:${error.column}`
+    throw new UserError(`${where} is not valid TOML${key ? `, at ${key}` : ""}: ${cause}. ${adviceOn(line)}`)
+  }
+}
+
+function adviceOn(line: string): string {
+  if (/[“”‘’]/.test(line)) return 'Use straight quotes (").'
+  if (/[^\S \t]|\p{Cf}/u.test(line)) return "The line holds an invisible character, such as a no-break space: retype it."
+  return 'Write each key once, as key = "text" or key = 2.5.'
+}

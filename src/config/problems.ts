@@ -1,0 +1,47 @@
+import type { z } from "zod"
+import { nearest } from "../cli/nearest.ts"
+import { Choice, Prices, Program, RepositoryConfig, Server, UserConfig } from "./schema.ts"
+
+type Path = readonly PropertyKey[]
+
+const ALLOWED =
+  "A repository may choose only workflow, reviewers, diff.reviewers, max_rounds and max_cost"
+
+/** As TOML spells it. */
+export function keyName(...path: Path): string {
+  const parts = path.filter((part) => typeof part === "string")
+  return parts.map((part) => (/^[\w-]+$/.test(part) ? part : JSON.stringify(part))).join(".")
+}
+
+function keysAt([section, name]: Path): string[] {
+  if (section === "diff") return ["reviewers"]
+  if (section === "roles") return Object.keys(Choice.shape)
+  if (section === "prices") return Object.keys(Prices.shape)
+  if (section === "backends") return Object.keys((name === "claude" || name === "codex" ? Program : Server).shape)
+  return Object.keys(UserConfig.shape)
+}
+
+function unknownKey(path: Path, key: string, isRepository: boolean): string {
+  const name = keyName(...path, key)
+  const known = isRepository && path.length === 0 ? Object.keys(RepositoryConfig.shape) : keysAt(path)
+  const meant = nearest(key, known)
+  if (meant) return `${name} is not a setting. Did you mean ${meant}?`
+  if (path.length > 0 && key in UserConfig.shape) {
+    return `${name} is not a setting. Move ${key} above the first [table], since a table takes every line below it.`
+  }
+  if (isRepository) return `${name} cannot be set here. ${ALLOWED}; the rest belongs in your own config.toml.`
+  if (path[0] === "prices") return `${name} is not a price. Use ${known.join(", ")}, and quote an id that has a dot.`
+  if (path.length === 0 && key in Server.shape) return `${name} belongs in a table such as [backends.api].`
+  return `${name} is not a setting. Choose from ${known.join(", ")}.`
+}
+
+/** Sentences that name the key, unknown keys first, since they are often why another is missing. */
+export function problemsOf({ issues }: z.ZodError, isRepository: boolean): string[] {
+  const unknown = issues.flatMap((issue) =>
+    issue.code === "unrecognized_keys" ? issue.keys.map((key) => unknownKey(issue.path, key, isRepository)) : [],
+  )
+  const wrong = issues.flatMap(({ code, path, message }) =>
+    code === "unrecognized_keys" ? [] : `${keyName(...path)} must be ${message}.`,
+  )
+  return [...new Set([...unknown, ...wrong])]
+}
