@@ -1,11 +1,13 @@
 import type { AgentResult } from "../../engine/agents/backend.ts"
-import { describeLookup, type Lookup, look, type ToolResult } from "../../engine/agents/tools/look.ts"
-import { Referee } from "../../engine/agents/tools/referee.ts"
+import { describeLookup, look, type ToolResult } from "../../engine/agents/tools/look.ts"
+import { Referee, type Reply } from "../../engine/agents/tools/referee.ts"
+import { Shell } from "../../engine/agents/tools/shell.ts"
 import { count } from "../../engine/text/printable.ts"
 import { clientFor } from "./client.ts"
 import { type Exchange, requestFor, textBlocks, type UserBlock } from "./request.ts"
 import { ModelResponse } from "./response.ts"
 import { type Context, send } from "./send.ts"
+import { WebSearch } from "./web-search.ts"
 
 export const MAX_TURNS = 40
 const WARNED_TURNS = 4
@@ -17,6 +19,8 @@ const incomplete = (cause: string): AgentResult => ({
   ok: false,
   failure: { kind: "incomplete", message: `${cause}. Resume to try again, or name another model with --model.` },
 })
+
+const OUT_OF_TURNS = incomplete(`The agent did not finish within ${MAX_TURNS} turns`)
 
 function repairNote(fault: string): string {
   const how = "Send every call that was not recorded again, corrected, and end with finish. Recorded calls stand."
@@ -31,40 +35,66 @@ function warning({ model }: Context, { tokens }: ModelResponse, turnsLeft: numbe
     : ""
 }
 
-function resultsOf({ call, hooks }: Context, replies: (ToolResult | Lookup)[]): Promise<ToolResult[]> {
+function resultsOf({ call, hooks }: Context, shell: Shell, replies: Reply[]): Promise<ToolResult[]> {
   let lookups = 0
   return Promise.all(
     replies.map((reply) => {
       if ("text" in reply) return reply
       if (++lookups > MAX_LOOKUPS)
         return { text: `Not run: at most ${MAX_LOOKUPS} look-ups a response.`, isError: true }
+      if (reply.name === "run_command") return shell.run(reply.input.command)
       hooks.onActivity({ kind: "tool", line: describeLookup(reply) })
       return look(call, reply, hooks.signal)
     }),
   )
 }
 
+/** While a search is pending the API takes only tool results, so a note then rides on the last of them. */
+function userTurn({ calls, hasSearchPending }: ModelResponse, results: ToolResult[], notes: string[]): UserBlock[] {
+  const rides = hasSearchPending && results.length > 0
+  const blocks = results.map(({ text, isError }, at): UserBlock => {
+    const content = [text, ...(rides && at === results.length - 1 ? notes.filter(Boolean) : [])].join("\n\n")
+    return { type: "tool_result", tool_use_id: calls[at]?.id ?? "", content: content.toWellFormed(), is_error: isError }
+  })
+  return rides ? blocks : [...blocks, ...textBlocks(...notes)]
+}
+
 /** One agent's conversation, from its instructions to its answer. History is only ever appended to. */
 export async function converse(setting: Omit<Context, "client" | "prefix">): Promise<AgentResult> {
   const { call, hooks, model } = setting
-  const prefix = Bun.hash([model.id, call.system, ...call.shared].join("\0")).toString()
+  const prefix = Bun.hash(
+    [model.id, call.probes?.commands, call.probes?.web, call.system, ...call.shared].join("\0"),
+  ).toString()
   const context = { ...setting, prefix, client: clientFor(setting.endpoint, setting.timing.idle) }
   const referee = new Referee(call)
+  const shell = new Shell(call, hooks, setting.timing.command)
+  const web = new WebSearch(setting)
   const history: Exchange[] = []
   for (let turnsLeft = MAX_TURNS - 1; ; turnsLeft--) {
-    const response = await send(context, requestFor(call, model, history))
+    const ask = (): ReturnType<typeof send> => send(context, requestFor(call, model, history, web.isOffered))
+    let response = await ask()
+    if (!(response instanceof ModelResponse) && history.length === 0 && web.withdraws(response)) response = await ask()
     if (!(response instanceof ModelResponse)) return { ok: false, failure: response }
-    const { calls } = response
-    const ruling = response.stopReason === "tool_use" && calls.length > 0 ? referee.calls(calls) : referee.prose(calls)
-    if (ruling.kind === "complete") return { ok: true, answer: ruling.answer, observed: [] }
+    web.note(response)
+    const { calls, stopReason } = response
+    const isPaused = stopReason === "pause_turn"
+    if (isPaused && calls.length === 0) {
+      if (turnsLeft === 0) return OUT_OF_TURNS
+      history.push({ said: response.content, replied: [] })
+      continue
+    }
+    const ruling =
+      (stopReason === "tool_use" || isPaused) && calls.length > 0 ? referee.calls(calls) : referee.prose(calls)
+    if (ruling.kind === "complete") {
+      web.conclude()
+      return { ok: true, answer: ruling.answer, observed: [...shell.observed, ...web.observed] }
+    }
     if (ruling.kind === "failed") return incomplete(`No usable answer, even after a repair turn: ${ruling.why}`)
-    if (turnsLeft === 0) return incomplete(`The agent did not finish within ${MAX_TURNS} turns`)
+    if (turnsLeft === 0) return OUT_OF_TURNS
     if (ruling.fault) hooks.onActivity({ kind: "notice", line: `${ruling.fault}; asking for a repair` })
 
-    const results = (await resultsOf(context, ruling.replies)).map(({ text, isError }, at): UserBlock => {
-      return { type: "tool_result", tool_use_id: calls[at]?.id ?? "", content: text.toWellFormed(), is_error: isError }
-    })
-    const notes = textBlocks(ruling.fault ? repairNote(ruling.fault) : "", warning(context, response, turnsLeft))
-    history.push({ said: response.content, replied: [...results, ...notes] })
+    const results = await resultsOf(context, shell, ruling.replies)
+    const notes = [ruling.fault ? repairNote(ruling.fault) : "", warning(context, response, turnsLeft)]
+    history.push({ said: response.content, replied: userTurn(response, results, notes) })
   }
 }

@@ -1,8 +1,9 @@
-import { APIConnectionError, APIConnectionTimeoutError, APIError } from "@anthropic-ai/sdk"
+import { APIConnectionError, APIConnectionTimeoutError, APIError, CredentialsError } from "@anthropic-ai/sdk"
+import { WorkloadIdentityError } from "@anthropic-ai/sdk/lib/credentials/types"
 import type { Failure } from "../../engine/agents/answer.ts"
 import { messageOf } from "../../engine/errors.ts"
 import { oneLine } from "../../engine/text/printable.ts"
-import { type Endpoint, withoutSecrets } from "./endpoint.ts"
+import { addressSetting, credentialAdvice, type Endpoint, withoutSecrets } from "./endpoint.ts"
 import type { Model } from "./models.ts"
 import type { ModelResponse } from "./response.ts"
 
@@ -41,19 +42,18 @@ function faultOfStatus(error: APIError, model: Model, endpoint: Endpoint): Failu
   const status = error.status ?? STATUS_OF_TYPE[error.type ?? ""] ?? 500
   const said = oneLine(withoutSecrets(String(error.apiMessage ?? error.message), endpoint)).slice(0, MAX_QUOTED)
   const detail = `(${status}: ${said.replace(/\.$/, "")})`
-  const variable = endpoint.credential?.variable ?? "ANTHROPIC_API_KEY"
   const isCapped = error.errorCode === "enforced_spend_limit_reached" || (status === 400 && OUT_OF_CREDIT.test(said))
   if (isCapped || status === 402) {
     const message = `The account has reached its usage limit ${detail}. Raise it or add credit, then resume.`
     return { kind: "usage-limit", message }
   }
   if (status === 401) {
-    return { kind: "auth", message: `Authentication failed ${detail}. Set ${variable} to a valid key, then resume.` }
+    return { kind: "auth", message: `Authentication failed ${detail}. ${credentialAdvice(endpoint)}, then resume.` }
   }
   if (status === 403) {
     return {
       kind: "auth",
-      message: `Access to ${model.id} was denied ${detail}. Check ${variable}, or change --model.`,
+      message: `Access to ${model.id} was denied ${detail}. ${credentialAdvice(endpoint)}, or change --model.`,
     }
   }
   if (status === 413 || (status === 400 && TOO_LONG.test(said))) {
@@ -65,7 +65,7 @@ function faultOfStatus(error: APIError, model: Model, endpoint: Endpoint): Failu
     return { cause: `${cause} ${detail}`, retryAfterMs: retryAfterMs(error.headers) }
   }
   const what = status === 404 ? `The server does not know ${model.id}` : `The request to ${model.id} was refused`
-  return { kind: "unavailable", message: `${what} ${detail}. Check --model and ANTHROPIC_BASE_URL.` }
+  return { kind: "unavailable", message: `${what} ${detail}. Check --model and ${addressSetting(endpoint)}.` }
 }
 
 export function faultOfError(error: unknown, model: Model, endpoint: Endpoint): Failure | Passing {
@@ -73,7 +73,11 @@ export function faultOfError(error: unknown, model: Model, endpoint: Endpoint): 
   if (error instanceof APIConnectionTimeoutError) return { cause: `${host} went silent and timed out` }
   if (error instanceof APIConnectionError) return { cause: `no connection to ${host}` }
   if (error instanceof APIError) return faultOfStatus(error, model, endpoint)
-  return { cause: `the stream broke (${oneLine(withoutSecrets(messageOf(error), endpoint)).slice(0, MAX_QUOTED)})` }
+  const said = oneLine(withoutSecrets(messageOf(error), endpoint)).slice(0, MAX_QUOTED)
+  if (error instanceof CredentialsError || error instanceof WorkloadIdentityError) {
+    return { kind: "auth", message: `Authentication failed (${said}). ${credentialAdvice(endpoint)}, then resume.` }
+  }
+  return { cause: `the stream broke (${said})` }
 }
 
 /** Undefined for a response that the model ended of its own accord. */
@@ -84,7 +88,7 @@ export function faultOfResponse(response: ModelResponse, model: Model): Failure 
     case "schema_enforcement_failed":
       return { cause: "the answer did not fit its schema" }
     case "pause_turn":
-      return { cause: "the server paused the turn" }
+      return response.hasServerBlocks ? undefined : { cause: "the server paused the turn" }
     case "max_tokens": {
       const cause = `${model.id} ran out of output tokens (max_tokens, ${model.maxOutputTokens}) in mid-answer`
       return { kind: "incomplete", message: `${cause}. Resume to try again, or review a smaller part.` }

@@ -19,6 +19,8 @@ function parsedObject(json: string): unknown {
  */
 export class ModelResponse {
   readonly calls: (RawCall & { id: string })[] = []
+  /** What the server was asked to search the web for. */
+  readonly queries: string[] = []
   stopReason: Anthropic.StopReason | null = null
   refusalCategory: string | null = null
   hasBegun = false
@@ -26,6 +28,7 @@ export class ModelResponse {
   private readonly blocks = new Map<number, { block: Anthropic.ContentBlock; json: string; isOpen: boolean }>()
   private counted: Tokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 }
   private characters = 0
+  private billedSearches = 0
 
   add(event: Anthropic.RawMessageStreamEvent): void {
     if (event.type === "message_start") {
@@ -53,15 +56,39 @@ export class ModelResponse {
     return { ...this.counted, output: Math.max(this.counted.output, estimate) }
   }
 
+  get searchResults(): Anthropic.WebSearchToolResultBlock[] {
+    return this.all.filter((block) => block.type === "web_search_tool_result")
+  }
+
+  /** A response that broke off has no count, but its searches were made. */
+  get searches(): number {
+    return this.billedSearches || this.searchResults.filter(({ content }) => Array.isArray(content)).length
+  }
+
+  get hasServerBlocks(): boolean {
+    return this.queries.length > 0 || this.searchResults.length > 0
+  }
+
+  /** The server makes such a search when the turn goes on. */
+  get hasSearchPending(): boolean {
+    const answered = new Set(this.searchResults.map((result) => result.tool_use_id))
+    return this.all.some((block) => block.type === "server_tool_use" && !answered.has(block.id))
+  }
+
   /** As it goes back to the API, which refuses blank text and a turn that says nothing. */
   get content(): Anthropic.ContentBlockParam[] {
-    const all = [...this.blocks.values()].map(({ block }) => block as Anthropic.ContentBlockParam)
+    const all = this.all as Anthropic.ContentBlockParam[]
     const kept = all.filter((block) => block.type !== "text" || block.text.trim())
-    const speaks = kept.some((block) => block.type === "text" || block.type === "tool_use")
+    const speaks = this.hasServerBlocks || kept.some((block) => block.type === "text" || block.type === "tool_use")
     return speaks ? kept : [...kept, { type: "text", text: "(No answer.)" }]
   }
 
+  private get all(): Anthropic.ContentBlock[] {
+    return [...this.blocks.values()].map(({ block }) => block)
+  }
+
   private count(usage: Partial<Anthropic.MessageDeltaUsage> | undefined): void {
+    this.billedSearches = usage?.server_tool_use?.web_search_requests ?? this.billedSearches
     this.counted = {
       input: usage?.input_tokens ?? this.counted.input,
       cacheRead: usage?.cache_read_input_tokens ?? this.counted.cacheRead,
@@ -77,6 +104,8 @@ export class ModelResponse {
     if (delta.type === "text_delta" && block.type === "text") block.text += this.seen(delta.text)
     if (delta.type === "thinking_delta" && block.type === "thinking") block.thinking += this.seen(delta.thinking)
     if (delta.type === "signature_delta" && block.type === "thinking") block.signature = delta.signature
+    if (delta.type === "citations_delta" && block.type === "text")
+      block.citations = [...(block.citations ?? []), delta.citation]
     if (delta.type === "input_json_delta") entry.json += this.seen(delta.partial_json)
   }
 
@@ -87,10 +116,11 @@ export class ModelResponse {
 
   private close(index: number): void {
     const entry = this.blocks.get(index)
-    if (!entry?.isOpen || entry.block.type !== "tool_use") return
+    if (!entry?.isOpen || (entry.block.type !== "tool_use" && entry.block.type !== "server_tool_use")) return
     entry.isOpen = false
     const input = entry.json ? parsedObject(entry.json) : (entry.block.input ?? {})
     entry.block.input = input ?? {}
-    this.calls.push({ id: entry.block.id, name: entry.block.name, input })
+    if (entry.block.type === "server_tool_use") this.queries.push(String(Object(input).query ?? ""))
+    else this.calls.push({ id: entry.block.id, name: entry.block.name, input })
   }
 }

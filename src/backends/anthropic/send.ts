@@ -4,7 +4,7 @@ import type { AgentCall, CallHooks } from "../../engine/agents/backend.ts"
 import { priced } from "../../engine/agents/cost.ts"
 import { parseCall } from "../../engine/agents/tools/catalogue.ts"
 import type { Timing } from "./backend.ts"
-import type { Endpoint } from "./endpoint.ts"
+import { addressSetting, type Endpoint } from "./endpoint.ts"
 import { faultOfError, faultOfResponse, type Passing } from "./faults.ts"
 import type { Model } from "./models.ts"
 import type { Request } from "./request.ts"
@@ -41,7 +41,9 @@ function watcher(
   let nextUpdate = 0
   return (event) => {
     const known = response.calls.length
+    const searched = response.queries.length
     response.add(event)
+    for (const query of response.queries.slice(searched)) hooks.onActivity({ kind: "tool", line: `web "${query}"` })
     const delta = event.type === "content_block_delta" ? event.delta : undefined
     if (delta?.type === "text_delta" && delta.text) hooks.onActivity({ kind: "text", delta: delta.text })
     if (delta?.type === "thinking_delta" && delta.thinking)
@@ -58,7 +60,7 @@ function watcher(
     const { tokens } = response
     if (tokens.output < nextUpdate) return
     nextUpdate = tokens.output + TOKENS_PER_UPDATE
-    hooks.onActivity({ kind: "usage", usage: priced(tokens, model.price) })
+    hooks.onActivity({ kind: "usage", usage: priced(tokens, model.price, response.searches) })
   }
 }
 
@@ -81,7 +83,7 @@ async function attempt(context: Context, request: Request): Promise<ModelRespons
     return hooks.signal.aborted ? CANCELLED : faultOfError(error, model, context.endpoint)
   } finally {
     turn.ended()
-    if (response.hasBegun) hooks.onUsage(priced(response.tokens, model.price))
+    if (response.hasBegun) hooks.onUsage(priced(response.tokens, model.price, response.searches))
   }
 }
 
@@ -92,7 +94,7 @@ export async function send(context: Context, request: Request): Promise<ModelRes
     const outcome = await attempt(context, request)
     if (!("cause" in outcome)) return outcome
     if (retries === RETRIES) {
-      const advice = "Check the connection and ANTHROPIC_BASE_URL, or wait a little, then resume."
+      const advice = `Check the connection and ${addressSetting(context.endpoint)}, or wait a little, then resume.`
       return { kind: "unavailable", message: `Gave up after ${RETRIES + 1} tries: ${outcome.cause}. ${advice}` }
     }
     const stopped = whyStopped(hooks)

@@ -67,6 +67,7 @@ function withoutLine(source: string, texts: Texts): string {
 function checkEvidence(piece: Evidence, { texts, observed }: Sources): CheckedEvidence {
   const quote = piece.quote.trim()
   if (piece.kind !== "file") {
+    const plain = piece.kind === "url" ? plainUrl : plainCommand
     const seen = observed.filter(({ kind, source }) => kind === piece.kind && plain(source) === plain(piece.source))
     // A search result's text reaches the model encrypted, so only its address can be checked.
     const holds = seen.some(({ kind, text }) => kind === "url" || quote === "" || locateQuote(text, quote).length > 0)
@@ -79,7 +80,11 @@ function checkEvidence(piece: Evidence, { texts, observed }: Sources): CheckedEv
   return { ...piece, source, holds: range !== undefined, line: range ? lineAt(text, range.start) : null }
 }
 
-function plain(source: string): string {
+function plainUrl(source: string): string {
+  return (URL.parse(source)?.href ?? source.trim()).replace(/\/?(#.*)?$/, "")
+}
+
+function plainCommand(source: string): string {
   return source
     .trim()
     .replace(/^\$ |\/$/g, "")

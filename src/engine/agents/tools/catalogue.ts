@@ -1,5 +1,5 @@
 import type { z } from "zod"
-import type { AgentCall } from "../backend.ts"
+import type { AgentCall, Probes } from "../backend.ts"
 import * as inputs from "./inputs.ts"
 
 type Product = AgentCall["produces"]
@@ -48,8 +48,25 @@ export const TOOLS = {
   },
 } as const satisfies Record<string, { input: z.ZodType; only?: Product; description: string }>
 
-type Name = keyof typeof TOOLS
-export type ToolCall = { [N in Name]: { name: N; input: z.output<(typeof TOOLS)[N]["input"]> } }[Name]
+const WITH_COMMANDS = {
+  ...TOOLS,
+  run_command: {
+    input: inputs.CommandInput,
+    description:
+      "Run a short command in the repository's root; you get its output and exit code. There is no network, only " +
+      "$TMPDIR can be written, and nothing lasts to the next command. The home folder, secret files and .git are " +
+      "hidden, so git, and programs installed under the home folder, do not work: a failure for one of these " +
+      "reasons says nothing about the project. As evidence, give the command exactly as you ran it.",
+  },
+} as const
+
+export function toolsFor(probes?: Probes): typeof TOOLS | typeof WITH_COMMANDS {
+  return probes?.commands ? WITH_COMMANDS : TOOLS
+}
+
+type Name = keyof typeof WITH_COMMANDS
+export type ToolCall = { [N in Name]: { name: N; input: z.output<(typeof WITH_COMMANDS)[N]["input"]> } }[Name]
+export type CommandCall = Extract<ToolCall, { name: "run_command" }>
 
 /** A call as the model made it. `input` is undefined where it was not JSON. */
 export interface RawCall {
@@ -57,9 +74,13 @@ export interface RawCall {
   input: unknown
 }
 
-export function parseCall({ name, input }: RawCall, produces: Product): ToolCall | { invalid: string } {
-  if (!Object.hasOwn(TOOLS, name)) return { invalid: `there is no tool named ${name}` }
-  const tool = TOOLS[name as Name]
+export function parseCall(
+  { name, input }: RawCall,
+  produces: Product,
+  probes?: Probes,
+): ToolCall | { invalid: string } {
+  if (!Object.hasOwn(toolsFor(probes), name)) return { invalid: `there is no tool named ${name}` }
+  const tool = WITH_COMMANDS[name as Name]
   if ("only" in tool && tool.only !== produces) return { invalid: `${name} is not for your role` }
   if (input === undefined) return { invalid: `the input of ${name} is not valid JSON` }
   const parsed = tool.input.safeParse(input)

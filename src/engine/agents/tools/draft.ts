@@ -1,9 +1,9 @@
 import type { Answer, ProposedEdit } from "../answer.ts"
 import type { AgentCall } from "../backend.ts"
-import type { RawCall, ToolCall } from "./catalogue.ts"
+import type { CommandCall, RawCall, ToolCall } from "./catalogue.ts"
 import type { Lookup } from "./look.ts"
 
-export type Statement = Exclude<ToolCall, Lookup>
+export type Statement = Exclude<ToolCall, Lookup | CommandCall>
 
 const holds = <T>(list: readonly T[], item: T): boolean => list.some((other) => Bun.deepEquals(other, item))
 

@@ -50,6 +50,8 @@ export const SearchInput = z.object({
 })
 export type SearchInput = z.infer<typeof SearchInput>
 
+export const CommandInput = z.object({ command: words.describe("A bash command line.") })
+
 export const FindingInput = z.object({
   severity: anyCase(Severity),
   title: words.describe("The defect itself, in under ten words."),

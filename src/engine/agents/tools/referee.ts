@@ -1,14 +1,17 @@
 import type { Answer } from "../answer.ts"
 import type { AgentCall } from "../backend.ts"
-import { parseCall, type RawCall } from "./catalogue.ts"
+import { type CommandCall, parseCall, type RawCall } from "./catalogue.ts"
 import { Draft } from "./draft.ts"
 import type { Lookup, ToolResult } from "./look.ts"
+
+/** What to tell the agent, or what to do first in order to tell it. */
+export type Reply = ToolResult | Lookup | CommandCall
 
 export type Ruling =
   | { kind: "complete"; answer: Answer }
   | { kind: "failed"; why: string }
   /** `replies` has an entry for each call; `fault` is set when the next turn is a repair. */
-  | { kind: "continue"; replies: (ToolResult | Lookup)[]; fault?: string }
+  | { kind: "continue"; replies: Reply[]; fault?: string }
 
 const ok = (text: string): ToolResult => ({ text, isError: false })
 const bad = (text: string): ToolResult => ({ text, isError: true })
@@ -21,7 +24,7 @@ export class Referee {
   private wasRepaired = false
   private isRepairing = false
 
-  constructor(private readonly call: Pick<AgentCall, "produces" | "checkEdit">) {
+  constructor(private readonly call: Pick<AgentCall, "produces" | "checkEdit" | "probes">) {
     this.draft = new Draft(call)
   }
 
@@ -36,13 +39,14 @@ export class Referee {
     const invalid = new Map<RawCall, string>()
     const refused: string[] = []
     const editsBefore = this.draft.answer.edits.length
-    const replies = calls.map((raw): ToolResult | Lookup => {
-      const call = parseCall(raw, this.call.produces)
+    const replies = calls.map((raw): Reply => {
+      const call = parseCall(raw, this.call.produces, this.call.probes)
       if ("invalid" in call) {
         invalid.set(raw, call.invalid)
         return bad(`Invalid: ${call.invalid}.`)
       }
       if (call.name === "read_file" || call.name === "list_files" || call.name === "search") return call
+      if (call.name === "run_command") return call
       const why = this.draft.take(call)
       if (why !== undefined && call.name === "propose_edit") refused.push(call.input.finding)
       if (why !== undefined) return bad(`Not applied: ${why}\nPropose a corrected edit.`)
@@ -66,7 +70,7 @@ export class Referee {
   }
 
   /** The answer has one repair. A mistyped look-up does not use it up, so long as the next response is sound. */
-  private repair(fault: string, replies: (ToolResult | Lookup)[], isOfAnswer: boolean): Ruling {
+  private repair(fault: string, replies: Reply[], isOfAnswer: boolean): Ruling {
     if (this.isRepairing || (isOfAnswer && this.wasRepaired)) {
       // An unclear tier has a safe default.
       if (this.call.produces === "tier") return { kind: "complete", answer: { ...this.draft.answer, tier: null } }

@@ -1,0 +1,81 @@
+import { existsSync } from "node:fs"
+import { mkdtemp, realpath, rm } from "node:fs/promises"
+import { tmpdir } from "node:os"
+import { delimiter, isAbsolute, join } from "node:path"
+import { fileURLToPath } from "node:url"
+import type { Scope } from "../agents/tools/place.ts"
+import { type Bounds, type Ran, runBounded } from "./bounded.ts"
+import { unreadablePaths } from "./unreadable.ts"
+
+// The library leaves these writable unless it is told otherwise.
+const SHARED_SCRATCH = ["/tmp/claude", "/private/tmp/claude"]
+
+const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`
+const literal = (path: string): { path: string; literal: true } => ({ path, literal: true })
+
+/** The system's own, since one in the home folder cannot be read in the sandbox. */
+export function bashPath(): string | null {
+  return existsSync("/bin/bash") ? "/bin/bash" : Bun.which("bash")
+}
+
+function cleanEnvironment(scratch: string): Record<string, string> {
+  // A relative entry would let the repository supply the sandbox's own programs.
+  const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder))
+  const PATH = folders.join(delimiter) || "/usr/bin:/bin"
+  const LANG = process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8"
+  return { PATH, HOME: scratch, TMPDIR: scratch, LANG, TERM: "dumb", NO_COLOR: "1" }
+}
+
+/** `enclose` turns the command's line into the line that is run. */
+async function run(
+  command: string,
+  root: string,
+  bounds: Bounds,
+  enclose: (line: string, scratch: string, bash: string) => Promise<string>,
+): Promise<Ran> {
+  const bash = bashPath() ?? "bash"
+  const scratch = await realpath(await mkdtemp(join(tmpdir(), "review-tui-command-")))
+  try {
+    const env = cleanEnvironment(scratch)
+    // Set once more on the inside, because the library adds variables, some of them inherited.
+    const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`)
+    const line = ["/usr/bin/env", "-i", ...variables, bash, "-c", command].map(quoted).join(" ")
+    const enclosed = await enclose(line, scratch, bash)
+    return await runBounded(["/bin/sh", "-c", 'exec "$0" -c "$1" 2>&1', bash, enclosed], root, env, bounds)
+  } finally {
+    await rm(scratch, { recursive: true, force: true }).catch(() => {})
+  }
+}
+
+/** With a clean environment and within the bounds, but with all of the user's rights. */
+export function runUnconfined(command: string, root: string, bounds: Bounds): Promise<Ran> {
+  return run(command, root, bounds, async (line) => line)
+}
+
+/**
+ * The library is never initialized: that would start a proxy for allowed hosts, and there are none. Each command
+ * brings its whole policy instead, so calls on different repositories share nothing.
+ */
+export async function runConfined(command: string, scope: Scope, bounds: Bounds): Promise<Ran> {
+  const { SandboxManager } = await import("@anthropic-ai/sandbox-runtime")
+  // Its filter for Unix sockets runs inside the sandbox, and is mostly installed under the home folder.
+  const helpers = fileURLToPath(new URL("../vendor/seccomp", import.meta.resolve("@anthropic-ai/sandbox-runtime")))
+  const unreadable = await unreadablePaths(scope, bounds.signal)
+  let isWrapped = false
+  try {
+    return await run(command, scope.root, bounds, async (line, scratch, bash) => {
+      const filesystem = {
+        denyRead: unreadable.map(literal),
+        allowRead: [scope.root, scratch, helpers].map(literal),
+        allowWrite: [literal(scratch)],
+        denyWrite: SHARED_SCRATCH.map(literal),
+      }
+      const policy = { filesystem, network: { allowedDomains: [], deniedDomains: [] } }
+      const wrapped = await SandboxManager.wrapWithSandbox(line, bash, policy, bounds.signal)
+      isWrapped = true
+      return wrapped
+    })
+  } finally {
+    if (isWrapped) SandboxManager.cleanupAfterCommand()
+  }
+}
