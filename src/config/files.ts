@@ -73,6 +73,7 @@ async function parseToml(text: string, name: string): Promise<unknown> {
 
 function adviceOn(line: string): string {
   if (/[“”‘’]/.test(line)) return 'Use straight quotes (").'
-  if (/[^\S \t]|\p{Cf}/u.test(line)) return "The line holds an invisible character, such as a no-break space: retype it."
+  if (/[^\S \t]|\p{Cf}/u.test(line))
+    return "The line holds an invisible character, such as a no-break space: retype it."
   return 'Write each key once, as key = "text" or key = 2.5.'
 }

@@ -4,8 +4,7 @@ import { Choice, Prices, Program, RepositoryConfig, Server, UserConfig } from ".
 
 type Path = readonly PropertyKey[]
 
-const ALLOWED =
-  "A repository may choose only workflow, reviewers, diff.reviewers, max_rounds and max_cost"
+const ALLOWED = "A repository may choose only workflow, reviewers, diff.reviewers, max_rounds and max_cost"
 
 /** As TOML spells it. */
 export function keyName(...path: Path): string {

@@ -1,5 +1,6 @@
 import type { ModelFamily } from "../../engine/agents/backend.ts"
 import type { Price } from "../../engine/agents/cost.ts"
+import type { Effort } from "../../engine/run/settings.ts"
 
 export interface Model {
   id: string
@@ -8,6 +9,16 @@ export interface Model {
   maxOutputTokens: number
   thinking: "adaptive" | "budget" | null
   caches: boolean
+  /** Only if the user set it. */
+  effort?: Effort
+}
+
+/** What the user's configuration says, which beats what is known here. */
+export interface Tuning {
+  effort?: Effort
+  priceOf?(id: string): Price | undefined
+  contextTokens?: number
+  maxOutputTokens?: number
 }
 
 type Facts = Omit<Model, "id">
@@ -40,8 +51,20 @@ const NEWEST = new Map([
 ])
 
 /** The model that the user named, else the newest of the family that the workflow asks for. */
-export function chooseModel(named: string | null, family: ModelFamily = "sonnet"): Model {
+export function chooseModel(named: string | null, family: ModelFamily = "sonnet", tuning: Tuning = {}): Model {
   const name = named ?? family
   const id = NEWEST.get(name.toLowerCase()) ?? name
-  return { id, ...(MODELS.get(id.replace(/[-@]\d{8}$/, "")) ?? UNKNOWN) }
+  const facts = MODELS.get(id.replace(/[-@]\d{8}$/, "")) ?? UNKNOWN
+  const contextTokens = tuning.contextTokens ?? facts.contextTokens
+  // Some servers refuse a request whose prompt and output could together outgrow the context.
+  const room = Math.ceil((contextTokens ?? Number.POSITIVE_INFINITY) / 4)
+  return {
+    ...facts,
+    id,
+    contextTokens,
+    price: tuning.priceOf?.(id) ?? facts.price,
+    maxOutputTokens: tuning.maxOutputTokens ?? Math.min(facts.maxOutputTokens, room),
+    // A model that thinks on a budget rejects it.
+    effort: facts.thinking === "budget" ? undefined : tuning.effort,
+  }
 }

@@ -55,9 +55,11 @@ export type AgentResult = { ok: true; answer: Answer; observed: Observation[] } 
 export interface BackendInfo {
   name: string
   model: string
-  billing: "per token" | "subscription" | "unknown price"
+  billing: "per token" | "subscription" | "free" | "unknown price"
   /** Null where it is unknown. */
   contextTokens: number | null
+  /** Where some roles run instead. Given only when no role was asked about. */
+  others?: BackendInfo[]
 }
 
 export interface Backend {

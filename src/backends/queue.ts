@@ -1,0 +1,43 @@
+import type { AgentResult, Backend } from "../engine/agents/backend.ts"
+
+/** Lets only so many agents work at once, for a server that shares one context among them or a small subscription. */
+export class Queue {
+  private readonly waiting = new Set<() => void>()
+
+  constructor(private free: number) {}
+
+  around(backend: Backend): Backend {
+    return {
+      describe: backend.describe,
+      run: async (call, hooks): Promise<AgentResult> => {
+        if (this.free === 0) hooks.onActivity({ kind: "notice", line: "waiting for another agent to finish" })
+        if (!(await this.enter(hooks.signal)))
+          return { ok: false, failure: { kind: "cancelled", message: "Cancelled." } }
+        return backend.run(call, hooks).finally(() => this.leave())
+      },
+    }
+  }
+
+  /** False if the call was cancelled before its turn. */
+  private async enter(signal: AbortSignal): Promise<boolean> {
+    if (signal.aborted) return false
+    if (this.free > 0) {
+      this.free--
+      return true
+    }
+    const { promise, resolve } = Promise.withResolvers<boolean>()
+    const admit = (): void => resolve(true)
+    const giveUp = (): void => {
+      if (this.waiting.delete(admit)) resolve(false)
+    }
+    this.waiting.add(admit)
+    signal.addEventListener("abort", giveUp)
+    return promise.finally(() => signal.removeEventListener("abort", giveUp))
+  }
+
+  private leave(): void {
+    const [next] = this.waiting
+    if (next && this.waiting.delete(next)) next()
+    else this.free++
+  }
+}
