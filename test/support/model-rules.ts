@@ -17,6 +17,22 @@ export function sign(body: Json, earlier: Json[], thinking: string): string {
   return Bun.hash(promptOf(body, earlier).map(bare).join() + thinking).toString(36)
 }
 
+export const seal = (url: string) => Bun.hash(url).toString(36)
+
+const isServerBlock = (block: Json) => block.type === "server_tool_use" || block.type === "web_search_tool_result"
+
+function isSearchAltered(block: Json): boolean {
+  if (block.type === "server_tool_use") return !block.input?.query
+  const results = block.type === "web_search_tool_result" && Array.isArray(block.content) ? block.content : []
+  return results.some((result: Json) => result.encrypted_content !== seal(result.url))
+}
+
+function interruptsSearch(message: Json, at: number, messages: Json[]): boolean {
+  const before = messages.slice(0, at).flatMap((earlier) => blocksOf(earlier.content))
+  const isPending = ({ type, id }: Json) => type === "server_tool_use" && !before.some((b) => b.tool_use_id === id)
+  return message.role === "user" && before.some(isPending) && blocksOf(message.content).some((b) => b.type === "text")
+}
+
 function isLoose(schema: Json): boolean {
   if (BANNED_KEYWORDS.split(" ").some((keyword) => keyword in schema) || schema.minItems > 1) return true
   if (schema.type === "object" && schema.additionalProperties !== false) return true
@@ -35,7 +51,12 @@ const RULES: Record<string, (body: Json) => boolean> = {
   "only streaming is served": (body) => !body.stream,
   "sampling parameters are not supported": (body) => ["temperature", "top_p", "top_k"].some((key) => key in body),
   "a forced tool choice is not supported": (body) => ["any", "tool"].includes(body.tool_choice?.type),
-  "prefill is not supported": (body) => body.messages.at(-1).role !== "user",
+  "prefill is not supported": ({ messages }) =>
+    messages.at(-1).role !== "user" && !blocksOf(messages.at(-1).content).some(isServerBlock),
+  "a search or its result was altered": (body) => promptOf(body).some(isSearchAltered),
+  "only tool results may follow a pending search": (body) => body.messages.some(interruptsSearch),
+  "a search needs the web search tool": (body) =>
+    promptOf(body).some(isServerBlock) && !body.tools?.some((tool: Json) => tool.type?.startsWith("web_search_")),
   "more than four cache breakpoints": (body) => [body, ...promptOf(body)].filter((b) => b.cache_control).length > 4,
   "tool calls and results must pair up": (body) => body.messages.some(isUnpaired),
   "a message is empty": (body) => body.messages.some((message: Json) => message.content.length === 0),

@@ -7,8 +7,11 @@ export interface ToolCall {
   input: Json
 }
 
-/** Text, thinking, a tool call, or something to wait for at that point of the stream. */
-export type Block = string | { thinking: string } | ToolCall | Promise<unknown> | (() => unknown)
+/** A part of a web search, which the server plays itself. */
+export type SearchPart = { query: string; id: string } | { found: string[] | string; id: string } | { cites: string }
+
+/** Text, thinking, a tool call, part of a search, or something to wait for at that point of the stream. */
+export type Block = string | { thinking: string } | ToolCall | SearchPart | Promise<unknown> | (() => unknown)
 
 export interface ReplyOptions {
   stop?: string
@@ -45,6 +48,15 @@ export const tool = (name: string, input: Json = {}): ToolCall => ({ tool: name,
 export const FINISH = tool("finish", { summary: "Done." })
 export const reply = (blocks: Block[] = [], options: ReplyOptions = {}): Reply => ({ blocks, ...options })
 export const answer = (...blocks: Block[]): Reply => reply([...blocks, FINISH])
+
+/** A search and its result: URLs, or an error code. The two may be put in different replies. */
+export function webSearch(query: string, found: string[] | string): [SearchPart, SearchPart] {
+  const id = `srvtoolu_${Bun.hash(query).toString(36)}`
+  return [
+    { query, id },
+    { found, id },
+  ]
+}
 
 /** One reply for each turn of a conversation; the last one repeats. */
 export function turns(...replies: Reply[]): Script {

@@ -1,4 +1,4 @@
-import { meter, promptOf, sign, whyRefused } from "./model-rules.ts"
+import { meter, promptOf, seal, sign, whyRefused } from "./model-rules.ts"
 import { answer, type Json, type ModelCall, type Reply, type Script, verdict } from "./model-script.ts"
 
 export * from "./model-script.ts"
@@ -19,6 +19,11 @@ function failure({ status = 500, error, headers }: Omit<Reply, "blocks">): Respo
   return Response.json(body, { status, headers: { "retry-after-ms": "1", ...headers } })
 }
 
+function searchResult(found: string[] | string): Json {
+  if (typeof found === "string") return { type: "web_search_tool_result_error", error_code: found }
+  return found.map((url) => ({ type: "web_search_result", url, title: "A page", encrypted_content: seal(url) }))
+}
+
 /** A block's opening and its deltas. */
 function partsOf(block: Json, index: number, { body, turn }: ModelCall): Json[] {
   if (typeof block === "string")
@@ -31,6 +36,19 @@ function partsOf(block: Json, index: number, { body, turn }: ModelCall): Json[] 
       { type: "thinking", thinking: "", signature: "" },
       { type: "thinking_delta", thinking: block.thinking },
       { type: "signature_delta", signature: sign(body, body.messages, block.thinking) },
+    ]
+  if ("query" in block)
+    return [
+      { type: "server_tool_use", id: block.id, name: "web_search", input: {} },
+      { type: "input_json_delta", partial_json: JSON.stringify({ query: block.query }) },
+    ]
+  if ("found" in block)
+    return [{ type: "web_search_tool_result", tool_use_id: block.id, content: searchResult(block.found) }]
+  if ("cites" in block)
+    return [
+      { type: "text", text: "" },
+      { type: "citations_delta", citation: { type: "web_search_result_location", url: block.cites } },
+      { type: "text_delta", text: "The page says so." },
     ]
   const json = typeof block.input === "string" ? block.input : JSON.stringify(block.input)
   return [
@@ -62,7 +80,9 @@ async function* stream(call: ModelCall, reply: Reply): AsyncGenerator<string> {
     return
   }
   const stop_reason = reply.stop ?? (reply.blocks.some((block: Json) => block.tool) ? "tool_use" : "end_turn")
-  yield frame("message_delta", { delta: { stop_reason }, usage: { output_tokens: reply.outputTokens ?? 100 } })
+  const web_search_requests = reply.blocks.filter((block: Json) => Array.isArray(block.found)).length
+  const usage = { output_tokens: reply.outputTokens ?? 100, server_tool_use: { web_search_requests } }
+  yield frame("message_delta", { delta: { stop_reason }, usage })
   yield frame("message_stop")
 }
 

@@ -33,6 +33,7 @@ export async function openAgent(others: Script, options: Partial<Timing> & { mod
 
   return {
     model,
+    repo,
     run,
     activity,
     usage,
