@@ -1,24 +1,28 @@
 import type { AgentResult, Backend } from "../engine/agents/backend.ts"
 
+const CANCELLED: AgentResult = { ok: false, failure: { kind: "cancelled", message: "Cancelled." } }
+
 /** Lets only so many agents work at once, for a server that shares one context among them or a small subscription. */
 export class Queue {
   private readonly waiting = new Set<() => void>()
 
   constructor(private free: number) {}
 
-  around(backend: Backend): Backend {
+  around({ describe, run }: Backend): Backend {
     return {
-      describe: backend.describe,
-      run: async (call, hooks): Promise<AgentResult> => {
+      describe,
+      run: async (call, hooks) => {
         if (this.free === 0) hooks.onActivity({ kind: "notice", line: "waiting for another agent to finish" })
-        if (!(await this.enter(hooks.signal)))
-          return { ok: false, failure: { kind: "cancelled", message: "Cancelled." } }
-        return backend.run(call, hooks).finally(() => this.leave())
+        return (await this.inTurn(hooks.signal, () => run(call, hooks))) ?? CANCELLED
       },
     }
   }
 
-  /** False if the call was cancelled before its turn. */
+  /** Undefined if the work was cancelled before its turn. */
+  async inTurn<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result | undefined> {
+    return (await this.enter(signal)) ? work().finally(() => this.leave()) : undefined
+  }
+
   private async enter(signal: AbortSignal): Promise<boolean> {
     if (signal.aborted) return false
     if (this.free > 0) {

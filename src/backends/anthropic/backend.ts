@@ -30,6 +30,7 @@ export function anthropicBackend(
 ): Backend {
   const timing = { ...TIMING, ...(isKeyless(endpoint) && { idle: KEYLESS_IDLE }), ...overrides }
   const stagger = new Stagger(timing.stagger)
+  const crowding = {}
   return {
     describe(_role, family) {
       const { id, price, contextTokens } = chooseModel(named, family, tuning)
@@ -40,7 +41,7 @@ export function anthropicBackend(
       const model = chooseModel(named, call.family, tuning)
       // Loaded late, so that the SDK does not delay the first frame.
       const result = await import("./conversation.ts")
-        .then(({ converse }) => converse({ call, hooks, model, endpoint, timing, stagger }))
+        .then(({ converse }) => converse({ call, hooks, model, endpoint, timing, stagger, crowding }))
         .catch((error) => {
           const message = `The call broke off: ${messageOf(error)}. Resume the run to try again.`
           return { ok: false, failure: { kind: "unavailable", message } } as const

@@ -70,6 +70,7 @@ export async function converse(setting: Omit<Context, "client" | "prefix">): Pro
   const shell = new Shell(call, hooks, setting.timing.command)
   const web = new WebSearch(setting)
   const history: Exchange[] = []
+  let hasCalled = false
   for (let turnsLeft = MAX_TURNS - 1; ; turnsLeft--) {
     const ask = (): ReturnType<typeof send> => send(context, requestFor(call, model, history, web.isOffered))
     let response = await ask()
@@ -89,7 +90,14 @@ export async function converse(setting: Omit<Context, "client" | "prefix">): Pro
       web.conclude()
       return { ok: true, answer: ruling.answer, observed: [...shell.observed, ...web.observed] }
     }
-    if (ruling.kind === "failed") return incomplete(`No usable answer, even after a repair turn: ${ruling.why}`)
+    hasCalled ||= calls.length > 0
+    if (ruling.kind === "failed") {
+      const doubt =
+        hasCalled || model.isKnown
+          ? ""
+          : `. ${model.id} called no tool: it or its chat template may have no tool calling`
+      return incomplete(`No usable answer, even after a repair turn: ${ruling.why}${doubt}`)
+    }
     if (turnsLeft === 0) return OUT_OF_TURNS
     if (ruling.fault) hooks.onActivity({ kind: "notice", line: `${ruling.fault}; asking for a repair` })
 

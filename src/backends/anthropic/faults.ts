@@ -11,10 +11,13 @@ import type { ModelResponse } from "./response.ts"
 export interface Passing {
   cause: string
   retryAfterMs?: number
+  /** The server's context ran out, perhaps only because requests share it. This is the failure if none did. */
+  ifAlone?: Failure
 }
 
 const MAX_QUOTED = 300
 const SHORTEN = "Review a smaller part, or name a model with a larger context with --model."
+const ENLARGE = "Give the server a larger context (llama-server -c, OLLAMA_CONTEXT_LENGTH), or review a smaller part."
 const TOO_LONG = /prompt is too long|context (window|length|limit|size)|maximum context|too many tokens/i
 const OUT_OF_CREDIT = /credit balance|usage limits?|spend limit/i
 /** An error in mid-stream has a type but no status. */
@@ -38,6 +41,10 @@ function retryAfterMs(headers: Headers | undefined): number | undefined {
   return readings.find((ms) => ms >= 0)
 }
 
+export function tooLong({ id, isKnown }: Model, detail: string): Failure {
+  return { kind: "too-long", message: `The text is too long for ${id} ${detail}. ${isKnown ? SHORTEN : ENLARGE}` }
+}
+
 function faultOfStatus(error: APIError, model: Model, endpoint: Endpoint): Failure | Passing {
   const status = error.status ?? STATUS_OF_TYPE[error.type ?? ""] ?? 500
   const said = oneLine(withoutSecrets(String(error.apiMessage ?? error.message), endpoint)).slice(0, MAX_QUOTED)
@@ -56,8 +63,9 @@ function faultOfStatus(error: APIError, model: Model, endpoint: Endpoint): Failu
       message: `Access to ${model.id} was denied ${detail}. ${credentialAdvice(endpoint)}, or change --model.`,
     }
   }
-  if (status === 413 || (status === 400 && TOO_LONG.test(said))) {
-    return { kind: "too-long", message: `The text is too long for ${model.id} ${detail}. ${SHORTEN}` }
+  if (status === 413 || (status === 400 && TOO_LONG.test(said))) return tooLong(model, detail)
+  if (status === 500 && TOO_LONG.test(said)) {
+    return { cause: "the server's context is full, so requests now take turns", ifAlone: tooLong(model, detail) }
   }
   const retryable = error.headers?.get("x-should-retry") === "true" || status >= 500 || [408, 409, 429].includes(status)
   if (retryable) {
@@ -90,6 +98,14 @@ export function faultOfResponse(response: ModelResponse, model: Model): Failure 
     case "pause_turn":
       return response.hasServerBlocks ? undefined : { cause: "the server paused the turn" }
     case "max_tokens": {
+      // llama-server gives this reason for a full context too.
+      const { output } = response.tokens
+      if (!model.isKnown && output > 0 && output < model.maxOutputTokens / 2) {
+        return {
+          kind: "incomplete",
+          message: `${model.id} was cut off in mid-answer (max_tokens) after ${output} tokens. ${ENLARGE}`,
+        }
+      }
       const cause = `${model.id} ran out of output tokens (max_tokens, ${model.maxOutputTokens}) in mid-answer`
       return { kind: "incomplete", message: `${cause}. Resume to try again, or review a smaller part.` }
     }

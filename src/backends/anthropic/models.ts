@@ -4,6 +4,7 @@ import type { Effort } from "../../engine/run/settings.ts"
 
 export interface Model {
   id: string
+  isKnown: boolean
   price: Price | null
   contextTokens: number | null
   maxOutputTokens: number
@@ -21,7 +22,7 @@ export interface Tuning {
   maxOutputTokens?: number
 }
 
-type Facts = Omit<Model, "id">
+type Facts = Omit<Model, "id" | "isKnown">
 
 function known(input: number, output: number, cacheRead: number, longPrompt?: Price["longPrompt"]): Facts {
   const price = { input, output, cacheRead, longPrompt }
@@ -61,6 +62,7 @@ export function chooseModel(named: string | null, family: ModelFamily = "sonnet"
   return {
     ...facts,
     id,
+    isKnown: facts !== UNKNOWN,
     contextTokens,
     price: tuning.priceOf?.(id) ?? facts.price,
     maxOutputTokens: tuning.maxOutputTokens ?? Math.min(facts.maxOutputTokens, room),

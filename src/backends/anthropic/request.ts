@@ -53,6 +53,7 @@ export function requestFor(call: AgentCall, model: Model, history: readonly Exch
     max_tokens: model.maxOutputTokens,
     stream: true,
     ...(model.thinking && THINKING[model.thinking]),
+    ...(model.effort && { output_config: { effort: model.effort } }),
     tools: [...(call.probes ? toolList(call.probes) : TOOL_LIST), ...(web ? [WEB_SEARCH] : [])],
     ...(system.length > 0 && { system }),
     messages: [

@@ -2,14 +2,15 @@ import type Anthropic from "@anthropic-ai/sdk"
 import type { Failure } from "../../engine/agents/answer.ts"
 import type { AgentCall, CallHooks } from "../../engine/agents/backend.ts"
 import { priced } from "../../engine/agents/cost.ts"
-import { parseCall } from "../../engine/agents/tools/catalogue.ts"
+import { Queue } from "../queue.ts"
 import type { Timing } from "./backend.ts"
 import { addressSetting, type Endpoint } from "./endpoint.ts"
-import { faultOfError, faultOfResponse, type Passing } from "./faults.ts"
+import { faultOfError, faultOfResponse, type Passing, tooLong } from "./faults.ts"
 import type { Model } from "./models.ts"
 import type { Request } from "./request.ts"
 import { ModelResponse } from "./response.ts"
 import { pause, type Stagger } from "./stagger.ts"
+import { watcher } from "./watch.ts"
 
 export interface Context {
   call: AgentCall
@@ -18,50 +19,21 @@ export interface Context {
   endpoint: Endpoint
   timing: Timing
   stagger: Stagger
+  /** Set once the server has shown that it cannot hold several requests at once. */
+  crowding: { queue?: Queue }
   client: Anthropic
   /** Stands for the part of the prompt that calls share. */
   prefix: string
 }
 
 const RETRIES = 3
-const TOKENS_PER_UPDATE = 20
+const CHARACTERS_PER_TOKEN = 3.5
 const CANCELLED: Failure = { kind: "cancelled", message: "Cancelled." }
 const SPENT: Failure = { kind: "spend-limit", message: "The spend limit is reached. Resume with a higher --max-cost." }
 
 function whyStopped({ signal, budget }: CallHooks): Failure | undefined {
   if (signal.aborted) return CANCELLED
   return budget() <= 0 ? SPENT : undefined
-}
-
-/** Takes in a stream's events, and shows what a pane would want to see of them. */
-function watcher(
-  { call, hooks, model }: Context,
-  response: ModelResponse,
-): (e: Anthropic.RawMessageStreamEvent) => void {
-  let nextUpdate = 0
-  return (event) => {
-    const known = response.calls.length
-    const searched = response.queries.length
-    response.add(event)
-    for (const query of response.queries.slice(searched)) hooks.onActivity({ kind: "tool", line: `web "${query}"` })
-    const delta = event.type === "content_block_delta" ? event.delta : undefined
-    if (delta?.type === "text_delta" && delta.text) hooks.onActivity({ kind: "text", delta: delta.text })
-    if (delta?.type === "thinking_delta" && delta.thinking)
-      hooks.onActivity({ kind: "thinking", delta: delta.thinking })
-    for (const made of response.calls.slice(known).map((raw) => parseCall(raw, call.produces))) {
-      if ("invalid" in made) continue
-      const { name, input } = made
-      if (name === "report_finding") {
-        hooks.onActivity({ kind: "found", line: `found ${input.severity.toUpperCase()} ${input.title}` })
-      }
-      if (name === "propose_edit")
-        hooks.onActivity({ kind: "tool", line: `edit ${input.path} ${input.finding}`.trim() })
-    }
-    const { tokens } = response
-    if (tokens.output < nextUpdate) return
-    nextUpdate = tokens.output + TOKENS_PER_UPDATE
-    hooks.onActivity({ kind: "usage", usage: priced(tokens, model.price, response.searches) })
-  }
 }
 
 async function attempt(context: Context, request: Request): Promise<ModelResponse | Failure | Passing> {
@@ -87,12 +59,26 @@ async function attempt(context: Context, request: Request): Promise<ModelRespons
   }
 }
 
+/** Some servers cut a long prompt short without a word, and a review of half a plan must not pass. */
+function overflow({ model }: Context, request: Request): Failure | undefined {
+  if (model.isKnown || !model.contextTokens) return undefined
+  const tokens = Math.round(JSON.stringify(request).length / CHARACTERS_PER_TOKEN)
+  if (tokens <= model.contextTokens) return undefined
+  return tooLong(model, `(about ${tokens} tokens, and context_tokens is ${model.contextTokens})`)
+}
+
 /** One whole response. Passing faults are retried, and nothing of a failed try is kept but its cost. */
 export async function send(context: Context, request: Request): Promise<ModelResponse | Failure> {
-  const { hooks, timing } = context
+  const { hooks, timing, crowding } = context
+  const refusal = overflow(context, request)
+  if (refusal) return refusal
+  const once = (): ReturnType<typeof attempt> => attempt(context, request)
   for (let retries = 0; ; retries++) {
-    const outcome = await attempt(context, request)
+    const { queue } = crowding
+    const outcome = (await (queue ? queue.inTurn(hooks.signal, once) : once())) ?? CANCELLED
     if (!("cause" in outcome)) return outcome
+    if (outcome.ifAlone && queue) return outcome.ifAlone
+    if (outcome.ifAlone) crowding.queue ??= new Queue(1)
     if (retries === RETRIES) {
       const advice = `Check the connection and ${addressSetting(context.endpoint)}, or wait a little, then resume.`
       return { kind: "unavailable", message: `Gave up after ${RETRIES + 1} tries: ${outcome.cause}. ${advice}` }
