@@ -1,3 +1,4 @@
+import { backendLabel, billingLabel } from "../engine/agents/describe.ts"
 import type { RunEvent } from "../engine/run/events.ts"
 import type { Session, Update } from "../engine/run/session.ts"
 import type { Run } from "../engine/run/state.ts"
@@ -5,7 +6,7 @@ import { count, oneLine } from "../engine/text/printable.ts"
 import { targetTitle } from "./report/wording.ts"
 
 export function describeStart({ run, backend }: Session): string {
-  const model = backend ? `${backend.name} ${backend.model}` : "no model"
+  const model = backend ? `${backendLabel(backend)} · ${billingLabel(backend)}` : "no model"
   return oneLine(`Run ${run.id} · ${targetTitle(run.target)} · ${model}`)
 }
 

@@ -1,4 +1,5 @@
 import { type ReactElement, useMemo } from "react"
+import { backendLabel, billingLabel } from "../../engine/agents/describe.ts"
 import { blockingFindings, isReviewed, lastRound, roundLimit } from "../../engine/run/select.ts"
 import type { Run } from "../../engine/run/state.ts"
 import { finishedCounts, growth, trendOf } from "../../engine/run/trend.ts"
@@ -19,7 +20,7 @@ export function Header({ width }: { width: number }): ReactElement {
   const round = lastRound(run)
   const limit = roundLimit(run)
   const { tokens, cost } = spending(run, live)
-  const billing = backend?.billing
+  const billing = backend && billingLabel(backend)
 
   const left = [
     { rank: 0, text: accent(bold(clipStart(targetLabel(run), Math.floor(width / 3)))) },
@@ -27,7 +28,7 @@ export function Header({ width }: { width: number }): ReactElement {
     { rank: 9, text: dim(oneLine(round?.depthReason ?? "")) },
     {
       rank: 2,
-      text: backend ? oneLine(`${backend.name} ${backend.model.replace(/^claude-/, "")}`) : warning("no model"),
+      text: backend ? oneLine(backendLabel(backend)) : warning("no model"),
     },
     { rank: billing === "per token" ? 8 : 4, text: dim(billing ?? "") },
   ]
