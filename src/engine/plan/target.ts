@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs"
 import { resolve } from "node:path"
+import { checkPlan } from "../checks/index.ts"
 import { readConventions } from "../repo/conventions.ts"
 import { pathFromRoot } from "../repo/root.ts"
 import type { Document, PlanRef, Snapshot, Target } from "../run/target.ts"
@@ -14,7 +15,7 @@ export function planTarget(root: string, ref: PlanRef): Target {
   return {
     read: () => readPlan(root, ref),
     depth: ({ documents }) => depthOf(documents),
-    check: async () => [],
+    check: async ({ documents }) => (await checkPlan(root, documents, await readSpec(root, ref))).findings,
     context: (snapshot) => contextOf(root, ref, snapshot),
     canonical: (path, snapshot) => documentAt(path, snapshot)?.path ?? pathFromRoot(root, absoluteOf(root, path)),
     textOf: (path, snapshot) => documentAt(path, snapshot)?.text,

@@ -12,6 +12,20 @@ async function entriesOf(command: string[], cwd: string): Promise<string[]> {
   return (await child.stdout.text()).split("\0").filter(Boolean)
 }
 
+/** The output of a git command that only reads. Empty if it fails, or if there is no git. */
+export async function askGit(root: string, args: string[], input = ""): Promise<string> {
+  if (!Bun.which("git")) return ""
+  const options = {
+    cwd: root,
+    env: { ...process.env, ...GIT_ENV },
+    stdin: Buffer.from(input),
+    stderr: "ignore",
+  } as const
+  const child = Bun.spawn(["git", "-c", "core.fsmonitor=false", ...args], options)
+  const output = await child.stdout.text()
+  return (await child.exited) === 0 ? output : ""
+}
+
 async function nestedFiles(root: string, folder: string): Promise<string[]> {
   if (join(root, folder, "/") === join(root, "/") || !existsSync(join(root, folder, ".git"))) return []
   return (await listFiles(join(root, folder))).map((path) => join(folder, path))

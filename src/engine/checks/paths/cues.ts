@@ -1,0 +1,43 @@
+// The words that tell what a plan means to do with a path.
+
+const words = (list: string): string => `(?:${list.trim().split(/\s+/).join("|").replaceAll("_", " ")})`
+
+export const CREATE = words(`
+  (?:re)?creat(?:e[sd]?|ing) scaffold(?:s|ing)? generat(?:e[sd]?|ing) introduc(?:e[sd]?|ing) author draft produc(?:e[sd]?|ing)
+  (?:re)?writ(?:e|es|ten|ing)(?<!rewrit\\w+) implement(?:s|ing)? defin(?:e|ing) declare build set_?up initiali[sz]e establish
+  outputs? emits? sav(?:e[sd]?|ing) stor(?:e[sd]?|ing) persist(?:s|ed)? record capture document place put ship publish
+  provide deliverables? install vendor download export dump
+  erstellen? anlegen créer crear criar`)
+export const ADD = words("add(?:s|ed|ing)? append insert")
+export const MOVE = words(`
+  mov(?:e[sd]?|ing) renam(?:e[sd]?|ing) extract(?:s|ed|ing)? cop(?:y|ies|ied) split port relocate migrate convert promote
+  consolidate merge combine factor pull lift archive replace[sd]? becomes? symlink`)
+export const EDIT = words(`
+  modif(?:y|ies|ied|ications?) updat(?:e[sd]?|ing) edit(?:s|ed)? chang(?:e[sd]?|ing) extend(?:s|ed)? refactor fix patch
+  delete remove drop rewrite adjust amend revise rework tweak bump wire register open touch simplify enhance expand
+  ändern modifier modificar actualizar`)
+export const READ = words(`
+  see read(?:s|ing)? existing current(?:ly)? follow(?:s|ing)? mirror(?:s|ing)? patterns? reus(?:e[sd]?|ing) review refer
+  references? according per like imports? defined lives already based inspect study consult precedent origin source
+  unchanged similar modell?ed`)
+
+export const CREATE_CJK = /作成|新規|新設|生成|作る|作り|创建|創建|新建|建立|생성/
+export const WRITE_CJK =
+  /実装|定義|記述|出力|保存|配置|移動|切り出|抽出|分割|实现|實現|编写|定义|输出|写入|移动|移至|提取|抽取|拆分|重命名|구현/
+export const ADD_CJK = /追加|追記|新增|添加|增加|추가/
+export const EDIT_CJK = /修正|変更|更新|編集|改修|削除|拡張|修改|编辑|删除|调整|重构|扩展|改造|수정/
+export const READ_CJK = /参照|参考|既存|参见|详见|现有|已有|复用|참고/
+
+/** Before a path: it is only an example or a possibility, or it is ruled out. */
+export const HEDGE =
+  /\b(?:e\.g\b|eg\b|for (?:example|instance)|such as|examples?:|say\b|if\b|whether|optional(?:ly)?|might|could|would|maybe|consider|future|hypothetical|either\b)|例えば|たとえば|例如|比如|如果/i
+export const DENIAL =
+  /\b(?:no|not|never|don['’]t|without|instead of|rather than|avoid|formerly|previously|was|were|old|former|removed|deleted|dropped|missing|lacks?|upstream|their|user['’]s)\b[^,:;]{0,32}$|(?:不要|无需|不再|没有)[^，。]{0,8}$/i
+
+/** After a path: the plan knows that it is not in the repository. */
+export const ABSENCE =
+  /^[^.;]{0,40}?(?:\b(?:(?:does|do|did)(?: not|n['’]t)(?: yet| currently)? exist|no longer|not (?:yet|present|found|tracked|committed)|(?:is|are) (?:missing|absent|gone)|(?:was|were|been) (?:removed|deleted|renamed|moved)|if (?:it |one |they )?(?:exists?|present|any|needed|missing|absent|necessary|applicable)|untracked|uncommitted|(?:git-?)?ignored|(?:auto-?)?generated|at runtime|(?:other|another|separate|sibling|external|upstream) repo\w*|or (?:similar|equivalent))\b|\(optional|存在しない|あれば|不存在|如果存在)/i
+
+/** Sections that speak of what will not be done, or not here. */
+export const ELSEWHERE =
+  /non-?goals?|out of scope|not in scope|future|deferred|follow-?ups?|alternatives?|rejected|open questions|examples?\b|external|prior art|対象外|非目標|非目标|将来/i

@@ -1,0 +1,75 @@
+import { posix } from "node:path"
+import type { Repository } from "../repository.ts"
+import type { Made } from "./made.ts"
+import { homesOf, isAnchored, type Resolved } from "./resolve.ts"
+import { isSource, isTest } from "./spelling.ts"
+
+/** `missing` is a finding and `doubtful` a hint. `at` is the mention that shows it best. */
+export type Judgement = { verdict: "missing" | "doubtful"; at: Resolved }
+
+const NEVER_TRACKED =
+  /^(?:\/|\.\.\/)|(?:^|\/)(?:node_modules|dist|coverage|tmp|temp|__pycache__|\.venv|\.next|\.git|\.cache)(?:\/|$)|^(?:build|out|target|logs?|vendor)\/|(?:^|\/)\.env(?!.*example)|\.local\.\w+$|\.(?:log|db|sqlite)$/
+// Spec-kit's templates list these whether or not a feature has them.
+const OPTIONAL_COMPANION = /(?:^|\/)(?:(?:research|data-model|quickstart|tasks|plan|spec|design)\.md|contracts)$/
+const STAND_IN = /(?:^|\/)(?:foo|bar|baz|my-?\w*|your-?\w*|some-?\w*|example|file|name|[a-z])(?:\.\w+$|\/)/i
+
+/** Judges the mentions of one path that leads nowhere, given in the plan's order. */
+export function judge(mentions: readonly Resolved[], made: Made, repository: Repository): Judgement | undefined {
+  const [first] = mentions
+  if (!first || isAbsentByDesign(first, repository)) return undefined
+  const makers = made.makersOf(first.path)
+  if (makers.some(({ stance }) => stance !== "writes")) return undefined
+  const telling = mentions.find(({ stance }) => stance !== "aside" && stance !== "names")
+  // "Modify X" and then "write the test in X" is one step; "implement it in X" and then "update X" is two.
+  const isMade =
+    makers.length > 0 && !(telling && isReliedOn(telling) && makers.every((maker) => isAfter(maker, telling)))
+  const sure = isMade ? undefined : mentions.find((mention) => isSure(mention, made, repository))
+  if (sure) return { verdict: "missing", at: sure }
+  const isWorthAHint =
+    first.shape === "file" && (isMade ? homesOf(first, repository).length > 0 : isPlausible(first, repository))
+  return isWorthAHint ? { verdict: "doubtful", at: first } : undefined
+}
+
+function isAbsentByDesign(mention: Resolved, repository: Repository): boolean {
+  const { path, shape, document } = mention
+  if (NEVER_TRACKED.test(path)) return true
+  const folder = posix.dirname(document.path)
+  if (OPTIONAL_COMPANION.test(path) && (!path.includes("/") || posix.dirname(path) === folder)) return true
+  const places = [
+    path,
+    ...homesOf(mention, repository)
+      .slice(0, 8)
+      .map((home) => `${home}/${posix.basename(path)}`),
+  ]
+  return places.some(
+    (place) => repository.isOnDisk(place) || repository.isIgnored(shape === "file" ? place : `${place}/`),
+  )
+}
+
+function isReliedOn({ stance, lines }: Resolved): boolean {
+  return stance === "edits" || (lines !== undefined && stance !== "aside")
+}
+
+function isAfter(maker: Resolved, mention: Resolved): boolean {
+  return maker.document === mention.document ? maker.line > mention.line : mention.form === "diagram"
+}
+
+function isPlausible(mention: Resolved, repository: Repository): boolean {
+  return isAnchored(mention, repository) || (isSource(mention) && repository.tree.hasExtension(mention.extension))
+}
+
+/** The less the words say, the more the repository must: a folder that is there, with such files in it. */
+function isSure(mention: Resolved, made: Made, repository: Repository): boolean {
+  const { path, shape, stance, form } = mention
+  if (stance === "aside" || stance === "writes" || shape === "unclear") return false
+  const hasHome = homesOf(mention, repository).length > 0
+  if (shape === "folder") return stance === "edits" && hasHome && form !== "prose"
+  if (!path.includes("/")) {
+    if (form === "link") return !STAND_IN.test(path)
+    return isReliedOn(mention) && isSource(mention) && isPlausible(mention, repository) && !made.makesNamesake(path)
+  }
+  if (isReliedOn(mention)) return stance === "edits" || isAnchored(mention, repository)
+  if (STAND_IN.test(path) || made.makesNamesake(path)) return false
+  if (stance === "reads") return hasHome || (isAnchored(mention, repository) && isSource(mention))
+  return hasHome && (!isTest(path) || form === "command")
+}

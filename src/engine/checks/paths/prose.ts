@@ -1,0 +1,77 @@
+import type { Block } from "../../plan/blocks.ts"
+import type { Document } from "../../run/target.ts"
+import { lineAt } from "../../text/lines.ts"
+import { captionsOver, sectionsOver } from "./captions.ts"
+import { ELSEWHERE } from "./cues.ts"
+import { type Found, pathsIn } from "./inline.ts"
+import { isMaking, type Mention, type Stance } from "./mention.ts"
+import { type LineRange, rangeOf } from "./spelling.ts"
+import { stanceOf, stanceOfCaption, stanceOfNote } from "./stance.ts"
+
+const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|\d))[.!?;](?:\s|$)|[。；！？]|\n(?=[\w ]{1,24}:)/i
+const TAGS = /^\s*(?:\[[^\]]{0,12}\]\s*|T\d+[a-z]?\b\s*|\d+(?:\.\d+)*\.?\s+|(?:task|step|unit) [\d.]+\s*)+|[*[\]]/gi
+const LISTING = /^\s*(?:[(（][^()]{0,120}[)）])?(?:[\s,/+&、，と和及与§]|and|or|plus)*$/
+const CONTENTS = /^[^¶]{0,24}(?:\b(?:with|containing|including)\b|[:(])[^¶]{0,12}$/
+const LABEL =
+  /^[^\p{L}]*(?:(?:files?|paths?|location|where|in|module|ファイル|対象|文件)(?:\(s\))?[\s:：]*)?$|\(\s*$|[|:：—–]\s*$/iu
+const LINES_AFTER =
+  /^[\s,(（]*(?:(?:at|on) )?(around |near |about |~)?(?:lines? |L)(~)?(\d{1,7})(?: ?(?:[-–]|to) ?L?(\d{1,7}))?\b/i
+const LINES_BEFORE = /\b(around |near |~)?lines? (~)?(\d{1,7})(?: ?(?:[-–]|to) ?(\d{1,7}))? (?:of|in) $/i
+const TAKES_AWAY = /\b(?:delet|remov|mov|renam|drop|replac)|削除|删除/i
+const REACH = 240
+
+/** The paths that a heading, paragraph, item or row names, each with what its surroundings say of it. */
+export function proseMentions(document: Document, block: Block, leads: ReadonlyMap<Block, Block>): Mention[] {
+  const { found, tail } = pathsIn(block.text)
+  if (found.length === 0) return []
+  const gaps = [...found.map(({ gap }) => gap), tail].map((gap) => gap.replace(TAGS, "").replace(/[^\S\n]+/g, " "))
+  const afters = aftersOf(gaps)
+  const isElsewhere = sectionsOver(block).some(({ text }) => ELSEWHERE.test(text.slice(0, 60)))
+  const isDone = /^\[[xX]\]/.test(block.text) && TAKES_AWAY.test(block.text)
+  let before = ""
+  let previous: Stance | undefined
+  return found.map(({ gap: _, offset, ...path }, index) => {
+    const gap = gaps[index] ?? ""
+    const sentences = gap.slice(-REACH).split(SENTENCE_END)
+    const isSameSentence = index > 0 && sentences.length === 1
+    before = `${isSameSentence ? `${before}¶` : ""}${sentences.at(-1)}`.slice(-REACH).replaceAll("\n", " ")
+    const after = afters[index] ?? ""
+    const isListed = isSameSentence && gap.length < REACH && LISTING.test(gap)
+    let stance = path.stance ?? (isListed ? (stanceOfNote(after) ?? previous) : stanceOf({ before, after }))
+    if (!stance && isSameSentence && isMaking(previous) && CONTENTS.test(gap)) stance = "writes"
+    if (!stance && LABEL.test(before)) stance = stanceOfPlace(block, found[index], after, leads)
+    previous = stance ??= "names"
+    if (!isMaking(stance) && stance !== "absent" && (isElsewhere || isDone)) stance = isDone ? "absent" : "aside"
+    const lines = path.lines ?? rangeIn(LINES_AFTER, gaps[index + 1] ?? "") ?? rangeIn(LINES_BEFORE, before)
+    return { ...path, lines, stance, document, line: block.line + lineAt(block.text, offset) - 1 }
+  })
+}
+
+/** The text after each path. In Japanese the verb follows the last of a list, so those before it share its text. */
+function aftersOf(gaps: string[]): string[] {
+  const afters = gaps.slice(1).map((gap) => gap.slice(0, REACH).split(SENTENCE_END, 1)[0]?.replaceAll("\n", " ") ?? "")
+  for (let index = afters.length - 2; index >= 0; index--) {
+    if (/^\s*[、と和]?\s*$/.test(gaps[index + 1] ?? "")) afters[index] = afters[index + 1] ?? ""
+  }
+  return afters
+}
+
+/** For a path that stands alone or after a label: its description, its column, or what introduces it. */
+function stanceOfPlace(
+  block: Block,
+  path: Found | undefined,
+  after: string,
+  leads: ReadonlyMap<Block, Block>,
+): Stance | undefined {
+  const described = stanceOf({ before: after.split(/[,(]/, 1)[0] ?? "", after: "" })
+  if (/^[\s:|—–-]*(?:implement|define|create|write)\b/i.test(after) && isMaking(described)) return "writes"
+  const header = block.kind === "row" && path && path.offset < 4000 ? leads.get(block) : undefined
+  const column = header?.text.split(" | ", 40)[block.text.slice(0, path?.offset).split(" | ").length - 1]
+  const captions = [...(column ? [column.slice(0, 80)] : []), ...captionsOver(block, leads)]
+  return captions.map(stanceOfCaption).find(Boolean)
+}
+
+function rangeIn(pattern: RegExp, text: string): LineRange | undefined {
+  const [, about, tilde, first, last] = pattern.exec(text.slice(0, REACH)) ?? []
+  return first ? rangeOf(first, last, Boolean(about ?? tilde)) : undefined
+}

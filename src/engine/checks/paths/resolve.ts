@@ -1,0 +1,61 @@
+import { basename, isAbsolute, posix } from "node:path"
+import type { Repository } from "../repository.ts"
+import { endingsOf, foldersOver } from "../tree.ts"
+import type { Mention } from "./mention.ts"
+
+/** `matches` are the files or folders that a mention may mean; none if it leads nowhere. */
+export type Resolved = Mention & { matches: readonly string[] }
+
+const COMPILED = /\.([cm]?)js(x?)$/
+
+/** Plans write paths from the root, from their own folder or from a package, or give just a name. */
+export function resolved(mention: Mention, repository: Repository): Resolved {
+  const path = withinRoot(mention, repository)
+  return { ...mention, path, matches: matchesOf({ ...mention, path }, repository) }
+}
+
+/** The folders that a missing path's own folder may mean. */
+export function homesOf({ path, document }: Mention, { tree }: Repository): readonly string[] {
+  const folder = posix.dirname(path)
+  if (folder === ".") return []
+  const exact = [folder, posix.join(posix.dirname(document.path), folder)].find((home) => tree.has(home))
+  return exact ? [exact] : tree.endingIn(folder)
+}
+
+/** Whether the path starts in a folder that the repository has. */
+export function isAnchored({ path }: Mention, { tree }: Repository): boolean {
+  const top = foldersOver(path).at(-1)
+  return top !== undefined && tree.endingIn(top).length > 0
+}
+
+function withinRoot({ path, document, form }: Mention, { root, tree }: Repository): string {
+  if (path.startsWith("../") && !isAbsolute(document.path)) {
+    return form === "link" || tree.has(posix.join(posix.dirname(document.path), path))
+      ? posix.join(posix.dirname(document.path), path)
+      : path
+  }
+  if (path.startsWith(`${root}/`)) return path.slice(root.length + 1)
+  // A checkout on another machine, or a diagram that starts with the repository's name.
+  const name = `/${basename(root)}/`
+  const at = `/${path}`.indexOf(name)
+  const inside = path.slice(at + name.length - 1)
+  const isCheckout = (at === 0 && !tree.has(basename(root))) || (at > 0 && path.startsWith("/"))
+  if (isCheckout && tree.has(inside.split("/", 1)[0] ?? "")) return inside
+  return path.startsWith("/") && tree.has(posix.dirname(path.slice(1))) ? path.slice(1) : path
+}
+
+function matchesOf({ path, document, shape, form }: Mention, { tree }: Repository): readonly string[] {
+  const beside = posix.join(posix.dirname(document.path), path).normalize()
+  const exact = (form === "link" ? [beside, path] : [path, beside]).find((place) => tree.has(place))
+  if (exact !== undefined) return [exact]
+  const ending = path.replace(/^(?:\.\.\/)+|^\//, "")
+  const found = tree.endingIn(ending)
+  if (found.length > 0) return found
+  // TypeScript imports name the compiled file.
+  if (COMPILED.test(path) && /^\./.test(path)) return tree.endingIn(ending.replace(COMPILED, ".$1ts$2"))
+  if (shape !== "file" || form !== "diagram") return []
+  // A diagram's first line may be any name for the root.
+  return endingsOf(ending)
+    .slice(1, 2)
+    .filter((rest) => rest.includes("/") && tree.has(rest))
+}

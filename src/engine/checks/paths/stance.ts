@@ -1,0 +1,97 @@
+import * as cue from "./cues.ts"
+import { isMaking, type Stance } from "./mention.ts"
+
+/** In the text around a path, another path stands as `¶` and other code as `§`. */
+export type Around = {
+  /** The sentence up to the path. */
+  before: string
+  /** The rest of the sentence, up to the next path. */
+  after: string
+}
+
+const pattern = (source: string): RegExp => new RegExp(source, "i")
+const OPENING = String.raw`(?:^|[,:(|—–]|\s-|\b(?:and|then|or|to|will|should|must|we|also|first|now|that|which|by))[\s\d.)]*`
+const VERB = new RegExp(
+  `${OPENING}(?<![a-z])(?:(${cue.CREATE})|(${cue.ADD})|(${cue.MOVE})|(${cue.EDIT})|(${cue.READ}))\\b`,
+  "gi",
+)
+const PREPOSITION = /\b(?:in|into|inside|within|to|at|under|of|for|on|from|with|via|using)\b/i
+const NEAR_READ = pattern(String.raw`\b${cue.READ}\b(?:[\s:(]+[\w§'-]+){0,3}[\s:(]*$|\bfrom(?: the)?\s*$`)
+const NEW_THING =
+  /\bnew\b(?:[\s:,(]+(?!(?:in|to|of|for|on|from)\b)[\w§-]+){0,3}[\s:,(—–-]*$|\bnew (?:[\w§-]+ ){0,3}(?:files?|modules?|packages?|folders?|director(?:y|ies)|components?|class|pages?|scripts?|tests?)\b[^¶]{0,30}$/i
+const EITHER = pattern(String.raw`\b${cue.CREATE} ?(?:or|\/) ?${cue.EDIT}\b|\b${cue.EDIT} ?(?:or|\/) ?(?:create|add)\b`)
+const MOVED_TO = pattern(
+  String.raw`\b${cue.MOVE}\b.*\b(?:to|into|as|with|under)\b(?: [\w§-]+){0,3}[\s:(]*$|¶[^¶]{0,20}(?:→|->|=>|⇒)\s*$`,
+)
+const MARK = String.raw`^[\s:|#/,([（【←<—–-]*(?:(?:is|are|will|be|to|a|must|should|gets?) )*`
+const MARKED_NEW = pattern(
+  String.raw`${MARK}(?:new(?:ly)?\b(?! §)|created?\b(?! §)|add(?:ed)?\s*(?:[)\]|]|$)|🆕|✨|新規|新建|新增\s*(?:[)）|]|$))|^[^¶]{0,60}[(|[]\s*(?:new|create)(?: file)?\s*[)|\],;]`,
+)
+const MARKED_OLD = pattern(
+  String.raw`${MARK}(?:${cue.EDIT}|existing|exists|already|unchanged|currently|mod|deleted|removed)\b|^\s*[(（|#:：]\s*(?:${cue.EDIT_CJK.source}|既存|现有)`,
+)
+const PARTICLE = /^\s*(?:ファイル|文件)?\s*(?:[をにでへはの中里内]|として|から)/
+const CJK_CUES = [cue.CREATE_CJK, cue.WRITE_CJK, cue.ADD_CJK, cue.EDIT_CJK, cue.READ_CJK]
+const CJK_VERB = new RegExp(CJK_CUES.map(({ source }) => `(${source})`).join("|"), "g")
+
+/** What a note right after a path says of it: `(new)`, `# MODIFIED`, `を作成`. */
+export function stanceOfNote(after: string): Stance | undefined {
+  if (MARKED_NEW.test(after) || EITHER.test(after.slice(0, 30))) return "creates"
+  if (cue.ABSENCE.test(after)) return "absent"
+  if (MARKED_OLD.test(after)) return "edits"
+  if (!PARTICLE.test(after)) return undefined
+  const [verb] = after.matchAll(CJK_VERB)
+  return verb && stanceOfCjk(verb, /^\s*(?:を|として)/.test(after) && verb.index < 6)
+}
+
+/** What its own sentence says of a path, if anything. */
+export function stanceOf({ before, after }: Around): Stance | undefined {
+  const noted = stanceOfNote(after)
+  if (noted === "creates" || noted === "absent") return noted
+  const led = stanceOfLead(before)
+  if (led === "creates") return led
+  const stance = noted && !(isMaking(led) && noted === "edits" && !PARTICLE.test(after)) ? noted : led
+  if (isMaking(stance)) return stance
+  return cue.HEDGE.test(before) || cue.DENIAL.test(before) ? "aside" : stance
+}
+
+function stanceOfLead(before: string): Stance | undefined {
+  // A verb is used up by the first path after it.
+  const own = before.slice(before.lastIndexOf("¶") + 1)
+  if (EITHER.test(own) || NEW_THING.test(own)) return "creates"
+  if (MOVED_TO.test(before) && !/\bfrom(?: the)?\s*$/i.test(own)) return "writes"
+  const verbs = [...own.matchAll(VERB)]
+  const verb = verbs.at(-1)
+  const rest = verb ? own.slice(verb.index + verb[0].length) : ""
+  const isObject = !PREPOSITION.test(rest) && rest.length < 40
+  if (verb && isObject && (verb[1] || verb[2]) && !NEAR_READ.test(rest)) return "creates"
+  if (NEAR_READ.test(own) && !(verb?.[4] && isObject)) return "reads"
+  if (!verb) return stanceOfCjkLead(own)
+  if (!isObject && verbs.some((other) => other[1])) return "writes"
+  if (verb[2]) return /\bto(?: the)?[\s:]*$/i.test(rest) ? "reads" : undefined
+  return verb[5] ? "reads" : "edits"
+}
+
+function stanceOfCjkLead(own: string): Stance | undefined {
+  const verb = [...own.matchAll(CJK_VERB)].at(-1)
+  return verb && stanceOfCjk(verb, !/[到至在于]/.test(own.slice(verb.index)))
+}
+
+function stanceOfCjk([, creates, writes, adds, edits]: RegExpExecArray, isObject: boolean): Stance {
+  if (creates || adds) return isObject ? "creates" : creates ? "writes" : "names"
+  return writes ? "writes" : edits ? "edits" : "reads"
+}
+
+const SAYS_NEW = pattern(
+  String.raw`\b(?:new|${cue.CREATE}|${cue.ADD}|proposed|target)\b|${cue.CREATE_CJK.source}|新增|追加`,
+)
+const SAYS_OLD = pattern(String.raw`\b(?:${cue.EDIT}|deleted|removed)\b|${cue.EDIT_CJK.source}`)
+const SAYS_READ = pattern(String.raw`\b(?:${cue.READ}|relevant|context|sources)\b|${cue.READ_CJK.source}`)
+const SAYS_MOVE = pattern(String.raw`\b${cue.MOVE}\b|^(?:to|after|destination)$`)
+
+/** What a heading, a column's name or the line that leads into a list says of the paths listed under it. */
+export function stanceOfCaption(caption: string): Stance | undefined {
+  if (SAYS_NEW.test(caption) || SAYS_MOVE.test(caption)) return "writes"
+  if (SAYS_OLD.test(caption)) return /\bchange[sd]?\b|変更/i.test(caption) ? "names" : "edits"
+  return SAYS_READ.test(caption) ? "reads" : undefined
+}

@@ -1,0 +1,82 @@
+import { posix } from "node:path"
+
+/** The repository's files and folders, by any ending of their path. Paths are compared in NFC. */
+export class Tree {
+  private readonly files = new Map<string, string>()
+  private readonly children = new Map<string, string[]>([["", []]])
+  private readonly byName = new Map<string, string[]>()
+  private readonly endings = new Map<string, Map<string, string[]>>()
+  private readonly extensions = new Set<string>()
+
+  constructor(paths: readonly string[]) {
+    for (const stored of paths) {
+      const path = stored.normalize()
+      this.files.set(path, stored)
+      this.extensions.add(path.slice(path.lastIndexOf(".") + 1).toLowerCase())
+      this.add(path)
+    }
+  }
+
+  /** A file's path as the disk spells it. */
+  stored(path: string): string | undefined {
+    return this.files.get(path)
+  }
+
+  has(path: string): boolean {
+    return this.files.has(path) || this.children.has(path)
+  }
+
+  hasExtension(extension: string): boolean {
+    return this.extensions.has(extension)
+  }
+
+  namesIn(folder: string): readonly string[] {
+    return this.children.get(folder) ?? []
+  }
+
+  /** The files and folders whose path ends in these whole names. */
+  endingIn(ending: string): readonly string[] {
+    const name = posix.basename(ending)
+    const namesakes = this.byName.get(name) ?? []
+    if (name === ending || namesakes.length === 0) return namesakes
+    // Thousands of files may be called index.ts, so each name is indexed once, when first asked for.
+    const index = this.endings.get(name) ?? indexOfEndings(namesakes)
+    this.endings.set(name, index)
+    return index.get(ending) ?? []
+  }
+
+  private add(path: string): void {
+    const cut = path.lastIndexOf("/")
+    const folder = path.slice(0, Math.max(0, cut))
+    const name = path.slice(cut + 1)
+    if (!this.children.has(folder)) this.add(folder)
+    append(this.children, folder, name)
+    append(this.byName, name, path)
+  }
+}
+
+/** `a/b/c`, `b/c` and `c`. */
+export function endingsOf(path: string): string[] {
+  const endings = [path]
+  for (let at = path.indexOf("/"); at !== -1; at = path.indexOf("/", at + 1)) endings.push(path.slice(at + 1))
+  return endings
+}
+
+/** `a/b` and `a`. */
+export function foldersOver(path: string): string[] {
+  const folders: string[] = []
+  for (let at = path.lastIndexOf("/"); at > 0; at = path.lastIndexOf("/", at - 1)) folders.push(path.slice(0, at))
+  return folders
+}
+
+export function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
+  const list = lists.get(key)
+  if (list) list.push(value)
+  else lists.set(key, [value])
+}
+
+function indexOfEndings(paths: readonly string[]): Map<string, string[]> {
+  const index = new Map<string, string[]>()
+  for (const path of paths) for (const ending of endingsOf(path)) append(index, ending, path)
+  return index
+}
