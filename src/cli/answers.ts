@@ -1,14 +1,7 @@
 import type { Question } from "../engine/agents/answer.ts"
 import { UserError } from "../engine/errors.ts"
 import type { CommandOf } from "../engine/run/commands.ts"
-import { openQuestions } from "../engine/run/fix-steps.ts"
-import { activeFix } from "../engine/run/select.ts"
-import type { Run } from "../engine/run/state.ts"
 import { count } from "../engine/text/printable.ts"
-
-export function waitingQuestions(run: Run): Question[] {
-  return run.ended ? [] : openQuestions(run, activeFix(run)?.batches ?? [])
-}
 
 /** Pairs the values of `--answer` with the questions, in order. */
 export function repliesTo(questions: readonly Question[], answers: readonly string[]): CommandOf<"reply">[] {
@@ -22,9 +15,9 @@ export function repliesTo(questions: readonly Question[], answers: readonly stri
   })
 }
 
-function chosen({ question, options }: Question, given: string): string {
+export function chosen({ question, options }: Question, given: string): string {
   if (options.length === 0 || options.includes(given) || !/^\d+$/.test(given)) return given
   const option = options[Number(given) - 1]
   if (option !== undefined) return option
-  throw new UserError(`--answer ${given} is no option of "${question}". Give 1 to ${options.length}, or use words.`)
+  throw new UserError(`The answer ${given} is no option of "${question}". Give 1 to ${options.length}, or use words.`)
 }

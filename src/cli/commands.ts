@@ -20,7 +20,7 @@ export interface CommandSpec {
 
 const PLAN = ["latest", "spec", "repo"] as const
 const OUTPUT = ["format", "json"] as const
-const LOOP = ["fix", "depth", "reviewers", "max-rounds", "max-cost", "backend", "model"] as const
+const LOOP = ["fix", "depth", "reviewers", "max-rounds", "max-cost", "backend", "model", "effort", "artifacts"] as const
 
 const ABOUT_PLAN = "PLAN is a file, a feature folder, or - for standard input. Without it, a picker opens."
 const ABOUT_RUN = "RUN is an id from review-tui runs, or a plan for its newest run. The default is the newest of all."
@@ -41,6 +41,13 @@ export const COMMANDS = {
     flags: [...OUTPUT, ...PLAN],
     load: () => import("./commands/check.ts"),
   },
+  draft: {
+    operand: "TASK",
+    summary: "Write a plan for a task, then review it",
+    details: "TASK says what is wanted, in quotes, or is - for standard input. --out is required.",
+    flags: ["out", "force", ...OUTPUT, "workflow", ...LOOP, "spec", "repo"],
+    load: () => import("./commands/draft.ts"),
+  },
   resume: {
     operand: "[RUN]",
     summary: "Go on with a run, with new limits if you give any",
@@ -52,7 +59,7 @@ export const COMMANDS = {
     operand: "[RUN]",
     summary: "Print a run's report",
     details: ABOUT_RUN,
-    flags: [...OUTPUT, "repo"],
+    flags: [...OUTPUT, "artifacts", "repo"],
     load: () => import("./commands/report.ts"),
   },
   undo: {
@@ -73,6 +80,12 @@ export const COMMANDS = {
     details: "PLAN is a file or a feature folder. Without it, a picker opens.",
     flags: [...OUTPUT, ...PLAN],
     load: () => import("./commands/status.ts"),
+  },
+  doctor: {
+    summary: "Show which back end, account, models and sandbox would be used",
+    details: "It sends nothing to a model, and exits 1 if a review could not reach one.",
+    flags: [...OUTPUT, "backend", "model", "effort", "repo"],
+    load: () => import("./commands/doctor.ts"),
   },
 } satisfies Record<string, CommandSpec>
 

@@ -1,3 +1,4 @@
+import type { Effort } from "../engine/run/settings.ts"
 import type { Depth } from "../engine/run/target.ts"
 import { PLAN_WORKFLOWS } from "../engine/workflows/index.ts"
 import { choice, dollars, type Flag, names, repeated, text, toggle, wholeNumber } from "./flag-kinds.ts"
@@ -8,15 +9,21 @@ export const FLAGS = {
   json: toggle("The same as --format json"),
   fix: toggle("Let a headless run edit, round after round"),
   latest: toggle("Take the newest plan in place of PLAN"),
-  workflow: choice(PLAN_WORKFLOWS, "How to review (default: plan)"),
+  workflow: choice(PLAN_WORKFLOWS, "How to review (default: plan, and skeptic for a draft)"),
   depth: choice<Depth>(["light", "standard", "deep"], "How hard to look (default: from the plan)"),
   reviewers: names("Who reviews (default: the workflow's reviewers)"),
   "max-rounds": wholeNumber("Pause after this round (default: the workflow's limit)"),
   "max-cost": dollars("Pause once the run has spent this much (default: 10)"),
   spec: text("FILE", "a file", "The plan's requirements (default: the spec beside it)"),
   repo: text("DIR", "a folder", "The repository (default: the one you are in)"),
-  backend: text("NAME", "a back end's name", "Where models run (default: the first available)"),
+  backend: text("NAME", "a back end's name", "api, claude, codex or your own (default: the first available)"),
   model: text("ID", "a model's id", "The model for every agent (default: the newest Sonnet)"),
+  effort: choice<Effort>(["low", "medium", "high", "xhigh", "max"], "How long models think (default: medium)"),
+  artifacts: text("DIR", "a folder", "Write each round's plan, review, questions, decisions and diff there"),
+  out: text("PLAN", "a file", "Where the drafted plan goes"),
+  force: toggle("Replace the file at --out; review-tui undo brings it back"),
+  branch: text("NAME", "a branch's name", "The new branch (default: from the plan's name)"),
+  worktree: text("DIR", "a folder", "Where the new worktree goes (default: beside the repository)"),
   answer: repeated("TEXT", "an answer or an option's number", "Answer the next waiting question; repeatable"),
   "keep-my-edits": toggle("Take the run's edits out of a file that has changed since"),
   help: toggle("Show this help", "h"),

@@ -2,6 +2,7 @@ import { backendLabel, billingLabel } from "../engine/agents/describe.ts"
 import type { RunEvent } from "../engine/run/events.ts"
 import type { Session, Update } from "../engine/run/session.ts"
 import type { Run } from "../engine/run/state.ts"
+import { CLASSIFY, tierOf } from "../engine/run/tiers.ts"
 import { count, oneLine } from "../engine/text/printable.ts"
 import { targetTitle } from "./report/wording.ts"
 
@@ -18,6 +19,7 @@ export function progressLines(update: Update): string[] {
   if (update.kind === "call-started" && update.task.job === "fix") {
     return [`  fixing ${update.task.batch.findings.join(", ")}`]
   }
+  if (update.kind === "call-started" && update.task.job === "make") return [`The ${update.task.role} is at work`]
   if (update.kind !== "event") return []
   const indent = update.event.type === "round_started" ? "" : "  "
   return eventLines(update.event, update.run).map((line) => indent + oneLine(line))
@@ -35,12 +37,23 @@ function eventLines(event: RunEvent, run: Run): string[] {
       return event.reports.length > 0 ? [`built-in checks: ${count(event.reports.length, "finding")}`] : []
     case "answered": {
       const reviewer = event.key.match(/^r\d+\/review\/(.+)/)?.[1]
+      if (event.key === CLASSIFY.key) return [`classifier: ${tierOf(run)}`]
       return reviewer ? [`${reviewer}: ${count(event.reports.length, "finding")}`] : []
     }
     case "judged":
-      return [`verifier: ${event.id} is ${event.decision.state}`]
+      return [
+        event.decision.by === "engine"
+          ? `${event.id}: ${event.decision.reason}`
+          : `verifier: ${event.id} is ${event.decision.state}`,
+      ]
     case "failed":
       return [`${event.role} stopped: ${event.failure.message}`]
+    case "adapted":
+      return [event.message]
+    case "caveat":
+      return [event.text]
+    case "replied":
+      return event.assumed ? [`${event.question} → ${event.answer}`] : []
     case "changed":
       return ["the text changed on disk"]
     case "writing":

@@ -7,7 +7,9 @@ import { type Exit, useKeys } from "./keys/use-keys.ts"
 import { Approval } from "./screens/approval.tsx"
 import { Help } from "./screens/help.tsx"
 import { Info } from "./screens/info.tsx"
+import { Making } from "./screens/making.tsx"
 import { Pause } from "./screens/pause.tsx"
+import { Permit } from "./screens/permit.tsx"
 import { QuestionScreen } from "./screens/question.tsx"
 import { Result } from "./screens/result.tsx"
 import { isTooSmall, TooSmall } from "./screens/too-small.tsx"
@@ -61,6 +63,8 @@ function Body(size: Size): ReactElement {
   if (prompt?.kind === "approval") return <Approval {...size} proposal={prompt.proposal} />
   if (prompt?.kind === "question") return <QuestionScreen {...size} questions={prompt.questions} />
   if (prompt?.kind === "pause") return <Pause {...size} pause={prompt} />
+  if (screen === "making") return <Making {...size} />
+  if (screen === "permit") return <Permit {...size} />
   if (screen === "help") return <Help {...size} />
   if (screen === "info") return <Info {...size} />
   return screen === "result" ? <Result {...size} /> : <Triage {...size} />

@@ -1,12 +1,17 @@
 import { readRun } from "../../engine/run/runs.ts"
 import type { Invocation } from "../commands.ts"
+import { note } from "../output.ts"
+import { questionsFileOf } from "../questions-file.ts"
 import { reportOfRun } from "../report/of-run.ts"
 import { printReport } from "../report/print.ts"
 import { runArgument } from "../run-argument.ts"
+import { artifactsFolder } from "../settings.ts"
 import { storeOf } from "../store.ts"
 
 export async function run(invocation: Invocation): Promise<number> {
   const store = storeOf(invocation)
   const stored = readRun(store, runArgument(invocation, store))
-  return printReport(reportOfRun(stored, invocation.cwd), invocation)
+  const folder = artifactsFolder(invocation)
+  if (folder) note((await import("../artifacts.ts")).writeAllArtifacts(stored, folder))
+  return printReport(reportOfRun(stored, invocation.cwd, questionsFileOf(store, stored)), invocation)
 }

@@ -1,12 +1,14 @@
 import { configure } from "../../config/configure.ts"
 import { UserError } from "../../engine/errors.ts"
 import { resumeRun } from "../../engine/run/open.ts"
+import { waitingQuestions } from "../../engine/run/questions.ts"
 import { readRun } from "../../engine/run/runs.ts"
 import { oneLine } from "../../engine/text/printable.ts"
-import { repliesTo, waitingQuestions } from "../answers.ts"
+import { repliesTo } from "../answers.ts"
 import type { Invocation } from "../commands.ts"
 import { conduct } from "../conduct.ts"
 import { note } from "../output.ts"
+import { repliesInFile } from "../questions-file.ts"
 import { runArgument } from "../run-argument.ts"
 import { settingsOf } from "../settings.ts"
 import { storeOf } from "../store.ts"
@@ -16,9 +18,9 @@ export async function run(invocation: Invocation): Promise<number> {
   const store = storeOf(invocation)
   const stored = readRun(store, runArgument(invocation, store))
   const settings = settingsOf(invocation)
-  const replies = repliesTo(waitingQuestions(stored), flags.answer ?? [])
-  if (replies.length > 0 && !settings.fix && !settings.interactive) {
-    throw new UserError("--answer goes to the fixer, which edits the text. Add --fix.")
+  const replies = flags.answer ? repliesTo(waitingQuestions(stored), flags.answer) : repliesInFile(store, stored)
+  if (replies.length > 0 && !stored.making && !settings.fix && !settings.interactive) {
+    throw new UserError("An answer goes to the fixer, which edits the text. Add --fix.")
   }
 
   const { kind } = stored.target
@@ -28,7 +30,7 @@ export async function run(invocation: Invocation): Promise<number> {
     const refusal = session.send(reply)
     if (refusal) {
       await session.close()
-      throw new UserError(`--answer was refused: ${refusal}`)
+      throw new UserError(`An answer was refused: ${refusal}`)
     }
     note(oneLine(`${reply.question} → ${reply.answer}`))
   }

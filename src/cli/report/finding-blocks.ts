@@ -31,7 +31,8 @@ function reviewers({ reports, rule }: ReportedFinding): string {
 }
 
 export function headline(finding: ReportedFinding): Span[] {
-  return [faint(finding.id), " ", severity(finding), " ", place(finding), " ", finding.title]
+  const doubt: Span[] = finding.unverifiable ? [{ text: "UNVERIFIABLE", tone: "warn" }, " "] : []
+  return [faint(finding.id), " ", severity(finding), " ", ...doubt, place(finding), " ", finding.title]
 }
 
 export function roundTable(round: number, findings: readonly ReportedFinding[]): Block[] {
@@ -57,6 +58,7 @@ export function inFull(finding: ReportedFinding, showsDecision: boolean): Block 
     ["Scenario", scenario === problem ? "" : scenario],
     ["Evidence", [...evidence].map(([source, holds]) => `${source}${holds ? "" : " (does not hold)"}`).join(", ")],
     ["Fix", fix],
+    ["Effort", finding.effort ?? ""],
     ["Note", note],
     ["From", [reviewers(finding), ...marks].filter(Boolean).join("; ")],
     ["Decision", showsDecision ? decision(finding) : ""],

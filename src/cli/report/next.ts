@@ -1,4 +1,5 @@
 import { findRoot } from "../../engine/repo/root.ts"
+import { continuation } from "../../engine/run/interpret.ts"
 import { promptOf } from "../../engine/run/next-steps.ts"
 import { isFinished, outcomeOf } from "../../engine/run/outcome.ts"
 import { blockingFindings, mayEdit } from "../../engine/run/select.ts"
@@ -11,6 +12,8 @@ const CONNECT: NextMove = { why: "To connect a model", command: "export ANTHROPI
 /** What the user may want to type next. */
 export function nextMoves(run: Run, cwd: string): NextMove[] {
   const { status } = outcomeOf(run)
+  const needsSignOff = status === "conditional" && !run.signedOff && run.target.kind === "plan"
+  if (needsSignOff) return [{ why: "To sign it off in the TUI", command: resumeCommand(run, cwd, false) }]
   if (status === "passed" || status === "conditional") return handOver(run)
   const move = isFinished(run) || status === "unreviewed" ? undefined : goOn(run, cwd)
   return [...(run.settings.hasModel ? [] : [CONNECT]), ...(move ? [move] : [])]
@@ -23,7 +26,7 @@ export function resumeCommand(run: Run, cwd: string, fix = run.settings.fix): st
 
 /** A command that finds this run when it is typed in `cwd`. */
 export function commandFor(command: CommandName, run: Run, cwd: string): string {
-  const repo = findRoot(cwd, null) === run.root ? "" : ` --repo ${shellWord(run.root)}`
+  const repo = findRoot(cwd, null) === run.origin ? "" : ` --repo ${shellWord(run.origin)}`
   return `review-tui ${command} ${run.id}${repo}`
 }
 
@@ -41,7 +44,7 @@ function goOn(run: Run, cwd: string): NextMove {
   const resume = resumeCommand(run, cwd)
   if (prompt?.kind === "failed") return { why: "To try again", command: resume }
   if (prompt?.kind === "pause" && prompt.reason === "spend-limit") {
-    return { why: "To go on", command: `${resume} --max-cost ${Math.ceil(run.spentUsd + run.settings.maxCost)}` }
+    return { why: "To go on", command: `${resume} --max-cost ${continuation(run, prompt.reason).maxCost}` }
   }
   if (prompt?.kind === "pause" && prompt.reason === "round-limit") {
     const counted = run.rounds.filter((round) => !round.abandoned).length
@@ -50,7 +53,7 @@ function goOn(run: Run, cwd: string): NextMove {
   if (run.settings.interactive) return { why: "To go on", command: resume }
   if (prompt?.kind === "question") {
     return {
-      why: "To answer, in words or by number",
+      why: "Or answer here, in words or by number",
       command: resume + " --answer ANSWER".repeat(prompt.questions.length),
     }
   }

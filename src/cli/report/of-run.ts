@@ -1,16 +1,25 @@
 import { worst } from "../../engine/findings/severity.ts"
 import { recommendation, whyStable } from "../../engine/run/advice.ts"
+import { conditionsOf } from "../../engine/run/conditions.ts"
 import { promptOf } from "../../engine/run/next-steps.ts"
-import { conditionsOf, outcomeOf } from "../../engine/run/outcome.ts"
-import { evidenceStanding, findingsOfRound, isBlocking, lastRound } from "../../engine/run/select.ts"
+import { goVerdictOf, outcomeOf } from "../../engine/run/outcome.ts"
+import { waitingQuestions } from "../../engine/run/questions.ts"
+import {
+  caveatsOf,
+  evidenceStanding,
+  findingsOfRound,
+  isBlocking,
+  lacksProof,
+  lastRound,
+} from "../../engine/run/select.ts"
 import type { Finding, Run } from "../../engine/run/state.ts"
+import { tierOf } from "../../engine/run/tiers.ts"
 import { finishedCounts, nextRoundCost, roundCounts, trendOf } from "../../engine/run/trend.ts"
-import { waitingQuestions } from "../answers.ts"
 import { nextMoves } from "./next.ts"
 import { type ReportedFinding, type ReviewReport, wordsOf } from "./shape.ts"
 
 /** `cwd` is where the commands that it suggests would be typed. */
-export function reportOfRun(run: Run, cwd: string): ReviewReport {
+export function reportOfRun(run: Run, cwd: string, questionsFile: string | null = null): ReviewReport {
   const tables = run.rounds.map(({ number }) => ({ number, rows: new Set(findingsOfRound(run, number)) }))
   const roundsOf = (finding: Finding): number[] =>
     tables.flatMap(({ number, rows }) => (rows.has(finding) ? number : []))
@@ -22,6 +31,9 @@ export function reportOfRun(run: Run, cwd: string): ReviewReport {
     ...outcomeOf(run),
     target: { ...run.target, sha256: run.current.sha256 },
     workflow: run.settings.workflow,
+    verdict: goVerdictOf(run) ?? null,
+    tier: tierOf(run) ?? null,
+    worktree: run.root === run.origin ? null : run.root,
     depth: lastRound(run)?.depth ?? null,
     depth_reason: lastRound(run)?.depthReason ?? null,
     rounds: roundCounts(run).map(({ blocking: _, ...counts }) => counts),
@@ -32,7 +44,9 @@ export function reportOfRun(run: Run, cwd: string): ReviewReport {
     },
     findings: run.findings.map((finding) => reported(run, finding, roundsOf(finding))),
     questions: waitingQuestions(run),
+    questions_file: questionsFile,
     conditions: conditionsOf(run),
+    caveats: caveatsOf(run),
     pause: pauseOf(run),
     next: nextMoves(run, cwd),
     elapsed_ms: run.elapsedMs,
@@ -64,6 +78,8 @@ function reported(run: Run, finding: Finding, rounds: number[]): ReportedFinding
     rule: check?.rule ?? null,
     subject: check?.subject ?? null,
     blocking: isBlocking(run, finding),
+    unverifiable: lacksProof(run, finding.reports),
+    effort: finding.lead.effort || null,
     decision,
     rounds,
     demoted_from: finding.demotions > 0 ? worst(finding.reports.map((report) => report.severity)) : null,

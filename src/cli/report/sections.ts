@@ -31,9 +31,10 @@ export function summaryBlocks(report: ReviewReport, reportCommand: string): Bloc
   ]
 }
 
-function title({ run, target, depth, depth_reason }: ReviewReport): Block[] {
+function title({ run, target, depth, depth_reason, tier }: ReviewReport): Block[] {
   if (run === null) return [{ kind: "title", spans: [`Check of ${targetTitle(target)}`] }]
-  const about = depth ? [paragraph(faint(`Depth: ${depth}${depth_reason ? ` (${depth_reason})` : ""}`))] : []
+  const why = `${depth_reason ? ` (${depth_reason})` : ""}${tier ? ` · Tier: ${tier}` : ""}`
+  const about = depth ? [paragraph(faint(`Depth: ${depth}${why}`))] : []
   return [{ kind: "title", spans: [`Review of ${targetTitle(target)}`] }, ...about]
 }
 
@@ -54,24 +55,43 @@ function left({ findings, run }: ReviewReport): Block[] {
 }
 
 /** What the run asks of the user. */
-function demands({ conditions, questions }: ReviewReport): Block[] {
-  const list = (texts: string[], numbered: boolean): Block[] =>
-    texts.length > 0 ? [{ kind: "list", items: texts.map((text) => [text]), numbered }] : []
+function demands({ conditions, caveats, questions }: ReviewReport): Block[] {
   return [
-    ...(conditions.length > 0 ? [heading("Conditions"), ...list(conditions, false)] : []),
+    ...(conditions.length > 0 ? [heading("Conditions"), conditionBlock(conditions)] : []),
+    ...(caveats.length > 0 ? [heading("Bear in mind"), ...list(caveats, false)] : []),
     ...questions.flatMap(({ question, options }) => [heading(`Question: ${question}`), ...list(options, true)]),
   ]
 }
 
+function list(texts: string[], numbered: boolean): Block[] {
+  return texts.length > 0 ? [{ kind: "list", items: texts.map((text) => [text]), numbered }] : []
+}
+
+function conditionBlock(conditions: ReviewReport["conditions"]): Block {
+  if (conditions.every(({ priority }) => priority === null)) {
+    return { kind: "list", items: conditions.map(({ condition }) => [condition]) }
+  }
+  const rows = conditions.map((row) => [
+    row.finding ?? "",
+    row.condition,
+    row.effort ?? "not given",
+    row.priority ?? "",
+  ])
+  return { kind: "table", head: ["ID", "Condition", "Effort", "Priority"], rows }
+}
+
 function verdict(report: ReviewReport): Block[] {
   const { status, reason, pause, next } = report
-  const outcome: Span[] = [{ text: status.toUpperCase(), tone: STATUS_TONES[status] }, ` ${reason}`]
+  const word = report.verdict === "NO-GO" && status !== "blocked" ? `${status}, NO-GO` : (report.verdict ?? status)
+  const outcome: Span[] = [{ text: word.toUpperCase(), tone: STATUS_TONES[status] }, ` ${reason}`]
   const nextCost = pause?.next_round_cost_usd ? ` A round costs about ${money(pause.next_round_cost_usd)}.` : ""
   const lines = [
     outcome,
     ...trendLines(report),
     ...(pause ? [[pause.advice + nextCost]] : []),
     ...(report.run === null ? [] : [[faint(totals(report))]]),
+    ...(report.worktree ? [["The code is in ", code(report.worktree), ". Nothing was pushed."]] : []),
+    ...(report.questions_file ? [["Write your answers in ", code(report.questions_file), " and resume."]] : []),
     ...next.map(({ why, command }) => [`${why}: `, code(command)]),
   ]
   return [{ kind: "lines", lines }]

@@ -1,6 +1,7 @@
-import type { Question } from "../../engine/agents/answer.ts"
+import type { Question, Tier } from "../../engine/agents/answer.ts"
 import type { Claim, Decision, FindingState, Standing } from "../../engine/findings/schema.ts"
 import type { Severity } from "../../engine/findings/severity.ts"
+import type { Condition } from "../../engine/run/conditions.ts"
 import type { PauseReason } from "../../engine/run/events.ts"
 import type { Status } from "../../engine/run/outcome.ts"
 import type { Depth, TargetRef } from "../../engine/run/target.ts"
@@ -15,6 +16,11 @@ export interface ReviewReport {
   reason: string
   target: TargetRef & { sha256: string }
   workflow: string | null
+  /** Only from `debate`. */
+  verdict: "GO" | "CONDITIONAL GO" | "NO-GO" | null
+  tier: Tier | null
+  /** Where `implement` put the code. */
+  worktree: string | null
   depth: Depth | null
   depth_reason: string | null
   rounds: Omit<RoundCounts, "blocking">[]
@@ -22,7 +28,9 @@ export interface ReviewReport {
   trend: { direction: Trend | null; blocking: number[]; note: string | null }
   findings: ReportedFinding[]
   questions: Question[]
-  conditions: string[]
+  questions_file: string | null
+  conditions: Condition[]
+  caveats: string[]
   pause: { reason: PauseReason; advice: string; next_round_cost_usd: number | null } | null
   next: NextMove[]
   elapsed_ms: number
@@ -49,6 +57,9 @@ export interface ReportedFinding extends Words {
   rule: string | null
   subject: string | null
   blocking: boolean
+  /** In `debate`: no evidence for it holds. */
+  unverifiable: boolean
+  effort: string | null
   decision: Omit<Decision, "state">
   /** The rounds in whose table it stands. */
   rounds: number[]

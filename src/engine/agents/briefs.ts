@@ -1,7 +1,8 @@
+import { isNote } from "../findings/own-reports.ts"
 import type { Report } from "../findings/schema.ts"
 import type { Batch, Seat } from "../run/events.ts"
 import { patchOf, unreviewedFix } from "../run/last-fix.ts"
-import { blocks, findingsById, lastRound, latestReports } from "../run/select.ts"
+import { blocks, findingsById, hasAdapted, lastRound, latestReports } from "../run/select.ts"
 import type { Finding, Fix, Run } from "../run/state.ts"
 import { prompt } from "./prompts.ts"
 
@@ -24,7 +25,7 @@ function lines(...parts: string[]): string {
   return parts.filter(Boolean).join("\n")
 }
 
-function claimOf(report: Report): string {
+export function claimOf(report: Report): string {
   return lines(
     field("Place", report.line === null ? report.path : `${report.path}, line ${report.line} when it was raised`),
     field("Quote", report.quote),
@@ -43,6 +44,15 @@ export function reviewerBrief(run: Run, seat: Seat): string {
     run.settings.briefing && sections(prompt("conversation"), tagged("conversation", run.settings.briefing)),
     seat.role === "fix-review" && tagged("last_fix", patchOf(unreviewedFix(run, round))),
     seat.role === "gate" && history(run),
+    seat.role === "structural" && hasAdapted(run, "tell-fixed") && alreadyFixed(run),
+  )
+}
+
+function alreadyFixed(run: Run): string {
+  const fixed = run.findings.filter(({ decision }) => decision.state === "fixed")
+  return sections(
+    "These were already fixed in earlier rounds. Raise one again only if you can quote text that still has the defect.",
+    tagged("already_fixed", lines(...fixed.map(({ lead }) => field("Fixed", lead.title)))),
   )
 }
 
@@ -80,15 +90,20 @@ export function fixerBrief(run: Run, batch: Batch): string {
         .map((report) => field("Another reviewer's view", lines(report.problem, report.fix))),
       field("The verifier", finding.verification?.verdict?.reason ?? ""),
       field("The user's note", finding.note),
+      isNote(finding) ? prompt("note") : "",
       finding.returned ? "An earlier fix did not cure it." : "",
     ),
   )
-  const replies = run.replies.map(({ question, answer }) => lines(field("Question", question), field("Answer", answer)))
   return sections(
     ...(lastRound(run)?.fixes ?? []).filter((fix) => fix.end === "sent-back").map(sentBack),
-    replies.length > 0 && tagged("the_users_answers", sections(...replies)),
+    answersBrief(run),
     tagged("findings", sections(...findings)),
   )
+}
+
+export function answersBrief(run: Run): string {
+  const replies = run.replies.map(({ question, answer }) => lines(field("Question", question), field("Answer", answer)))
+  return replies.length > 0 ? tagged("the_users_answers", sections(...replies)) : ""
 }
 
 function sentBack({ proposal, note }: Fix): string {

@@ -1,16 +1,19 @@
 import { checkClaim, checkVerdict } from "../findings/evidence.ts"
 import type { Report } from "../findings/schema.ts"
-import { editChecker } from "../run/edit-check.ts"
 import type { RunEvent } from "../run/events.ts"
 import { addedLines, unreviewedFix } from "../run/last-fix.ts"
-import { findingsById, lastRound, workflowOf } from "../run/select.ts"
+import { lastRound, workflowOf } from "../run/select.ts"
 import type { Run } from "../run/state.ts"
 import type { Task } from "../run/steps.ts"
 import type { Snapshot } from "../run/target.ts"
+import { familyOf } from "../run/tiers.ts"
 import { textsIn, type Workspace } from "../run/workspace.ts"
 import type { AgentCall, Backend, CallHooks } from "./backend.ts"
-import { fixerBrief, reviewerBrief, sections, verifierBrief } from "./briefs.ts"
+import { sections } from "./briefs.ts"
+import { dutiesOf, probesFor } from "./duties.ts"
 import { prompt } from "./prompts.ts"
+
+const SPENT = { kind: "spend-limit", message: "the spend limit is reached" } as const
 
 const contexts = new WeakMap<Snapshot, Promise<string[]>>()
 
@@ -30,16 +33,19 @@ export async function callAgent(
   hooks: CallHooks,
 ): Promise<RunEvent | undefined> {
   const { key, role } = task
+  if (hooks.budget() <= 0) return { type: "failed", key, role, failure: SPENT }
   const snapshot = (task.job === "review" && lastRound(run)?.snapshot) || run.current
   const { brief, ...duties } = dutiesOf(task, run, workspace)
-  const custom = workspace.customReviewers.get(role)
+  const custom = task.job === "review" ? workspace.customReviewers.get(role) : undefined
   const call: AgentCall = {
     key,
     role,
+    family: familyOf(run, role),
+    probes: probesFor(task, run),
     root: run.root,
     hidden: workspace.hidden,
     system: prompt("system"),
-    shared: await contextOf(snapshot, workspace),
+    shared: task.job === "classify" ? [] : await contextOf(snapshot, workspace),
     instructions: `Role: ${role}\n\n${sections(custom ? sections(prompt("custom"), custom) : promptFor(role, run), brief)}`,
     ...duties,
   }
@@ -69,23 +75,6 @@ export async function callAgent(
   })
   const verdict = answer.verdict && checkVerdict(answer.verdict, sources)
   return { type: "answered", key, answer: { ...answer, verdict }, reports }
-}
-
-type Duties = Pick<AgentCall, "produces" | "checkEdit"> & { brief: string }
-
-function dutiesOf(task: Task, run: Run, workspace: Workspace): Duties {
-  switch (task.job) {
-    case "review":
-      return { produces: "findings", brief: reviewerBrief(run, task.seat) }
-    case "verify":
-      return { produces: "verdict", brief: sections(...findingsById(run, [task.finding]).map(verifierBrief)) }
-    case "fix":
-      return {
-        produces: "edits",
-        brief: fixerBrief(run, task.batch),
-        checkEdit: editChecker(run, workspace, task.batch.findings),
-      }
-  }
 }
 
 function promptFor(role: string, run: Run): string {

@@ -1,5 +1,5 @@
 import type { EventOf, Row } from "../run/events.ts"
-import { isVerifying, latestReports } from "../run/select.ts"
+import { isVerifying, latestReports, workflowOf } from "../run/select.ts"
 import type { Finding, Run } from "../run/state.ts"
 import { type Group, groupReports, isLoose } from "./grouping.ts"
 import { mostSpecific } from "./merge/wording.ts"
@@ -81,6 +81,9 @@ function decisionFor(
     return { state: "rejected", by: "screening", reason: `you rejected it in an earlier run${why}` }
   }
   const screened = screen(run, severity, reports)
+  if (screened.state === "accepted" && finding && mayDecay(run, finding, reports)) {
+    return { state: "open", by: "screening", reason: "it returned after its fix, so the verifier is asked" }
+  }
   // Had this report come a moment sooner, no verifier would have been asked.
   const outweighs = screened.state === "accepted" && finding !== undefined && wasRejectedEarly(run, finding)
   if (finding && !outweighs && keepsDecision(run, finding, severity)) return null
@@ -89,6 +92,12 @@ function decisionFor(
   // More of the same doubt is no reason to ask the verifier again, nor to overrule the user's wish for it.
   if (wasWeighed && (screened.state === "open" || (isVerifying(finding) && finding.decision.by === "user"))) return null
   return screened
+}
+
+/** What a built-in check finds is a fact, and facts do not decay. */
+function mayDecay(run: Run, finding: Finding, reports: readonly Report[]): boolean {
+  if (!workflowOf(run).decays || !run.settings.hasModel || latestReports(reports).some(({ rule }) => rule)) return false
+  return finding.isBack || hasReturned(run, finding)
 }
 
 function wasRejectedEarly(run: Run, { decision, decidedIn, verification }: Finding): boolean {

@@ -39,3 +39,10 @@ export function userReport(findingId: string, round: number, words: Words): Repo
 export function isFromAgent(report: Report): boolean {
   return report.reviewer !== CHECK && report.reviewer !== USER
 }
+
+export const NOTE = "your note in the plan"
+
+/** Made of what the user wrote into the plan. */
+export function isNote({ reports }: { reports: readonly Report[] }): boolean {
+  return reports.some(({ reviewer, category }) => reviewer === USER && category === NOTE)
+}

@@ -1,4 +1,4 @@
-import { blocks, evidenceStanding, latestReports, reportStanding } from "../run/select.ts"
+import { blocks, evidenceStanding, hasAdapted, lacksProof, latestReports, reportStanding } from "../run/select.ts"
 import type { Run } from "../run/state.ts"
 import { isFromAgent } from "./own-reports.ts"
 import type { Decision, Report } from "./schema.ts"
@@ -7,14 +7,19 @@ import type { Severity } from "./severity.ts"
 /** These rules read prose, so a model that is at hand gets to look first. */
 const DOUBTFUL_RULES = ["missing-path", "missing-script"]
 
+export function isIgnored(run: Run, severity: Severity): boolean {
+  return severity === "nit" || (severity === "minor" && hasAdapted(run, "ignore-minors"))
+}
+
 /** The first rule that fits decides. Repeats of a rejection have been taken out before. */
 export function screen(run: Run, severity: Severity, allReports: readonly Report[]): Decision {
   const decide = (state: Decision["state"], reason: string): Decision => ({ state, by: "screening", reason })
   const reports = latestReports(allReports)
   const isBroken = evidenceStanding(reports) === "broken"
 
+  if (severity !== "nit" && lacksProof(run, reports)) return decide("open", "it has no evidence that holds")
   if (isBroken && !blocks(run, severity)) return decide("rejected", "its evidence does not hold")
-  if (severity === "nit") return decide("skipped", "a nit")
+  if (isIgnored(run, severity)) return decide("skipped", severity === "nit" ? "a nit" : "minor findings are ignored")
   const isCertain = ({ rule }: Report): boolean =>
     rule !== null && !(run.settings.hasModel && DOUBTFUL_RULES.includes(rule))
   if (reports.some(isCertain)) return decide("accepted", "a built-in check found it")

@@ -10,7 +10,7 @@ import { cannotRead } from "../text/file.ts"
 import { isSpec, markdownIn, membersAmong, siblingsOf, specBeside, specsIn, stemOf } from "./folder.ts"
 import { isFolder, readFound, readNamed, readPlan } from "./read.ts"
 
-type Where = { cwd: string; root: string; spec: string | null }
+export type Where = { cwd: string; root: string; spec: string | null }
 
 const MOST_TYPOS = 3
 
@@ -80,14 +80,14 @@ async function mainDocument(folder: string, given: string): Promise<string> {
   throw new UserError(`${given} is a folder with no plan.md, tasks.md, design.md or proposal.md. ${advice}`)
 }
 
-async function givenSpec(given: string, where: Where): Promise<string> {
+export async function givenSpec(given: string, where: Where): Promise<string> {
   const place = await placeOf(given, where)
   if (!(await isFolder(place))) await readNamed(where.root, place, given)
   else if ((await specsIn(place)).length === 0) throw new UserError(`${given} holds no Markdown. Name the spec's file.`)
   return inRealFolder(place)
 }
 
-async function foundSpec(root: string, main: string): Promise<string | null> {
+export async function foundSpec(root: string, main: string): Promise<string | null> {
   const spec = await specBeside(main)
   if (!spec) return null
   const files = await readFound(root, (await isFolder(spec)) ? await specsIn(spec) : [spec], main)

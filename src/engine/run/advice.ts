@@ -14,6 +14,8 @@ const FIXED_ADVICE: Partial<Record<PauseReason, string>> = {
 
 /** What to do at a pause. */
 export function recommendation(run: Run, reason: PauseReason): string {
+  if (run.making && reason === "stuck")
+    return `Go on to let the ${run.making.role} try again, or start anew with more detail.`
   const fixed = FIXED_ADVICE[reason]
   if (fixed) return fixed
   const trend = trendOf(run)

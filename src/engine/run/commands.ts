@@ -34,6 +34,9 @@ export const Command = z.discriminatedUnion("type", [
   z.object({ type: z.literal("restore") }),
   /** The author's answer to the findings `ids` counts as their fix, and a new round judges it. */
   z.object({ type: z.literal("revise"), ids: z.array(z.string()) }),
+  /** Replaces the plan with a fresh one, written from its goal and its blockers. */
+  z.object({ type: z.literal("redraft") }),
+  z.object({ type: z.literal("permit"), id: z.string(), allowed: z.boolean() }),
   z.object({ type: z.literal("end") }),
   z.object({ type: z.literal("sign-off") }),
 ])

@@ -8,9 +8,12 @@ import type { RunEvent } from "./events.ts"
 import { interpret } from "./interpret.ts"
 import type { Journal } from "./journal.ts"
 import { nextSteps, promptOf } from "./next-steps.ts"
+import { askPermit } from "./permit.ts"
+import { asksUser, lastRound } from "./select.ts"
 import type { Session, Update } from "./session.ts"
 import type { Run } from "./state.ts"
 import type { Step, Task } from "./steps.ts"
+import { familyOf } from "./tiers.ts"
 import { textsIn, type Workspace } from "./workspace.ts"
 
 const MAX_PARALLEL_CALLS = 16
@@ -41,7 +44,8 @@ export class Driver implements Session {
   }
 
   get backend(): BackendInfo | undefined {
-    return this.workspace.backend?.describe()
+    const role = this.run.making?.role ?? lastRound(this.run)?.seats[0]?.role
+    return this.workspace.backend?.describe(role, familyOf(this.run, role ?? ""))
   }
 
   subscribe(listener: (update: Update) => void): () => void {
@@ -140,8 +144,8 @@ export class Driver implements Session {
 
   private pursue(steps: readonly Step[]): void {
     const tasks = steps.flatMap((step) => (step.kind === "call" ? [step.task] : []))
-    // A limit or a fault of ours is no reason to throw away an answer that is being paid for.
-    const isHeldUp = this.run.halted !== null || this.run.spentUsd >= this.run.settings.maxCost
+    // A fault of ours is no reason to throw away an answer that is being paid for.
+    const isHeldUp = this.run.halted !== null
     const wanted = new Set(tasks.map(({ key }) => key))
     for (const [key, { stop }] of this.calls) if (!isHeldUp && !wanted.has(key)) stop.abort()
 
@@ -183,6 +187,9 @@ export class Driver implements Session {
         onActivity: (activity) => this.emit({ kind: "activity", key, activity }),
         onUsage: (usage) => this.record({ type: "spent", key, usage }),
         onCaveat: (text) => this.run.caveats.includes(text) || this.record({ type: "caveat", text }),
+        permit: asksUser(this.run)
+          ? (command) => askPermit(this, (event) => this.record(event), { role, command }, stop.signal)
+          : undefined,
         budget: () => this.run.settings.maxCost - this.run.spentUsd,
       },
     )

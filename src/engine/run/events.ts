@@ -42,7 +42,7 @@ export type FileChange = z.infer<typeof FileChange>
 
 /** A ruling takes effect once all of its `paths` are written. */
 export const Write = z.object({
-  purpose: z.enum(["fix", "restore", "undo"]),
+  purpose: z.enum(["draft", "fix", "restore", "undo"]),
   changes: z.array(FileChange),
   rulings: z.array(Ruling.extend({ paths: z.array(z.string()) })),
 })
@@ -63,6 +63,18 @@ export const PauseReason = z.enum([
 ])
 export type PauseReason = z.infer<typeof PauseReason>
 
+/** What has to be written before there is anything to review. `replaces` is the hash of a plan that may be overwritten. */
+export const Making = z.object({ role: z.enum(["author", "coder"]), task: z.string(), replaces: z.string().nullable() })
+export type Making = z.infer<typeof Making>
+
+export const Adaptation = z.object({
+  kind: z.enum(["ignore-minors", "lower-depth", "drop-adversarial", "tell-fixed", "restore"]),
+  message: z.string(),
+})
+export type Adaptation = z.infer<typeof Adaptation>
+
+const OwnFinding = z.object({ id: z.string(), report: Report })
+
 function event<Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
   shape: Shape,
@@ -76,14 +88,27 @@ export const Started = event("started", {
   target: TargetRef,
   settings: Settings,
   snapshot: Snapshot,
+  making: Making.optional(),
+  /** The repository that keeps the run, where `root` is a worktree made for it. */
+  origin: z.string().optional(),
 })
 export type Started = z.infer<typeof Started>
 
 export const RunEvent = z.discriminatedUnion("type", [
   event("resumed", { settings: Settings }),
-  event("round_started", { depth: Depth, depthReason: z.string(), seats: z.array(Seat) }),
+  event("round_started", {
+    depth: Depth,
+    depthReason: z.string(),
+    seats: z.array(Seat),
+    reminder: z.string().optional(),
+  }),
   /** Someone else changed the target. `abandons` gives up a review that had not finished. */
-  event("changed", { snapshot: Snapshot, rulings: z.array(Ruling), abandons: z.boolean() }),
+  event("changed", {
+    snapshot: Snapshot,
+    rulings: z.array(Ruling),
+    abandons: z.boolean(),
+    notes: z.array(OwnFinding).optional(),
+  }),
   event("checked", { reports: z.array(Report), rulings: z.array(Ruling) }),
   event("spent", { key: z.string(), usage: Usage }),
   event("answered", { key: z.string(), answer: Answer.omit({ findings: true }), reports: z.array(Report) }),
@@ -91,7 +116,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("halted", { message: z.string() }),
   event("retried", {}),
   event("merged", { rows: z.array(Row), dissolved: z.array(z.string()), byUser: z.boolean() }),
-  event("added", { id: z.string(), report: Report }),
+  event("added", OwnFinding.shape),
   event("decided", { rulings: z.array(Ruling) }),
   event("verifying", { ids: z.array(z.string()), byUser: z.boolean() }),
   event("judged", { id: z.string(), decision: Decision, severity: Severity, demotions: z.number() }),
@@ -100,7 +125,14 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("triage", { open: z.boolean() }),
   event("gate_due", {}),
   event("fix_planned", { batches: z.array(Batch), repairs: z.array(z.string()) }),
-  event("replied", { question: z.string(), answer: z.string() }),
+  /** `assumed` marks an answer that an unattended run gave itself. */
+  event("replied", { question: z.string(), answer: z.string(), assumed: z.boolean().optional() }),
+  event("make_again", {}),
+  event("redraft_asked", { maxRounds: z.number().nullable() }),
+  event("adapted", { ...Adaptation.shape, rulings: z.array(Ruling), restoreTo: z.number().nullable() }),
+  /** A command that would run without a sandbox. */
+  event("permit_asked", { id: z.string(), role: z.string(), command: z.string() }),
+  event("permit_answered", { id: z.string(), allowed: z.boolean() }),
   event("proposed", { proposal: Proposal }),
   event("approved", { edits: z.array(z.string()) }),
   event("fix_ended", { end: FixEnd, note: z.string() }),

@@ -1,29 +1,27 @@
-import type { Question } from "../agents/answer.ts"
+import { isNote } from "../findings/own-reports.ts"
 import { pendingCalls } from "./pending-calls.ts"
-import { asksUser, blockingFindings } from "./select.ts"
+import { questionSteps, waitingQuestions } from "./questions.ts"
+import { asksUser, blockingFindings, lastRound } from "./select.ts"
 import type { Finding, Fix, Round, Run } from "./state.ts"
 import { ask, chore, record, type Step, type Task } from "./steps.ts"
+
+const NOTHING_CHANGED = { type: "fix_ended", end: "empty", note: "" } as const
 
 /** Takes a fix that is under way from the fixers' calls to the disk. */
 export function fixSteps(run: Run, fix: Fix): Step[] {
   if (fix.approved) return chore("apply")
   if (fix.proposal) {
     const { proposal } = fix
-    if (proposal.edits.length === 0) return record({ type: "fix_ended", end: "empty", note: "" })
+    if (proposal.edits.length === 0) return record(NOTHING_CHANGED)
     if (asksUser(run)) return ask({ kind: "approval", proposal })
     return record({ type: "approved", edits: proposal.edits.map((edit) => edit.id) })
   }
   const tasks = fix.batches.map((batch): Task => ({ key: batch.key, role: "fixer", job: "fix", batch }))
   const calls = pendingCalls(run, tasks)
   if (calls.length > 0) return calls
-  const questions = openQuestions(run, tasks)
-  return questions.length > 0 ? ask({ kind: "question", questions }) : chore("propose")
-}
-
-export function openQuestions(run: Run, tasks: readonly { key: string }[]): Question[] {
-  return tasks
-    .flatMap(({ key }) => run.answers[key]?.questions ?? [])
-    .filter(({ question }) => !run.replies.some((reply) => reply.question === question))
+  const questions = waitingQuestions(run)
+  if (questions.length === 0) return chore("propose")
+  return questionSteps(run, questions, lastRound(run)?.fixes.length ?? 0) ?? record(NOTHING_CHANGED)
 }
 
 /** A check's own edit is tried first; once the user has sent it back or it has failed, a fixer takes over. */
@@ -44,11 +42,19 @@ export function fixable(run: Run, round: Round): Finding[] {
   const findings = run.findings.filter(
     (finding) =>
       finding.decision.state === "accepted" &&
-      (redo.length === 0 || redo.includes(finding.id)) &&
+      (redo.length === 0 || redo.includes(finding.id) || isNote(finding)) &&
       (run.settings.hasModel || hasOwnRepair(run, round, finding)),
   )
   const blocking = new Set(blockingFindings(run))
   return findings.some((finding) => blocking.has(finding)) ? findings : []
+}
+
+/** The user has written something into the plan that no fixer has had its turn at. */
+export function hasFreshNotes(run: Run, round: Round): boolean {
+  const handled = round.fixes
+    .filter(({ end }) => end === "written" || end === "empty" || end === "discarded")
+    .flatMap(({ batches }) => batches.flatMap(({ findings }) => findings))
+  return fixable(run, round).some((finding) => isNote(finding) && !handled.includes(finding.id))
 }
 
 /** The findings whose edits collided with those that were just written. */

@@ -1,11 +1,12 @@
 import { splitRow } from "../findings/filing.ts"
-import { userReport } from "../findings/own-reports.ts"
+import { isNote, userReport } from "../findings/own-reports.ts"
 import type { Command, CommandOf } from "./commands.ts"
 import type { EventOf, PauseReason, RunEvent } from "./events.ts"
 import { promptOf } from "./next-steps.ts"
 import { isFinished, outcomeOf } from "./outcome.ts"
 import {
   activeFix,
+  blockingFindings,
   blocks,
   findingById,
   findingsById,
@@ -13,6 +14,7 @@ import {
   isVerifying,
   lastRound,
   roundLimit,
+  workflowOf,
 } from "./select.ts"
 import type { Run } from "./state.ts"
 import { bestRound, nextRoundCost } from "./trend.ts"
@@ -73,6 +75,12 @@ export function interpret(run: Run, command: Command): Interpretation {
       return restore(run)
     case "revise":
       return revise(run, command)
+    case "redraft":
+      return redraft(run)
+    case "permit":
+      return run.permits.some(({ id }) => id === command.id)
+        ? [{ ...command, type: "permit_answered" }]
+        : "That command is not waiting"
     case "end":
       return run.writing || isFinished(run) ? "The run cannot be ended now" : [{ type: "ended" }]
     case "sign-off":
@@ -86,7 +94,7 @@ const NO_PROPOSAL = "No edits wait for approval"
 
 /** A decision at a pause or after the end reopens triage, so that nothing starts before the user says so. */
 function inTriage(run: Run, act: () => Interpretation): Interpretation {
-  if (!lastRound(run)) return "The review has not started yet"
+  if (!lastRound(run) || run.making) return "The review has not started yet"
   if (activeFix(run) || run.writing) return "A fix is under way; call it off to change decisions"
   const events = act()
   if (typeof events === "string") return events
@@ -110,7 +118,10 @@ function verify(run: Run, { ids }: CommandOf<"verify">): Interpretation {
   if (!run.settings.hasModel) return NO_MODEL
   const findings = findingsById(run, ids)
   if (findings.length === 0) return NO_ROW
-  const unasked = findings.filter((finding) => !isVerifying(finding) && finding.decision.by !== "verifier")
+  if (findings.every(isNote)) return "No verifier can reject what you wrote into the plan"
+  const unasked = findings.filter(
+    (finding) => !isVerifying(finding) && finding.decision.by !== "verifier" && !isNote(finding),
+  )
   if (unasked.length === 0) return findings.some(isVerifying) ? "The verifier is at it" : "The verifier has answered"
   return [{ type: "verifying", ids: unasked.map(({ id }) => id), byUser: true }]
 }
@@ -120,6 +131,7 @@ function add(run: Run, { severity, title, path, line }: CommandOf<"add">): Inter
   if (words === "") return "The finding is empty"
   const id = `F${run.lastId + 1}`
   const lines = run.current.documents.find((document) => document.path === path)?.text.split("\n")
+  if (lines && line !== null && line > lines.length) return `${path} has no line ${line}`
   const quote = line === null ? "" : (lines?.[line - 1]?.trim() ?? "")
   const report = userReport(id, run.rounds.length, { severity, title: words, problem: words, path, line, quote })
   return [{ type: "added", id, report }]
@@ -157,11 +169,21 @@ export function continuation(run: Run, reason: PauseReason): EventOf<"continued"
 }
 
 function restore(run: Run): Interpretation {
-  if (promptOf(run)?.kind !== "pause" || run.writing) return "The run is not paused"
+  if (promptOf(run)?.kind !== "pause" || run.writing || run.making) return "There is no round to go back to"
   const best = bestRound(run)
   const isPresentText = best === undefined || run.rounds[best - 1]?.snapshot.sha256 === run.current.sha256
   if (isPresentText || !run.writes.some((write) => write.round >= best)) return "This is the best round so far"
   return [{ type: "restore_asked", round: best }]
+}
+
+function redraft(run: Run): Interpretation {
+  const isNoGo = workflowOf(run).givesGo && blockingFindings(run).length > 0 && promptOf(run)?.kind === "pause"
+  if (!isNoGo || run.writing || run.making || activeFix(run)) return "A fresh draft is offered at a debate's NO-GO"
+  if (!run.settings.hasModel) return NO_MODEL
+  if (run.current.documents.length > 1) return "Only a plan of one file can be drafted afresh"
+  const isAtLimit = run.rounds.length >= (roundLimit(run) ?? Infinity)
+  const { maxRounds } = isAtLimit ? continuation(run, "round-limit") : run.settings
+  return [{ type: "redraft_asked", maxRounds }]
 }
 
 function revise(run: Run, { ids }: CommandOf<"revise">): Interpretation {

@@ -1,5 +1,5 @@
 import { count } from "../text/printable.ts"
-import { blockingFindings, roundLimit } from "./select.ts"
+import { blockingFindings, roundLimit, workflowOf } from "./select.ts"
 import type { Round, Run } from "./state.ts"
 import { pause, type Step } from "./steps.ts"
 import { finishedCounts, growthByFixes, originalSize, trendOf } from "./trend.ts"
@@ -25,7 +25,7 @@ export function roundLimitPause(run: Run, round: Round): Step[] | undefined {
 }
 
 export function divergencePause(run: Run, round: Round): Step[] | undefined {
-  if (round.waived.includes("diverging") || trendOf(run) !== "diverging") return undefined
+  if (workflowOf(run).adapts || round.waived.includes("diverging") || trendOf(run) !== "diverging") return undefined
   const [before, now] = finishedCounts(run).slice(-2)
   return pause(
     "diverging",

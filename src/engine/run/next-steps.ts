@@ -1,7 +1,9 @@
 import { count } from "../text/printable.ts"
+import { adaptation } from "./adaptation.ts"
 import type { Seat } from "./events.ts"
-import { fixable, fixSteps, leftToRedo, whyStuck } from "./fix-steps.ts"
+import { fixable, fixSteps, hasFreshNotes, leftToRedo, whyStuck } from "./fix-steps.ts"
 import { divergencePause, growthPause, roundLimitPause } from "./limits.ts"
+import { makingSteps } from "./making-steps.ts"
 import { pendingCalls } from "./pending-calls.ts"
 import {
   activeFix,
@@ -15,6 +17,7 @@ import {
 } from "./select.ts"
 import type { Round, Run } from "./state.ts"
 import { ask, chore, type Prompt, pause, record, type Step, type Task } from "./steps.ts"
+import { awaitsTier, CLASSIFY } from "./tiers.ts"
 import { verifierTasks, verifyUndecided, weighVerdict } from "./verification.ts"
 
 /** A reviewer that is about to finish may agree with a finding, which saves its verifier. */
@@ -29,15 +32,18 @@ export function nextSteps(run: Run): Step[] {
   if (run.ended || run.concluded) return []
   if (run.restoreTo !== null) return chore("restore")
   if (run.unfiled.length > 0) return chore("merge")
+  if (awaitsTier(run)) return pendingCalls(run, [CLASSIFY])
+  if (run.making) return makingSteps(run, run.making)
 
   const round = lastRound(run)
-  if (!round || isOver(run, round)) return chore(awaitsCommit(run) ? "commit" : "start-round")
+  const fix = mayEdit(run) ? activeFix(run) : undefined
+  if (!round) return nextRound(run)
+  if (!fix && isOver(run, round)) return mayEdit(run) && hasFreshNotes(run, round) ? chore("plan-fix") : nextRound(run)
   if (round.checkedSha256 !== run.current.sha256) return chore("check")
   const judged = weighVerdict(run)
   if (judged) return record(judged)
 
-  const fix = activeFix(run)
-  if (fix && mayEdit(run)) return fixSteps(run, fix)
+  if (fix) return fixSteps(run, fix)
   return reviewAndTriage(run, round) ?? growthPause(run) ?? afterTriage(run, round)
 }
 
@@ -56,8 +62,11 @@ function isOver(run: Run, round: Round): boolean {
   return end === "written" && (leftToRedo(round).length === 0 || fixable(run, round).length === 0)
 }
 
-function awaitsCommit(run: Run): boolean {
-  return run.settings.commit && mayEdit(run) && run.writes.some((write) => write.commit === null)
+function nextRound(run: Run): Step[] {
+  const isUncommitted = run.writes.some(
+    ({ commit, purpose }) => commit === null && (mayEdit(run) || purpose === "draft"),
+  )
+  return chore(run.settings.commit && isUncommitted ? "commit" : "start-round")
 }
 
 function reviewTask(round: Round, seat: Seat): Task {
@@ -78,6 +87,8 @@ function reviewAndTriage(run: Run, round: Round): Step[] | undefined {
 }
 
 function afterTriage(run: Run, round: Round): Step[] {
+  const adapted = adaptation(run, round)
+  if (adapted) return record(adapted)
   const isStale = needsReview(run, round)
   const isStuck = round.fixes.at(-1)?.end === "empty"
   if (mayEdit(run) && fixable(run, round).length > 0 && !(isStuck && isStale)) {
@@ -88,7 +99,7 @@ function afterTriage(run: Run, round: Round): Step[] {
   if (isStale && !mayEdit(run) && !round.waived.includes("changed")) {
     return pause("changed", "The text changed while it was being reviewed")
   }
-  if (isStale) return roundLimitPause(run, round) ?? chore(awaitsCommit(run) ? "commit" : "start-round")
+  if (isStale) return roundLimitPause(run, round) ?? nextRound(run)
   if (blockingFindings(run).length > 0) return ask({ kind: "triage", stalled: whyStalled(run) })
   if (!run.settings.hasModel || !awaitsGate(run)) return chore("conclude")
   return round.gateIsDue ? pendingCalls(run, [reviewTask(round, GATE)]) : chore("call-gate")

@@ -1,11 +1,13 @@
+import { existsSync } from "node:fs"
 import type { Backend } from "../agents/backend.ts"
 import { UserError } from "../errors.ts"
 import { readRejections, rejectionsFile } from "../findings/rejections.ts"
 import { realFile } from "../repo/changes.ts"
 import { readCustomReviewers } from "../repo/conventions.ts"
 import { lookForChange } from "./chores/look.ts"
+import { draftPath } from "./chores/place.ts"
 import { Driver } from "./driver.ts"
-import type { PauseReason, Stamped, Started } from "./events.ts"
+import type { Making, PauseReason, Stamped, Started } from "./events.ts"
 import { continuation } from "./interpret.ts"
 import { Journal } from "./journal.ts"
 import { type Lock, tryLock } from "./lock.ts"
@@ -20,7 +22,7 @@ import type { Session } from "./session.ts"
 import { DEFAULT_SETTINGS, type Settings } from "./settings.ts"
 import type { Run } from "./state.ts"
 import type { Store } from "./store.ts"
-import { type TargetRef, targetName } from "./target.ts"
+import { NOTHING_YET, type TargetRef, targetName } from "./target.ts"
 import type { Workspace } from "./workspace.ts"
 
 interface Opening {
@@ -37,25 +39,30 @@ export async function startRun({
   target,
   settings,
   backend,
-}: Opening & { target: TargetRef }): Promise<Session> {
-  const workspace = await openWorkspace(store, target, backend)
-  const snapshot = await workspace.target.read()
+  making,
+  worktree,
+}: Opening & { target: TargetRef; making?: Making; worktree?: string }): Promise<Session> {
+  const root = worktree ?? store.root
+  const workspace = await openWorkspace({ ...store, root }, target, backend)
+  const snapshot = making?.role === "author" ? NOTHING_YET : await workspace.target.read()
   const at = Date.now()
   const { id, file } = newStoredRun(store, at)
   const started: Stamped<Started> = {
     type: "started",
     at,
     id,
-    root: store.root,
+    root,
+    origin: worktree && store.root,
     target,
     snapshot,
+    making,
     settings: await settingsFrom(DEFAULT_SETTINGS, settings, workspace),
   }
   const run = initialRun(started)
   await preflight(run, workspace)
   return withLocks(async (locks) => {
     locks.push(lockRun(store, id))
-    if (mayEdit(run)) lockTarget(store, run, locks)
+    if (mayEdit(run) || making) lockTarget(store, run, locks)
     return new Driver(new Journal(run, createLog(file, started), locks, workspace.rejectionsFile), workspace)
   })
 }
@@ -70,10 +77,10 @@ export async function resumeRun({
   return withLocks(async (locks) => {
     locks.push(lockRun(store, stored.id))
     const { run, wholeBytes } = loadRun(stored.file)
-    const workspace = await openWorkspace(store, run.target, backend)
+    const workspace = await openWorkspace(placeOf(store, run), run.target, backend)
     const resumed = { ...run, settings: await settingsFrom(run.settings, settings, workspace) }
     await preflight(resumed, workspace)
-    if (mayEdit(resumed) || run.writing) lockTarget(store, run, locks)
+    if (mayEdit(resumed) || run.writing || run.making) lockTarget(store, run, locks)
     const change = run.writing ? undefined : await lookForChange(run, workspace)
 
     const journal = new Journal(run, continueLog(stored.file, wholeBytes), locks, workspace.rejectionsFile)
@@ -101,6 +108,13 @@ async function settingsFrom(
   const defined = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined))
   const readOnly = given.readOnly ?? (await target.whyUnfixable?.()) ?? null
   return { ...base, ...defined, readOnly, hasModel: backend !== undefined }
+}
+
+/** The store, seen from where the run works. */
+export function placeOf(store: Store, { id, root, origin }: Run): Store {
+  if (root === origin) return store
+  if (!existsSync(root)) throw new UserError(`Run ${id} worked in ${root}, which is gone.`)
+  return { ...store, root }
 }
 
 export async function openWorkspace(store: Store, ref: TargetRef, backend: Backend | undefined): Promise<Workspace> {
@@ -134,8 +148,9 @@ export function lockRun(store: Store, id: string): Lock {
 }
 
 export function lockTarget(store: Store, run: Run, locks: Lock[]): void {
-  for (const { path } of run.current.documents) {
-    const lock = tryLock(store.home, `file:${realFile(store.root, path)}`)
+  const paths = run.making?.role === "author" ? [draftPath(run)] : run.current.documents.map(({ path }) => path)
+  for (const path of paths) {
+    const lock = tryLock(store.home, `file:${realFile(run.root, path)}`)
     if (!lock)
       throw new UserError(
         `Another run is editing ${path}. Quit that review-tui first, or review with --format text and no --fix.`,

@@ -1,7 +1,8 @@
 import { SEVERITIES } from "../findings/severity.ts"
 import { count } from "../text/printable.ts"
+import { conditionsOf } from "./conditions.ts"
 import { awaitsGate, promptOf } from "./next-steps.ts"
-import { blockingFindings, isReviewed, lastRound, needsReview } from "./select.ts"
+import { blockingFindings, isReviewed, lastRound, needsReview, workflowOf } from "./select.ts"
 import type { Finding, Run } from "./state.ts"
 
 export const EXIT_CODES = {
@@ -32,7 +33,7 @@ export function outcomeOf(run: Run): Outcome {
   }
   const blocking = blockingFindings(run)
   if (blocking.length > 0) return { status: "blocked", reason: describeOpen(blocking) }
-  if (hasPassed(run)) return { status: "passed", reason: "Every reviewer answered, and nothing blocking is open" }
+  if (hasPassed(run)) return passOf(run)
   if (!run.settings.hasModel) {
     return { status: "unreviewed", reason: "No model was available; the built-in checks found nothing blocking" }
   }
@@ -44,9 +45,20 @@ export function isFinished(run: Run): boolean {
   return run.concluded || run.ended
 }
 
-/** The conditions of a pass that leaned on something; empty for a plain one. */
-export function conditionsOf(_run: Run): string[] {
-  return []
+/** The outcome in the words of a workflow that gives a go or no-go. */
+export function goVerdictOf(run: Run): "GO" | "CONDITIONAL GO" | "NO-GO" | undefined {
+  if (!workflowOf(run).givesGo) return undefined
+  const { status } = outcomeOf(run)
+  if (status === "passed") return "GO"
+  if (status === "conditional") return "CONDITIONAL GO"
+  return blockingFindings(run).length > 0 ? "NO-GO" : undefined
+}
+
+function passOf(run: Run): Outcome {
+  const conditions = conditionsOf(run).length
+  return conditions > 0
+    ? { status: "conditional", reason: `Nothing blocking is open, on ${count(conditions, "condition")}` }
+    : { status: "passed", reason: "Every reviewer answered, and nothing blocking is open" }
 }
 
 function hasPassed(run: Run): boolean {

@@ -14,10 +14,16 @@ export function pendingCalls(run: Run, tasks: readonly Task[]): Step[] {
   const faults = failures.filter(({ kind }) => kind !== "spend-limit" && kind !== "usage-limit")
   const failed = faults.length > 0 ? ask({ kind: "failed", failures: faults }) : []
 
-  if (run.spentUsd >= run.settings.maxCost || failures.some(({ kind }) => kind === "spend-limit")) {
-    return [...failed, ...pause("spend-limit", `The spend limit of $${run.settings.maxCost.toFixed(2)} is reached`)]
+  const calls = unanswered.filter(({ key }) => !(key in run.failures)).map((task): Step => ({ kind: "call", task }))
+  // A call in flight is being paid for, and may be the last that is needed, so a limit waits for it.
+  if (calls.length > 0) return [...calls, ...failed]
+  if (failures.some(({ kind }) => kind === "spend-limit")) {
+    return [...failed, ...pause("spend-limit", `The spend limit of ${exactDollars(run.settings.maxCost)} is reached`)]
   }
   const usageLimit = failures.find(({ kind }) => kind === "usage-limit")
-  const calls = unanswered.filter(({ key }) => !(key in run.failures)).map((task): Step => ({ kind: "call", task }))
-  return [...calls, ...failed, ...(usageLimit ? pause("usage-limit", usageLimit.message) : [])]
+  return [...failed, ...(usageLimit ? pause("usage-limit", usageLimit.message) : [])]
+}
+
+function exactDollars(amount: number): string {
+  return `$${amount.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 8 })}`
 }

@@ -1,18 +1,21 @@
 import { contextOf } from "../agents/calls.ts"
 import { UserError } from "../errors.ts"
 import { whyUnwritable } from "../repo/changes.ts"
-import { mayEdit, workflowOf } from "./select.ts"
+import { mayEdit, roundLimit, workflowOf } from "./select.ts"
 import type { Run } from "./state.ts"
 import type { Workspace } from "./workspace.ts"
 
-const PLAN_REVIEWERS = ["structural", "adversarial", "skeptic"]
+const PLAN_REVIEWERS = ["structural", "adversarial", "skeptic", "critic"]
 
 /** The share of a model's context that the prefix may take; the rest is for reading the repository and answering. */
 const PREFIX_SHARE = 0.85
 
 /** Refuses, before any money is spent, what would fail later. */
 export async function preflight(run: Run, workspace: Workspace): Promise<void> {
-  workflowOf(run)
+  refuseUnbounded(run, workspace)
+  if (run.making && !workspace.backend) {
+    throw new UserError(`The ${run.making.role} needs a model, and none is available. See \`review-tui doctor\`.`)
+  }
   const known = [...PLAN_REVIEWERS, ...workspace.customReviewers.keys()]
   const unknown = run.settings.reviewers?.find((name) => !known.includes(name))
   if (unknown !== undefined) {
@@ -28,6 +31,17 @@ export async function preflight(run: Run, workspace: Workspace): Promise<void> {
       )
   }
   await refuseTooLong(run, workspace)
+}
+
+/** Without a round limit only the spend limit ends a run, and that needs a price. */
+function refuseUnbounded(run: Run, { backend }: Workspace): void {
+  if (roundLimit(run) !== null || !backend) return
+  const roles = [...workflowOf(run).reviewers("deep", run), "verifier", "fixer"]
+  const unpriced = roles.map((role) => backend.describe(role)).find(({ billing }) => billing !== "per token")
+  if (!unpriced) return
+  throw new UserError(
+    `The ${run.settings.workflow} workflow has no round limit, and --max-cost cannot stop it: no price is known for ${unpriced.model} on ${unpriced.name}. Add --max-rounds N.`,
+  )
 }
 
 async function refuseTooLong(run: Run, workspace: Workspace): Promise<void> {

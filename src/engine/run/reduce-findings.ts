@@ -17,6 +17,7 @@ export function rule(run: Run, rulings: readonly Ruling[]): Run {
     decision: decisions.get(id) ?? decision,
     decidedIn: run.rounds.length,
     pinned: true,
+    isBack: false,
   }))
 }
 
@@ -73,6 +74,7 @@ function newFinding(run: Run, id: string, lead: Report, decision: Decision): Fin
     decidedIn: run.rounds.length,
     pinned: false,
     returned: false,
+    isBack: false,
     demotions: 0,
     verification: null,
     remembered: null,
@@ -84,7 +86,7 @@ function numberOf(id: string): number {
   return Number(id.slice(1))
 }
 
-export function addOwn(run: Run, { id, report }: EventOf<"added">): Run {
+export function addOwn(run: Run, { id, report }: Omit<EventOf<"added">, "type">): Run {
   const finding = newFinding(run, id, report, { state: "accepted", by: "user", reason: "your own finding" })
   return { ...run, findings: [...run.findings, { ...finding, pinned: true }], lastId: numberOf(id) }
 }
@@ -114,6 +116,7 @@ function merged(run: Run, row: Row, old: Finding | undefined, reports: Map<strin
   const decision = row.decision ?? old?.decision
   if (!lead || !decision) throw new Error(`${row.id} refers to something that the log does not hold`)
   const finding = old ?? newFinding(run, row.id, lead, decision)
+  const returns = finding.decision.state === "fixed" && decision.state !== "fixed"
   return {
     ...finding,
     ...(row.decision && { decision, decidedIn: run.rounds.length, verification: null }),
@@ -122,6 +125,7 @@ function merged(run: Run, row: Row, old: Finding | undefined, reports: Map<strin
     severity: row.severity,
     remembered: row.remembered,
     pinned: finding.pinned || byUser,
-    returned: !byUser && (finding.returned || (finding.decision.state === "fixed" && decision.state !== "fixed")),
+    returned: !byUser && (finding.returned || returns),
+    isBack: !byUser && (finding.isBack || returns),
   }
 }

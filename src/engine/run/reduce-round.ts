@@ -1,5 +1,5 @@
 import type { EventOf } from "./events.ts"
-import { rule } from "./reduce-findings.ts"
+import { addOwn, rule } from "./reduce-findings.ts"
 import { activeFix, blockingFindings, findingsById, isReviewed, isUnresolved } from "./select.ts"
 import type { Fix, Round, Run } from "./state.ts"
 import { growthByFixes } from "./trend.ts"
@@ -25,15 +25,18 @@ export function openTriageFor(run: Run, ids: readonly string[]): Run {
   return findingsById(run, ids).some(isUnresolved) ? openTriage(run) : run
 }
 
-export function startRound(run: Run, { depth, depthReason, seats }: EventOf<"round_started">): Run {
+export function startRound(run: Run, { depth, depthReason, seats, reminder }: EventOf<"round_started">): Run {
+  const carried = blockingFindings(run).map(({ id }) => id)
   const round: Round = {
     number: run.rounds.length + 1,
     snapshot: run.current,
     depth,
     depthReason,
     seats,
+    carried,
+    reminder: reminder ?? null,
     checkedSha256: null,
-    triage: blockingFindings(run).length > 0 ? "open" : "none",
+    triage: carried.length > 0 ? "open" : "none",
     owesReview: false,
     abandoned: false,
     gateIsDue: false,
@@ -44,8 +47,9 @@ export function startRound(run: Run, { depth, depthReason, seats }: EventOf<"rou
   return { ...run, rounds: [...run.rounds, round], undoable: [], failures: {} }
 }
 
-export function noteChange(run: Run, { snapshot, rulings, abandons }: EventOf<"changed">): Run {
-  const changed = rule({ ...run, current: snapshot, concluded: false, signedOff: false }, rulings)
+export function noteChange(run: Run, { snapshot, rulings, abandons, notes = [] }: EventOf<"changed">): Run {
+  const ruled = rule({ ...run, current: snapshot, concluded: false, signedOff: false }, rulings)
+  const changed = notes.reduce(addOwn, ruled)
   const marked = updateRound(changed, (round) => ({ abandoned: round.abandoned || abandons }))
   return activeFix(run) ? updateFix(marked, { end: "overtaken" }) : marked
 }
@@ -65,39 +69,9 @@ export function planFix(run: Run, { batches, repairs }: EventOf<"fix_planned">):
   return updateRound({ ...run, undoable: [] }, ({ fixes }) => ({ fixes: [...fixes, fix] }))
 }
 
-export function finishWrite(run: Run, { snapshot, skipped }: EventOf<"written">): Run {
-  if (!run.writing) return run
-  const { purpose, rulings } = run.writing
-  const changes = run.writing.changes.filter(({ path }) => !skipped.includes(path))
-  const earned = rulings.filter(({ paths }) => !paths.some((path) => skipped.includes(path)))
-  const writes =
-    purpose === "undo"
-      ? []
-      : [...run.writes, { purpose, changes, rulings: earned, round: run.rounds.length, commit: null }]
-  const written = rule(
-    { ...run, writing: null, restoreTo: null, undoable: [], writes, current: snapshot ?? run.current },
-    earned,
-  )
-  if (purpose === "fix") {
-    const fix = activeFix(run)
-    const records =
-      skipped.length === 0 &&
-      fix?.proposal?.edits.some((edit) => edit.findings.length === 0 && fix.approved?.includes(edit.id))
-    const replies = run.replies.map((reply) => ({
-      ...reply,
-      recordedIn: reply.recordedIn ?? (records ? run.rounds.length : null),
-    }))
-    return updateRound(updateFix({ ...written, replies }, { end: "written" }), () => ({ owesReview: true }))
-  }
-  // Going back leaves the run at triage, with the findings whose fixes are gone.
-  const replies = run.replies.map((reply) =>
-    (reply.recordedIn ?? 0) >= (run.restoreTo ?? 1) ? { ...reply, recordedIn: null } : reply,
-  )
-  return updateRound(openTriage({ ...written, replies }), ({ waived, fixes }) => ({
-    owesReview: true,
-    waived: [...waived, "diverging"],
-    fixes: fixes.map((fix) => ({ ...fix, end: "discarded" })),
-  }))
+export function adapt(run: Run, { kind, message, rulings, restoreTo }: EventOf<"adapted">): Run {
+  const adaptations = [...run.adaptations, { kind, message, round: run.rounds.length }]
+  return rule({ ...run, adaptations, restoreTo }, rulings)
 }
 
 export function goOn(run: Run, { reason, maxRounds, maxCost }: EventOf<"continued">): Run {
@@ -106,7 +80,7 @@ export function goOn(run: Run, { reason, maxRounds, maxCost }: EventOf<"continue
     case "growth":
       return { ...going, growthWaived: growthByFixes(run) }
     case "stuck":
-      return updateFix(going, { end: "discarded" })
+      return run.making ? { ...going, makeAttempt: run.makeAttempt + 1 } : updateFix(going, { end: "discarded" })
     case "conflict":
       return { ...going, writing: run.writing && { ...run.writing, overruled: true } }
     case "diverging":

@@ -11,7 +11,7 @@ import {
   updateFindings,
 } from "./reduce-findings.ts"
 import {
-  finishWrite,
+  adapt,
   goOn,
   noteChange,
   openTriage,
@@ -22,14 +22,21 @@ import {
   updateFix,
   updateRound,
 } from "./reduce-round.ts"
+import { askRedraft, finishWrite } from "./reduce-write.ts"
 import type { Run } from "./state.ts"
 
-export function initialRun({ id, root, target, settings, snapshot, at }: Stamped<Started>): Run {
+export function initialRun({ id, root, target, settings, snapshot, making, origin, at }: Stamped<Started>): Run {
   return {
     id,
     root,
+    origin: origin ?? root,
     target,
     settings,
+    task: making?.task ?? "",
+    making: making ?? null,
+    makeAttempt: 1,
+    adaptations: [],
+    permits: [],
     current: snapshot,
     rounds: [],
     findings: [],
@@ -118,7 +125,17 @@ function apply(run: Run, event: RunEvent): Run {
     case "fix_planned":
       return planFix(run, event)
     case "replied":
-      return { ...run, replies: [...run.replies, { question: event.question, answer: event.answer, recordedIn: null }] }
+      return reply(run, event)
+    case "make_again":
+      return { ...run, makeAttempt: run.makeAttempt + 1 }
+    case "redraft_asked":
+      return askRedraft(run, event)
+    case "adapted":
+      return adapt(run, event)
+    case "permit_asked":
+      return { ...run, permits: [...run.permits, { id: event.id, role: event.role, command: event.command }] }
+    case "permit_answered":
+      return { ...run, permits: run.permits.filter(({ id }) => id !== event.id) }
     case "proposed":
       return updateFix(run, { proposal: event.proposal })
     case "approved":
@@ -154,7 +171,11 @@ function apply(run: Run, event: RunEvent): Run {
 
 function resume(run: Run, { settings }: EventOf<"resumed">): Run {
   const resumed = { ...run, settings, failures: {}, halted: null, shownPause: null, concluded: false, ended: false }
-  return updateRound(resumed, ({ waived }) => ({ waived: [...waived, "changed"] }))
+  return updateRound({ ...resumed, permits: [] }, ({ waived }) => ({ waived: [...waived, "changed"] }))
+}
+
+function reply(run: Run, { question, answer, assumed = false }: EventOf<"replied">): Run {
+  return { ...run, replies: [...run.replies, { question, answer, assumed, recordedIn: null }] }
 }
 
 function spend(run: Run, usage: Usage): Run {

@@ -1,8 +1,11 @@
+import { isFromAgent } from "../findings/own-reports.ts"
 import type { Report, Standing } from "../findings/schema.ts"
 import { isAtLeast, type Severity } from "../findings/severity.ts"
 import { workflowNamed } from "../workflows/index.ts"
 import type { Workflow } from "../workflows/workflow.ts"
+import type { Adaptation } from "./events.ts"
 import type { Finding, Fix, Round, Run } from "./state.ts"
+import { tierRow } from "./tiers.ts"
 
 export function workflowOf(run: Run): Workflow {
   return workflowNamed(run.settings.workflow)
@@ -10,7 +13,11 @@ export function workflowOf(run: Run): Workflow {
 
 /** Whether the run waits for a person at triage and before it writes. */
 export function asksUser(run: Run): boolean {
-  return run.settings.interactive
+  return run.settings.interactive && !workflowOf(run).unattended
+}
+
+export function hasAdapted(run: Run, kind: Adaptation["kind"]): boolean {
+  return run.adaptations.some((adaptation) => adaptation.kind === kind)
 }
 
 export function mayEdit(run: Pick<Run, "settings">): boolean {
@@ -28,7 +35,9 @@ export function activeFix(run: Run): Fix | undefined {
 
 /** The number of the last round that may run; null without a limit. */
 export function roundLimit(run: Run): number | null {
-  const limit = run.settings.maxRounds ?? workflowOf(run).maxRounds
+  const { maxRounds, roundCap } = run.settings
+  const usual = tierRow(run)?.maxRounds ?? workflowOf(run).maxRounds
+  const limit = maxRounds ?? (roundCap === null ? usual : Math.min(roundCap, usual ?? roundCap))
   return limit === null ? null : limit + run.rounds.filter((round) => round.abandoned).length
 }
 
@@ -47,7 +56,7 @@ export function needsReview(run: Run, round: Round): boolean {
 }
 
 export function blocks(run: Run, severity: Severity): boolean {
-  return isAtLeast(severity, workflowOf(run).blocksAt)
+  return isAtLeast(severity, hasAdapted(run, "ignore-minors") ? "major" : workflowOf(run).blocksAt)
 }
 
 export function isUnresolved(finding: Finding): boolean {
@@ -108,4 +117,15 @@ export function reportStanding(report: Report): Standing {
 export function evidenceStanding(reports: readonly Report[]): Standing {
   const standings = latestReports(reports).map(reportStanding)
   return (["holds", "none"] as const).find((standing) => standings.includes(standing)) ?? "broken"
+}
+
+/** Where proof is demanded: only agents say so, and none of them has shown it. */
+export function lacksProof(run: Run, reports: readonly Report[]): boolean {
+  return workflowOf(run).demandsProof === true && reports.every(isFromAgent) && evidenceStanding(reports) !== "holds"
+}
+
+/** What the user should know when weighing the result. */
+export function caveatsOf(run: Run): string[] {
+  const coder = run.root === run.origin ? undefined : run.answers[`make/${run.makeAttempt}`]?.summary.trim()
+  return [...run.caveats, lastRound(run)?.reminder, coder && `The coder said: ${coder}`].flatMap((text) => text || [])
 }

@@ -1,7 +1,7 @@
 import type { Answer, Failure, Usage } from "../agents/answer.ts"
 import type { Decision, Report, Verdict } from "../findings/schema.ts"
 import type { Severity } from "../findings/severity.ts"
-import type { Batch, FixEnd, PauseReason, Proposal, Seat, Write } from "./events.ts"
+import type { Adaptation, Batch, FixEnd, Making, PauseReason, Proposal, Seat, Write } from "./events.ts"
 import type { Settings } from "./settings.ts"
 import type { Depth, Snapshot, TargetRef } from "./target.ts"
 
@@ -18,6 +18,8 @@ export interface Finding {
   pinned: boolean
   /** It came back after a fix. */
   returned: boolean
+  /** It has come back, and no one has weighed it since. */
+  isBack: boolean
   /** How many levels it has dropped by decay. */
   demotions: number
   /** `verdict` is null until the verifier's answer has been weighed. */
@@ -46,6 +48,9 @@ export interface Round {
   depth: Depth
   depthReason: string
   seats: Seat[]
+  /** The blocking findings that earlier rounds left open. */
+  carried: string[]
+  reminder: string | null
   checkedSha256: string | null
   triage: "none" | "open" | "closed"
   /** The run has written to a file since this round's review. */
@@ -62,6 +67,7 @@ export interface Round {
 export interface Reply {
   question: string
   answer: string
+  assumed: boolean
   /** The round whose fix put it under the plan's Decisions. */
   recordedIn: number | null
 }
@@ -69,8 +75,18 @@ export interface Reply {
 export interface Run {
   id: string
   root: string
+  /** The repository that keeps the run: `root`, unless that is a worktree made for it. */
+  origin: string
   target: TargetRef
   settings: Settings
+  /** What the plan was drafted for; empty for one that the user brought. */
+  task: string
+  /** Null unless the author or the coder has yet to write. */
+  making: Making | null
+  makeAttempt: number
+  adaptations: (Adaptation & { round: number })[]
+  /** Commands that wait for the user's leave, the oldest first. */
+  permits: { id: string; role: string; command: string }[]
   /** The target as last seen, which may be newer than the last review. */
   current: Snapshot
   rounds: Round[]

@@ -6,6 +6,7 @@ export type Task = { key: string; role: string } & (
   | { job: "review"; seat: Seat }
   | { job: "verify"; finding: string }
   | { job: "fix"; batch: Batch }
+  | { job: "classify" | "make" }
 )
 
 /** What the run needs from a person. Headless, it is why the run stops. */
@@ -18,6 +19,7 @@ export type Prompt =
   | { kind: "failed"; failures: (Pick<Failure, "message"> & { key: string; role: string })[] }
 
 export type Chore =
+  | "place"
   | "start-round"
   | "check"
   | "merge"

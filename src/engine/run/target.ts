@@ -21,6 +21,9 @@ export type Document = z.infer<typeof Document>
 export const Snapshot = z.object({ sha256: z.string(), documents: z.array(Document) })
 export type Snapshot = z.infer<typeof Snapshot>
 
+/** A plan that has yet to be drafted. */
+export const NOTHING_YET: Snapshot = { sha256: "", documents: [] }
+
 /** What a review is about. The loop knows plans and code only through this. */
 export interface Target {
   /** Throws a UserError if the target is missing or unreadable. */

@@ -1,27 +1,31 @@
-import { isAtLeast, SEVERITIES, type Severity, worst } from "../findings/severity.ts"
+import { SEVERITIES, type Severity, worst } from "../findings/severity.ts"
 import { contentText } from "../repo/changes.ts"
-import { workflowOf } from "./select.ts"
+import { blocks } from "./select.ts"
 import type { Finding, Run } from "./state.ts"
 import type { Snapshot } from "./target.ts"
 
-/** The findings raised in a round and not rejected. */
+/** The findings raised in a round and not rejected. `blocking` also counts what earlier rounds left open. */
 export type RoundCounts = { round: number; blocking: number } & Record<Severity, number>
 
 export type Trend = "converging" | "stable" | "diverging"
 
 export function roundCounts(run: Run, ignoredReviewers: readonly string[] = []): RoundCounts[] {
-  const { blocksAt } = workflowOf(run)
   const standing = run.findings.filter((finding) => finding.decision.state !== "rejected")
-  return run.rounds.map(({ number }) => {
+  return run.rounds.map(({ number, carried }) => {
+    const leftOpen = new Set(carried)
     const counts = { round: number, blocking: 0, blocker: 0, major: 0, minor: 0, nit: 0 }
     for (const finding of standing) {
       const severity = severityIn(finding, number, ignoredReviewers)
-      if (!severity) continue
-      counts[severity] += 1
-      if (isAtLeast(severity, blocksAt)) counts.blocking += 1
+      if (severity) counts[severity] += 1
+      const isCarried = leftOpen.has(finding.id) && !wasClearedByCheck(finding, number)
+      if ((severity || isCarried) && blocks(run, severity ?? finding.severity)) counts.blocking += 1
     }
     return counts
   })
+}
+
+function wasClearedByCheck({ decision, decidedIn }: Finding, round: number): boolean {
+  return decision.state === "fixed" && decision.by === "engine" && decidedIn === round
 }
 
 function severityIn(finding: Finding, round: number, ignoredReviewers: readonly string[]): Severity | undefined {
@@ -67,9 +71,11 @@ export function growth(run: Run): number {
   return sizeOf(run.current) / Math.max(1, originalSize(run)) - 1
 }
 
-/** The bytes that fixes added. What the user writes is not the loop's growth. */
+/** The bytes that fixes added. What the user or the author writes is not the loop's growth. */
 export function growthByFixes(run: Run): number {
+  const drafted = run.writes.findLastIndex(({ purpose }) => purpose === "draft")
   return run.writes
+    .slice(drafted + 1)
     .flatMap((write) => write.changes)
     .reduce(
       (sum, { path, before, after }) =>

@@ -3,7 +3,7 @@ import { isSame, readContent } from "../repo/changes.ts"
 import { goBack, write } from "./chores/write.ts"
 import { Journal } from "./journal.ts"
 import { continueLog } from "./log.ts"
-import { lockRun, lockTarget, openWorkspace, withLocks } from "./open.ts"
+import { lockRun, lockTarget, openWorkspace, placeOf, withLocks } from "./open.ts"
 import { findRun, loadRun } from "./runs.ts"
 import type { Run } from "./state.ts"
 import type { Store } from "./store.ts"
@@ -20,7 +20,7 @@ export async function undoRun(
     locks.push(lockRun(store, stored.id))
     const { run, wholeBytes } = loadRun(stored.file)
     lockTarget(store, run, locks)
-    const { target, rejectionsFile } = await openWorkspace(store, run.target, undefined)
+    const { target, rejectionsFile } = await openWorkspace(placeOf(store, run), run.target, undefined)
     return { journal: new Journal(run, continueLog(stored.file, wholeBytes), locks, rejectionsFile), target }
   })
   try {
@@ -41,7 +41,7 @@ async function takeBack(journal: Journal, target: Target, keepMyEdits: boolean):
       `${edited.join(", ")} changed after run ${run.id} edited it, so nothing was undone. Add --keep-my-edits to take back only the run's edits.`,
     )
   }
-  const undo = goBack(run, 1, "undo")
+  const undo = goBack(run, 0, "undo")
   journal.record({ type: "resumed", settings: run.settings })
   journal.record(undo)
   return finishWriting(journal, target)

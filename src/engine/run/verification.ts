@@ -1,6 +1,8 @@
 import type { Decision, Verdict } from "../findings/schema.ts"
+import { isIgnored } from "../findings/screening.ts"
+import { lowered } from "../findings/severity.ts"
 import type { RunEvent } from "./events.ts"
-import { blockingFindings, isVerifying } from "./select.ts"
+import { blockingFindings, isReviewed, isVerifying, lastRound, workflowOf } from "./select.ts"
 import type { Finding, Run } from "./state.ts"
 import type { Task } from "./steps.ts"
 
@@ -22,8 +24,12 @@ export function verifierTasks(run: Run): Task[] {
 /** Sends the blocking rows that no one has decided to the verifier. */
 export function verifyUndecided(run: Run): RunEvent | undefined {
   if (!run.settings.hasModel) return undefined
+  const round = lastRound(run)
+  // Decay is weighed once in a round, on the worst that any reviewer says.
+  const holdsReturns = workflowOf(run).decays && round && !isReviewed(run, round)
   const ids = blockingFindings(run)
     .filter((finding) => finding.decision.state === "open" && !finding.verification)
+    .filter((finding) => !(holdsReturns && finding.isBack))
     .map((finding) => finding.id)
   return ids.length > 0 ? { type: "verifying", ids, byUser: false } : undefined
 }
@@ -32,12 +38,29 @@ export function verifyUndecided(run: Run): RunEvent | undefined {
 export function weighVerdict(run: Run): RunEvent | undefined {
   for (const finding of run.findings.filter(isVerifying)) {
     const verdict = run.answers[finding.verification?.key ?? ""]?.verdict
-    if (verdict) return judge(finding, verdict)
+    if (verdict) return judge(run, finding, verdict)
   }
   return undefined
 }
 
-function judge({ id, severity, demotions }: Finding, { verdict, reason }: Verdict): RunEvent {
+function judge(run: Run, { id, severity, demotions, isBack, lead }: Finding, { verdict, reason }: Verdict): RunEvent {
+  const { unattended, decays } = workflowOf(run)
   const decision: Decision = { state: STATE_AFTER[verdict], by: "verifier", reason: `${verdict}: ${reason}` }
-  return { type: "judged", id, decision, severity, demotions }
+  const judged = { type: "judged", id, decision, severity, demotions } as const
+  if (verdict === "confirmed") return { ...judged, demotions: isBack ? 0 : demotions }
+  if (verdict !== "unverifiable" || !unattended) return judged
+  if (!decays || !isBack || lead.rule) return { ...judged, decision: { ...decision, state: "accepted" } }
+
+  const decayed = lowered(severity, demotions + 1)
+  const isDropped = isIgnored(run, decayed)
+  return {
+    ...judged,
+    severity: decayed,
+    demotions: demotions + 1,
+    decision: {
+      state: isDropped ? "skipped" : "accepted",
+      by: "engine",
+      reason: `it returned after its fix and the verifier could not confirm it, so it drops to ${decayed}`,
+    },
+  }
 }

@@ -1,11 +1,14 @@
 import { UserError } from "../errors.ts"
+import { auto } from "./auto.ts"
+import { debate } from "./debate.ts"
 import { plan } from "./plan.ts"
+import { skeptic } from "./skeptic.ts"
 import type { Workflow } from "./workflow.ts"
 
-const WORKFLOWS = new Map<string, Workflow>(Object.entries({ plan }))
+const WORKFLOWS = new Map<string, Workflow>(Object.entries({ plan, auto, skeptic, debate }))
 
 /** The workflows that `--workflow` may name. */
-export const PLAN_WORKFLOWS = ["plan"] as const
+export const PLAN_WORKFLOWS = ["plan", "auto", "skeptic", "debate"] as const
 
 export function workflowNamed(name: string): Workflow {
   const workflow = WORKFLOWS.get(name)

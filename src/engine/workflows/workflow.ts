@@ -1,3 +1,5 @@
+import type { Tier } from "../agents/answer.ts"
+import type { ModelFamily } from "../agents/backend.ts"
 import type { Severity } from "../findings/severity.ts"
 import type { Seat } from "../run/events.ts"
 import type { Run } from "../run/state.ts"
@@ -15,6 +17,20 @@ export interface Workflow {
   gate: boolean
   /** `fix-review` runs beside the full review after a fix. */
   reviewsFixes: boolean
+  /** It waits for no one, in the TUI too: what the verifier cannot decide is fixed. */
+  unattended?: boolean
+  /** A finding that returns after its fix drops a level, unless the verifier confirms it. */
+  decays?: boolean
+  /** It lowers its demands, and goes back to its best round, where others would pause. */
+  adapts?: boolean
+  /** A classifier picks the row. */
+  tiers?: Record<Tier, { writer: ModelFamily; reviewer: ModelFamily; maxRounds: number }>
+  /** Its agents run commands and search the web, and a finding without evidence that holds is unverifiable. */
+  demandsProof?: boolean
+  /** What the user writes into the plan during the run becomes a blocker. */
+  userEditsBlock?: boolean
+  /** It ends in GO, CONDITIONAL GO with the open majors as conditions, or NO-GO with the offer of a fresh draft. */
+  givesGo?: boolean
   /** Findings in different files go to different fixers. */
   fixesInParallel?: boolean
   /** The prompt file for a role, where it is not the one of the role's name. */

@@ -1,7 +1,8 @@
 import { type ReactElement, useMemo } from "react"
 import { backendLabel, billingLabel } from "../../engine/agents/describe.ts"
-import { blockingFindings, isReviewed, lastRound, roundLimit } from "../../engine/run/select.ts"
+import { isReviewed, lastRound, roundLimit } from "../../engine/run/select.ts"
 import type { Run } from "../../engine/run/state.ts"
+import { tierOf } from "../../engine/run/tiers.ts"
 import { finishedCounts, growth, trendOf } from "../../engine/run/trend.ts"
 import { oneLine } from "../../engine/text/printable.ts"
 import { isBusy, type Live } from "../state/live.ts"
@@ -19,11 +20,13 @@ export function Header({ width }: { width: number }): ReactElement {
   const { trend, grown } = useMemo(() => ({ trend: trendText(run), grown: percent(growth(run)) }), [run])
   const round = lastRound(run)
   const limit = roundLimit(run)
+  const { workflow } = run.settings
   const { tokens, cost } = spending(run, live)
   const billing = backend && billingLabel(backend)
 
   const left = [
     { rank: 0, text: accent(bold(clipStart(targetLabel(run), Math.floor(width / 3)))) },
+    { rank: 2, text: ["plan", "code"].includes(workflow) ? "" : `${workflow} ${tierOf(run) ?? ""}`.trim() },
     { rank: 3, text: round?.depth ?? "" },
     { rank: 9, text: dim(oneLine(round?.depthReason ?? "")) },
     {
@@ -56,9 +59,6 @@ function trendText(run: Run): string {
     .map(({ blocking }) => blocking)
     .join(" → ")}`
   const trend = isCounted ? trendOf(run) : undefined
-  // The counts are of what each round raised; a green zero must not hide what an earlier one left open.
-  const open = blockingFindings(run).length
-  if (isCounted && open > (counts.at(-1)?.blocking ?? 0)) return warning(`${text}, ${open} open`)
   if (!trend) return text
   return TREND_STYLES[trend](trend === "converging" ? text : `${text} ${trend}`)
 }

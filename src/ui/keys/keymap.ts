@@ -1,7 +1,7 @@
 import type { Screen } from "../state/view.ts"
 import type { Binding, Section } from "./binding.ts"
 import { NAVIGATION } from "./navigation.ts"
-import { APPROVAL, PAUSE, QUESTION, RESULT } from "./prompts.ts"
+import { APPROVAL, PAUSE, PERMIT, QUESTION, RESULT } from "./prompts.ts"
 import { TRIAGE } from "./triage.ts"
 
 /** The one table behind dispatch, the footer, the help screen and docs/keys.md. */
@@ -9,6 +9,7 @@ export const KEYMAP: Section[] = [
   { title: "Triage", bindings: TRIAGE },
   { title: "Diff approval", bindings: APPROVAL },
   { title: "Question", bindings: QUESTION },
+  { title: "A command without a sandbox", bindings: PERMIT },
   { title: "Pause", bindings: PAUSE },
   { title: "Result", bindings: RESULT },
   { title: "Getting around", bindings: NAVIGATION },

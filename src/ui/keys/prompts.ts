@@ -2,11 +2,12 @@ import type { Question } from "../../engine/agents/answer.ts"
 import type { Edit } from "../../engine/run/events.ts"
 import { continuation } from "../../engine/run/interpret.ts"
 import { outcomeOf } from "../../engine/run/outcome.ts"
+import { workflowOf } from "../../engine/run/select.ts"
 import { bestRound } from "../../engine/run/trend.ts"
 import { count } from "../../engine/text/printable.ts"
 import type { Screen, View } from "../state/view.ts"
 import { dollars } from "../text/format.ts"
-import type { Binding } from "./binding.ts"
+import type { Action, Binding } from "./binding.ts"
 import { ADD_FINDING } from "./triage.ts"
 
 function on(screen: Screen, bindings: Binding[]): Binding[] {
@@ -114,16 +115,36 @@ export const PAUSE = on("pause", [
     hint: { rank: 1, text: ({ run }) => `back to round ${bestRound(run) ?? 1}` },
     act: () => ({ send: { type: "restore" } }),
   },
+  {
+    keys: ["D"],
+    help: "After a debate's NO-GO, draft the plan afresh",
+    hint: { rank: 1, text: ({ run }) => (workflowOf(run).givesGo ? "draft afresh" : undefined) },
+    act: () => ({ send: { type: "redraft" } }),
+  },
   { keys: ["x"], help: "End the run", hint: { rank: 1, text: "end" }, act: () => ({ send: { type: "end" } }) },
 ])
+
+function permit(allowed: boolean): (view: View) => Action {
+  return ({ run }) => ({ send: { type: "permit", id: run.permits[0]?.id ?? "", allowed } })
+}
+
+export const PERMIT = on("permit", [
+  { keys: ["y"], help: "Run it, this once", hint: { rank: 0, text: "run it" }, act: permit(true) },
+  { keys: ["n"], help: "Refuse it", hint: { rank: 0, text: "refuse" }, act: permit(false) },
+])
+
+function awaitsSignOff({ run }: View): boolean {
+  const { status } = outcomeOf(run)
+  return !run.signedOff && (status === "conditional" || (status === "passed" && workflowOf(run).givesGo === true))
+}
 
 export const RESULT = on("result", [
   {
     keys: ["y"],
-    help: "Sign off a conditional pass",
+    help: "Sign off a conditional pass, or a debate's GO",
     hint: {
       rank: 0,
-      text: ({ run }) => (outcomeOf(run).status === "conditional" && !run.signedOff ? "sign off" : undefined),
+      text: (view) => (awaitsSignOff(view) ? "sign off" : undefined),
     },
     act: () => ({ send: { type: "sign-off" } }),
   },

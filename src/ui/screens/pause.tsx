@@ -1,5 +1,6 @@
 import type { ReactElement } from "react"
 import { recommendation } from "../../engine/run/advice.ts"
+import { goVerdictOf } from "../../engine/run/outcome.ts"
 import { blockingFindings } from "../../engine/run/select.ts"
 import type { Prompt } from "../../engine/run/steps.ts"
 import { nextRoundCost } from "../../engine/run/trend.ts"
@@ -15,9 +16,10 @@ export function Pause({ pause, ...size }: Size & { pause: Extract<Prompt, { kind
   const { run } = useView()
   const { width } = inside(size)
   const cost = nextRoundCost(run)
+  const verdict = goVerdictOf(run)
   const spent = `${dollars(run.spentUsd)} of ${dollars(run.settings.maxCost)} is spent`
   const lines = sections(
-    paragraph(pause.message, width, (row) => warning(bold(row))),
+    paragraph(verdict ? `${verdict}. ${pause.message}` : pause.message, width, (row) => warning(bold(row))),
     [
       ...hanging(accent("Recommendation  "), recommendation(run, pause.reason), width),
       ...hanging(
@@ -26,7 +28,7 @@ export function Pause({ pause, ...size }: Size & { pause: Extract<Prompt, { kind
         width,
       ),
     ],
-    roundLines(run, width),
+    run.rounds.length > 0 ? roundLines(run, width) : [],
     findingList("Still blocking", blockingFindings(run), width),
   )
   return <ScrollPanel {...size} focused region="page" moreKey="j" title="Paused" lines={["", ...lines]} />

@@ -7,7 +7,7 @@ import { fit, hanging, paragraph, type Size } from "../text/layout.ts"
 import { accent, bold, dim, selected } from "../text/style.ts"
 
 export function QuestionScreen({ questions, ...size }: Size & { questions: Question[] }): ReactElement {
-  const { choice } = useView()
+  const { choice, run } = useView()
   const room = inside(size)
   const width = Math.min(room.width, 100)
   const { question = "", options = [] } = questions[0] ?? {}
@@ -17,7 +17,7 @@ export function QuestionScreen({ questions, ...size }: Size & { questions: Quest
     return at === choice ? rows.map((row) => selected(fit(row, width))) : rows
   })
   const closing = paragraph(
-    "The choice is yours, not the fixer's. Your answer is recorded under Decisions.",
+    `The choice is yours, not the ${run.making?.role ?? "fixer"}'s.${run.target.kind === "plan" ? " Your answer is recorded under Decisions." : ""}`,
     width,
     dim,
   )

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react"
-import { conditionsOf, outcomeOf, type Status } from "../../engine/run/outcome.ts"
+import { goVerdictOf, outcomeOf, type Status } from "../../engine/run/outcome.ts"
 import { blockingFindings, isBlocking, isUnresolved } from "../../engine/run/select.ts"
 import type { Finding } from "../../engine/run/state.ts"
 import { growth } from "../../engine/run/trend.ts"
@@ -8,6 +8,7 @@ import { inside } from "../components/panel.tsx"
 import { ScrollPanel } from "../components/scroll-panel.tsx"
 import { useView } from "../state/store.ts"
 import { NO_MODEL } from "../text/banner.ts"
+import { conditionLines } from "../text/conditions.ts"
 import { clock, dollars, percent } from "../text/format.ts"
 import { dotted, hanging, paragraph, type Size, sections } from "../text/layout.ts"
 import { findingList, roundLines } from "../text/rounds.ts"
@@ -27,14 +28,16 @@ export function Result(size: Size): ReactElement {
   const { run } = useView()
   const { width } = inside(size)
   const { status, reason } = outcomeOf(run)
-  const [verdict, style] = VERDICTS[status]
+  const [word, style] = VERDICTS[status]
+  const verdict = goVerdictOf(run) ?? word
   const list = (heading: string, belongs: (finding: Finding) => boolean): string[] =>
     findingList(heading, run.findings.filter(belongs), width)
   const grown = percent(growth(run))
   const lines = sections(
     hanging(`${style(inverse(bold(` ${verdict} `)))}  `, reason, width),
     run.settings.hasModel ? [] : paragraph(NO_MODEL, width, warning),
-    conditionsOf(run).flatMap((condition) => hanging(warning("! "), condition, width)),
+    run.root === run.origin ? [] : paragraph(`The code is in ${run.root}. Nothing was pushed.`, width),
+    conditionLines(run, width),
     [
       dotted([
         count(run.rounds.length, "round"),

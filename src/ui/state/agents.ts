@@ -19,7 +19,7 @@ export interface Agent {
 export function agentsOf(view: View, panes: Panes): Agent[] {
   const { run } = view
   const round = run.rounds[shownRound(view) - 1]
-  if (!round) return []
+  if (!round || run.making) return [...panes.values()].flatMap((pane) => helper(run, pane, panes))
   const gateKey = reviewKey(round, GATE.name)
   const hasGate = panes.has(gateKey) || gateKey in run.answers || gateKey in run.failures
   const reviewers = [...round.seats, ...(hasGate ? [GATE] : [])].map(({ name }): Agent => {
@@ -42,7 +42,7 @@ function helper(run: Run, pane: Pane, panes: Panes): Agent[] {
   if (task.job === "review" || status === "waiting") return []
   const answer = run.answers[task.key]
   const name = task.job === "verify" ? `${task.role} ${task.finding}` : task.role
-  const result = answer ? (answer.verdict?.verdict ?? count(answer.edits.length, "edit")) : ""
+  const result = answer ? (answer.verdict?.verdict ?? answer.tier ?? count(answer.edits.length, "edit")) : ""
   return [{ key: task.key, name, status, result, pane }]
 }
 

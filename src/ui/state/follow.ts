@@ -18,7 +18,8 @@ export function follow(before: View, run: Run): View {
 }
 
 function subjectOf(view: View): string {
-  const { prompt } = view
+  const { prompt, run } = view
+  if (run.permits[0]) return run.permits[0].id
   return prompt?.kind === "question" ? `question ${prompt.questions[0]?.question}` : dueScreen(view)
 }
 
@@ -26,6 +27,7 @@ function subjectOf(view: View): string {
 export function needOf(view: View): string | undefined {
   const { prompt, run } = view
   const round = lastRound(run)
+  if (run.permits[0]) return run.permits[0].id
   if (!prompt) return dueScreen(view) === "result" ? "result" : undefined
   if (prompt.kind !== "triage") return prompt.kind
   return round && isReviewed(run, round) ? `triage ${round.number} ${prompt.stalled !== undefined}` : undefined

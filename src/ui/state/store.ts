@@ -42,7 +42,7 @@ export function connect({ session, view, live }: Store, onNeeded: () => void): (
     if (update.kind === "activity") return
     publish()
     if (update.kind !== "event") return
-    view.setState((before) => follow(before, update.run))
+    view.setState((before) => follow({ ...before, backend: session.backend }, update.run))
     if (SETS_TO_WORK.includes(update.event.type)) need = undefined
     const next = needOf(view.getState()) ?? need
     if (next !== need) onNeeded()

@@ -5,9 +5,10 @@ import { isFinished } from "../../engine/run/outcome.ts"
 import { lastRound } from "../../engine/run/select.ts"
 import type { Run } from "../../engine/run/state.ts"
 import type { Prompt } from "../../engine/run/steps.ts"
+import { awaitsTier } from "../../engine/run/tiers.ts"
 import type { Line } from "./line-editor.ts"
 
-export type Screen = "triage" | "approval" | "question" | "pause" | "result" | "help" | "info"
+export type Screen = "triage" | "making" | "permit" | "approval" | "question" | "pause" | "result" | "help" | "info"
 export type Focus = "findings" | "detail" | "source" | "agents"
 export type Region = Exclude<Focus, "findings"> | "page" | "overlay"
 
@@ -69,8 +70,10 @@ export function initialView(run: Run, backend: BackendInfo | undefined): View {
 
 /** The screen that the run itself calls for. */
 export function dueScreen({ run, prompt }: Pick<View, "run" | "prompt">): Screen {
-  if (!prompt) return isFinished(run) ? "result" : "triage"
-  return prompt.kind === "failed" ? "triage" : prompt.kind
+  if (run.permits.length > 0) return "permit"
+  if (prompt && prompt.kind !== "failed") return prompt.kind
+  if (!prompt && isFinished(run)) return "result"
+  return run.making || awaitsTier(run) ? "making" : "triage"
 }
 
 /** The user has closed triage, and the run is working towards what follows. */

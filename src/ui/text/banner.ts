@@ -1,5 +1,6 @@
 import { outcomeOf } from "../../engine/run/outcome.ts"
-import { isReviewed, lastRound } from "../../engine/run/select.ts"
+import { caveatsOf, isReviewed, lastRound } from "../../engine/run/select.ts"
+import type { Run } from "../../engine/run/state.ts"
 import { isGoingOn, type View } from "../state/view.ts"
 import { clip, hanging } from "./layout.ts"
 import { accent, bad, warning } from "./style.ts"
@@ -20,7 +21,14 @@ export function bannerLines(view: View, width: number): string[] {
   return [
     ...(run.settings.hasModel ? [] : say("!", NO_MODEL, warning)),
     ...(awaitsReviewers ? say("›", "Triage is closed. The run goes on once every reviewer has answered.", accent) : []),
+    ...announcements(run).flatMap((text) => say("›", text, warning)),
     ...(prompt?.kind === "failed" ? say("✗", outcomeOf(run).reason, bad) : []),
     ...(prompt?.kind === "triage" && prompt.stalled ? say("!", prompt.stalled, warning) : []),
   ]
+}
+
+/** The newest of each kind; the result lists them all. */
+function announcements(run: Run): string[] {
+  const adapted = run.adaptations.filter(({ round }) => round >= run.rounds.length - 1)
+  return [adapted.at(-1)?.message, caveatsOf(run).at(-1)].flatMap((text) => text ?? [])
 }

@@ -1,5 +1,5 @@
 import type { Decision } from "../../engine/findings/schema.ts"
-import { evidenceStanding, isBlocking, isVerifying } from "../../engine/run/select.ts"
+import { evidenceStanding, isBlocking, isVerifying, lacksProof } from "../../engine/run/select.ts"
 import type { Finding, Run } from "../../engine/run/state.ts"
 import { oneLine } from "../../engine/text/printable.ts"
 import { accent, bad, dim, good, plain, type Style, special, warning } from "./style.ts"
@@ -35,6 +35,7 @@ export const MARKS: readonly Mark[] = [
 export function decisionLabel(run: Run, finding: Finding): string {
   const { state, by } = finding.decision
   if (isVerifying(finding)) return accent("verifying…")
+  if (state === "open" && lacksProof(run, finding.reports)) return warning("UNVERIFIABLE")
   if (state === "open") return isBlocking(run, finding) ? warning("uncertain") : "open"
   return STYLES[state](state) + dim(` by ${by === "user" ? "you" : by}`)
 }

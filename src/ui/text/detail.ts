@@ -52,6 +52,7 @@ function supportLines(report: Report, width: number): string[] {
   return [
     ...(report.scenario === report.problem ? [] : hanging(label("Scenario"), report.scenario, width)),
     ...hanging(label("Fix"), report.fix, width),
+    ...hanging(label("Effort"), report.effort ?? "", width),
     ...(isLost ? hanging(`${label("Quote")}${bad("✗")} `, `not found: ${report.quote}`, width) : []),
     ...report.evidence.flatMap((piece, at) => {
       const lead = `${label(at === 0 ? "Evidence" : "")}${piece.holds ? good("✓") : bad("✗")} `

@@ -18,7 +18,8 @@ function messageFor(run: Run, writes: Run["writes"]): string {
     writes.flatMap(({ purpose, rulings }) => (purpose === "fix" ? rulings.map(({ id }) => id) : [])),
   )
   const round = run.rounds.length
-  const subject = fixed.length > 0 ? `Fix the findings of review round ${round}` : "Take back the fixes of a review"
+  const other = round === 0 ? oneLine(run.task) : "Take back the fixes of a review"
+  const subject = fixed.length > 0 ? `Fix the findings of review round ${round}` : other
   const list = fixed.map(({ lead }) => `- ${oneLine(lead.title)}`).join("\n")
   return [subject, list, `Review-Run: ${run.id}/${run.writes.length}`].filter(Boolean).join("\n\n")
 }

@@ -5,6 +5,7 @@ import { collide, isSameSplice, movedClear, spliced } from "../../repo/splices.t
 import { findingsNamed, placeEdit } from "../edit-check.ts"
 import type { Edit, FileChange, RunEvent } from "../events.ts"
 import { fixable, hasOwnRepair, leftToRedo, repairOf } from "../fix-steps.ts"
+import { askedAnew } from "../questions.ts"
 import { findingsById, workflowOf } from "../select.ts"
 import type { Fix, Round, Run } from "../state.ts"
 import { textsIn, type Workspace } from "../workspace.ts"
@@ -27,9 +28,8 @@ export function planFix(run: Run, round: Round): RunEvent {
 
 /** Puts the fixers' edits together. Where two findings' edits collide, the later one is left to be redone. */
 export function propose(run: Run, fix: Fix, workspace: Workspace): RunEvent {
-  // A fixer that asked did not know the answer, so it starts again with it.
-  const asked = fix.batches.flatMap(({ key }) => run.answers[key]?.questions ?? [])
-  if (asked.length > 0 && !wasAskedBefore(run, fix, asked)) return { type: "fix_ended", end: "answered", note: "" }
+  const keys = fix.batches.map(({ key }) => key)
+  if (askedAnew(run, keys)) return { type: "fix_ended", end: "answered", note: "" }
 
   const texts = textsIn(workspace, run)
   const repairs = findingsById(run, fix.repairs).map((finding) =>
@@ -52,16 +52,6 @@ export function propose(run: Run, fix: Fix, workspace: Workspace): RunEvent {
   const edits = [...taken, ...decisionOffers(run, taken)].map((offer, index) => ({ ...offer, id: `E${index + 1}` }))
   const files = [...new Set(edits.map(({ path }) => path))].map((path) => ({ path, text: texts.read(path) ?? "" }))
   return { type: "proposed", proposal: { edits, files, redo } }
-}
-
-function wasAskedBefore(run: Run, fix: Fix, asked: readonly { question: string }[]): boolean {
-  const earlier = run.rounds.flatMap((round) => round.fixes).filter((other) => other !== fix)
-  const known = new Set(
-    earlier
-      .flatMap(({ batches }) => batches.flatMap(({ key }) => run.answers[key]?.questions ?? []))
-      .map(({ question }) => question),
-  )
-  return asked.every(({ question }) => known.has(question))
 }
 
 /** A group is one finding's edits, and is taken whole or not at all. */

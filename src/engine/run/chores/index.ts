@@ -8,6 +8,7 @@ import type { Workspace } from "../workspace.ts"
 import { commit } from "./commit.ts"
 import { apply, planFix, propose } from "./fix.ts"
 import { check, conclude, lookForChange, withoutOutdated } from "./look.ts"
+import { place } from "./place.ts"
 import { startRound } from "./start-round.ts"
 import { goBack, write } from "./write.ts"
 
@@ -19,6 +20,8 @@ export async function doChore(chore: Chore, run: Run, workspace: Workspace): Pro
   const change = NEEDS_PRESENT_TEXT.includes(chore) ? await lookForChange(run, workspace) : undefined
   if (change) return change
   switch (chore) {
+    case "place":
+      return place(run, present(run.making), workspace)
     case "start-round":
       return startRound(run, workspace)
     case "check":

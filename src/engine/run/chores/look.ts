@@ -1,8 +1,9 @@
 import { isQuoteGone } from "../../findings/evidence.ts"
+import { notesIn } from "../../findings/notes.ts"
 import { CHECK, checkReport, identityOf, isFromAgent } from "../../findings/own-reports.ts"
 import type { Report } from "../../findings/schema.ts"
 import type { EventOf, Row, RunEvent } from "../events.ts"
-import { isUnresolved, lastRound } from "../select.ts"
+import { isUnresolved, lastRound, workflowOf } from "../select.ts"
 import type { Finding, Run } from "../state.ts"
 import type { Snapshot, Target } from "../target.ts"
 import type { Workspace } from "../workspace.ts"
@@ -11,13 +12,15 @@ const EDITED_BY_USER = { state: "fixed", by: "user", reason: "you edited the quo
 
 /** What someone else has done to the target since it was last seen. */
 export async function lookForChange(run: Run, { target }: Workspace): Promise<EventOf<"changed"> | undefined> {
+  if (run.making) return undefined
   const snapshot = await target.read()
   if (snapshot.sha256 === run.current.sha256) return undefined
   const rulings = run.findings
     .filter((finding) => isUnresolved(finding) && !isOnlyChecked(finding))
     .filter((finding) => wasEditedAway(finding.lead, run.current, snapshot, target))
     .map(({ id }) => ({ id, decision: EDITED_BY_USER }))
-  return { type: "changed", snapshot, rulings, abandons: false }
+  const notes = workflowOf(run).userEditsBlock && lastRound(run) ? notesIn(run, snapshot) : undefined
+  return { type: "changed", snapshot, rulings, abandons: false, notes }
 }
 
 function wasEditedAway(report: Report, before: Snapshot, after: Snapshot, target: Target): boolean {

@@ -1,9 +1,10 @@
+import { verificationReminder } from "../../plan/success.ts"
 import type { RunEvent, Seat } from "../events.ts"
 import { unreviewedFix } from "../last-fix.ts"
-import { workflowOf } from "../select.ts"
+import { hasAdapted, workflowOf } from "../select.ts"
 import type { Run } from "../state.ts"
-import type { Depth } from "../target.ts"
-import type { Workspace } from "../workspace.ts"
+import { DEPTHS, type Depth } from "../target.ts"
+import { textsIn, type Workspace } from "../workspace.ts"
 
 const TECHNIQUES: Record<Depth, string> = {
   light: "pre-mortem",
@@ -11,18 +12,24 @@ const TECHNIQUES: Record<Depth, string> = {
   deep: "pre-mortem, inversion, red team, first principles",
 }
 
-export function startRound(run: Run, { target, customReviewers }: Workspace): RunEvent {
+export function startRound(run: Run, workspace: Workspace): RunEvent {
   const { settings } = run
   const workflow = workflowOf(run)
-  const { depth, reason } = settings.depth
-    ? { depth: settings.depth, reason: "set by --depth" }
-    : target.depth(run.current)
+  const { depth, reason } = depthOf(run, workspace)
   const roles = [
-    ...(settings.reviewers ?? [...workflow.reviewers(depth, run), ...customReviewers.keys()]),
+    ...(settings.reviewers ?? [...workflow.reviewers(depth, run), ...workspace.customReviewers.keys()]),
     ...(workflow.reviewsFixes && unreviewedFix(run, run.rounds.length + 1).length > 0 ? ["fix-review"] : []),
-  ]
+  ].filter((role) => role !== "adversarial" || !hasAdapted(run, "drop-adversarial"))
   const seats = [...new Set(roles)].flatMap((role) => workflow.seatsOf?.(role, run) ?? seatOf(role, depth))
-  return { type: "round_started", depth, depthReason: reason, seats }
+  const reminder = workflow.demandsProof ? verificationReminder(run.current, textsIn(workspace, run)) : undefined
+  return { type: "round_started", depth, depthReason: reason, seats, reminder }
+}
+
+function depthOf(run: Run, { target }: Workspace): { depth: Depth; reason: string } {
+  const { depth: given } = run.settings
+  const own = given ? { depth: given, reason: "set by --depth" } : target.depth(run.current)
+  const lower = hasAdapted(run, "lower-depth") ? DEPTHS[DEPTHS.indexOf(own.depth) - 1] : undefined
+  return lower ? { depth: lower, reason: `lowered from ${own.depth}, since the count did not fall` } : own
 }
 
 function seatOf(role: string, depth: Depth): Seat {

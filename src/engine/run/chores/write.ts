@@ -3,7 +3,7 @@ import { conflictsOf, contentText, writeChanges } from "../../repo/changes.ts"
 import { reverted } from "../../repo/revert.ts"
 import { locateQuote } from "../../text/locate.ts"
 import type { FileChange, RunEvent, Write } from "../events.ts"
-import { firstRoundOf } from "../select.ts"
+import { firstRoundOf, workflowOf } from "../select.ts"
 import type { Finding, Run } from "../state.ts"
 import type { Target } from "../target.ts"
 
@@ -18,7 +18,7 @@ export async function write(run: Run, writing: NonNullable<Run["writing"]>, targ
 }
 
 /** Takes back what the run wrote from `round` on. */
-export function goBack(run: Run, round: number, purpose: Exclude<Write["purpose"], "fix">): RunEvent {
+export function goBack(run: Run, round: number, purpose: Exclude<Write["purpose"], "fix" | "draft">): RunEvent {
   const undone = run.writes.filter((write) => write.round >= round)
   const changes = reverted(
     run.root,
@@ -26,24 +26,20 @@ export function goBack(run: Run, round: number, purpose: Exclude<Write["purpose"
   )
   const unfixed = new Set(undone.flatMap((write) => write.rulings).map(({ id }) => id))
   const rulings = run.findings.flatMap((finding) => {
-    const decision = afterGoingBack(finding, round, unfixed.has(finding.id), changes)
+    const isWanted = purpose === "undo" || !workflowOf(run).adapts || finding.severity === "blocker"
+    const decision = afterGoingBack(finding, round, unfixed.has(finding.id), isWanted && stillApplies(finding, changes))
     return decision ? [{ id: finding.id, decision, paths: [] }] : []
   })
   return { type: "writing", write: { purpose, changes, rulings } }
 }
 
-function afterGoingBack(
-  finding: Finding,
-  round: number,
-  lostFix: boolean,
-  changes: readonly FileChange[],
-): Decision | undefined {
+function afterGoingBack(finding: Finding, round: number, lostFix: boolean, isKept: boolean): Decision | undefined {
   const { state } = finding.decision
   if (state === "rejected" || state === "skipped" || (state === "fixed" && !lostFix)) return undefined
   const reopened: Decision | undefined =
     state === "fixed" ? { state: "accepted", by: "engine", reason: "its fix was taken back" } : undefined
-  if (firstRoundOf(finding) <= round || stillApplies(finding, changes)) return reopened
-  return { state: "skipped", by: "engine", reason: `raised after round ${round}, on text that was taken back` }
+  if (firstRoundOf(finding) <= Math.max(1, round) || isKept) return reopened
+  return { state: "skipped", by: "engine", reason: "raised on text that was taken back" }
 }
 
 function stillApplies({ lead }: Finding, changes: readonly FileChange[]): boolean {

@@ -1,0 +1,44 @@
+import { mkdirSync } from "node:fs"
+import { join } from "node:path"
+import { messageOf } from "../engine/errors.ts"
+import { artifactFolderName } from "../engine/repo/artifact-folder.ts"
+import { writeAtomically } from "../engine/repo/atomic.ts"
+import type { RunEvent } from "../engine/run/events.ts"
+import type { Session } from "../engine/run/session.ts"
+import type { Run } from "../engine/run/state.ts"
+import { roundFiles, summaryFile } from "./report/round-files.ts"
+
+/** A round's files are whole at these, so a run that is killed leaves its finished rounds behind. */
+const MILESTONES: readonly RunEvent["type"][] = ["round_started", "fix_planned", "written"]
+
+/** Writes each round's files as the run goes. The function that it returns writes the last, and says where. */
+export function keepArtifacts(session: Session, folder: string): () => string {
+  session.subscribe((update) => {
+    if (update.kind === "event" && MILESTONES.includes(update.event.type)) {
+      write(update.run, folder, update.run.rounds.length - 1)
+    }
+  })
+  return () => writeAllArtifacts(session.run, folder)
+}
+
+export function writeAllArtifacts(run: Run, folder: string): string {
+  return write(run, folder, 1)
+}
+
+/** The log holds all that these files do, so failing to write them is told, and stops nothing. */
+function write(run: Run, folder: string, fromRound: number): string {
+  const own = join(folder, artifactFolderName(run.id))
+  const put = (place: string, files: Record<string, string>): void => {
+    mkdirSync(place, { recursive: true })
+    for (const [name, text] of Object.entries(files)) writeAtomically(join(place, name), Buffer.from(text))
+  }
+  try {
+    put(own, summaryFile(run))
+    for (const round of run.rounds.filter(({ number }) => number >= fromRound)) {
+      put(join(own, `round-${round.number}`), roundFiles(run, round))
+    }
+    return `Each round's files are in ${own}`
+  } catch (error) {
+    return `The rounds' files could not be written (${messageOf(error)}). Try: review-tui report ${run.id} --artifacts DIR`
+  }
+}

@@ -1,0 +1,54 @@
+import type { ProposedEdit } from "../../agents/answer.ts"
+import { UserError } from "../../errors.ts"
+import { decisionSplice } from "../../plan/decisions.ts"
+import { contentLike, readContent } from "../../repo/changes.ts"
+import { spliced } from "../../repo/splices.ts"
+import { placeEdit } from "../edit-check.ts"
+import type { Making, RunEvent, Write } from "../events.ts"
+import { makeKey } from "../questions.ts"
+import { isBlocking, isUnresolved } from "../select.ts"
+import type { Run } from "../state.ts"
+import { textsIn, type Workspace } from "../workspace.ts"
+
+/** Logs what the author or the coder wrote as a write. */
+export function place(run: Run, making: Making, workspace: Workspace): RunEvent {
+  const edits = run.answers[makeKey(run.makeAttempt)]?.edits ?? []
+  const write = making.role === "author" ? plan(run, making, edits) : code(run, workspace, edits)
+  return { type: "writing", write: { purpose: "draft", ...write } }
+}
+
+export function draftPath({ target, current }: Run): string {
+  return current.documents[0]?.path ?? (target.kind === "plan" ? target.path : "")
+}
+
+function plan(run: Run, { replaces }: Making, edits: readonly ProposedEdit[]): Omit<Write, "purpose"> {
+  const path = draftPath(run)
+  const before = readContent(run.root, path)
+  if (before && before.sha256 !== replaces) {
+    throw new UserError(`${path} was changed while the author worked. Move it away and go on: the draft is kept.`)
+  }
+  const text = edits.at(-1)?.new ?? ""
+  const whole = spliced(text, [decisionSplice({ path, text }, run.replies)])
+  const rulings = run.findings.filter(isUnresolved).map((finding) => ({
+    id: finding.id,
+    paths: [path],
+    decision: isBlocking(run, finding)
+      ? ({ state: "fixed", by: "fixer", reason: "the plan was drafted afresh" } as const)
+      : ({ state: "skipped", by: "engine", reason: "raised on the plan that was replaced" } as const),
+  }))
+  return {
+    changes: [{ path, before, after: contentLike(run.rounds.length > 0 ? before : null, whole, path) }],
+    rulings,
+  }
+}
+
+/** An edit whose place has gone since is left out; the review that follows judges what is on disk. */
+function code(run: Run, workspace: Workspace, edits: readonly ProposedEdit[]): Omit<Write, "purpose"> {
+  const texts = textsIn(workspace, run)
+  const splices = edits.map((edit) => placeEdit(edit, run, workspace, texts)).filter((one) => typeof one !== "string")
+  const changes = [...Map.groupBy(splices, ({ path }) => path)].map(([path, own]) => {
+    const before = readContent(run.root, path)
+    return { path, before, after: contentLike(before, spliced(texts.read(path) ?? "", own), path) }
+  })
+  return { changes, rulings: [] }
+}

@@ -1,0 +1,39 @@
+import type { Question } from "../agents/answer.ts"
+import { activeFix, workflowOf } from "./select.ts"
+import type { Run } from "./state.ts"
+import { ask, record, type Step } from "./steps.ts"
+
+/** An agent that still asks after this many tries is stuck. */
+const MOST_UNATTENDED_TRIES = 4
+
+export function makeKey(attempt: number): string {
+  return `make/${attempt}`
+}
+
+export function questionsOf(run: Run, keys: readonly string[]): Question[] {
+  return keys.flatMap((key) => run.answers[key]?.questions ?? [])
+}
+
+/** What the author, the coder or the fixers have asked, and no one has answered. */
+export function waitingQuestions(run: Run): Question[] {
+  const keys = run.making ? [makeKey(run.makeAttempt)] : (activeFix(run)?.batches ?? []).map(({ key }) => key)
+  return questionsOf(run, run.ended ? [] : keys).filter(
+    ({ question }) => !run.replies.some((reply) => reply.question === question),
+  )
+}
+
+/** An agent that asked something new did not know the answer, so it starts again with it. */
+export function askedAnew(run: Run, keys: readonly string[]): boolean {
+  const earlier = Object.keys(run.answers).filter((key) => !keys.includes(key))
+  const known = new Set(questionsOf(run, earlier).map(({ question }) => question))
+  return questionsOf(run, keys).some(({ question }) => !known.has(question))
+}
+
+/** An unattended run takes the agent's own recommendation. Undefined once it has done that too often. */
+export function questionSteps(run: Run, questions: Question[], tries: number): Step[] | undefined {
+  const [first] = questions
+  if (!first || !workflowOf(run).unattended) return ask({ kind: "question", questions })
+  if (tries > MOST_UNATTENDED_TRIES) return undefined
+  const choice = first.options[0] ?? "Whatever is simplest and easiest to reverse"
+  return record({ type: "replied", question: first.question, answer: `${choice} (assumed)`, assumed: true })
+}

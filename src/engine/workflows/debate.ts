@@ -1,0 +1,12 @@
+import type { Workflow } from "./workflow.ts"
+
+export const debate: Workflow = {
+  reviewers: () => ["critic"],
+  blocksAt: "blocker",
+  maxRounds: 5,
+  gate: false,
+  reviewsFixes: false,
+  demandsProof: true,
+  userEditsBlock: true,
+  givesGo: true,
+}

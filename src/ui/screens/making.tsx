@@ -1,0 +1,29 @@
+import { Box } from "ink"
+import type { ReactElement } from "react"
+import { tierOf } from "../../engine/run/tiers.ts"
+import { oneLine } from "../../engine/text/printable.ts"
+import { AgentPane } from "../components/agent-pane.tsx"
+import { Lines } from "../components/panel.tsx"
+import { agentsOf } from "../state/agents.ts"
+import { useLive, useView } from "../state/store.ts"
+import { bannerLines } from "../text/banner.ts"
+import { clip, dotted, type Size } from "../text/layout.ts"
+import { accent, dim } from "../text/style.ts"
+
+/** Before there is anything to review: the classifier, the author or the coder at work. */
+export function Making({ width, height }: Size): ReactElement {
+  const view = useView()
+  const { run } = view
+  const panes = useLive((live) => live.panes)
+  const agent = agentsOf(view, panes).at(-1)
+  const doing = { author: "Drafting", coder: "Coding", none: "Sizing up the plan" }[run.making?.role ?? "none"]
+  const title = clip(` ${dotted([accent(doing), tierOf(run) ?? "", dim(oneLine(run.task))])}`, width)
+  const lines = [title, ...bannerLines(view, width)]
+  const room = { width, height: height - lines.length }
+  return (
+    <>
+      <Lines width={width} lines={lines} />
+      {agent ? <AgentPane agent={agent} focused={false} {...room} /> : <Box {...room} />}
+    </>
+  )
+}

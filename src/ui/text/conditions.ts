@@ -1,0 +1,28 @@
+import { conditionsOf } from "../../engine/run/conditions.ts"
+import { caveatsOf } from "../../engine/run/select.ts"
+import type { Run } from "../../engine/run/state.ts"
+import { oneLine } from "../../engine/text/printable.ts"
+import { fit, hanging, sections } from "./layout.ts"
+import { bold, dim, warning } from "./style.ts"
+
+const EFFORT_WIDTH = 18
+
+/** What a result leans on, and what limits its worth. */
+export function conditionLines(run: Run, width: number): string[] {
+  const conditions = conditionsOf(run)
+  const cells = (id: string, priority: string, effort: string): string =>
+    `  ${id.padEnd(4)}${priority.padEnd(10)}${fit(effort, EFFORT_WIDTH)}  `
+  const rows = conditions.flatMap(({ condition, finding, effort, priority }) =>
+    hanging(
+      priority ? cells(finding ?? "", priority, oneLine(effort ?? "not given")) : warning("  ! "),
+      condition,
+      width,
+    ),
+  )
+  const head = conditions.some(({ priority }) => priority) ? [dim(`${cells("", "priority", "effort")}condition`)] : []
+  const caveats = caveatsOf(run).flatMap((caveat) => hanging(warning("  ! "), caveat, width))
+  return sections(
+    rows.length > 0 ? [bold("Conditions"), ...head, ...rows] : [],
+    caveats.length > 0 ? [bold("Bear in mind"), ...caveats] : [],
+  )
+}
