@@ -8,7 +8,7 @@ import { offLimits } from "../repo/access.ts"
 const PRIVATE_VARIABLES = ["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"]
 
 /** All that the file tools refuse. Ignored folders are walked too, since that is where secrets are kept. */
-async function refusedIn({ root, hidden }: Scope, signal: AbortSignal): Promise<string[]> {
+export async function refusedIn({ root, hidden }: Scope, signal: AbortSignal): Promise<string[]> {
   const whyNot = offLimits(root, hidden)
   const refused: string[] = []
   async function walk(folder: string): Promise<void> {

@@ -1,0 +1,46 @@
+import { writeFile } from "node:fs/promises"
+import { join } from "node:path"
+import type { Dialect } from "../program/dialect.ts"
+import { answerSchema } from "../program/form.ts"
+import { systemText } from "../program/wording.ts"
+import { ClaudeListener } from "./listener.ts"
+import { settingsFor } from "./settings.ts"
+
+const MAX_TURNS = 80
+const OUTPUT = "-p --output-format stream-json --verbose --include-partial-messages --no-session-persistence"
+// Plain `-p` runs the repository's hooks and MCP servers unasked. `--bare` would lose a subscription's login.
+const CONFINED = "--safe-mode --restricted --strict-mcp-config --disable-slash-commands --permission-mode dontAsk"
+const NO_COMMANDS =
+  "Agents on Claude Code could not run commands, as it is given only tools that read. " +
+  "For that, use --backend api or --backend codex."
+
+export const CLAUDE: Dialect = {
+  title: "Claude Code",
+  idle: 300_000,
+  async prepare(setting) {
+    const { call, hooks, options, scratch } = setting
+    if (call.probes?.commands) hooks.onCaveat?.(NO_COMMANDS)
+    const settings = join(scratch, "settings.json")
+    await writeFile(settings, JSON.stringify(await settingsFor(setting)))
+    const limits = call.probes?.commands ? "\n\nYou cannot run commands here, whatever your instructions say." : ""
+    return {
+      args: [
+        ...`${OUTPUT} ${CONFINED} --max-turns ${MAX_TURNS}`.split(" "),
+        ...["--tools", call.probes?.web ? "Read,Grep,Glob,WebSearch" : "Read,Grep,Glob"],
+        ...["--settings", settings],
+        ...["--system-prompt", systemText(call) + limits],
+        ...["--json-schema", JSON.stringify(answerSchema(call.produces))],
+        ...["--model", options.model ?? call.family ?? "sonnet"],
+        ...(options.effort ? ["--effort", options.effort] : []),
+      ],
+      env: {
+        // By default even a bad key is tried ten times more.
+        CLAUDE_CODE_MAX_RETRIES: options.env.CLAUDE_CODE_MAX_RETRIES ?? "2",
+        MAX_STRUCTURED_OUTPUT_RETRIES: "2",
+        // Otherwise `@path` or "ultrathink" in the text under review is taken as the user's wish.
+        CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
+      },
+      listen: () => new ClaudeListener(setting),
+    }
+  },
+}

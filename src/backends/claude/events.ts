@@ -1,0 +1,66 @@
+import type Anthropic from "@anthropic-ai/sdk"
+import { z } from "zod"
+
+// A later version may add or change fields. Only `is_error`, on which success rests, has no fallback.
+const text = z.string().nullish().catch(null)
+const amount = z.number().catch(0)
+
+const Block = z.object({
+  type: z.string(),
+  id: text,
+  name: text,
+  input: z.unknown().optional(),
+  tool_use_id: text,
+  is_error: z.boolean().catch(false),
+})
+export type Block = z.infer<typeof Block>
+const message = z.object({ content: z.array(Block).catch([]) }).catch({ content: [] })
+
+const ModelUsage = z.object({
+  inputTokens: amount,
+  outputTokens: amount,
+  cacheReadInputTokens: amount,
+  cacheCreationInputTokens: amount,
+  costBasis: text,
+})
+
+const Result = z.object({
+  type: z.literal("result"),
+  is_error: z.boolean(),
+  subtype: text,
+  terminal_reason: text,
+  stop_reason: text,
+  api_error: text,
+  api_error_status: z.number().nullish().catch(null),
+  result: text,
+  errors: z.array(z.string()).catch([]),
+  structured_output: z.unknown().optional(),
+  total_cost_usd: z.number().nullable().catch(null),
+  modelUsage: z.record(z.string(), ModelUsage).catch({}),
+})
+export type Result = z.infer<typeof Result>
+
+const Limit = z.object({
+  status: text,
+  resetsAt: z.number().nullish().catch(null),
+  isUsingOverage: z.boolean().catch(false),
+})
+export type Limit = z.infer<typeof Limit>
+
+/** The lines of `--output-format stream-json` that mean something to us. */
+export const ClaudeEvent = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("system"), subtype: text, status: text, error: text }),
+  z.object({
+    type: z.literal("stream_event"),
+    event: z.custom<Anthropic.RawMessageStreamEvent>((event) => typeof event === "object" && event !== null),
+  }),
+  z.object({ type: z.literal("assistant"), message, error: text }),
+  z.object({ type: z.literal("user"), message, tool_use_result: z.unknown().optional() }),
+  z.object({ type: z.literal("rate_limit_event"), rate_limit_info: Limit }),
+  Result,
+])
+
+/** Links, mixed with the model's remarks on them. */
+export const SearchResults = z.object({
+  results: z.array(z.object({ content: z.array(z.object({ url: z.string(), title: text })) }).catch({ content: [] })),
+})

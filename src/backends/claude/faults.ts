@@ -1,0 +1,63 @@
+import type { Failure } from "../../engine/agents/answer.ts"
+import { type Passing, SHORTEN } from "../program/dialect.ts"
+import { quoted } from "../program/environment.ts"
+import type { Environment } from "../program/options.ts"
+import type { Limit, Result } from "./events.ts"
+
+/** What was reported on the way to a result. */
+export interface Signs {
+  error?: string | null
+  limit?: Limit
+}
+
+const NOT_ALLOWED = [
+  "authentication_failed",
+  "oauth_org_not_allowed",
+  "account_on_hold",
+  "verification_required",
+  "cloud_credential_error",
+]
+
+export function isLimited(limit: Limit | undefined): boolean {
+  return limit?.status === "rejected" && !limit.isUsingOverage
+}
+
+export function usageLimit(limit: Limit | undefined, detail = ""): Failure {
+  const reset = isLimited(limit) && limit?.resetsAt ? new Date(limit.resetsAt * 1000) : undefined
+  const when = reset
+    ? `It resets on ${reset.toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" })}; resume then.`
+    : "Resume when it has reset or been raised."
+  return { kind: "usage-limit", message: `Claude Code has reached its usage limit${detail}. ${when}` }
+}
+
+/** Judged from the status fields alone: `subtype` is "success" even when the login failed. */
+export function faultOf(result: Result, { error, limit }: Signs, env: Environment): Failure | Passing | undefined {
+  if (result.stop_reason === "refusal") {
+    return { kind: "refused", message: "Claude Code's model refused to answer. Try another model with --model." }
+  }
+  if (!result.is_error && result.subtype === "success") return undefined
+  const said = quoted(result.result || result.errors.join(" ") || result.subtype || "", env)
+  const detail = said && ` (${said})`
+  const status = result.api_error_status ?? 0
+  const reason = result.terminal_reason
+  if (isLimited(limit) || error === "billing_error" || status === 402 || reason === "five_hour_line_reached") {
+    return usageLimit(limit, detail)
+  }
+  if (NOT_ALLOWED.includes(error ?? "") || result.api_error === "no_credential" || status === 401 || status === 403) {
+    const remedy = env.ANTHROPIC_API_KEY ? "Correct or unset ANTHROPIC_API_KEY" : "Log in with `claude auth login`"
+    return { kind: "auth", message: `Authentication failed in Claude Code${detail}. ${remedy}, then resume.` }
+  }
+  // Claude Code has already waited and tried again, so this is no passing burst.
+  if (error === "rate_limit" || status === 429) return usageLimit(limit, detail)
+  if (reason === "prompt_too_long" || reason === "blocking_limit" || status === 413) {
+    return { kind: "too-long", message: `The text is too long for Claude Code's model${detail}. ${SHORTEN}` }
+  }
+  if (result.subtype === "error_max_turns" || error === "max_output_tokens") {
+    const message = `Claude Code did not finish${detail}. Resume to try again, or review a smaller part.`
+    return { kind: "incomplete", message }
+  }
+  if (error === "model_not_found" || (status >= 400 && status < 500 && status !== 408 && status !== 409)) {
+    return { kind: "unavailable", message: `Claude Code's request was refused${detail}. Check --model.` }
+  }
+  return { cause: `Claude Code failed${detail}` }
+}

@@ -1,0 +1,29 @@
+import { z } from "zod"
+import { type Asked, ask, versionOf } from "../program/ask.ts"
+import { parsed } from "../program/form.ts"
+import type { ProgramStatus } from "../program/options.ts"
+
+const text = z.string().nullish().catch(null)
+const Login = z.object({
+  loggedIn: z.boolean(),
+  authMethod: text,
+  apiProvider: text,
+  apiKeySource: text,
+  email: text,
+  subscriptionType: text,
+})
+
+/** Asks Claude Code itself, and sends nothing to a model. */
+export async function claudeStatus(asked: Asked): Promise<ProgramStatus> {
+  const [version, { out }] = await Promise.all([versionOf(asked), ask(asked, ["auth", "status"])])
+  const login = Login.safeParse(parsed(out)).data
+  if (!login?.loggedIn) return { version, loggedIn: false, account: null, billing: "subscription" }
+  const cloud = login.apiProvider === "firstParty" ? null : login.apiProvider
+  const key = login.apiKeySource === "none" ? null : login.apiKeySource
+  if (cloud || key || asked.env.ANTHROPIC_AUTH_TOKEN || /key/i.test(login.authMethod ?? "")) {
+    const account = cloud ?? (key ? `API key from ${key}` : (login.authMethod ?? null))
+    return { version, loggedIn: true, account, billing: "per token" }
+  }
+  const account = [login.email ?? login.authMethod, login.subscriptionType].filter(Boolean).join(", ") || null
+  return { version, loggedIn: true, account, billing: "subscription" }
+}

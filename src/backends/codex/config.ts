@@ -1,0 +1,33 @@
+import { readFileSync } from "node:fs"
+import { homedir } from "node:os"
+import { join } from "node:path"
+import { codeOf, messageOf } from "../../engine/errors.ts"
+import type { Environment } from "../program/options.ts"
+
+export type Table = Record<string, unknown>
+
+export function codexHome(env: Environment): string {
+  return env.CODEX_HOME || join(env.HOME || homedir(), ".codex")
+}
+
+export function tableOf(value: unknown): Table {
+  return typeof value === "object" && value !== null ? (value as Table) : {}
+}
+
+/** The user's own Codex configuration. An error stands for a file that is there but cannot be read. */
+export function userConfig(env: Environment): Table | Error {
+  const path = join(codexHome(env), "config.toml")
+  try {
+    return tableOf(Bun.TOML.parse(readFileSync(path, "utf8")))
+  } catch (error) {
+    return codeOf(error) === "ENOENT" ? {} : new Error(`${path} cannot be read (${messageOf(error)})`)
+  }
+}
+
+/** The provider that the user has put in OpenAI's place, if any. */
+export function providerOf(config: Table | Error): { name: string; table: Table } | undefined {
+  if (config instanceof Error) return undefined
+  const name = config.model_provider
+  if (typeof name !== "string" || name === "openai") return undefined
+  return { name, table: tableOf(tableOf(config.model_providers)[name]) }
+}

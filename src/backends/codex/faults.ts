@@ -1,0 +1,34 @@
+import type { Failure } from "../../engine/agents/answer.ts"
+import { type Passing, SHORTEN } from "../program/dialect.ts"
+import { quoted } from "../program/environment.ts"
+import type { Environment } from "../program/options.ts"
+
+const LIMITED = /usage limit|out of credits|quota exceeded|spend (cap|limit)|upgrade to plus/i
+const NOT_ALLOWED = /not logged in|(log|sign) in again|(access|refresh) token|missing environment variable/i
+const TOO_LONG = /context (window|length)|context_length_exceeded|exceeds the maximum length/i
+const REFUSED = /flagged for|content_filter/i
+
+/** `turn.failed` has decided that it failed. It carries no code, so its message can only tell which way. */
+export function faultOf(message: string, env: Environment): Failure | Passing {
+  const detail = message && ` (${quoted(message, env)})`
+  const status = Number(message.match(/status"?:? ?(\d{3})\b/)?.[1] ?? 0)
+  // By a 429 Codex has already given up waiting.
+  if (LIMITED.test(message) || status === 402 || status === 429) {
+    const advice = "Resume when it has reset or been raised."
+    return { kind: "usage-limit", message: `Codex has reached its usage limit${detail}. ${advice}` }
+  }
+  if (status === 401 || status === 403 || NOT_ALLOWED.test(message)) {
+    const advice = "Log in with `codex login`, or correct its key, then resume."
+    return { kind: "auth", message: `Authentication failed in Codex${detail}. ${advice}` }
+  }
+  if (status === 413 || TOO_LONG.test(message)) {
+    return { kind: "too-long", message: `The text is too long for Codex's model${detail}. ${SHORTEN}` }
+  }
+  if (REFUSED.test(message)) {
+    return { kind: "refused", message: `Codex's model refused to answer${detail}. Try another model with --model.` }
+  }
+  if (status === 400 || status === 404 || message.includes("invalid_request_error")) {
+    return { kind: "unavailable", message: `Codex's request was refused${detail}. Check --model and the effort.` }
+  }
+  return { cause: `Codex failed${detail}` }
+}

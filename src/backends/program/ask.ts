@@ -1,0 +1,27 @@
+import { childEnvironment } from "./environment.ts"
+import type { ProgramOptions } from "./options.ts"
+
+const PATIENCE_MS = 15_000
+
+export type Asked = Pick<ProgramOptions, "program" | "env">
+
+/** Puts a quick question to a program, away from any repository's settings. Never rejects. */
+export async function ask({ program, env }: Asked, args: string[]): Promise<{ ok: boolean; out: string; err: string }> {
+  const { runProgram } = await import("./process.ts")
+  const lines: string[] = []
+  const ending = await runProgram(
+    { command: [program, ...args], cwd: "/", env: childEnvironment(env), stdin: "" },
+    {
+      idle: PATIENCE_MS,
+      grace: 1000,
+      signal: AbortSignal.timeout(PATIENCE_MS),
+      onLine: (line) => void lines.push(line),
+    },
+  )
+  return { ok: ending.kind === "exited" && ending.code === 0, out: lines.join("\n"), err: ending.stderr }
+}
+
+export async function versionOf(asked: Asked): Promise<string | null> {
+  const { ok, out } = await ask(asked, ["--version"])
+  return ok ? (out.match(/\d+\.\d+[\w.-]*/)?.[0] ?? "unknown") : null
+}

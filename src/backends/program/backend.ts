@@ -1,0 +1,25 @@
+import type { Backend } from "../../engine/agents/backend.ts"
+import { messageOf } from "../../engine/errors.ts"
+import type { Dialect } from "./dialect.ts"
+import { quoted } from "./environment.ts"
+import type { ProgramOptions } from "./options.ts"
+
+/** A back end that starts a program for each call. Its parts load late, so as not to delay the first frame. */
+export function programBackend(
+  options: ProgramOptions,
+  describe: Backend["describe"],
+  load: () => Promise<Dialect>,
+): Backend {
+  return {
+    describe,
+    async run(call, hooks) {
+      try {
+        const [{ converse }, dialect] = await Promise.all([import("./conversation.ts"), load()])
+        return await converse(dialect, { call, hooks, options })
+      } catch (error) {
+        const message = `The call broke off: ${quoted(messageOf(error), options.env)}. Resume the run to try again.`
+        return { ok: false, failure: { kind: "unavailable", message } }
+      }
+    },
+  }
+}

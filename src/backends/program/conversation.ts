@@ -1,0 +1,75 @@
+import { mkdtemp, rm } from "node:fs/promises"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import type { Answer } from "../../engine/agents/answer.ts"
+import type { AgentResult, CallHooks } from "../../engine/agents/backend.ts"
+import { Referee } from "../../engine/agents/tools/referee.ts"
+import { answersTo, type Context } from "./attempt.ts"
+import type { Dialect, Setting } from "./dialect.ts"
+import { callsOf, lostFindings } from "./form.ts"
+import { watchTree } from "./tree.ts"
+import { promptText, repairNote } from "./wording.ts"
+
+/** Each repair is a whole run of the program, so refused edits cannot go back without end. */
+const MAX_RUNS = 4
+const NOT_THE_FORM = "the answer was not the JSON object that was asked for"
+
+const incomplete = (cause: string): AgentResult => ({
+  ok: false,
+  failure: { kind: "incomplete", message: `${cause}. Resume to try again, or name another model with --model.` },
+})
+
+function show({ findings, edits }: Answer, { onActivity }: CallHooks): void {
+  for (const { severity, title } of findings) {
+    onActivity({ kind: "found", line: `found ${severity.toUpperCase()} ${title}` })
+  }
+  for (const { path, finding } of edits) onActivity({ kind: "tool", line: `edit ${path} ${finding}`.trim() })
+}
+
+async function judge(context: Context): Promise<AgentResult> {
+  const { call, hooks, title, observed } = context
+  const referee = new Referee(call)
+  const repairs: string[] = []
+  while (repairs.length < MAX_RUNS) {
+    const answers = await answersTo(context, promptText(call, repairs))
+    if (!Array.isArray(answers)) return { ok: false, failure: answers }
+    let note = ""
+    for (const said of answers) {
+      const calls = callsOf(said, call.produces)
+      const ruling = calls ? referee.calls(calls) : referee.prose(lostFindings(said))
+      if (ruling.kind === "complete") {
+        show(ruling.answer, hooks)
+        return { ok: true, answer: ruling.answer, observed }
+      }
+      if (ruling.kind === "failed") {
+        return incomplete(`No usable answer from ${title}, even after a repair: ${calls ? ruling.why : NOT_THE_FORM}`)
+      }
+      const fault = calls ? (ruling.fault ?? "an edit cannot be applied") : NOT_THE_FORM
+      hooks.onActivity({ kind: "notice", line: `${fault}; asking for a repair` })
+      note = repairNote(said, calls ?? [], ruling)
+    }
+    repairs.push(note)
+  }
+  return incomplete(`${title} did not finish within ${MAX_RUNS} answers`)
+}
+
+/** One agent's work, from its instructions to its answer. */
+export async function converse(dialect: Dialect, given: Omit<Setting, "scratch">): Promise<AgentResult> {
+  const scratch = await mkdtemp(join(tmpdir(), "review-tui-"))
+  try {
+    const setting = { ...given, scratch }
+    const { title, idle } = dialect
+    const timing = { idle, grace: 2000, backOff: 1000, ...given.options.timing }
+    const [prepared, changes] = await Promise.all([dialect.prepare(setting), watchTree(given.call)])
+    const result = await judge({ ...setting, title, prepared, timing, observed: [] })
+    // Once a call is called off, the run itself may be writing.
+    const changed = given.hooks.signal.aborted ? undefined : await changes()
+    if (changed) {
+      const advice = "If you did not do that, an agent did: look it over before you go on."
+      given.hooks.onCaveat?.(`The working tree changed while ${title} was running: ${changed}. ${advice}`)
+    }
+    return result
+  } finally {
+    await rm(scratch, { recursive: true, force: true })
+  }
+}

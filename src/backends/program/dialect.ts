@@ -1,0 +1,54 @@
+import type { Failure, Observation } from "../../engine/agents/answer.ts"
+import type { AgentCall, CallHooks } from "../../engine/agents/backend.ts"
+import type { Environment, ProgramOptions } from "./options.ts"
+import type { Sign } from "./process.ts"
+
+/** A fault that may be gone at the next try. */
+export interface Passing {
+  cause: string
+}
+
+/** What an agent gave as its answer: a value, or text that may or may not hold one. */
+export type Said = { value: unknown } | { text: string }
+
+/** The answers of one process, in order: a program may send one back to be mended before we see it. */
+export type Outcome = Said[] | Failure | Passing
+
+export interface Setting {
+  call: AgentCall
+  hooks: CallHooks
+  options: ProgramOptions
+  /** An empty, private folder that is removed after the call. */
+  scratch: string
+}
+
+/** Follows the events of one process. */
+export interface Listener {
+  take(event: unknown): Sign
+  /** Called once, after the process has ended, and bills what is left. Undefined if it never said how it ended. */
+  end(): Outcome | undefined
+  readonly observed: readonly Observation[]
+}
+
+export interface Prepared {
+  args: string[]
+  /** Added to the user's. */
+  env: Environment
+  listen(): Listener
+}
+
+/** All that differs from one program to another. */
+export interface Dialect {
+  /** As its makers call it. */
+  title: string
+  /** Milliseconds without progress after which it counts as stuck. */
+  idle: number
+  prepare(setting: Setting): Promise<Prepared>
+}
+
+export const CANCELLED: Failure = { kind: "cancelled", message: "Cancelled." }
+export const SPENT: Failure = {
+  kind: "spend-limit",
+  message: "The spend limit is reached. Resume with a higher --max-cost.",
+}
+export const SHORTEN = "Review a smaller part, or name a model with a larger context with --model."

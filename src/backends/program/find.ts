@@ -1,0 +1,31 @@
+import { realpathSync } from "node:fs"
+import { delimiter, isAbsolute, resolve } from "node:path"
+import { pathFromRoot } from "../../engine/repo/root.ts"
+import type { Environment } from "./options.ts"
+
+function real(path: string): string {
+  try {
+    return realpathSync(path)
+  } catch {
+    return resolve(path)
+  }
+}
+
+function isSupplied(path: string, env: Environment, root: string): boolean {
+  const holds = (place: string): boolean => !isAbsolute(pathFromRoot(real(root), place))
+  // A review started in the home folder has all of the user's own programs below it.
+  if (env.HOME && holds(real(env.HOME))) return false
+  return holds(resolve(path)) || holds(real(path))
+}
+
+/** The folders of PATH, less those that the repository can put a program in. */
+export function foldersOutside(env: Environment, root: string): string[] {
+  return (env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder) && !isSupplied(folder, env, root))
+}
+
+/** The first `name` on PATH that the repository under review does not supply. */
+export function findProgram(name: string, env: Environment, root: string): string | undefined {
+  return foldersOutside(env, root)
+    .map((PATH) => Bun.which(name, { PATH }))
+    .find((path): path is string => path !== null && !isSupplied(path, env, root))
+}

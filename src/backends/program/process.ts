@@ -1,0 +1,100 @@
+import { messageOf } from "../../engine/errors.ts"
+import { descendantsOf, signalAll } from "./family.ts"
+import type { Environment, Timing } from "./options.ts"
+
+export interface Launch {
+  command: string[]
+  cwd: string
+  env: Environment
+  stdin: string
+}
+
+/** What a line of output means for the process: it is getting on, it has said its last, or it must stop now. */
+export type Sign = "progress" | "done" | "stop" | undefined
+
+interface Watch extends Pick<Timing, "idle" | "grace"> {
+  signal: AbortSignal
+  onLine(line: string): Sign
+}
+
+type Cause = "silent" | "stopped"
+export type Ending = { stderr: string } & ({ kind: "exited"; code: number | string } | { kind: Cause | "not-started" })
+
+const KEPT_OF_STDERR = 8000
+const running = new Set<number>()
+
+// A crash or a second Ctrl-C leaves no time to ask politely.
+process.on("exit", () => {
+  for (const pid of running) signalAll([-pid, ...descendantsOf(pid)], "SIGKILL")
+})
+
+async function eachLine(stream: ReadableStream<Uint8Array>, signal: AbortSignal, take: (line: string) => void) {
+  const decoder = new TextDecoder()
+  let rest = ""
+  const write = (bytes: Uint8Array): void => {
+    const [first, ...others] = decoder.decode(bytes, { stream: true }).split("\n")
+    rest += first
+    for (const next of others) {
+      take(rest)
+      rest = next
+    }
+  }
+  await stream.pipeTo(new WritableStream({ write }), { signal }).catch((error) => {
+    if (!signal.aborted) throw error
+  })
+  if (rest) take(rest)
+}
+
+/** Runs a program in a process group of its own, and returns only when it and all that it started have been ended. */
+export async function runProgram({ command, stdin, ...where }: Launch, watch: Watch): Promise<Ending> {
+  if (watch.signal.aborted) return { kind: "stopped", stderr: "" }
+  let child: Bun.Subprocess<Blob, "pipe", "pipe">
+  try {
+    child = Bun.spawn(command, { ...where, stdin: new Blob([stdin]), stdout: "pipe", stderr: "pipe", detached: true })
+  } catch (error) {
+    return { kind: "not-started", stderr: messageOf(error) }
+  }
+  running.add(child.pid)
+  const { promise: interrupted, resolve: interrupt } = Promise.withResolvers<Cause>()
+  const stop = (): void => interrupt("stopped")
+  watch.signal.addEventListener("abort", stop)
+  const silence = setTimeout(interrupt, watch.idle, "silent")
+  let lingering: Timer | undefined
+  let stderr = ""
+  const deaf = new AbortController()
+  const reading = Promise.all([
+    eachLine(child.stdout, deaf.signal, (line) => {
+      const sign = watch.onLine(line)
+      if (sign === "stop") stop()
+      if (sign === "done") lingering ??= setTimeout(stop, watch.grace)
+      if (sign) silence.refresh()
+    }),
+    eachLine(child.stderr, deaf.signal, (line) => {
+      stderr = `${stderr}${line}\n`.slice(-KEPT_OF_STDERR)
+    }),
+  ])
+  reading.catch(stop)
+
+  const cause = await Promise.race([interrupted, child.exited.then(() => undefined)])
+  const strays = cause ? descendantsOf(child.pid) : []
+  if (cause) signalAll([-child.pid], "SIGTERM")
+  await within(watch.grace, child.exited)
+  signalAll([-child.pid, ...strays], "SIGKILL")
+  await child.exited
+  running.delete(child.pid)
+  // A daemon that it left behind may hold the pipes open.
+  await within(watch.grace, reading)
+  deaf.abort()
+  watch.signal.removeEventListener("abort", stop)
+  await reading.finally(() => {
+    for (const timer of [silence, lingering]) clearTimeout(timer)
+  })
+  return cause ? { kind: cause, stderr } : { kind: "exited", code: child.signalCode ?? child.exitCode ?? 1, stderr }
+}
+
+async function within(ms: number, work: Promise<unknown>): Promise<void> {
+  const { promise: late, resolve } = Promise.withResolvers<void>()
+  const timer = setTimeout(resolve, ms)
+  await Promise.race([late, work.catch(() => {})])
+  clearTimeout(timer)
+}
