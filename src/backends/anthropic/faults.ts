@@ -65,7 +65,7 @@ function faultOfStatus(error: APIError, model: Model, endpoint: Endpoint): Failu
   }
   if (status === 413 || (status === 400 && TOO_LONG.test(said))) return tooLong(model, detail)
   if (status === 500 && TOO_LONG.test(said)) {
-    return { cause: "the server's context is full, so requests now take turns", ifAlone: tooLong(model, detail) }
+    return { cause: "the server's context cannot hold requests side by side", ifAlone: tooLong(model, detail) }
   }
   const retryable = error.headers?.get("x-should-retry") === "true" || status >= 500 || [408, 409, 429].includes(status)
   if (retryable) {

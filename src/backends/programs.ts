@@ -1,0 +1,35 @@
+import { homedir } from "node:os"
+import { UserError } from "../engine/errors.ts"
+import type { Setup } from "./connect.ts"
+import { findProgram } from "./program/find.ts"
+
+/** The coding agents that can stand in for the API, in order of preference. Loaded only when used. */
+export const PROGRAMS = {
+  claude: {
+    install: "npm install -g @anthropic-ai/claude-code",
+    login: "claude auth login",
+    backend: async () => (await import("./claude/backend.ts")).claudeBackend,
+    status: async () => (await import("./claude/status.ts")).claudeStatus,
+  },
+  codex: {
+    install: "npm install -g @openai/codex",
+    login: "codex login",
+    backend: async () => (await import("./codex/backend.ts")).codexBackend,
+    status: async () => (await import("./codex/status.ts")).codexStatus,
+  },
+}
+
+export type ProgramName = keyof typeof PROGRAMS
+export const PROGRAM_NAMES = Object.keys(PROGRAMS) as ProgramName[]
+
+export function isProgram(name: string): name is ProgramName {
+  return Object.hasOwn(PROGRAMS, name)
+}
+
+/** Undefined if it is not installed. */
+export function programPath(name: ProgramName, { env, root, user }: Setup): string | undefined {
+  const command = user.values.backends?.[name]?.command?.replace(/^~(?=\/)/, () => env.HOME ?? homedir())
+  const path = command?.startsWith("/") ? Bun.which(command) : findProgram(command ?? name, env, root)
+  if (path || !command) return path ?? undefined
+  throw new UserError(`${user.name}: backends.${name}.command names ${command}, which cannot be run. Correct the path.`)
+}

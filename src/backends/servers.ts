@@ -1,0 +1,38 @@
+import { keyName } from "../config/problems.ts"
+import type { Server } from "../config/schema.ts"
+import { UserError } from "../engine/errors.ts"
+import { type Endpoint, endpointOf, keyIn, rootOf } from "./anthropic/endpoint.ts"
+import type { Setup } from "./connect.ts"
+
+export function serverTable(name: string, { user }: Setup): Server {
+  return user.values.backends?.[name] ?? {}
+}
+
+/** Undefined if `api` has no credential. A table with its own address takes nothing from the ANTHROPIC_ variables. */
+export function serverEndpoint(name: string, model: string | null, setup: Setup): Endpoint | undefined {
+  const { base_url: url } = serverTable(name, setup)
+  const table = keyName("backends", name)
+  const credential = keyOf(name, setup)
+  if (name === "api" && !url) return endpointOf(setup.env, model, credential)
+  if (!url) throw new UserError(`${setup.user.name}: ${table}.base_url is missing. Set it to the server's address.`)
+  if (!credential && !model) {
+    throw new UserError(
+      `${setup.user.name}: ${table}.model is missing. Name the server's model there, or with --model.`,
+    )
+  }
+  return { baseUrl: rootOf(url), credential, table }
+}
+
+function keyOf(name: string, setup: Setup): Endpoint["credential"] {
+  const { api_key: value, api_key_env: variable } = serverTable(name, setup)
+  const table = keyName("backends", name)
+  const refuse = (problem: string): never => {
+    throw new UserError(`${setup.user.name}: ${table}.api_key_env ${problem}`)
+  }
+  if (value && variable) refuse("and api_key are both set. Keep one.")
+  if (value) return { variable: `${table}.api_key`, value }
+  if (!variable) return null
+  // A key pasted here by mistake may look like a name, so only a name with a word break is repeated.
+  const shown = variable.includes("_") ? variable : "a variable"
+  return keyIn(setup.env, variable) ?? refuse(`names ${shown}, which is not set. Export the key in it.`)
+}

@@ -1,0 +1,51 @@
+import { type Diagnosis, diagnose } from "../../config/diagnose.ts"
+import type { Health } from "../../config/examine.ts"
+import type { Invocation } from "../commands.ts"
+import { type Block, faint, heading, paragraph, type Span } from "../report/blocks.ts"
+import { printResult } from "../report/print.ts"
+import { money } from "../report/wording.ts"
+import { storeOf } from "../store.ts"
+
+export async function run(invocation: Invocation): Promise<number> {
+  const { backend, model, effort } = invocation.flags
+  const diagnosis = await diagnose(storeOf(invocation).root, invocation.env, { backend, model, effort })
+  await printResult(diagnosis, () => blocks(diagnosis), invocation)
+  return diagnosis.ready ? 0 : 1
+}
+
+function blocks({ ready, problems, notes, roles, backends, files, max_cost_usd, sandbox }: Diagnosis): Block[] {
+  const verdict: Span = ready ? { text: "READY", tone: "good" } : { text: "NOT READY", tone: "bad" }
+  const remarks = [...problems, ...notes].map((remark) => [remark])
+  const rows = roles.map(({ role, backend, model, effort, billing }) => {
+    return [role ?? (roles.length > 1 ? "others" : "all"), backend, model, effort ?? "default", billing]
+  })
+  const head = ["Role", "Back end", "Model", "Effort", "Billing"]
+  const sandboxLine = sandbox.available
+    ? "Commands of the debate workflow run in a sandbox."
+    : `Only the debate workflow needs one. ${sandbox.remedy ?? ""}`
+  return [
+    paragraph(verdict),
+    ...(remarks.length > 0 ? [{ kind: "list", items: remarks } satisfies Block] : []),
+    ...(rows.length > 0 ? [heading("Models"), { kind: "table", head, rows } satisfies Block] : []),
+    heading("Back ends"),
+    { kind: "list", items: backends.map(healthLine) },
+    heading("Sandbox"),
+    paragraph(mark(sandbox.available), sandboxLine),
+    heading("Configuration"),
+    {
+      kind: "list",
+      items: [
+        ...files.map(({ path, exists }) => [path, faint(exists ? "" : " (no such file)")]),
+        [`A run may spend ${money(max_cost_usd ?? null)}`],
+      ],
+    },
+  ]
+}
+
+function healthLine({ name, ready, location, account, remedy }: Health): Span[] {
+  return [mark(ready), { text: name, tone: "strong" }, `: ${[location, account, remedy].filter(Boolean).join(" · ")}`]
+}
+
+function mark(isGood: boolean): Span {
+  return isGood ? { text: "✓ ", tone: "good" } : { text: "✗ ", tone: "warn" }
+}

@@ -1,0 +1,37 @@
+import { dirname } from "node:path"
+import { connect, type Route, type Setup } from "../backends/connect.ts"
+import { Queue } from "../backends/queue.ts"
+import { router } from "../backends/router.ts"
+import { discreet, KEY_VARIABLES, Secrets } from "../backends/secrets.ts"
+import type { Backend } from "../engine/agents/backend.ts"
+import type { Routes } from "./routes.ts"
+import type { Server } from "./schema.ts"
+
+/** One back end for all routes. Roles on the same route share a connection, and so the prompt cache. */
+export async function assemble({ usual, byRole }: Routes, setup: Setup): Promise<Backend> {
+  const { name: file, exists, values } = setup.user
+  const queues = new Map(
+    Object.entries(values.backends ?? {}).map(([name, table]) => [name, table?.parallel && new Queue(table.parallel)]),
+  )
+  const opened = new Map<string, Backend>()
+  const open = async (route: Route): Promise<Backend> => {
+    const key = JSON.stringify(route)
+    const backend = opened.get(key) ?? (await connect(route, setup))
+    opened.set(key, backend)
+    const queue = queues.get(route.backend)
+    return queue ? queue.around(backend) : backend
+  }
+  const first = await open(usual)
+  const others = new Map<string, Backend>()
+  for (const [role, route] of byRole) others.set(role, await open(route))
+  const { describe, run } = discreet(router(first, others), secretsOf(setup))
+  // The user's file may hold keys, and may lie inside a repository of dotfiles.
+  const hidden = exists ? [dirname(file)] : []
+  return { describe, run: (call, hooks) => run({ ...call, hidden: [...call.hidden, ...hidden] }, hooks) }
+}
+
+export function secretsOf({ env, user }: Setup): Secrets {
+  const tables: (Server | undefined)[] = Object.values(user.values.backends ?? {})
+  const configured = tables.flatMap((table) => [table?.api_key, table?.api_key_env && env[table.api_key_env]])
+  return new Secrets([...KEY_VARIABLES.map((variable) => env[variable]), ...configured])
+}

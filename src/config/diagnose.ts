@@ -1,0 +1,84 @@
+import type { Route, Setup } from "../backends/connect.ts"
+import type { Backend, BackendInfo } from "../engine/agents/backend.ts"
+import { UserError } from "../engine/errors.ts"
+import { type SandboxStatus, sandboxStatus } from "../engine/sandbox/status.ts"
+import { assemble, secretsOf } from "./assemble.ts"
+import { examine, type Health } from "./examine.ts"
+import { REPOSITORY_FILE, readRepositoryFile, readUserFile, userConfigPath } from "./files.ts"
+import { keyName } from "./problems.ts"
+import { type Flagged, isRole, type Routes, routesOf } from "./routes.ts"
+import { runSettings } from "./run-settings.ts"
+
+export interface RoleRoute extends Pick<BackendInfo, "model" | "billing">, Pick<Route, "backend" | "effort"> {
+  /** Null for every role that has no row of its own. */
+  role: string | null
+}
+
+export interface Diagnosis {
+  version: 1
+  ready: boolean
+  /** What would stop a review. */
+  problems: string[]
+  notes: string[]
+  roles: RoleRoute[]
+  backends: Health[]
+  files: { path: string; exists: boolean }[]
+  max_cost_usd: number | undefined
+  sandbox: SandboxStatus
+}
+
+const NO_BACKEND = "No back end is available, so only the built-in checks would run. Set up one of those below."
+
+/** What a run would use, found the way a run finds it. A fault is listed and does not end the search. */
+export async function diagnose(root: string, env: Setup["env"], flags: Flagged): Promise<Diagnosis> {
+  const problems: string[] = []
+  const noted = (error: unknown): undefined => {
+    if (!(error instanceof UserError)) throw error
+    problems.push(...error.message.split("\n"))
+  }
+  const sandbox = sandboxStatus()
+  const unread = (name: string) => ({ name, exists: true, values: {} })
+  const user = (await readUserFile(env).catch(noted)) ?? unread(userConfigPath(env))
+  const isUserRead = problems.length === 0
+  const repository = (await readRepositoryFile(root).catch(noted)) ?? unread(REPOSITORY_FILE)
+  const setup = { root, env, user }
+  const routes = isUserRead ? await routesOf(flags, setup).catch(noted) : undefined
+  const backend = routes && (await assemble(routes, setup).catch(noted))
+  const used = routes ? [routes.usual, ...routes.byRole.values()] : []
+  const backends = await examine(setup, (name) => used.find((route) => route.backend === name)?.model ?? null)
+
+  if (!routes && problems.length === 0) problems.push(NO_BACKEND)
+  for (const { name, remedy } of backend ? backends : []) {
+    if (remedy && used.some((route) => route.backend === name)) problems.push(`${name}: ${remedy}`)
+  }
+  const roles = routes && backend ? rolesOf(routes, backend) : []
+  return secretsOf(setup).hide({
+    version: 1,
+    ready: problems.length === 0,
+    problems,
+    notes: notesOn(roles, root),
+    roles,
+    backends,
+    files: [user, repository].map(({ name, exists }) => ({ path: name, exists })),
+    max_cost_usd: runSettings("plan", {}, user.values, repository.values).maxCost,
+    sandbox: await sandbox,
+  })
+}
+
+function rolesOf({ usual, byRole }: Routes, backend: Backend): RoleRoute[] {
+  return [[null, usual] as const, ...byRole].map(([role, { effort }]) => {
+    const { name, model, billing } = backend.describe(role ?? undefined)
+    return { role, backend: name, model, effort, billing }
+  })
+}
+
+function notesOn(roles: readonly RoleRoute[], root: string): string[] {
+  const unpriced = new Set(roles.filter(({ billing }) => billing === "unknown price").map(({ model }) => model))
+  const strangers = roles.filter(({ role }) => role !== null && !isRole(role, root))
+  return [
+    ...[...unpriced].map(
+      (model) => `The spend limit does not cover ${model}, whose price is unknown. Name it under [prices].`,
+    ),
+    ...strangers.map(({ role }) => `${keyName("roles", role ?? "")} is no role or reviewer in this repository.`),
+  ]
+}

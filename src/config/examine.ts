@@ -1,0 +1,59 @@
+import { isKeyless } from "../backends/anthropic/endpoint.ts"
+import { backendNames, NO_API_CREDENTIALS, type Setup } from "../backends/connect.ts"
+import { isProgram, PROGRAMS, type ProgramName, programPath } from "../backends/programs.ts"
+import { serverEndpoint, serverTable } from "../backends/servers.ts"
+import { messageOf } from "../engine/errors.ts"
+
+export interface Health {
+  name: string
+  ready: boolean
+  /** The server's host, or the program with its version. */
+  location: string | null
+  /** Whose login it is, or where the key comes from. Never the key. */
+  account: string | null
+  remedy: string | null
+}
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/
+const PROBE_MS = 3000
+
+/** Each back end that is built in or configured. `modelOf` gives the model that a run would name for it. */
+export function examine(setup: Setup, modelOf: (backend: string) => string | null): Promise<Health[]> {
+  return Promise.all(
+    backendNames(setup).map(async (name) => {
+      const found = await (isProgram(name) ? program(name, setup) : server(name, modelOf(name), setup)).catch(
+        (error): Partial<Health> => ({ remedy: messageOf(error) }),
+      )
+      return { name, ready: !found.remedy, location: null, account: null, remedy: null, ...found }
+    }),
+  )
+}
+
+async function program(name: ProgramName, setup: Setup): Promise<Partial<Health>> {
+  const { install, login, status } = PROGRAMS[name]
+  const path = programPath(name, setup)
+  if (!path) return { remedy: `Not on PATH. Install it: ${install}` }
+  const { version, loggedIn, account, billing } = await (await status())({ program: path, env: setup.env })
+  if (!version && !loggedIn) return { location: path, remedy: `It does not start. Install it again: ${install}` }
+  const location = version ? `${path} ${version}` : path
+  if (!loggedIn) return { location, remedy: `Not logged in. Run: ${login}` }
+  return { location, account: account ? `${account} (${billing})` : billing }
+}
+
+async function server(name: string, model: string | null, setup: Setup): Promise<Partial<Health>> {
+  const endpoint = serverEndpoint(name, model ?? serverTable(name, setup).model ?? null, setup)
+  if (!endpoint) return { remedy: `No credentials. ${NO_API_CREDENTIALS}` }
+  const { origin, hostname } = new URL(endpoint.baseUrl)
+  const source = endpoint.profile ? `profile ${endpoint.profile}` : `key from ${endpoint.credential?.variable}`
+  const isDown = LOOPBACK.test(hostname) && !(await answers(origin))
+  const remedy = isDown ? "Nothing answers at that address. Start the server." : null
+  return { location: origin, account: isKeyless(endpoint) ? "no key" : source, remedy }
+}
+
+/** Any status will do. No key is sent. */
+function answers(origin: string): Promise<boolean> {
+  return fetch(origin, { method: "HEAD", redirect: "manual", signal: AbortSignal.timeout(PROBE_MS) }).then(
+    () => true,
+    () => false,
+  )
+}

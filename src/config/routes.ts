@@ -1,0 +1,84 @@
+import { existsSync } from "node:fs"
+import { join } from "node:path"
+import { backendNames, firstAvailable, type Route, type Setup } from "../backends/connect.ts"
+import { nearest } from "../cli/nearest.ts"
+import { UserError } from "../engine/errors.ts"
+import type { Settings } from "../engine/run/settings.ts"
+import { keyName } from "./problems.ts"
+import type { Choice } from "./schema.ts"
+
+export const ROLES = [
+  ...["structural", "adversarial", "skeptic", "critic", "logic", "design", "spec", "fix-review", "gate"],
+  ...["verifier", "fixer", "classifier", "author", "coder"],
+]
+
+export type Flagged = Partial<Pick<Settings, keyof Route>>
+
+export interface Routes {
+  usual: Route
+  byRole: Map<string, Route>
+}
+
+/** Where each role runs. Undefined if no back end is named or available. */
+export async function routesOf(flags: Flagged, setup: Setup): Promise<Routes | undefined> {
+  const { name: file, values } = setup.user
+  const roles = Object.entries(values.roles ?? {})
+  const flagged = known(flags.backend, "--backend", setup)
+  const named = known(values.backend, `${file}: backend`, setup)
+  const usual = flagged ?? named ?? (await firstAvailable(flags.model ?? values.model ?? null, setup))
+  if (!usual && roles.some(([, choice]) => choice.backend)) {
+    throw new UserError(`${file}: roles names a back end, but the other roles have none. Set backend = "…" at the top.`)
+  }
+  if (!usual) return undefined
+
+  // A model and an effort were written for one back end, and do not follow a role to another.
+  const home =
+    named ?? (flagged && (values.model || values.effort || roles.length) ? await unflagged(setup) : undefined) ?? usual
+  const route = (own: Choice = {}): Route => {
+    const backend = flags.backend || flags.model ? usual : (own.backend ?? usual)
+    const layers = [
+      flags,
+      (own.backend ?? home) === backend ? own : undefined,
+      home === backend ? values : undefined,
+      values.backends?.[backend],
+    ]
+    return {
+      backend,
+      model: layers.find((layer) => layer?.model)?.model ?? null,
+      effort: layers.find((layer) => layer?.effort)?.effort ?? null,
+    }
+  }
+  const byRole = roles.map(([role, own]): [string, Route] => {
+    refuseSlip(role, setup)
+    return [
+      role,
+      route({ ...own, backend: known(own.backend, `${file}: ${keyName("roles", role, "backend")}`, setup) }),
+    ]
+  })
+  return { usual: route(), byRole: new Map(byRole) }
+}
+
+/** What would have been used without `--backend`. That it is broken may be why the flag was given. */
+function unflagged(setup: Setup): Promise<string | undefined> {
+  return firstAvailable(setup.user.values.model ?? null, setup).catch(() => "api")
+}
+
+function known(name: string | null | undefined, where: string, setup: Setup): string | undefined {
+  if (!name) return undefined
+  const names = backendNames(setup)
+  const found = [name, name.toLowerCase()].find((spelling) => names.includes(spelling))
+  if (found) return found
+  const meant = nearest(name, names)
+  const advice = meant ? `Did you mean ${meant}?` : `Choose from ${names.join(", ")}, or add a [backends.NAME] table.`
+  throw new UserError(`${where} ${/^[\w.-]{1,20}$/.test(name) ? `${name} ` : ""}is no back end. ${advice}`)
+}
+
+export function isRole(role: string, root: string): boolean {
+  return ROLES.includes(role) || existsSync(join(root, ".review-tui/reviewers", `${role}.md`))
+}
+
+/** Any other unknown name may be a reviewer of another repository. */
+function refuseSlip(role: string, { root, user }: Setup): void {
+  const meant = isRole(role, root) ? undefined : nearest(role, ROLES)
+  if (meant) throw new UserError(`${user.name}: ${keyName("roles", role)} is no role. Did you mean ${meant}?`)
+}
