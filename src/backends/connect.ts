@@ -1,22 +1,80 @@
+import type { UserFile } from "../config/files.ts"
 import type { Backend } from "../engine/agents/backend.ts"
+import type { Price } from "../engine/agents/cost.ts"
 import { UserError } from "../engine/errors.ts"
+import type { Effort } from "../engine/run/settings.ts"
 import { anthropicBackend } from "./anthropic/backend.ts"
-import { type Environment, endpointOf } from "./anthropic/endpoint.ts"
+import type { Environment } from "./anthropic/endpoint.ts"
+import { isProgram, PROGRAM_NAMES, PROGRAMS, type ProgramName, programPath, statusOf } from "./programs.ts"
+import { serverEndpoint, serverTable } from "./servers.ts"
 
-export interface BackendChoice {
-  backend: string | null
-  model: string | null
+export interface Setup {
+  /** The repository under review, in which no program is looked for. */
+  root: string
+  env: Environment
+  user: UserFile
 }
 
-/** The back end that was asked for, else the first that is available, else undefined. */
-export async function connect(choice: BackendChoice, env: Environment): Promise<Backend | undefined> {
-  if (choice.backend !== null && choice.backend !== "api") {
-    throw new UserError(`--backend ${choice.backend} is not supported. Use --backend api.`)
+/** Where an agent runs. Null leaves the choice to the workflow or the back end. */
+export interface Route {
+  backend: string
+  model: string | null
+  effort: Effort | null
+}
+
+export const NO_API_CREDENTIALS = "Set ANTHROPIC_API_KEY, or set ANTHROPIC_BASE_URL and name a model with --model."
+
+export function backendNames({ user }: Setup): string[] {
+  return [...new Set(["api", ...PROGRAM_NAMES, ...Object.keys(user.values.backends ?? {})])]
+}
+
+/** API credentials, then `claude`, then `codex`; of the two, one that is logged in. */
+export async function firstAvailable(model: string | null, setup: Setup): Promise<string | undefined> {
+  if (serverEndpoint("api", model ?? serverTable("api", setup).model ?? null, setup)) return "api"
+  const installed = PROGRAM_NAMES.flatMap((name) => {
+    const program = programPath(name, setup)
+    return program ? { name, program } : []
+  })
+  for (const { name, program } of installed) {
+    if ((await statusOf(name, program, setup)).loggedIn) return name
   }
-  const endpoint = endpointOf(env, choice.model)
-  if (endpoint) return anthropicBackend(endpoint, choice.model)
-  if (choice.backend === null) return undefined
-  throw new UserError(
-    "--backend api has no credentials. Set ANTHROPIC_API_KEY, or set ANTHROPIC_BASE_URL and name a model with --model.",
+  // Its first call will say how to log in.
+  return installed[0]?.name
+}
+
+export async function connect(route: Route, setup: Setup): Promise<Backend> {
+  return isProgram(route.backend) ? connectProgram(route.backend, route, setup) : connectServer(route, setup)
+}
+
+async function connectProgram(name: ProgramName, { model, effort }: Route, setup: Setup): Promise<Backend> {
+  const program = programPath(name, setup)
+  if (!program) throw new UserError(`The back end ${name} is not on PATH. Install it: ${PROGRAMS[name].install}`)
+  // Only the program knows whether its stored login is a subscription or a key.
+  const [open, status] = await Promise.all([PROGRAMS[name].backend(), statusOf(name, program, setup)])
+  const price = model ? priceOf(model, setup) : undefined
+  return open({ program, env: setup.env, model, effort, price, billing: status.loggedIn ? status.billing : undefined })
+}
+
+function connectServer({ backend: name, model, effort }: Route, setup: Setup): Backend {
+  const endpoint = serverEndpoint(name, model, setup)
+  if (!endpoint) throw new UserError(`The back end api has no credentials. ${NO_API_CREDENTIALS}`)
+  const table = serverTable(name, setup)
+  const { describe, run } = anthropicBackend(
+    endpoint,
+    model,
+    table.timeout_seconds ? { idle: table.timeout_seconds * 1000 } : {},
+    {
+      effort: effort ?? undefined,
+      priceOf: (id) => priceOf(id, setup),
+      contextTokens: table.context_tokens,
+      maxOutputTokens: table.max_output_tokens,
+    },
   )
+  return { run, describe: (role, family) => ({ ...describe(role, family), name }) }
+}
+
+function priceOf(id: string, { user }: Setup): Price | undefined {
+  const { prices = {} } = user.values
+  const price = Object.hasOwn(prices, id) ? prices[id] : undefined
+  return price && { input: price.input, output: price.output, cacheRead: price.cache_read ?? price.input }
 }

@@ -2,6 +2,7 @@ import { homedir } from "node:os"
 import { UserError } from "../engine/errors.ts"
 import type { Setup } from "./connect.ts"
 import { findProgram } from "./program/find.ts"
+import type { ProgramStatus } from "./program/options.ts"
 
 /** The coding agents that can stand in for the API, in order of preference. Loaded only when used. */
 export const PROGRAMS = {
@@ -32,4 +33,14 @@ export function programPath(name: ProgramName, { env, root, user }: Setup): stri
   const path = command?.startsWith("/") ? Bun.which(command) : findProgram(command ?? name, env, root)
   if (path || !command) return path ?? undefined
   throw new UserError(`${user.name}: backends.${name}.command names ${command}, which cannot be run. Correct the path.`)
+}
+
+const statuses = new WeakMap<Setup, Map<ProgramName, Promise<ProgramStatus>>>()
+
+/** Asked once for each set-up, since the program takes a moment to start. */
+export function statusOf(name: ProgramName, program: string, setup: Setup): Promise<ProgramStatus> {
+  const asked = statuses.get(setup) ?? new Map<ProgramName, Promise<ProgramStatus>>()
+  const status = asked.get(name) ?? PROGRAMS[name].status().then((ask) => ask({ program, env: setup.env }))
+  statuses.set(setup, asked.set(name, status))
+  return status
 }

@@ -21,6 +21,7 @@ export interface CommandSpec {
 const PLAN = ["latest", "spec", "repo"] as const
 const OUTPUT = ["format", "json"] as const
 const LOOP = ["fix", "depth", "reviewers", "max-rounds", "max-cost", "backend", "model", "effort", "artifacts"] as const
+const REQUEST = ["wait", "no-tmux", "depth", "reviewers", "max-rounds", "max-cost", "backend", "model", "repo"] as const
 
 const ABOUT_PLAN = "PLAN is a file, a feature folder, or - for standard input. Without it, a picker opens."
 const ABOUT_RUN = "RUN is an id from review-tui runs, or a plan for its newest run. The default is the newest of all."
@@ -48,11 +49,18 @@ export const COMMANDS = {
     flags: ["out", "force", ...OUTPUT, "workflow", ...LOOP, "spec", "repo"],
     load: () => import("./commands/draft.ts"),
   },
+  diff: {
+    operand: "[RANGE]",
+    summary: "Review code: this branch against its base, with uncommitted work",
+    details: "RANGE is A..B, COMMIT^! for one commit, or a base to compare the working tree with.",
+    flags: [...OUTPUT, "plan", "commit", ...LOOP, "repo"],
+    load: () => import("./commands/diff.ts"),
+  },
   resume: {
     operand: "[RUN]",
     summary: "Go on with a run, with new limits if you give any",
     details: ABOUT_RUN,
-    flags: [...OUTPUT, ...LOOP, "answer", "repo"],
+    flags: [...OUTPUT, ...LOOP, "commit", "answer", "repo"],
     load: () => import("./commands/resume.ts"),
   },
   report: {
@@ -86,6 +94,17 @@ export const COMMANDS = {
     details: "It sends nothing to a model, and exits 1 if a review could not reach one.",
     flags: [...OUTPUT, "backend", "model", "effort", "repo"],
     load: () => import("./commands/doctor.ts"),
+  },
+  mcp: {
+    summary: "Serve reviews to a coding agent over MCP, on standard input and output",
+    flags: REQUEST,
+    load: () => import("./commands/mcp.ts"),
+  },
+  hook: {
+    summary: "Review the plan when Claude Code leaves plan mode",
+    details: "It reads Claude Code's event for ExitPlanMode on standard input, and answers in that event's format.",
+    flags: REQUEST,
+    load: () => import("./commands/hook.ts"),
   },
 } satisfies Record<string, CommandSpec>
 

@@ -5,12 +5,14 @@ import { choice, dollars, type Flag, names, repeated, text, toggle, wholeNumber 
 
 /** Every flag. Which command takes which is in `commands.ts`. */
 export const FLAGS = {
-  format: choice(["text", "markdown", "json"], "Print the result in this form, and open no TUI"),
+  format: choice(["text", "markdown", "json", "sarif"], "Print the result in this form, and open no TUI"),
   json: toggle("The same as --format json"),
   fix: toggle("Let a headless run edit, round after round"),
+  commit: toggle("Make one commit of each round's fixes to code"),
+  plan: text("PLAN", "a plan", "Hold the code against this plan, task by task"),
   latest: toggle("Take the newest plan in place of PLAN"),
   workflow: choice(PLAN_WORKFLOWS, "How to review (default: plan, and skeptic for a draft)"),
-  depth: choice<Depth>(["light", "standard", "deep"], "How hard to look (default: from the plan)"),
+  depth: choice<Depth>(["light", "standard", "deep"], "How hard to look (default: from the size of the work)"),
   reviewers: names("Who reviews (default: the workflow's reviewers)"),
   "max-rounds": wholeNumber("Pause after this round (default: the workflow's limit)"),
   "max-cost": dollars("Pause once the run has spent this much (default: 10)"),
@@ -26,6 +28,8 @@ export const FLAGS = {
   worktree: text("DIR", "a folder", "Where the new worktree goes (default: beside the repository)"),
   answer: repeated("TEXT", "an answer or an option's number", "Answer the next waiting question; repeatable"),
   "keep-my-edits": toggle("Take the run's edits out of a file that has changed since"),
+  wait: { ...wholeNumber("Answer the agent after this long (default: 280, or 570 for hook)"), placeholder: "SECONDS" },
+  "no-tmux": toggle("Never open the inbox in tmux"),
   help: toggle("Show this help", "h"),
   version: toggle("Show the version", "v"),
 }

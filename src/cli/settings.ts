@@ -15,6 +15,7 @@ export function settingsOf(invocation: Invocation): Partial<Settings> {
     backend,
     model,
     effort,
+    commit: flags.commit,
     maxRounds: flags["max-rounds"],
     maxCost: flags["max-cost"],
     artifacts: artifactsFolder(invocation),

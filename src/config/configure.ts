@@ -1,6 +1,9 @@
-import { connect } from "../backends/connect.ts"
 import type { Backend } from "../engine/agents/backend.ts"
 import type { Settings } from "../engine/run/settings.ts"
+import { assemble } from "./assemble.ts"
+import { readRepositoryFile, readUserFile } from "./files.ts"
+import { routesOf } from "./routes.ts"
+import { defined, runSettings } from "./run-settings.ts"
 
 export interface Wishes {
   /** The repository under review. */
@@ -14,12 +17,24 @@ export interface Wishes {
   stored?: Settings
 }
 
-/** The settings and the back end to open a run with. */
+/** The settings and the back end to open a run with. A resumed run keeps its workflow, reviewers and limits. */
 export async function configure({
+  root,
   env,
+  kind,
   given,
   stored,
 }: Wishes): Promise<{ settings: Partial<Settings>; backend: Backend | undefined }> {
-  const { backend = null, model = null } = { ...stored, ...given }
-  return { settings: given, backend: await connect({ backend, model }, env) }
+  const setup = { root, env, user: await readUserFile(env) }
+  const settings = stored
+    ? resumed(given, stored)
+    : runSettings(kind, given, setup.user.values, (await readRepositoryFile(root)).values)
+  const routes = await routesOf({ ...stored, ...settings }, setup)
+  return { settings, backend: routes && (await assemble(routes, setup)) }
+}
+
+/** The run's model and effort were meant for the back end that it had. */
+function resumed(given: Partial<Settings>, stored: Settings): Partial<Settings> {
+  const moves = given.backend && (stored.backend ?? "api") !== given.backend
+  return { ...(moves && { model: null, effort: null }), ...defined(given) }
 }

@@ -27,8 +27,6 @@ export interface Diagnosis {
   sandbox: SandboxStatus
 }
 
-const NO_BACKEND = "No back end is available, so only the built-in checks would run. Set up one of those below."
-
 /** What a run would use, found the way a run finds it. A fault is listed and does not end the search. */
 export async function diagnose(root: string, env: Setup["env"], flags: Flagged): Promise<Diagnosis> {
   const problems: string[] = []
@@ -47,7 +45,11 @@ export async function diagnose(root: string, env: Setup["env"], flags: Flagged):
   const used = routes ? [routes.usual, ...routes.byRole.values()] : []
   const backends = await examine(setup, (name) => used.find((route) => route.backend === name)?.model ?? null)
 
-  if (!routes && problems.length === 0) problems.push(NO_BACKEND)
+  if (!routes && problems.length === 0) {
+    const unchosen = backends.find(({ ready }) => ready)?.name
+    const advice = unchosen ? `Set backend = "${unchosen}" in ${user.name}.` : "Set up one of those below."
+    problems.push(`No back end would be used, so only the built-in checks would run. ${advice}`)
+  }
   for (const { name, remedy } of backend ? backends : []) {
     if (remedy && used.some((route) => route.backend === name)) problems.push(`${name}: ${remedy}`)
   }

@@ -1,6 +1,6 @@
 import { isKeyless } from "../backends/anthropic/endpoint.ts"
 import { backendNames, NO_API_CREDENTIALS, type Setup } from "../backends/connect.ts"
-import { isProgram, PROGRAMS, type ProgramName, programPath } from "../backends/programs.ts"
+import { isProgram, PROGRAMS, type ProgramName, programPath, statusOf } from "../backends/programs.ts"
 import { serverEndpoint, serverTable } from "../backends/servers.ts"
 import { messageOf } from "../engine/errors.ts"
 
@@ -30,10 +30,10 @@ export function examine(setup: Setup, modelOf: (backend: string) => string | nul
 }
 
 async function program(name: ProgramName, setup: Setup): Promise<Partial<Health>> {
-  const { install, login, status } = PROGRAMS[name]
+  const { install, login } = PROGRAMS[name]
   const path = programPath(name, setup)
   if (!path) return { remedy: `Not on PATH. Install it: ${install}` }
-  const { version, loggedIn, account, billing } = await (await status())({ program: path, env: setup.env })
+  const { version, loggedIn, account, billing } = await statusOf(name, path, setup)
   if (!version && !loggedIn) return { location: path, remedy: `It does not start. Install it again: ${install}` }
   const location = version ? `${path} ${version}` : path
   if (!loggedIn) return { location, remedy: `Not logged in. Run: ${login}` }

@@ -30,7 +30,7 @@ function blocks({ ready, problems, notes, roles, backends, files, max_cost_usd, 
     heading("Back ends"),
     { kind: "list", items: backends.map(healthLine) },
     heading("Sandbox"),
-    paragraph(mark(sandbox.available), sandboxLine),
+    { kind: "list", items: [[mark(sandbox.available), sandboxLine]] },
     heading("Configuration"),
     {
       kind: "list",

@@ -1,0 +1,41 @@
+import { expect, test } from "bun:test"
+import { install, REPOSITORY_FILE, USER_FILE } from "../config/home.ts"
+import { story } from "./story.ts"
+
+test("with nothing set up, it says how to get each back end", async () => {
+  await using app = await story()
+  const { code, stdout } = await app.run(["doctor"], { env: {} })
+  expect(code).toBe(1)
+  for (const words of ["NOT READY", "ANTHROPIC_API_KEY", "@anthropic-ai/claude-code", "@openai/codex", "Sandbox"]) {
+    expect(stdout).toContain(words)
+  }
+})
+
+test("it shows where each role runs, and where a key comes from but not the key", async () => {
+  await using app = await story()
+  app.repo.write({ [USER_FILE]: 'roles.gate = { backend = "claude", model = "opus", effort = "max" }' })
+  const url = app.model.url.replace("//", "//me:planted@")
+  const env = { ...install(app.repo, "claude"), ANTHROPIC_API_KEY: "sk-planted-0123456789", ANTHROPIC_BASE_URL: url }
+  const found = await app.json(["doctor"], { env })
+  expect(found).toMatchObject({ code: 0, ready: true, problems: [] })
+  expect(found.roles).toMatchObject([
+    { role: null, backend: "api", model: "claude-sonnet-5-6", billing: "per token" },
+    { role: "gate", backend: "claude", model: "opus", effort: "max" },
+  ])
+  expect(found.backends[0]).toMatchObject({ location: app.model.url, account: "key from ANTHROPIC_API_KEY" })
+  expect(JSON.stringify(found)).not.toContain("planted")
+  expect(app.model.calls).toEqual([])
+})
+
+test("it lists a bad file, a login that is missing and a server that is down, all at once", async () => {
+  await using gone = await story()
+  await gone.model[Symbol.asyncDispose]()
+  await using app = await story({}, { [REPOSITORY_FILE]: "max_cost = 0" })
+  app.repo.write({
+    [USER_FILE]: `roles.gate = "local"\nbackends.local = { base_url = "${gone.model.url}", model = "m" }`,
+  })
+  const { code, problems, notes } = await app.json(["doctor"], { env: install(app.repo, "codex", false) })
+  expect(code).toBe(1)
+  expect(problems.join("\n")).toMatch(/max_cost must be.*\ncodex: Not logged in.*\nlocal: Nothing answers/)
+  expect(notes[0]).toContain("spend limit does not cover m")
+})
