@@ -9,9 +9,6 @@ import { unwrapped } from "./command.ts"
 import { CodexEvent, type Counts, type Item } from "./events.ts"
 import { faultOf } from "./faults.ts"
 
-const NO_LINKS =
-  "Codex does not tell which pages its web searches found, so a page counts as evidence only if Codex opened it."
-
 export class CodexListener implements Listener {
   readonly observed: Observation[] = []
   private lastMessage = ""
@@ -73,7 +70,6 @@ export class CodexListener implements Listener {
     if (item.type === "web_search") {
       this.show("tool", `web "${item.query}"`)
       if (item.action.url) this.observed.push({ kind: "url", source: item.action.url, text: "" })
-      else hooks.onCaveat?.(NO_LINKS)
     }
   }
 

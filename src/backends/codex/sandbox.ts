@@ -33,7 +33,8 @@ export async function sandboxArgs(setting: Setting): Promise<string[]> {
   if (!hasSecrets && !setting.call.probes?.commands) return ["--sandbox", "read-only"]
   const all = [...inside, ...privatePaths(setting)]
   const outermost = all.filter((path) => !all.some((other) => path.startsWith(`${other}/`)))
-  const filesystem = Object.fromEntries(outermost.map((path) => [path, "deny"]))
+  // A path with brackets, as in `app/[id]`, is read as a glob and would not match itself.
+  const filesystem = Object.fromEntries(outermost.map((path) => [path.replace(/[[\]{}*\\]/g, "?"), "deny"]))
   return overrideArgs({
     default_permissions: PROFILE,
     [`permissions.${PROFILE}`]: { extends: ":read-only", filesystem },
