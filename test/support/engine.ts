@@ -1,4 +1,4 @@
-import { connect } from "../../src/backends/connect.ts"
+import { configure } from "../../src/config/configure.ts"
 import { promptOf } from "../../src/engine/run/next-steps.ts"
 import { resumeRun, startRun } from "../../src/engine/run/open.ts"
 import { outcomeOf } from "../../src/engine/run/outcome.ts"
@@ -72,7 +72,8 @@ export async function openEngine(scripts = {}, files = {}) {
   const target = { kind: "plan", path: "plan.md", spec: null }
 
   async function open(opener, { noModel = false, ...settings }, more) {
-    const backend = noModel ? undefined : await connect({ backend: null, model: settings.model ?? null }, model.env)
+    const env = noModel ? repo.env : { ...repo.env, ...model.env }
+    const { backend } = await configure({ root: repo.root, env, kind: "plan", given: { model: settings.model } })
     const session = await opener({ store, settings: { fix: false, interactive: false, ...settings }, backend, ...more })
     sessions.push(session)
     return session
