@@ -56,6 +56,13 @@ export const COMMANDS = {
     flags: [...OUTPUT, "plan", "commit", ...LOOP, "repo"],
     load: () => import("./commands/diff.ts"),
   },
+  implement: {
+    operand: "[PLAN]",
+    summary: "Code a passed plan in a new worktree, then review the code",
+    details: "PLAN is a file or a feature folder. Without it, a picker opens. Nothing is ever pushed.",
+    flags: ["branch", "worktree", "commit", ...OUTPUT, ...LOOP, "latest", "repo"],
+    load: () => import("./commands/implement.ts"),
+  },
   resume: {
     operand: "[RUN]",
     summary: "Go on with a run, with new limits if you give any",

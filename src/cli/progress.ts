@@ -1,4 +1,5 @@
 import { backendLabel, billingLabel } from "../engine/agents/describe.ts"
+import { listOmissions } from "../engine/diff/size.ts"
 import type { RunEvent } from "../engine/run/events.ts"
 import type { Session, Update } from "../engine/run/session.ts"
 import type { Run } from "../engine/run/state.ts"
@@ -8,7 +9,9 @@ import { targetTitle } from "./report/wording.ts"
 
 export function describeStart({ run, backend }: Session): string {
   const model = backend ? `${backendLabel(backend)} · ${billingLabel(backend)}` : "no model"
-  return oneLine(`Run ${run.id} · ${targetTitle(run.target)} · ${model}`)
+  const start = oneLine(`Run ${run.id} · ${targetTitle(run.target)} · ${model}`)
+  const omitted = run.current.diff?.omitted ?? []
+  return omitted.length > 0 ? `${start}\n${oneLine(`Left out: ${listOmissions(omitted)}`)}` : start
 }
 
 /** What a headless run says on standard error as it goes. */
@@ -54,6 +57,8 @@ function eventLines(event: RunEvent, run: Run): string[] {
       return [event.text]
     case "replied":
       return event.assumed ? [`${event.question} → ${event.answer}`] : []
+    case "committed":
+      return event.commit ? [`committed ${event.commit.slice(0, 7)}`] : []
     case "changed":
       return ["the text changed on disk"]
     case "writing":

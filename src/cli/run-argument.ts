@@ -11,7 +11,8 @@ export function runArgument({ operand, cwd }: Invocation, store: Store): string 
   const plan = realPath(cwd, operand)
   if (plan === undefined) return operand
   for (const listed of eachRun(store)) {
-    if ("run" in listed && realPath(store.root, listed.run.target.path) === plan) return listed.id
+    const target = "run" in listed ? listed.run.target : undefined
+    if (target?.kind === "plan" && realPath(store.root, target.path) === plan) return listed.id
   }
   throw new UserError(`There is no run of ${operand}. \`review-tui runs\` lists this repository's runs.`)
 }

@@ -16,7 +16,7 @@ export function spotToEdit(session: Session, view: View): Spot {
   const place = report && placeOf(session, report)
   // An agent chose the path, so it is opened only if it may be read.
   if (report && place?.text !== undefined) return { file: resolve(view.run.root, report.path), line: place.line ?? 1 }
-  return { file: resolve(view.run.root, view.run.target.path), line: 1 }
+  return { file: resolve(view.run.root, view.run.current.documents[0]?.path ?? "."), line: 1 }
 }
 
 export function editorArguments(command: string, { file, line }: Spot): string[] {

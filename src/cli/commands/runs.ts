@@ -1,9 +1,11 @@
 import { outcomeOf, type Status } from "../../engine/run/outcome.ts"
 import { listRuns } from "../../engine/run/runs.ts"
 import type { Run } from "../../engine/run/state.ts"
+import type { PlanRef } from "../../engine/run/target.ts"
 import type { Invocation } from "../commands.ts"
 import { type Block, paragraph, type Span } from "../report/blocks.ts"
 import { printResult } from "../report/print.ts"
+import { type ReportedRange, reportedRange } from "../report/target.ts"
 import { money, STATUS_TONES, targetTitle } from "../report/wording.ts"
 import { storeOf } from "../store.ts"
 
@@ -11,7 +13,7 @@ interface Listed {
   run: string
   status: Status
   reason: string
-  target: Run["target"]
+  target: PlanRef | ReportedRange
   started_at: string
   rounds: number
   cost_usd: number | null
@@ -32,7 +34,7 @@ function listed(run: Run): Listed {
   return {
     run: run.id,
     ...outcomeOf(run),
-    target: run.target,
+    target: run.target.kind === "plan" ? run.target : reportedRange(run.target),
     started_at: new Date(run.startedAt).toISOString(),
     rounds: run.rounds.length,
     cost_usd: run.usage.costUsd,

@@ -1,15 +1,25 @@
+import { readRun } from "../../engine/run/runs.ts"
 import { undoRun } from "../../engine/run/undo.ts"
 import type { Invocation } from "../commands.ts"
 import { paragraph } from "../report/blocks.ts"
-import { printResult } from "../report/print.ts"
+import { printResult, refuseSarif } from "../report/print.ts"
+import { commitsOf } from "../report/target.ts"
 import { runArgument } from "../run-argument.ts"
 import { storeOf } from "../store.ts"
 
 export async function run(invocation: Invocation): Promise<number> {
+  refuseSarif(invocation)
   const keepMyEdits = invocation.flags["keep-my-edits"] ?? false
   const store = storeOf(invocation)
-  const { id, paths } = await undoRun(store, runArgument(invocation, store), { keepMyEdits })
-  const said = `Took run ${id}'s edits out of ${paths.join(", ")}.`
-  await printResult({ version: 1, run: id, paths }, () => [paragraph(said)], invocation)
+  const stored = readRun(store, runArgument(invocation, store))
+  const { id, paths } = await undoRun(store, stored.id, { keepMyEdits })
+  // They may have been pushed, so history is not ours to rewrite.
+  const commits = commitsOf(stored)
+  const named = commits.map((commit) => commit.slice(0, 7)).join(", ")
+  const said = [
+    `Took run ${id}'s edits out of ${paths.join(", ")}.`,
+    ...(named ? [`What it committed (${named}) stays in the history. Commit these files to record the undo.`] : []),
+  ]
+  await printResult({ version: 1, run: id, paths, commits }, () => said.map((text) => paragraph(text)), invocation)
   return 0
 }

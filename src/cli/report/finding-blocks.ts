@@ -51,7 +51,11 @@ export function inFull(finding: ReportedFinding, showsDecision: boolean): Block 
       .flatMap((report) => report.evidence)
       .map((piece) => [placeOf(piece.source, piece.line), piece.holds]),
   )
-  const marks = [finding.returned && "returned after its fix", finding.in_last_fix && "in text that the last fix wrote"]
+  const marks = [
+    finding.returned && "returned after its fix",
+    finding.in_last_fix && "in text that the last fix wrote",
+    finding.outside_diff && "outside the diff",
+  ]
   const fields: [string, string][] = [
     ["Quote", quote],
     ["Problem", problem === title ? "" : problem],

@@ -59,7 +59,7 @@ function goOn(run: Run, cwd: string): NextMove {
   }
   if (prompt?.kind !== "triage") return { why: "To go on", command: resume }
   const hasAccepted = blockingFindings(run).some((finding) => finding.decision.state === "accepted")
-  return hasAccepted && !mayEdit(run)
+  return hasAccepted && !mayEdit(run) && run.settings.readOnly === null
     ? { why: "To fix what is accepted", command: resumeCommand(run, cwd, true) }
     : { why: "To decide in the TUI", command: resumeCommand(run, cwd, false) }
 }

@@ -1,12 +1,12 @@
 import type { CheckFinding } from "../../engine/findings/schema.ts"
 import { isAtLeast } from "../../engine/findings/severity.ts"
 import { describeOpen, type Outcome } from "../../engine/run/outcome.ts"
-import type { Target, TargetRef } from "../../engine/run/target.ts"
+import type { PlanRef, Target } from "../../engine/run/target.ts"
 import { plan } from "../../engine/workflows/plan.ts"
 import { type ReportedFinding, type ReviewReport, wordsOf } from "./shape.ts"
 
 /** Runs the built-in checks, and reports them in the shape of a run of one round. */
-export async function reportOfCheck(ref: TargetRef, target: Target): Promise<ReviewReport> {
+export async function reportOfCheck(ref: PlanRef, target: Target): Promise<ReviewReport> {
   const started = performance.now()
   const snapshot = await target.read()
   const findings = (await target.check(snapshot)).map(reported)
@@ -60,6 +60,7 @@ function reported(found: CheckFinding, index: number): ReportedFinding {
     demoted_from: null,
     returned: false,
     in_last_fix: false,
+    outside_diff: false,
     note: "",
     reports: [{ reviewer: "check", round: 1, ...words, category: found.rule, confidence: "high", evidence: [] }],
   }

@@ -17,6 +17,7 @@ import { tierOf } from "../../engine/run/tiers.ts"
 import { finishedCounts, nextRoundCost, roundCounts, trendOf } from "../../engine/run/trend.ts"
 import { nextMoves } from "./next.ts"
 import { type ReportedFinding, type ReviewReport, wordsOf } from "./shape.ts"
+import { reportedTarget } from "./target.ts"
 
 /** `cwd` is where the commands that it suggests would be typed. */
 export function reportOfRun(run: Run, cwd: string, questionsFile: string | null = null): ReviewReport {
@@ -29,7 +30,7 @@ export function reportOfRun(run: Run, cwd: string, questionsFile: string | null 
     version: 1,
     run: run.id,
     ...outcomeOf(run),
-    target: { ...run.target, sha256: run.current.sha256 },
+    target: reportedTarget(run),
     workflow: run.settings.workflow,
     verdict: goVerdictOf(run) ?? null,
     tier: tierOf(run) ?? null,
@@ -85,6 +86,7 @@ function reported(run: Run, finding: Finding, rounds: number[]): ReportedFinding
     demoted_from: finding.demotions > 0 ? worst(finding.reports.map((report) => report.severity)) : null,
     returned: finding.returned,
     in_last_fix: finding.lead.inLastFix,
+    outside_diff: finding.lead.outsideDiff ?? false,
     note: finding.note,
     reports: finding.reports.map((report) => {
       const { reviewer, round, category, confidence, evidence } = report

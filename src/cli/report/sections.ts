@@ -2,6 +2,7 @@ import { count } from "../../engine/text/printable.ts"
 import { type Block, code, faint, heading, paragraph, type Span } from "./blocks.ts"
 import { headline, inFull, isLeft, roundTable, settledBlocks, worstFirst } from "./finding-blocks.ts"
 import type { ReviewReport } from "./shape.ts"
+import { targetBlocks } from "./target-blocks.ts"
 import { duration, money, STATUS_TONES, targetTitle } from "./wording.ts"
 
 const SUMMARY_ROWS = 5
@@ -35,7 +36,7 @@ function title({ run, target, depth, depth_reason, tier }: ReviewReport): Block[
   if (run === null) return [{ kind: "title", spans: [`Check of ${targetTitle(target)}`] }]
   const why = `${depth_reason ? ` (${depth_reason})` : ""}${tier ? ` · Tier: ${tier}` : ""}`
   const about = depth ? [paragraph(faint(`Depth: ${depth}${why}`))] : []
-  return [{ kind: "title", spans: [`Review of ${targetTitle(target)}`] }, ...about]
+  return [{ kind: "title", spans: [`Review of ${targetTitle(target)}`] }, ...about, ...targetBlocks(target)]
 }
 
 function roundTables({ rounds, findings }: ReviewReport): Block[] {

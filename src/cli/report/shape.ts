@@ -4,8 +4,9 @@ import type { Severity } from "../../engine/findings/severity.ts"
 import type { Condition } from "../../engine/run/conditions.ts"
 import type { PauseReason } from "../../engine/run/events.ts"
 import type { Status } from "../../engine/run/outcome.ts"
-import type { Depth, TargetRef } from "../../engine/run/target.ts"
+import type { Depth } from "../../engine/run/target.ts"
 import type { RoundCounts, Trend } from "../../engine/run/trend.ts"
+import type { ReportedTarget } from "./target.ts"
 
 /** The JSON report. The other formats are drawn from it. Scripts rely on it: add fields, and change none. */
 export interface ReviewReport {
@@ -14,7 +15,7 @@ export interface ReviewReport {
   run: string | null
   status: Status
   reason: string
-  target: TargetRef & { sha256: string }
+  target: ReportedTarget
   workflow: string | null
   /** Only from `debate`. */
   verdict: "GO" | "CONDITIONAL GO" | "NO-GO" | null
@@ -66,6 +67,7 @@ export interface ReportedFinding extends Words {
   demoted_from: Severity | null
   returned: boolean
   in_last_fix: boolean
+  outside_diff: boolean
   note: string
   reports: OriginalReport[]
 }

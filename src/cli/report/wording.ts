@@ -1,6 +1,5 @@
 import type { Severity } from "../../engine/findings/severity.ts"
 import type { Status } from "../../engine/run/outcome.ts"
-import type { TargetRef } from "../../engine/run/target.ts"
 import { dollars } from "../../ui/text/format.ts"
 import type { Tone } from "./blocks.ts"
 
@@ -16,8 +15,8 @@ export const STATUS_TONES: Record<Status, Tone> = {
 
 export const SEVERITY_TONES: Record<Severity, Tone> = { blocker: "bad", major: "warn", minor: "strong", nit: "faint" }
 
-export function targetTitle(target: TargetRef): string {
-  return target.path
+export function targetTitle(target: { path: string } | { label: string }): string {
+  return "path" in target ? target.path : target.label
 }
 
 export function money(usd: number | null): string {

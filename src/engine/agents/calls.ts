@@ -11,6 +11,7 @@ import { textsIn, type Workspace } from "../run/workspace.ts"
 import type { AgentCall, Backend, CallHooks } from "./backend.ts"
 import { sections } from "./briefs.ts"
 import { dutiesOf, probesFor } from "./duties.ts"
+import { excerptFor } from "./excerpt.ts"
 import { prompt } from "./prompts.ts"
 
 const SPENT = { kind: "spend-limit", message: "the spend limit is reached" } as const
@@ -18,8 +19,8 @@ const SPENT = { kind: "spend-limit", message: "the spend limit is reached" } as 
 const contexts = new WeakMap<Snapshot, Promise<string[]>>()
 
 /** Built once for each snapshot, so that every agent sends the same bytes and the cache serves them. */
-export function contextOf(snapshot: Snapshot, { target }: Workspace): Promise<string[]> {
-  const context = contexts.get(snapshot) ?? target.context(snapshot)
+export function contextOf(snapshot: Snapshot, { target, hidden }: Workspace): Promise<string[]> {
+  const context = contexts.get(snapshot) ?? target.context(snapshot, hidden)
   contexts.set(snapshot, context)
   context.catch(() => contexts.delete(snapshot))
   return context
@@ -37,22 +38,24 @@ export async function callAgent(
   const snapshot = (task.job === "review" && lastRound(run)?.snapshot) || run.current
   const { brief, ...duties } = dutiesOf(task, run, workspace)
   const custom = task.job === "review" ? workspace.customReviewers.get(role) : undefined
+  const excerpt = excerptFor(task, run, snapshot, workspace.target)
   const call: AgentCall = {
     key,
     role,
     family: familyOf(run, role),
     probes: probesFor(task, run),
-    root: run.root,
+    root: workspace.target.folder?.() ?? run.root,
     hidden: workspace.hidden,
     system: prompt("system"),
-    shared: task.job === "classify" ? [] : await contextOf(snapshot, workspace),
+    shared: task.job === "classify" ? [] : [...(await contextOf(snapshot, workspace)), ...excerpt],
     instructions: `Role: ${role}\n\n${sections(custom ? sections(prompt("custom"), custom) : promptFor(role, run), brief)}`,
     ...duties,
   }
   const result = await workspace.backend.run(call, hooks)
   if (!result.ok) return hooks.signal.aborted ? undefined : { type: "failed", key, role, failure: result.failure }
 
-  const { findings, ...answer } = result.answer
+  const { findings: filed, ...answer } = result.answer
+  const findings = [...filed, ...(workflowOf(run).impliedFindings?.(role, result.answer, snapshot) ?? [])]
   const round = run.rounds.length
   const sources = {
     texts: textsIn(workspace, run, snapshot),

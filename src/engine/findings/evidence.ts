@@ -19,6 +19,11 @@ export function checkClaim(claim: Claim, sources: Sources): Checked {
   const text = sources.texts.read(path) ?? ""
   const evidence = claim.evidence.map((piece) => checkEvidence(piece, sources))
   const range = nearest(text, claim.quote, claim.line)
+  const gap = range || claim.quote.trim() === "" ? undefined : sources.texts.removedAt(path, claim.quote.trim())
+  if (gap !== undefined) {
+    const line = text === "" ? null : Math.min(gap, lineAt(text, text.length - 1))
+    return { path, line, quoteStanding: "holds", evidence, inLastFix: false }
+  }
   if (!range) {
     const isInText = claim.line !== null && claim.line >= 1 && claim.line <= lineAt(text, text.length)
     const quoteStanding = claim.quote.trim() === "" ? "none" : "broken"
@@ -77,7 +82,8 @@ function checkEvidence(piece: Evidence, { texts, observed }: Sources): CheckedEv
   if (quote === "") return { ...piece, source, holds: texts.exists(source), line: null }
   const text = texts.read(source) ?? ""
   const range = nearest(text, quote, Number(piece.source.match(/[:L](\d+)[\d:,L-]*$/)?.[1] ?? 0))
-  return { ...piece, source, holds: range !== undefined, line: range ? lineAt(text, range.start) : null }
+  const holds = range !== undefined || texts.removedAt(source, quote) !== undefined
+  return { ...piece, source, holds, line: range ? lineAt(text, range.start) : null }
 }
 
 function plainUrl(source: string): string {

@@ -5,7 +5,13 @@ import { Settings } from "./settings.ts"
 import { Depth, Document, Snapshot, TargetRef } from "./target.ts"
 
 /** One reviewer's place in a round. `name` is unique there; `brief` is added to the role's prompt. */
-export const Seat = z.object({ name: z.string(), role: z.string(), brief: z.string() })
+export const Seat = z.object({
+  name: z.string(),
+  role: z.string(),
+  brief: z.string(),
+  /** Its share of a target that is split among reviewers. */
+  part: z.number().optional(),
+})
 export type Seat = z.infer<typeof Seat>
 
 /** How a row stands after a merge. A null `decision` leaves the one that it has. */
@@ -145,7 +151,8 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("continued", { reason: PauseReason, maxRounds: z.number().nullable(), maxCost: z.number() }),
   /** The agent that asked for the review has answered it, and the next round judges that. */
   event("revised", { rulings: z.array(Ruling) }),
-  event("committed", { commit: z.string() }),
+  /** `commit` is empty if none was made; `caveat` names the edits that had to stay out of it. */
+  event("committed", { commit: z.string(), caveat: z.string().optional() }),
   event("caveat", { text: z.string() }),
   event("concluded", {}),
   event("signed_off", {}),

@@ -148,6 +148,14 @@ export function lockRun(store: Store, id: string): Lock {
 }
 
 export function lockTarget(store: Store, run: Run, locks: Lock[]): void {
+  if (run.target.kind === "diff") {
+    // A fix of code may reach any file, so the lock is the working tree's.
+    const lock = tryLock(store.home, `tree:${run.root}`)
+    if (!lock)
+      throw new UserError("Another run is editing this code. Quit it first, or add --format text and no --fix.")
+    locks.push(lock)
+    return
+  }
   const paths = run.making?.role === "author" ? [draftPath(run)] : run.current.documents.map(({ path }) => path)
   for (const path of paths) {
     const lock = tryLock(store.home, `file:${realFile(run.root, path)}`)

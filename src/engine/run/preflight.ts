@@ -1,8 +1,11 @@
 import { contextOf } from "../agents/calls.ts"
+import { NO_DIFF } from "../diff/schema.ts"
 import { UserError } from "../errors.ts"
 import { whyUnwritable } from "../repo/changes.ts"
+import { CODE_REVIEWERS } from "../workflows/code.ts"
 import { mayEdit, roundLimit, workflowOf } from "./select.ts"
 import type { Run } from "./state.ts"
+import { type DiffRef, titleOf } from "./target.ts"
 import type { Workspace } from "./workspace.ts"
 
 const PLAN_REVIEWERS = ["structural", "adversarial", "skeptic", "critic"]
@@ -16,7 +19,7 @@ export async function preflight(run: Run, workspace: Workspace): Promise<void> {
   if (run.making && !workspace.backend) {
     throw new UserError(`The ${run.making.role} needs a model, and none is available. See \`review-tui doctor\`.`)
   }
-  const known = [...PLAN_REVIEWERS, ...workspace.customReviewers.keys()]
+  const known = [...(run.target.kind === "plan" ? PLAN_REVIEWERS : CODE_REVIEWERS), ...workspace.customReviewers.keys()]
   const unknown = run.settings.reviewers?.find((name) => !known.includes(name))
   if (unknown !== undefined) {
     throw new UserError(
@@ -30,7 +33,19 @@ export async function preflight(run: Run, workspace: Workspace): Promise<void> {
         `${path} cannot be written: ${why}. Make it writable, or review it with --format text and no --fix.`,
       )
   }
+  if (run.target.kind === "diff") await preflightCode(run, run.target)
   await refuseTooLong(run, workspace)
+}
+
+async function preflightCode({ root, settings, current, rounds, making }: Run, { label }: DiffRef): Promise<void> {
+  const [{ whyEmpty }, { requireIdentity }] = await Promise.all([
+    import("../diff/size.ts"),
+    import("../diff/commit.ts"),
+  ])
+  const empty = rounds.length === 0 && !making ? whyEmpty(label, current.diff ?? NO_DIFF) : undefined
+  if (empty) throw new UserError(empty)
+  if (settings.fix && settings.readOnly) throw new UserError(`${settings.readOnly}. Without --fix it can be reviewed.`)
+  if (settings.commit) await requireIdentity(root)
 }
 
 /** Without a round limit only the spend limit ends a run, and that needs a price. */
@@ -46,12 +61,13 @@ function refuseUnbounded(run: Run, { backend }: Workspace): void {
 
 async function refuseTooLong(run: Run, workspace: Workspace): Promise<void> {
   const { model, contextTokens } = workspace.backend?.describe() ?? {}
-  const bytes = run.current.documents.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0)
+  const bytes = Buffer.byteLength(JSON.stringify(run.current))
   // Far below the limit there is no need to build the prefix before the first frame.
   if (!contextTokens || bytes < contextTokens / 4) return
-  const tokens = Math.round(Buffer.byteLength((await contextOf(run.current, workspace)).join("")) / 4)
+  const excerpt = workspace.target.excerpt?.(run.current, { part: 0 }) ?? ""
+  const tokens = Math.round(Buffer.byteLength((await contextOf(run.current, workspace)).join("") + excerpt) / 4)
   if (tokens <= contextTokens * PREFIX_SHARE) return
-  const name = run.current.documents.map(({ path }) => path).join(", ")
+  const name = run.current.diff ? titleOf(run.target) : run.current.documents.map(({ path }) => path).join(", ")
   throw new UserError(
     `${name} is too long for ${model}: about ${tokens.toLocaleString("en")} tokens, of a context of ${contextTokens.toLocaleString("en")}. Split it, or choose another --model.`,
   )

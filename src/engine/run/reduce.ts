@@ -157,7 +157,11 @@ function apply(run: Run, event: RunEvent): Run {
     case "revised":
       return revise(run, event)
     case "committed":
-      return { ...run, writes: run.writes.map((write) => ({ ...write, commit: write.commit ?? event.commit })) }
+      return {
+        ...run,
+        writes: run.writes.map((write) => ({ ...write, commit: write.commit ?? event.commit })),
+        caveats: event.caveat ? [...new Set([...run.caveats, event.caveat])] : run.caveats,
+      }
     case "caveat":
       return { ...run, caveats: [...new Set([...run.caveats, event.text])] }
     case "concluded":

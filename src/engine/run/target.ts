@@ -1,4 +1,5 @@
 import { z } from "zod"
+import { Diff } from "../diff/schema.ts"
 import type { CheckFinding } from "../findings/schema.ts"
 import type { FileChange } from "./events.ts"
 
@@ -10,7 +11,25 @@ export type Depth = z.infer<typeof Depth>
 export const PlanRef = z.object({ kind: z.literal("plan"), path: z.string(), spec: z.string().nullable() })
 export type PlanRef = z.infer<typeof PlanRef>
 
-export const TargetRef = z.discriminatedUnion("kind", [PlanRef])
+export const DiffRef = z.object({
+  kind: z.literal("diff"),
+  /** The range in the user's words, such as `feature vs main`. */
+  label: z.string(),
+  /** A commit, or the empty tree. */
+  base: z.string(),
+  /** The commit at which an explicit range ends; null for the working tree. */
+  head: z.string().nullable(),
+  /** The branch under review, and its commit when the run began. */
+  branch: z.string().nullable(),
+  tip: z.string().nullable(),
+  /** The paths whose uncommitted work is no part of an explicit range. Null if `head` was not checked out. */
+  setAside: z.array(z.string()).nullable(),
+  /** The plan that it is held against. */
+  plan: z.string().nullable(),
+})
+export type DiffRef = z.infer<typeof DiffRef>
+
+export const TargetRef = z.discriminatedUnion("kind", [PlanRef, DiffRef])
 export type TargetRef = z.infer<typeof TargetRef>
 
 /** Decoded, with `\n` line ends and no byte-order mark. */
@@ -18,11 +37,14 @@ export const Document = z.object({ path: z.string(), text: z.string() })
 export type Document = z.infer<typeof Document>
 
 /** The target at one moment. For a single file, `sha256` is that of its bytes. */
-export const Snapshot = z.object({ sha256: z.string(), documents: z.array(Document) })
+export const Snapshot = z.object({ sha256: z.string(), documents: z.array(Document), diff: Diff.optional() })
 export type Snapshot = z.infer<typeof Snapshot>
 
 /** A plan that has yet to be drafted. */
 export const NOTHING_YET: Snapshot = { sha256: "", documents: [] }
+
+/** The share of a large target that one agent is sent: a numbered part, or the part that holds a place. */
+export type Focus = { part: number } | { path: string; line: number | null }
 
 /** What a review is about. The loop knows plans and code only through this. */
 export interface Target {
@@ -30,8 +52,12 @@ export interface Target {
   read(): Promise<Snapshot>
   depth(snapshot: Snapshot): { depth: Depth; reason: string }
   check(snapshot: Snapshot): Promise<CheckFinding[]>
-  /** The shared prefix of the agents' requests: at most two blocks, the steadier first. */
-  context(snapshot: Snapshot): Promise<string[]>
+  /** The shared prefix of the agents' requests: at most two blocks, the steadier first, with no `hidden` file. */
+  context(snapshot: Snapshot, hidden?: readonly string[]): Promise<string[]>
+  /** What follows the prefix, where the target is too large to be part of it. */
+  excerpt?(snapshot: Snapshot, focus: Focus): string | undefined
+  /** Where agents read the repository, if not in its working tree. It follows the last `read`. */
+  folder?(): string
   /** One spelling for each file, however an agent wrote its path. */
   canonical(path: string, snapshot: Snapshot): string
   /** The text of one of the target's own files as it was reviewed; undefined for any other file. */
@@ -42,11 +68,19 @@ export interface Target {
   whyUnfixable?(): Promise<string | undefined>
   /** Whether a place lies beyond what is under review. */
   isOutside?(path: string, line: number | null, snapshot: Snapshot): boolean
+  /** The line at which a passage stood that the change under review removes. */
+  removedAt?(path: string, quote: string, snapshot: Snapshot): number | undefined
+  /** The files whose changes cannot be committed without other work. */
+  uncommittable?(changes: readonly FileChange[]): Promise<string[]>
   /** Commits just these changes, and gives the commit's id. Safe to repeat after a kill. */
   commit?(changes: readonly FileChange[], message: string): Promise<string>
 }
 
 /** What stays the same from run to run: the user's rejections are remembered under it. */
 export function targetName(ref: TargetRef): string {
-  return `plan:${ref.path}`
+  return ref.kind === "plan" ? `plan:${ref.path}` : `diff:${ref.branch ?? ref.base}`
+}
+
+export function titleOf(ref: TargetRef): string {
+  return ref.kind === "plan" ? ref.path : ref.label
 }

@@ -11,13 +11,15 @@ export interface Texts {
   /** Undefined for what is missing, off limits or not text. */
   read(path: string): string | undefined
   exists(path: string): boolean
+  /** The line at which a passage stood that the change under review removes. */
+  removedAt(path: string, quote: string): number | undefined
 }
 
 export function textsOf(root: string, hidden: readonly string[], target: Target, snapshot: Snapshot): Texts {
   const known = new Map<string, string | undefined>()
 
   function onDisk(path: string): { absolute: string; isReadable: boolean } | undefined {
-    const resolved = resolveInside(root, path, hidden)
+    const resolved = resolveInside(target.folder?.() ?? root, path, hidden)
     if (!resolved.ok) return undefined
     try {
       const stat = statSync(resolved.absolute)
@@ -45,6 +47,7 @@ export function textsOf(root: string, hidden: readonly string[], target: Target,
   return {
     read,
     canonical: (path) => target.canonical(path, snapshot),
+    removedAt: (path, quote) => target.removedAt?.(path, quote, snapshot),
     exists: (path) => target.textOf(path, snapshot) !== undefined || onDisk(path) !== undefined,
   }
 }

@@ -1,11 +1,12 @@
 import { UserError } from "../errors.ts"
 import { auto } from "./auto.ts"
+import { code } from "./code.ts"
 import { debate } from "./debate.ts"
 import { plan } from "./plan.ts"
 import { skeptic } from "./skeptic.ts"
 import type { Workflow } from "./workflow.ts"
 
-const WORKFLOWS = new Map<string, Workflow>(Object.entries({ plan, auto, skeptic, debate }))
+const WORKFLOWS = new Map<string, Workflow>(Object.entries({ plan, auto, skeptic, debate, code }))
 
 /** The workflows that `--workflow` may name. */
 export const PLAN_WORKFLOWS = ["plan", "auto", "skeptic", "debate"] as const

@@ -1,15 +1,18 @@
-import type { Tier } from "../agents/answer.ts"
+import type { Answer, Tier } from "../agents/answer.ts"
 import type { ModelFamily } from "../agents/backend.ts"
+import type { Claim } from "../findings/schema.ts"
 import type { Severity } from "../findings/severity.ts"
 import type { Seat } from "../run/events.ts"
 import type { Run } from "../run/state.ts"
-import type { Depth } from "../run/target.ts"
+import type { Depth, Snapshot } from "../run/target.ts"
 
 /** What sets one way of reviewing apart. The loop is the same for all. */
 export interface Workflow {
   reviewers(depth: Depth, run: Run): string[]
   /** The seats that a reviewer takes, where that is not one seat with no brief. */
-  seatsOf?(role: string, run: Run): Seat[] | undefined
+  seatsOf?(role: string, run: Run, roles: readonly string[]): Seat[] | undefined
+  /** Defects that an answer admits to and did not file. */
+  impliedFindings?(role: string, answer: Answer, snapshot: Snapshot): Claim[]
   /** The mildest severity that blocks. */
   blocksAt: Severity
   maxRounds: number | null

@@ -22,11 +22,13 @@ export function FindingsTable(size: Size): ReactElement {
   const row = selectedRow(view)
   const cursor = row ? rows.indexOf(row) : 0
   const { run } = view
-  const namesFiles = rows.some(({ lead }) => lead.path !== run.target.path)
+  const namesFiles = rows.some(({ lead }) => run.target.kind === "diff" || lead.path !== run.target.path)
+  const longest = rows.reduce((most, { lead }) => Math.max(most, `${lead.path}:${lead.line}`.length), 0)
+  const placeWidth = clamp(longest, 14, Math.max(14, Math.floor(size.width / 6)))
   const place = ({ lead }: Finding): string => {
     const { line } = placeOf(session, lead)
     const at = line === null ? "" : `:${line}`
-    return namesFiles ? fit(clipStart(oneLine(lead.path) + at, 14), 14) : at.padStart(5)
+    return namesFiles ? fit(clipStart(oneLine(lead.path) + at, placeWidth), placeWidth) : at.padStart(5)
   }
   return (
     <ListPanel

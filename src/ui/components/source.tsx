@@ -5,11 +5,17 @@ import { useReviewStore, useView } from "../state/store.ts"
 import { clipStart, paragraph, type Size } from "../text/layout.ts"
 import { placeOf, sourceRows } from "../text/source.ts"
 import { dim, warning } from "../text/style.ts"
+import { Code } from "./code.tsx"
 import { inside } from "./panel.tsx"
 import { ScrollPanel } from "./scroll-panel.tsx"
 
-/** The selected finding's quote in its file; with no finding, the target from its top. */
 export function Source(size: Size): ReactElement {
+  const { diff } = useView().run.current
+  return diff ? <Code diff={diff} {...size} /> : <Prose {...size} />
+}
+
+/** The selected finding's quote in its file; with no finding, the plan from its top. */
+function Prose(size: Size): ReactElement {
   const view = useView()
   const { session } = useReviewStore()
   const report = selectedRow(view)?.lead

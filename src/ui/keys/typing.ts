@@ -32,9 +32,11 @@ function submit(view: View, input: Input): Action | string {
     case "reply":
       return text ? send({ type: "reply", question: input.question, answer: text }) : "Write an answer first."
     case "add": {
-      const [, line, title = text] = /^([1-9]\d*):\s+(.+)$/.exec(text) ?? []
+      const [, named, line, title = text] = /^(?:(\S+):)?([1-9]\d*):\s+(.+)$/.exec(text) ?? []
       if (!title) return "Say what is wrong first."
-      const { path } = view.run.target
+      const { target, current } = view.run
+      const shown = target.kind === "plan" ? target.path : (selectedRow(view)?.lead ?? current.diff?.files[0])?.path
+      const path = named ?? shown ?? ""
       return send({ type: "add", severity: input.severity, title, path, line: line ? Number(line) : null })
     }
   }

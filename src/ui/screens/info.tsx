@@ -4,6 +4,7 @@ import { inside } from "../components/panel.tsx"
 import { ScrollPanel } from "../components/scroll-panel.tsx"
 import { useView } from "../state/store.ts"
 import { NO_MODEL } from "../text/banner.ts"
+import { changeSections } from "../text/change.ts"
 import { compact, dollars, targetLabel } from "../text/format.ts"
 import { hanging, type Size, sections } from "../text/layout.ts"
 import { roundLines } from "../text/rounds.ts"
@@ -27,6 +28,7 @@ export function Info(size: Size): ReactElement {
   const lines = sections(
     Object.entries(facts).flatMap(([name, fact]) => hanging(accent(name.padEnd(12)), fact, width)),
     roundLines(run, width),
+    ...changeSections(run, width),
   )
   return <ScrollPanel {...size} focused region="overlay" moreKey="j" title="This run" lines={["", ...lines]} />
 }

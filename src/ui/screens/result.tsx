@@ -8,6 +8,7 @@ import { inside } from "../components/panel.tsx"
 import { ScrollPanel } from "../components/scroll-panel.tsx"
 import { useView } from "../state/store.ts"
 import { NO_MODEL } from "../text/banner.ts"
+import { changeSections } from "../text/change.ts"
 import { conditionLines } from "../text/conditions.ts"
 import { clock, dollars, percent } from "../text/format.ts"
 import { dotted, hanging, paragraph, type Size, sections } from "../text/layout.ts"
@@ -54,6 +55,7 @@ export function Result(size: Size): ReactElement {
     list("Demoted", ({ demotions }) => demotions > 0),
     list("Rejected", ({ decision }) => decision.state === "rejected"),
     list("Skipped", ({ decision }) => decision.state === "skipped"),
+    ...changeSections(run, width),
   )
   return <ScrollPanel {...size} focused region="page" moreKey="j" title="Result" lines={["", ...lines]} />
 }

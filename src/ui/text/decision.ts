@@ -22,6 +22,7 @@ export interface Mark {
 export const MARKS: readonly Mark[] = [
   { sign: "↺", meaning: "Returned after its fix", style: special, applies: (finding) => finding.returned },
   { sign: "Δ", meaning: "Inside text that the last fix wrote", style: special, applies: ({ lead }) => lead.inLastFix },
+  { sign: "↗", meaning: "Outside the diff", style: special, applies: ({ lead }) => lead.outsideDiff === true },
   {
     sign: "✗",
     meaning: "Its quote or evidence does not hold",

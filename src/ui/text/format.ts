@@ -1,4 +1,5 @@
 import type { Run } from "../../engine/run/state.ts"
+import { titleOf } from "../../engine/run/target.ts"
 import { oneLine } from "../../engine/text/printable.ts"
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
@@ -27,7 +28,7 @@ export function percent(share: number): string {
 }
 
 export function targetLabel(run: Run): string {
-  return oneLine(run.target.path)
+  return oneLine(titleOf(run.target))
 }
 
 export function age(ms: number): string {

@@ -20,6 +20,7 @@ export const inverse = attribute(7, 27)
 export const bad = colour(31)
 export const good = colour(32)
 export const warning = colour(33)
+export const calm = colour(34)
 export const special = colour(35)
 export const accent = colour(36)
 

@@ -1,0 +1,23 @@
+import { configure } from "../../config/configure.ts"
+import { resolveDiff } from "../../engine/diff/resolve.ts"
+import { UserError } from "../../engine/errors.ts"
+import { resolvePlan } from "../../engine/plan/resolve.ts"
+import { startRun } from "../../engine/run/open.ts"
+import type { Invocation } from "../commands.ts"
+import { conduct } from "../conduct.ts"
+import { settingsOf } from "../settings.ts"
+import { storeOf } from "../store.ts"
+
+export async function run(invocation: Invocation): Promise<number> {
+  const { operand, flags, cwd, env } = invocation
+  const store = storeOf(invocation)
+  const { root } = store
+  const given = { ...settingsOf(invocation), workflow: "code" }
+  if (given.commit && !given.fix && !given.interactive) {
+    throw new UserError("--commit commits fixes, and a headless run makes none without --fix. Add --fix.")
+  }
+  const plan = flags.plan === undefined ? undefined : await resolvePlan(flags.plan, { cwd, root, spec: null })
+  const target = await resolveDiff(root, { range: operand, plan: plan?.path })
+  const session = await startRun({ store, target, ...(await configure({ root, env, kind: "diff", given })) })
+  return conduct(session, invocation)
+}

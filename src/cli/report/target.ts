@@ -1,0 +1,41 @@
+import { tally } from "../../engine/diff/lines.ts"
+import { NO_DIFF, type Omission } from "../../engine/diff/schema.ts"
+import { type TaskStanding, taskStandings } from "../../engine/diff/tasks.ts"
+import type { Run } from "../../engine/run/state.ts"
+import type { DiffRef, PlanRef } from "../../engine/run/target.ts"
+
+export type ReportedRange = Pick<DiffRef, "kind" | "label" | "base" | "head" | "plan">
+
+export interface ReportedDiff extends ReportedRange {
+  files: string[]
+  omitted: Omission[]
+  added: number
+  removed: number
+  tasks: TaskStanding[]
+  /** Those that `--commit` made. */
+  commits: string[]
+}
+
+export type ReportedTarget = (PlanRef | ReportedDiff) & { sha256: string }
+
+export function reportedRange({ kind, label, base, head, plan }: DiffRef): ReportedRange {
+  return { kind, label, base, head, plan }
+}
+
+export function reportedTarget(run: Run): ReportedTarget {
+  const { sha256, diff: { files, omitted } = NO_DIFF } = run.current
+  if (run.target.kind === "plan") return { ...run.target, sha256 }
+  return {
+    ...reportedRange(run.target),
+    files: files.map(({ path }) => path),
+    omitted,
+    ...tally(files),
+    tasks: taskStandings(run),
+    commits: commitsOf(run),
+    sha256,
+  }
+}
+
+export function commitsOf({ writes }: Run): string[] {
+  return [...new Set(writes.flatMap(({ commit }) => commit || []))]
+}

@@ -1,0 +1,81 @@
+import { UserError } from "../errors.ts"
+import { ask, git } from "./git.ts"
+import { isShallow } from "./repository.ts"
+
+export interface Base {
+  /** The branch as the user would name it, such as `origin/main`. */
+  name: string
+  commit: string
+  /** How many commits the head has beyond it. */
+  distance: number
+}
+
+interface Branch {
+  ref: string
+  /** Without its remote. */
+  name: string
+  /** Set for a remote's HEAD. */
+  leadsTo: string
+}
+
+const USUAL_DEFAULTS = ["main", "master", "trunk"]
+const INTEGRATION = ["develop", "development"]
+const MOST_REFLOGS = 50
+
+export const DEEPEN = "Fetch more history with `git fetch --unshallow`"
+
+/** Where the head left the default branch: the later of the local and the remote merge-base. */
+export async function findBase(root: string, current: string | undefined): Promise<Base | undefined> {
+  const branches = await listBranches(root)
+  const name = await defaultBranch(root, branches, current)
+  if (name === undefined || name === current) return undefined
+  const basesOn = async (names: readonly string[]): Promise<Base[]> => {
+    const found = await Promise.all(branches.filter((b) => names.includes(b.name)).map(({ ref }) => baseOn(root, ref)))
+    return found.filter((base) => base !== undefined)
+  }
+  const [own, nearer] = await Promise.all([basesOn([name]), basesOn(INTEGRATION.filter((other) => other !== current))])
+  if (own.length === 0 && (await isShallow(root))) {
+    throw new UserError(`This clone is too shallow to tell where the branch left ${name}. ${DEEPEN}, or name a range.`)
+  }
+  return [...own, ...nearer.filter(({ distance }) => distance > 0)].sort((a, b) => a.distance - b.distance)[0]
+}
+
+async function baseOn(root: string, ref: string): Promise<Base | undefined> {
+  const commit = await ask(root, "merge-base", ref, "HEAD")
+  if (commit === undefined) return undefined
+  const distance = Number(await git(root, ["rev-list", "--count", `${commit}..HEAD`, "--"]))
+  return { name: ref.replace(/^refs\/\w+\//, ""), commit, distance }
+}
+
+async function listBranches(root: string): Promise<Branch[]> {
+  const listed = await git(root, ["for-each-ref", "--format=%(refname) %(symref)", "refs/heads", "refs/remotes"])
+  const bare = (ref: string): string => ref.replace(/^refs\/(heads|remotes\/[^/]+)\//, "")
+  return (listed.match(/.+/g) ?? []).map((line) => {
+    const [ref = "", symref = ""] = line.split(" ")
+    return { ref, name: bare(ref), leadsTo: bare(symref) }
+  })
+}
+
+async function defaultBranch(
+  root: string,
+  branches: readonly Branch[],
+  current: string | undefined,
+): Promise<string | undefined> {
+  const names = new Set(branches.filter(({ leadsTo }) => !leadsTo).map(({ name }) => name))
+  const heads = branches.filter(({ name }) => name === "HEAD")
+  const declared = [...heads.filter(({ ref }) => ref === "refs/remotes/origin/HEAD"), ...heads].map((b) => b.leadsTo)
+  const configured = (await ask(root, "config", "init.defaultBranch")) ?? ""
+  const known = [...declared, ...USUAL_DEFAULTS, configured, ...INTEGRATION].find((name) => names.has(name))
+  if (known !== undefined) return known
+  const others = [...names].filter((name) => name !== current)
+  return (await firstBranch(root, branches)) ?? (others.length === 1 ? others[0] : undefined)
+}
+
+/** The branch that the repository began with, whatever it is called. */
+async function firstBranch(root: string, branches: readonly Branch[]): Promise<string | undefined> {
+  for (const { ref, name } of branches.filter((b) => b.ref.startsWith("refs/heads/")).slice(0, MOST_REFLOGS)) {
+    const log = await ask(root, "log", "--walk-reflogs", "--format=%gs", ref, "--")
+    if (log?.split("\n").at(-1)?.startsWith("commit (initial)")) return name
+  }
+  return undefined
+}

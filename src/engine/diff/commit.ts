@@ -1,0 +1,85 @@
+import { writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { UserError } from "../errors.ts"
+import type { Content } from "../repo/changes.ts"
+import type { FileChange } from "../run/events.ts"
+import { ask, git, gitBytes, scratchFolder, tryGit } from "./git.ts"
+import { commitNamed, refuseUnfinishedMerge } from "./repository.ts"
+
+/** A file as git holds it. Null where it holds none. */
+type Stored = { mode: string; blob: string } | null
+
+export async function requireIdentity(root: string): Promise<void> {
+  if (await ask(root, "var", "GIT_COMMITTER_IDENT")) return
+  throw new UserError("--commit needs a name and an address. Set user.name and user.email with `git config`.")
+}
+
+/** The files whose edits lie in work that is itself uncommitted, so that a commit of just the edits cannot be made. */
+export async function uncommittable(root: string, changes: readonly FileChange[]): Promise<string[]> {
+  const edited = await editedIn(root, "HEAD", changes)
+  return [...new Set(changes.map(({ path }) => path))].filter((path) => !edited.has(path))
+}
+
+/** The last line of `message` tells this commit from all others. */
+export async function commitChanges(root: string, changes: readonly FileChange[], message: string): Promise<string> {
+  await refuseUnfinishedMerge(root)
+  const last = await ask(root, "log", "-1", "--format=%B", "HEAD", "--")
+  if (last?.split("\n").at(-1) !== message.split("\n").at(-1)) await makeCommit(root, changes, message)
+  // Left as they were, these entries would stage the reverse of the commit.
+  await stage(root, await editedIn(root, "index", changes))
+  return git(root, ["rev-parse", "HEAD"])
+}
+
+async function makeCommit(root: string, changes: readonly FileChange[], message: string): Promise<void> {
+  using scratch = scratchFolder()
+  const env = { GIT_INDEX_FILE: join(scratch.path, "index") }
+  const parent = await commitNamed(root, "HEAD")
+  await git(root, ["read-tree", parent ?? "--empty"], { env })
+  await stage(root, await editedIn(root, "HEAD", changes), env)
+  const tree = await git(root, ["write-tree"], { env })
+  const signs = (await ask(root, "config", "--bool", "commit.gpgSign")) === "true"
+  const flags = [...(parent ? ["-p", parent] : []), ...(signs ? ["-S"] : [])]
+  const commit = await git(root, ["commit-tree", ...flags, tree], { input: `${message}\n` })
+  await git(root, ["update-ref", "-m", `commit: ${message.split("\n", 1)[0]}`, "HEAD", commit, parent ?? ""])
+}
+
+async function stage(root: string, files: Map<string, Stored>, env?: Record<string, string>): Promise<void> {
+  for (const [path, stored] of files) {
+    const how = stored ? ["--add", "--cacheinfo", stored.mode, stored.blob] : ["--force-remove", "--"]
+    await git(root, ["update-index", ...how, path], { env })
+  }
+}
+
+/** Each file as it is there, with the edits made in it. One that they do not fit is left out. */
+async function editedIn(
+  root: string,
+  place: "HEAD" | "index",
+  changes: readonly FileChange[],
+): Promise<Map<string, Stored>> {
+  const edited = new Map<string, Stored>()
+  for (const [path, steps] of Map.groupBy(changes, (change) => change.path)) {
+    const listed = await ask(root, ...(place === "HEAD" ? ["ls-tree", "HEAD"] : ["ls-files", "--stage"]), "--", path)
+    const [, mode, blob] = /^(\d+) (?:blob )?([0-9a-f]{40,})/.exec(listed ?? "") ?? []
+    let result: string | null | undefined = blob ?? null
+    for (const step of steps) if (result !== undefined) result = await withEdit(root, result, step)
+    if (result !== undefined) edited.set(path, result === null ? null : { mode: mode ?? "100644", blob: result })
+  }
+  return edited
+}
+
+async function withEdit(root: string, blob: string | null, change: FileChange): Promise<string | null | undefined> {
+  const store = async (content: Content): Promise<string | null> =>
+    content &&
+    git(root, ["hash-object", "-w", "--stdin", `--path=${change.path}`], {
+      input: Buffer.from(content.base64, "base64"),
+    })
+  const [before, after] = await Promise.all([store(change.before), store(change.after)])
+  if (blob === before || blob === after) return after
+  if (!blob || !before || !after) return undefined
+
+  using scratch = scratchFolder()
+  const versions = [blob, before, after]
+  for (const id of versions) writeFileSync(join(scratch.path, id), await gitBytes(root, ["cat-file", "blob", id]))
+  const { code, output } = await tryGit(scratch.path, ["merge-file", "--stdout", ...versions])
+  return code === 0 ? git(root, ["hash-object", "-w", "--stdin"], { input: output }) : undefined
+}

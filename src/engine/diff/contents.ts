@@ -1,0 +1,46 @@
+import { lstatSync, readFileSync, readlinkSync } from "node:fs"
+import { codeOf, UserError } from "../errors.ts"
+import type { Side } from "./entries.ts"
+import { git, gitBytes } from "./git.ts"
+import { isOwnOutput } from "./omit.ts"
+
+const MAX_FILE_MB = 1
+const TOO_LARGE = `over the size limit of ${MAX_FILE_MB} MB`
+const MAX_FILE_BYTES = MAX_FILE_MB * 1024 * 1024
+
+/** The bytes of each side, or why it is left out. */
+export async function readSides(root: string, sides: readonly Side[]): Promise<Map<Side, Buffer | string>> {
+  const blobs = await readBlobs(root, [...new Set(sides.flatMap(({ blob }) => blob ?? []))])
+  return new Map(sides.map((side) => [side, side.blob ? (blobs.get(side.blob) ?? TOO_LARGE) : readWorking(root, side)]))
+}
+
+async function readBlobs(root: string, ids: readonly string[]): Promise<Map<string, Buffer>> {
+  const blobs = new Map<string, Buffer>()
+  if (ids.length === 0) return blobs
+  const sizes = (await git(root, ["cat-file", "--batch-check=%(objectsize)"], { input: ids.join("\n") })).split("\n")
+  const missing = sizes.find((size) => !/^\d+$/.test(size))
+  if (missing) throw new UserError(`git lacks an object of this range (${missing}). Run \`git fetch\`, and try again.`)
+  const wanted = ids.map((id, at) => ({ id, size: Number(sizes[at]) })).filter(({ size }) => size <= MAX_FILE_BYTES)
+  const output = await gitBytes(root, ["cat-file", "--batch"], { input: wanted.map(({ id }) => id).join("\n") })
+  let end = -1
+  for (const { id, size } of wanted) {
+    const start = output.indexOf("\n", end + 1) + 1
+    end = start + size
+    blobs.set(id, output.subarray(start, end))
+  }
+  return blobs
+}
+
+/** A link is read as git stores it: where it leads, and not what is there. */
+function readWorking(root: string, { rawPath }: Side): Buffer | string {
+  const file = Buffer.concat([Buffer.from(`${root}/`), Buffer.from(rawPath, "latin1")])
+  try {
+    const stats = lstatSync(file)
+    if (stats.isSymbolicLink()) return readlinkSync(file, "buffer")
+    if (!stats.isFile()) return "not an ordinary file"
+    if (isOwnOutput(stats)) return "a review's own output"
+    return stats.size > MAX_FILE_BYTES ? TOO_LARGE : readFileSync(file)
+  } catch (error) {
+    return `cannot be read (${codeOf(error)})`
+  }
+}

@@ -1,0 +1,93 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import { UserError } from "../errors.ts"
+
+export interface GitOptions {
+  input?: string | Uint8Array
+  env?: Record<string, string | undefined>
+}
+
+// The first three are ways in which a repository could make git run a command.
+const SETTINGS = [
+  "core.fsmonitor=false",
+  "core.hooksPath=/dev/null",
+  "log.showSignature=false",
+  "core.splitIndex=false",
+  "core.safecrlf=false",
+  "i18n.logOutputEncoding=UTF-8",
+  "i18n.commitEncoding=UTF-8",
+].flatMap((setting) => ["-c", setting])
+
+/** A git hook that starts us sets some of these. */
+const INHERITED = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|DIFF_OPTS|EXTERNAL_DIFF|\w+_PATHSPECS)$/
+
+function inherited(): Record<string, string | undefined> {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name)))
+}
+
+export async function tryGit(
+  root: string,
+  args: readonly string[],
+  { input = "", env }: GitOptions = {},
+): Promise<{ code: number; output: Buffer; error: string }> {
+  if (!Bun.which("git")) throw new UserError("git was not found, and a review of code needs it. Install git.")
+  const child = Bun.spawn(["git", ...SETTINGS, ...args], {
+    cwd: root,
+    env: { ...inherited(), GIT_LITERAL_PATHSPECS: "1", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C", ...env },
+    stdin: new Blob([input]),
+    stderr: "pipe",
+  })
+  const [code, output, error] = await Promise.all([child.exited, child.stdout.bytes(), child.stderr.text()])
+  return { code, output: Buffer.from(output), error: error.trim() }
+}
+
+export async function gitBytes(root: string, args: readonly string[], options?: GitOptions): Promise<Buffer> {
+  const { code, output, error } = await tryGit(root, args, options)
+  if (code !== 0) throw new UserError(`git ${args[0]} failed in ${root}: ${error}`)
+  return output
+}
+
+export async function git(root: string, args: readonly string[], options?: GitOptions): Promise<string> {
+  return (await gitBytes(root, args, options)).toString().trimEnd()
+}
+
+/** For a question that git answers with a failure when there is no such thing. */
+export async function ask(root: string, ...args: string[]): Promise<string | undefined> {
+  const { code, output } = await tryGit(root, args)
+  return code === 0 ? output.toString().trimEnd() : undefined
+}
+
+export function isIgnored(root: string, path: string): boolean {
+  const command = ["git", ...SETTINGS, "check-ignore", "--quiet", "--", `./${path}`]
+  return Bun.spawnSync(command, { cwd: root, env: inherited() }).exitCode === 0
+}
+
+/** The fields of `-z` output, one character for each byte: a file's name need not be UTF-8. */
+export function fieldsOf(output: Buffer): string[] {
+  return output.toString("latin1").split("\0").slice(0, -1)
+}
+
+export function asInput(fields: readonly string[]): Buffer {
+  return Buffer.from(fields.map((field) => `${field}\0`).join(""), "latin1")
+}
+
+export function nameOf(field: string): string {
+  return Buffer.from(field, "latin1").toString()
+}
+
+export function scratchFolder(): { path: string } & Disposable {
+  const path = realpathSync(mkdtempSync(join(tmpdir(), "review-tui-")))
+  return { path, [Symbol.dispose]: () => rmSync(path, { recursive: true, force: true }) }
+}
+
+/** Switches off the clean and smudge filters, which are commands that the repository's files choose among. */
+export async function withoutFilters(root: string): Promise<Record<string, string>> {
+  const keys = (await ask(root, "config", "--name-only", "--get-regexp", "^filter\\."))?.split("\n") ?? []
+  const first = Number(process.env.GIT_CONFIG_COUNT) || 0
+  const pairs = keys.flatMap((key, at) => [
+    [`GIT_CONFIG_KEY_${first + at}`, key],
+    [`GIT_CONFIG_VALUE_${first + at}`, ""],
+  ])
+  return { ...Object.fromEntries(pairs), GIT_CONFIG_COUNT: String(first + keys.length) }
+}

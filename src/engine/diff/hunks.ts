@@ -1,0 +1,42 @@
+import { mkdirSync, writeFileSync } from "node:fs"
+import { dirname, join } from "node:path"
+import { parsePatch } from "diff"
+import { UserError } from "../errors.ts"
+import { scratchFolder, tryGit } from "./git.ts"
+import type { Hunk } from "./schema.ts"
+
+/** More than git's three, which saves a reviewer many a look-up. */
+const CONTEXT_LINES = 8
+
+const DIFF = ["diff", "--no-index", "--no-ext-diff", "--no-textconv", "--no-color", "--no-renames", "--text"]
+
+/**
+ * The hunks between each pair of decoded texts. Git compares numbered copies outside the repository, so that neither
+ * a file's name, its encoding nor anybody's configuration shapes the patch.
+ */
+export async function hunksBetween(pairs: readonly { before: string; after: string }[]): Promise<Hunk[][]> {
+  using scratch = scratchFolder()
+  for (const side of ["before", "after"] as const) {
+    mkdirSync(join(scratch.path, side))
+    for (const [at, pair] of pairs.entries()) writeFileSync(join(scratch.path, side, String(at)), pair[side])
+  }
+  const env = {
+    GIT_CONFIG_GLOBAL: "/dev/null",
+    GIT_CONFIG_NOSYSTEM: "1",
+    GIT_CONFIG_COUNT: undefined,
+    GIT_CONFIG_PARAMETERS: undefined,
+    GIT_CEILING_DIRECTORIES: dirname(scratch.path),
+  }
+  const args = [...DIFF, "--histogram", `--unified=${CONTEXT_LINES}`, "before", "after"]
+  const { code, output, error } = await tryGit(scratch.path, args, { env })
+  if (code > 1) throw new UserError(`git diff failed: ${error}`)
+  const patches = new Map(
+    parsePatch(output.toString()).map(({ newFileName, hunks }) => [Number(newFileName?.split("/").at(-1)), hunks]),
+  )
+  return pairs.map((_, at) =>
+    (patches.get(at) ?? []).map(({ newStart, lines }) => ({
+      start: newStart,
+      lines: lines.filter((line) => !line.startsWith("\\")),
+    })),
+  )
+}

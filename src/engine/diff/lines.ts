@@ -1,0 +1,48 @@
+import { locateQuote } from "../text/locate.ts"
+import type { ChangedFile, Diff, Hunk } from "./schema.ts"
+
+/** A removed line has the number of the line that now follows the gap. */
+export interface DiffLine {
+  sign: string
+  number: number
+  text: string
+}
+
+/** As in a patch, the lines just around a change belong to it. */
+const REACH = 3
+
+export function linesOf({ start, lines }: Hunk): DiffLine[] {
+  let next = start
+  return lines.map((line) => ({ sign: line.charAt(0), number: line[0] === "-" ? next : next++, text: line.slice(1) }))
+}
+
+export function changedLines({ hunks }: ChangedFile): DiffLine[] {
+  return hunks.flatMap(linesOf).filter(({ sign }) => sign !== " ")
+}
+
+export function tally(files: readonly ChangedFile[]): { added: number; removed: number } {
+  const lines = files.flatMap(({ hunks }) => hunks.flatMap((hunk) => hunk.lines))
+  const amount = (sign: string): number => lines.filter((line) => line[0] === sign).length
+  return { added: amount("+"), removed: amount("-") }
+}
+
+export function fileAt({ files }: Diff, path: string): ChangedFile | undefined {
+  return files.find((file) => file.path === path) ?? files.find((file) => file.from === path)
+}
+
+export function isOutsideDiff(diff: Diff, path: string, line: number | null): boolean {
+  const file = fileAt(diff, path)
+  if (!file) return ![...diff.plan, ...diff.omitted].some((other) => other.path === path)
+  return line !== null && !changedLines(file).some(({ number }) => Math.abs(number - line) <= REACH)
+}
+
+/** Where text stood that the change has removed. */
+export function removedAt(diff: Diff, path: string, quote: string): number | undefined {
+  for (const hunk of fileAt(diff, path)?.hunks ?? []) {
+    const old = linesOf(hunk).filter(({ sign }) => sign !== "+")
+    const text = old.map((line) => line.text).join("\n")
+    const [found] = locateQuote(text, quote)
+    if (found) return old[text.slice(0, found.start).split("\n").length - 1]?.number
+  }
+  return undefined
+}

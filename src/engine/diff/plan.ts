@@ -1,0 +1,14 @@
+import type { Diff } from "./schema.ts"
+
+/** The plan that a change is held against, and its tasks. */
+export async function planAt(root: string, path: string | null): Promise<Pick<Diff, "plan" | "tasks">> {
+  if (path === null) return { plan: [], tasks: [] }
+  const [{ readPlan }, { outlineOf }] = await Promise.all([import("../plan/read.ts"), import("../plan/outline.ts")])
+  const { documents } = await readPlan(root, { kind: "plan", path, spec: null })
+  const { tasks } = outlineOf(documents)
+  const hasIds = new Set(tasks.map(({ id }) => id).filter(Boolean)).size === tasks.length
+  return {
+    plan: documents,
+    tasks: tasks.map(({ id, title, path, line }, at) => ({ id: hasIds ? id : `${at + 1}`, title, path, line })),
+  }
+}

@@ -1,0 +1,45 @@
+import { UserError } from "../errors.ts"
+import type { DiffRef } from "../run/target.ts"
+import { committedEntries, type Entry, pathsOf, without, workingEntries } from "./entries.ts"
+import { exportOf } from "./export.ts"
+import { currentBranch, isAncestor, isCheckedOut, refuseUnfinishedMerge, short } from "./repository.ts"
+
+/** The files that differ now, and the folder that holds the repository as it is under review. */
+export async function readRange(root: string, ref: DiffRef): Promise<{ entries: Entry[]; folder: string }> {
+  const { base, head, setAside } = ref
+  if (head !== null && (await whyUnfixable(root, ref))) {
+    const [entries, { folder }] = await Promise.all([committedEntries(root, base, head), exportOf(root, head, "")])
+    return { entries, folder }
+  }
+  await Promise.all([refuseUnfinishedMerge(root), refuseOtherBranch(root, ref)])
+  const entries = without(await workingEntries(root, base), setAside ?? [])
+  if (head === null || !setAside?.length) return { entries, folder: root }
+  const { folder, overlay } = await exportOf(root, head, setAside.join("\0"))
+  overlay(pathsOf(without(await workingEntries(root, head), setAside)))
+  return { entries, folder }
+}
+
+/** Edits land in the working tree, so that must hold the range's end. */
+export async function whyUnfixable(
+  root: string,
+  { base, head, setAside, label }: DiffRef,
+): Promise<string | undefined> {
+  if (head === null) return undefined
+  if (setAside === null || !(await isCheckedOut(root, head))) {
+    return `${label} ends at ${short(head)}, which is not what is checked out. To fix it, check that out and review it again`
+  }
+  const uncommitted = new Set(setAside)
+  const changed = pathsOf(await committedEntries(root, base, head)).find((path) => uncommitted.has(path))
+  return (
+    changed &&
+    `${changed} has changed since the end of ${label}. To fix it, commit or stash that first, or review with no range`
+  )
+}
+
+/** A branch made from the work in hand is still that work. */
+async function refuseOtherBranch(root: string, { head, branch, tip }: DiffRef): Promise<void> {
+  if (head !== null || tip === null) return
+  if ((branch !== null && (await currentBranch(root)) === branch) || (await isAncestor(root, tip, "HEAD"))) return
+  const name = branch ?? short(tip)
+  throw new UserError(`This review is of ${name}, which is no longer checked out. Go back: git checkout ${name}`)
+}

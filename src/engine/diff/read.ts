@@ -1,0 +1,82 @@
+import { UserError } from "../errors.ts"
+import type { Document, Snapshot } from "../run/target.ts"
+import { decodeText, isText } from "../text/decode.ts"
+import { sha256 } from "../text/hash.ts"
+import { readSides } from "./contents.ts"
+import { type Entry, MODES, pathOf, type Side, sidesOf } from "./entries.ts"
+import { hunksBetween } from "./hunks.ts"
+import { omissionsByName, whyOmittedByText } from "./omit.ts"
+import type { ChangedFile, Diff, Hunk, Omission } from "./schema.ts"
+
+const MAX_FILES = 5000
+
+interface Pair {
+  entry: Entry
+  before: string
+  after: string
+}
+
+/** The hash covers what is reviewed and nothing else, so that staging or committing the work does not change it. */
+export async function snapshotOf(
+  root: string,
+  unsorted: readonly Entry[],
+  about: Pick<Diff, "messages" | "plan" | "tasks">,
+): Promise<Snapshot> {
+  const entries = unsorted.toSorted((a, b) => (pathOf(a) < pathOf(b) ? -1 : 1))
+  const { pairs, omitted } = await readPairs(root, entries)
+  const hunks = await hunksBetween(pairs)
+  const files = pairs.map(({ entry }, at) => changedFile(entry, hunks[at] ?? []))
+  const documents = pairs.flatMap(({ entry: { after: side }, after: text }): Document[] =>
+    side && side.mode !== MODES.link ? [{ path: side.path, text }] : [],
+  )
+  return {
+    sha256: sha256(JSON.stringify([files, documents, about.plan])),
+    documents,
+    diff: { files, omitted, ...about },
+  }
+}
+
+async function readPairs(root: string, entries: readonly Entry[]): Promise<{ pairs: Pair[]; omitted: Omission[] }> {
+  const reasons = await omissionsByName(root, entries)
+  const wanted = entries.filter((entry) => !reasons.has(entry))
+  if (wanted.length > MAX_FILES) {
+    throw new UserError(
+      `This change touches ${wanted.length} files, and the limit is ${MAX_FILES}. Name a narrower range, or add what is not source to .gitignore.`,
+    )
+  }
+  const contents = await readSides(root, wanted.flatMap(sidesOf))
+  const pairs: Pair[] = []
+  const omitted: Omission[] = []
+  for (const entry of entries) {
+    const pair = reasons.get(entry) ?? pairOf(entry, contents)
+    if (typeof pair === "string") omitted.push({ path: pathOf(entry), why: pair })
+    else if (pair) pairs.push(pair)
+  }
+  return { pairs, omitted }
+}
+
+/** A string says why it is left out. Undefined where git suspected a change and there is none. */
+function pairOf(entry: Entry, contents: ReadonlyMap<Side, Buffer | string>): Pair | string | undefined {
+  const { before, after } = entry
+  const [old, present] = [before, after].map((side) => (side ? contents.get(side) : undefined))
+  if (typeof present === "string") return present
+  if (typeof old === "string") return old
+  if (old && present?.equals(old) && before?.path === after?.path && before?.mode === after?.mode) return undefined
+  const isReadable = (bytes: Buffer | undefined): boolean => !bytes?.length || isText(bytes)
+  if (!isReadable(present ?? old)) return "binary"
+  const textOf = (bytes: Buffer | undefined): string => (bytes?.length && isText(bytes) ? decodeText(bytes, "") : "")
+  const pair = { entry, before: textOf(old), after: textOf(present) }
+  return whyOmittedByText([...(old ? [pair.before] : []), ...(present ? [pair.after] : [])]) ?? pair
+}
+
+function changedFile(entry: Entry, hunks: Hunk[]): ChangedFile {
+  const { before, after } = entry
+  const from = before && after && before.path !== after.path ? before.path : null
+  const status = from === null ? (before && after ? "modified" : after ? "added" : "deleted") : "renamed"
+  const notes = [
+    sidesOf(entry)[0]?.mode === MODES.link && "a symbolic link; its text is where it leads",
+    before && after && before.mode !== after.mode && `mode ${before.mode} became ${after.mode}`,
+  ].filter(Boolean)
+  if (status === "modified" && hunks.length + notes.length === 0) notes.push("only line ends or encoding changed")
+  return { path: pathOf(entry), status, from, note: notes.join("; "), hunks }
+}

@@ -1,0 +1,31 @@
+import { existsSync } from "node:fs"
+import { dirname, join } from "node:path"
+import { resolveInside } from "../repo/access.ts"
+import { whyUnwritable } from "../repo/changes.ts"
+import type { DiffRef } from "../run/target.ts"
+import { isIgnored } from "./git.ts"
+import { whyOmittedByName } from "./omit.ts"
+import type { Diff } from "./schema.ts"
+
+/** A fix may reach beyond the diff, to a caller or a test, so long as the next round is shown it. */
+export function refuseEdit(root: string, ref: DiffRef, path: string, diff: Diff): string | undefined {
+  if (diff.plan.some((document) => document.path === path)) {
+    return `${path} is the plan that the code is held against. Change the code.`
+  }
+  const place = resolveInside(root, path)
+  if (!place.ok) return `${place.why}.`
+  if (place.relative !== path) return `${path} is a link. Edit ${place.relative} instead.`
+  if (path.includes("\ufffd")) return `${path} cannot be edited: its name is not UTF-8.`
+  if (ref.setAside?.includes(path)) return `${path} holds uncommitted work that is not part of this review.`
+  const why = whyUnwritable(root, path) ?? whyUnseen(root, path, diff)
+  return why && `${path} cannot be edited: ${why}.`
+}
+
+function whyUnseen(root: string, path: string, diff: Diff): string | undefined {
+  const omitted = diff.omitted.find((omission) => omission.path === path)?.why ?? whyOmittedByName(path)
+  if (omitted) return `it is left out of the review (${omitted})`
+  for (let folder = dirname(path); folder !== "."; folder = dirname(folder)) {
+    if (existsSync(join(root, folder, ".git"))) return `it belongs to the repository in ${folder}`
+  }
+  return diff.files.some((file) => file.path === path) || !isIgnored(root, path) ? undefined : "git ignores it"
+}

@@ -1,0 +1,86 @@
+import { existsSync, realpathSync } from "node:fs"
+import { join } from "node:path"
+import { UserError } from "../errors.ts"
+import { ask, git, tryGit } from "./git.ts"
+
+/** The trailer of the commits that hold a review's fixes. */
+export const TRAILER = "Review-Run"
+
+const UNDER_WAY = {
+  MERGE_HEAD: "merge",
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+}
+
+export async function requireRepository(root: string): Promise<void> {
+  const { code, output, error } = await tryGit(root, ["rev-parse", "--show-toplevel"])
+  if (code !== 0 && error.includes("not a git repository")) {
+    throw new UserError(`${root} is not a git repository. Run this in one, or name one with --repo.`)
+  }
+  if (code !== 0) throw new UserError(`git cannot open ${root}: ${error}`)
+  const top = realpathSync(output.toString().replace(/\n$/, ""))
+  if (top !== realpathSync(root))
+    throw new UserError(`${root} is a folder of the repository ${top}. Name that instead.`)
+}
+
+/** Half of a merge is nobody's change, and its files may hold conflict markers. */
+export async function refuseUnfinishedMerge(root: string): Promise<void> {
+  const [folder, unmerged] = await Promise.all([gitFolder(root), git(root, ["ls-files", "--unmerged"])])
+  const [, operation] = Object.entries(UNDER_WAY).find(([file]) => existsSync(join(folder, file))) ?? []
+  if (operation) {
+    throw new UserError(`A ${operation} is in progress. Finish it, or run \`git ${operation} --abort\`, and try again.`)
+  }
+  if (unmerged)
+    throw new UserError("Some files have unresolved merge conflicts. Resolve them; `git status` lists them.")
+}
+
+export function gitFolder(root: string): Promise<string> {
+  return git(root, ["rev-parse", "--absolute-git-dir"])
+}
+
+export async function commitNamed(root: string, name: string): Promise<string | undefined> {
+  return name.startsWith("-") || name.startsWith("^")
+    ? undefined
+    : ask(root, "rev-parse", "--quiet", "--verify", `${name}^{commit}`)
+}
+
+/** Undefined on a detached head. */
+export async function currentBranch(root: string): Promise<string | undefined> {
+  return (await ask(root, "symbolic-ref", "--quiet", "HEAD"))?.replace("refs/heads/", "")
+}
+
+/** What a first commit is compared with. Its id depends on the repository's hash function. */
+export function emptyTree(root: string): Promise<string> {
+  return git(root, ["hash-object", "-t", "tree", "--stdin"])
+}
+
+export async function isShallow(root: string): Promise<boolean> {
+  return (await ask(root, "rev-parse", "--is-shallow-repository")) === "true"
+}
+
+export async function isAncestor(root: string, earlier: string, later: string): Promise<boolean> {
+  return (await ask(root, "merge-base", "--is-ancestor", earlier, later)) !== undefined
+}
+
+/** The messages, oldest first. Those of a review's own commits name findings, which no reviewer may see. */
+export async function messagesBetween(root: string, base: string, end: string): Promise<string[]> {
+  const flags = ["--reverse", "--no-merges", "--format=%B%x00", "--no-notes", "--no-color"]
+  const log = (await ask(root, "log", ...flags, end, `^${base}`, "--")) ?? ""
+  return log
+    .split("\0")
+    .map((message) => message.trim())
+    .filter((message) => message !== "" && !message.includes(`\n${TRAILER}: `))
+}
+
+/** Whether `commit` is checked out, with nothing on top of it but a review's own commits. */
+export async function isCheckedOut(root: string, commit: string): Promise<boolean> {
+  if (!(await isAncestor(root, commit, "HEAD"))) return false
+  const others = ["--basic-regexp", "--invert-grep", `--grep=^${TRAILER}: `]
+  return (await git(root, ["rev-list", "--count", ...others, `${commit}..HEAD`, "--"])) === "0"
+}
+
+export function short(commit: string): string {
+  return commit.slice(0, 7)
+}

@@ -1,0 +1,97 @@
+import { UserError } from "../errors.ts"
+import type { DiffRef } from "../run/target.ts"
+import { count } from "../text/printable.ts"
+import { DEEPEN, findBase } from "./base.ts"
+import { pathsOf, workingEntries } from "./entries.ts"
+import { ask, git } from "./git.ts"
+import {
+  commitNamed,
+  currentBranch,
+  emptyTree,
+  isCheckedOut,
+  isShallow,
+  refuseUnfinishedMerge,
+  requireRepository,
+  short,
+} from "./repository.ts"
+
+/** `plan` is relative to the root, or absolute. */
+export interface Wanted {
+  range?: string | null
+  plan?: string | null
+}
+
+/** The change that the user means. Whether it is empty shows when it is read. */
+export async function resolveDiff(root: string, { range, plan = null }: Wanted = {}): Promise<DiffRef> {
+  await requireRepository(root)
+  await refuseUnfinishedMerge(root)
+  if (range === undefined || range === null) return inferred(root, plan)
+  const [, from, dots, to] = /^(.*?)(\.{2,3})(.*)$/s.exec(range) ?? []
+  if (dots) {
+    const base = await forkPoint(root, from || "HEAD", to || "HEAD", dots === "..")
+    return committed(root, { base, end: to || "HEAD", label: range, plan })
+  }
+  if (range.endsWith("^!")) {
+    const end = range.slice(0, -2)
+    return committed(root, { base: await parentOf(root, end), end, label: range, plan })
+  }
+  const ref = await workingDiff(root, await forkPoint(root, range, "HEAD", true), plan)
+  return { ...ref, label: `working tree vs ${range}` }
+}
+
+/** The working tree, untracked files included, against a fixed commit. */
+export async function workingDiff(root: string, base: string, plan: string | null): Promise<DiffRef> {
+  const [branch = null, tip = null] = await Promise.all([currentBranch(root), commitNamed(root, "HEAD")])
+  const label = `${branch ?? "detached head"} vs ${short(base)}`
+  return { kind: "diff", label, base, head: null, branch, tip, setAside: [], plan }
+}
+
+async function inferred(root: string, plan: string | null): Promise<DiffRef> {
+  const [branch, tip] = await Promise.all([currentBranch(root), commitNamed(root, "HEAD")])
+  const base = tip === undefined ? undefined : await findBase(root, branch)
+  const ref = await workingDiff(root, base?.commit ?? tip ?? (await emptyTree(root)), plan)
+  const name = branch ?? short(tip ?? "")
+  return { ...ref, label: base?.distance ? `${name} vs ${base.name}` : `uncommitted work on ${name}` }
+}
+
+async function committed(
+  root: string,
+  { base, end, label, plan }: Pick<DiffRef, "base" | "label" | "plan"> & { end: string },
+): Promise<DiffRef> {
+  const head = await requireCommit(root, end)
+  const named = await ask(root, "rev-parse", "--symbolic-full-name", end)
+  const branch = named?.match(/^refs\/(?:heads|remotes\/[^/]+)\/(.+)/)?.[1] ?? null
+  // A review's own commits lie beyond the end, and are no more part of the range than uncommitted work is.
+  const setAside = (await isCheckedOut(root, head)) ? pathsOf(await workingEntries(root, head)) : null
+  return { kind: "diff", label, base, head, branch, tip: head, setAside, plan }
+}
+
+/** What the other side has gained since the two parted is no part of the change. */
+async function forkPoint(root: string, from: string, to: string, mayBeUnrelated: boolean): Promise<string> {
+  const start = await requireCommit(root, from)
+  const shared = await ask(root, "merge-base", start, await requireCommit(root, to))
+  if (shared !== undefined || mayBeUnrelated) return shared ?? start
+  const way = (await isShallow(root)) ? ` in this shallow clone. ${DEEPEN}` : `. To compare them, name ${from}..${to}`
+  throw new UserError(`${from} and ${to} share no history${way}.`)
+}
+
+async function parentOf(root: string, name: string): Promise<string> {
+  const commit = await requireCommit(root, name)
+  const [header = ""] = (await git(root, ["cat-file", "commit", commit])).split("\n\n")
+  return header.includes("\nparent ") ? requireCommit(root, `${name}^`) : emptyTree(root)
+}
+
+async function requireCommit(root: string, name: string): Promise<string> {
+  const commit = await commitNamed(root, name)
+  if (commit !== undefined) return commit
+  throw new UserError(`There is no commit, branch or tag "${name}". ${await adviceOn(root, name)}`)
+}
+
+async function adviceOn(root: string, name: string): Promise<string> {
+  if (await commitNamed(root, `origin/${name}`)) return `Did you mean origin/${name}?`
+  if (await isShallow(root)) return `This clone is shallow. ${DEEPEN}.`
+  const length = /^HEAD[~^]/.test(name) ? Number(await ask(root, "rev-list", "--count", "HEAD", "--")) : 0
+  return length > 0
+    ? `The history has ${count(length, "commit")}; COMMIT^! names one commit alone, even the first.`
+    : "A range looks like main..feature, HEAD~3, or HEAD^! for one commit."
+}

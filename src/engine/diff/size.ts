@@ -1,0 +1,26 @@
+import type { Depth } from "../run/target.ts"
+import { count } from "../text/printable.ts"
+import { tally } from "./lines.ts"
+import type { Diff, Omission } from "./schema.ts"
+
+const NAMED_OMISSIONS = 8
+
+export function depthOf({ files }: Diff): { depth: Depth; reason: string } {
+  const { added, removed } = tally(files)
+  const lines = added + removed
+  const depth = lines < 100 && files.length <= 2 ? "light" : lines <= 500 ? "standard" : "deep"
+  return { depth, reason: `${count(lines, "changed line")} in ${count(files.length, "file")}` }
+}
+
+export function listOmissions(omitted: readonly Omission[]): string {
+  const named = omitted.slice(0, NAMED_OMISSIONS).map(({ path, why }) => `${path} (${why})`)
+  const more = omitted.length - named.length
+  return named.join(", ") + (more > 0 ? `, and ${more} more` : "")
+}
+
+export function whyEmpty(label: string, { files, omitted }: Diff): string | undefined {
+  if (files.length > 0) return undefined
+  return omitted.length > 0
+    ? `There is nothing to review (${label}): every changed file is left out: ${listOmissions(omitted)}.`
+    : `There is nothing to review (${label}): no file has changed. Name a range, such as origin/main..HEAD, or HEAD^! for the last commit.`
+}

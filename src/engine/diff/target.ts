@@ -1,0 +1,66 @@
+import { existsSync } from "node:fs"
+import { resolve } from "node:path"
+import { UserError } from "../errors.ts"
+import { resolveInside } from "../repo/access.ts"
+import { pathFromRoot } from "../repo/root.ts"
+import type { DiffRef, Snapshot, Target } from "../run/target.ts"
+import { commitChanges, uncommittable } from "./commit.ts"
+import { contextOf, excerptOf } from "./context.ts"
+import { fileAt, isOutsideDiff, removedAt } from "./lines.ts"
+import { planAt } from "./plan.ts"
+import { readRange, whyUnfixable } from "./range.ts"
+import { snapshotOf } from "./read.ts"
+import { refuseEdit } from "./refuse-edit.ts"
+import { messagesBetween } from "./repository.ts"
+import { type Diff, NO_DIFF } from "./schema.ts"
+import { depthOf, whyEmpty } from "./size.ts"
+
+const diffOf = ({ diff }: Snapshot): Diff => diff ?? NO_DIFF
+
+export function diffTarget(root: string, ref: DiffRef): Target {
+  let folder = root
+
+  async function read(): Promise<Snapshot> {
+    const [range, messages, plan] = await Promise.all([
+      readRange(root, ref),
+      messagesBetween(root, ref.base, ref.head ?? "HEAD"),
+      planAt(root, ref.plan),
+    ])
+    folder = range.folder
+    return snapshotOf(root, range.entries, { messages, ...plan })
+  }
+
+  return {
+    read,
+    folder: () => folder,
+    depth: (snapshot) => depthOf(diffOf(snapshot)),
+    // No reviewer has anything to say about an empty change, which would then pass.
+    async check(snapshot) {
+      const why = whyEmpty(ref.label, diffOf(snapshot)) && whyEmpty(ref.label, diffOf(await read()))
+      if (why) throw new UserError(why)
+      return []
+    },
+    context: (snapshot) => contextOf(folder, diffOf(snapshot)),
+    excerpt: (snapshot, focus) => excerptOf(diffOf(snapshot), focus),
+    canonical: (path, snapshot) => canonical(root, folder, path, diffOf(snapshot)),
+    textOf: (path, snapshot) =>
+      [...snapshot.documents, ...diffOf(snapshot).plan].find((document) => document.path === path)?.text,
+    refuseEdit: (path, snapshot) => refuseEdit(root, ref, path, diffOf(snapshot)),
+    whyUnfixable: () => whyUnfixable(root, ref),
+    isOutside: (path, line, snapshot) => isOutsideDiff(diffOf(snapshot), path, line),
+    removedAt: (path, quote, snapshot) => removedAt(diffOf(snapshot), path, quote),
+    uncommittable: (changes) => uncommittable(root, changes),
+    commit: (changes, message) => commitChanges(root, changes, message),
+  }
+}
+
+function canonical(root: string, folder: string, given: string, diff: Diff): string {
+  if ([...diff.files, ...diff.plan].some(({ path }) => path === given)) return given
+  const spelled = given.trim().replaceAll("\\", "/")
+  const path = pathFromRoot(root, resolve(root, pathFromRoot(folder, resolve(folder, spelled))))
+  // Models are used to the a/ and b/ of a patch.
+  const bare = path.replace(/^[ab]\//, "")
+  if (!existsSync(resolve(folder, path))) return fileAt(diff, path) || !fileAt(diff, bare) ? path : bare
+  const real = resolveInside(folder, path)
+  return real.ok ? real.relative : path
+}

@@ -1,0 +1,65 @@
+import type { Answer } from "../agents/answer.ts"
+import type { Claim } from "../findings/schema.ts"
+import type { Run } from "../run/state.ts"
+import { oneLine } from "../text/printable.ts"
+import type { PlanTask } from "./schema.ts"
+
+/** Worst first. */
+const STATUSES = ["missing", "partial", "changed", "done"] as const
+
+export type TaskStanding = PlanTask & { status: (typeof STATUSES)[number] | "unreported"; note: string }
+
+export function taskList(tasks: readonly PlanTask[]): string {
+  const lines = tasks.map(({ id, title }) => oneLine(`- Task ${id}: ${title}`))
+  return lines.length > 0 ? ["The plan's tasks:", ...lines].join("\n") : ""
+}
+
+/** As the last round's `spec` reviewer found them. */
+export function taskStandings(run: Run): TaskStanding[] {
+  const round = run.rounds.at(-1)
+  const summary = Object.entries(run.answers)
+    .filter(([key]) => new RegExp(`^r${round?.number}/review/spec(-\\d+)?$`).test(key))
+    .map(([, answer]) => answer.summary)
+    .join("\n")
+  return (round?.snapshot.diff?.tasks ?? []).map((task) => standingOf(task, summary))
+}
+
+function standingOf(task: PlanTask, summary: string): TaskStanding {
+  const start = `(?:^[-\\s]*(?:(?:task|step) )?|\\btask )${RegExp.escape(task.id)}(?!\\w|\\.\\d)`
+  const form = new RegExp(
+    `${start}(?:[^:\\n]*:|\\W+?)\\s*(${STATUSES.join("|")})\\b[-–—:.,; ]*(.*?)(?=$|[.;] +task \\S+:)`,
+    "gim",
+  )
+  const said = [...summary.replace(/\*\*|`/g, "").matchAll(form)]
+  for (const status of STATUSES) {
+    const found = said.find(([, word]) => word?.toLowerCase() === status)
+    if (found) return { ...task, status, note: found[2]?.trim() ?? "" }
+  }
+  return { ...task, status: "unreported", note: "" }
+}
+
+/** A task that the summary calls unfinished must not pass for want of a finding. */
+export function unfiledGaps(tasks: readonly PlanTask[], { summary, findings }: Answer): Claim[] {
+  const isFiled = ({ id, title, path, line }: PlanTask): boolean => {
+    const named = new RegExp(`(^|\\b(task|step) )${RegExp.escape(id)}(?!\\w|\\.\\d)`, "i")
+    const quotesIt = (claim: Claim): boolean =>
+      claim.path === path && (claim.line === line || claim.quote.includes(title))
+    return findings.some((claim) => named.test(claim.title) || named.test(claim.problem) || quotesIt(claim))
+  }
+  return tasks
+    .map((task) => standingOf(task, summary))
+    .filter((task) => (task.status === "missing" || task.status === "partial") && !isFiled(task))
+    .map(({ id, title, path, line, status, note }) => ({
+      severity: "major",
+      title: `Task ${id} is ${status === "missing" ? "missing" : "only partly done"}: ${title}`,
+      problem: note || `The change does not carry out all of "${title}".`,
+      scenario: "",
+      fix: "Carry out the task as the plan describes it.",
+      confidence: "medium",
+      category: status,
+      path,
+      line,
+      quote: "",
+      evidence: [],
+    }))
+}

@@ -1,0 +1,77 @@
+import { existsSync, realpathSync } from "node:fs"
+import { basename, dirname, join, relative } from "node:path"
+import { UserError } from "../errors.ts"
+import { ask, git, tryGit } from "./git.ts"
+import { commitNamed, requireRepository } from "./repository.ts"
+
+export interface Worktree {
+  folder: string
+  branch: string
+  base: string
+}
+
+interface Wanted {
+  /** What the names are made from, where none is given. */
+  title: string
+  branch?: string
+  /** Absolute. */
+  folder?: string
+}
+
+const LONGEST_NAME = 40
+
+/** A new branch from HEAD, checked out outside the repository. Nothing that exists is reused. */
+export async function addWorktree(root: string, wanted: Wanted): Promise<Worktree> {
+  await requireRepository(root)
+  const base = await commitNamed(root, "HEAD")
+  if (base === undefined) throw new UserError("A worktree starts from a commit, and there is none yet. Commit first.")
+  const { branch, folder } = await freeNames(root, wanted)
+  if (!/^\.\.(\/|$)/.test(relative(root, folder))) {
+    throw new UserError(`${folder} is inside the repository. Name a folder outside it with --worktree.`)
+  }
+  if (branch.startsWith("-") || (await ask(root, "check-ref-format", `refs/heads/${branch}`)) === undefined) {
+    throw new UserError(`"${branch}" is no valid name for a branch. Choose another with --branch.`)
+  }
+  if (await hasBranch(root, branch)) throw new UserError(`The branch ${branch} exists. Choose another with --branch.`)
+  if (existsSync(folder)) throw new UserError(`${folder} exists. Choose another folder with --worktree.`)
+
+  const { code, error } = await tryGit(root, ["worktree", "add", "--quiet", "-b", branch, "--", folder, base])
+  if (code === 0) return { folder: realpathSync(folder), branch, base }
+  await tryGit(root, ["update-ref", "-d", `refs/heads/${branch}`, base])
+  throw new UserError(`No worktree could be made at ${folder} (${error}). Choose a place with --worktree.`)
+}
+
+/** Only for one in which nothing was written: git refuses any other. */
+export async function dropWorktree(root: string, { folder, branch, base }: Worktree): Promise<void> {
+  const { code } = await tryGit(root, ["worktree", "remove", "--", folder])
+  if (code === 0) await tryGit(root, ["update-ref", "-d", `refs/heads/${branch}`, base])
+}
+
+/** What a new worktree does not get. */
+export async function uncommittedPaths(root: string): Promise<string[]> {
+  const status = await git(root, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"])
+  return status.split("\0").flatMap((entry) => entry.slice(3) || [])
+}
+
+async function hasBranch(root: string, name: string): Promise<boolean> {
+  return (await git(root, ["for-each-ref", "--count=1", `refs/heads/${name}`])) !== ""
+}
+
+async function freeNames(root: string, wanted: Wanted): Promise<Pick<Worktree, "branch" | "folder">> {
+  for (let copy = 1; ; copy++) {
+    const suffix = copy > 1 ? `-${copy}` : ""
+    const branch = wanted.branch ?? slugOf(wanted.title) + suffix
+    const folder =
+      wanted.folder ?? join(dirname(root), `${basename(root)}-${slugOf(wanted.branch ?? wanted.title)}${suffix}`)
+    const isTaken = (!wanted.branch && (await hasBranch(root, branch))) || (!wanted.folder && existsSync(folder))
+    if (!isTaken) return { branch, folder }
+  }
+}
+
+function slugOf(title: string): string {
+  const words = title
+    .normalize()
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu) ?? ["plan"]
+  return [...words.join("-")].slice(0, LONGEST_NAME).join("").replace(/-$/, "")
+}

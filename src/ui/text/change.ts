@@ -1,0 +1,41 @@
+import { tally } from "../../engine/diff/lines.ts"
+import { type TaskStanding, taskStandings } from "../../engine/diff/tasks.ts"
+import type { Run } from "../../engine/run/state.ts"
+import { count, oneLine } from "../../engine/text/printable.ts"
+import { clipStart, hanging } from "./layout.ts"
+import { bad, bold, dim, good, type Style, warning } from "./style.ts"
+
+const MOST_LISTED = 200
+
+const TASK_STYLES: Record<TaskStanding["status"], Style> = {
+  done: good,
+  changed: warning,
+  partial: warning,
+  missing: bad,
+  unreported: dim,
+}
+
+/** The plan's tasks, what is left out of the code under review, and what is in it. Nothing for a plan. */
+export function changeSections(run: Run, width: number): string[][] {
+  const { diff } = run.current
+  if (!diff) return []
+  const tasks = taskStandings(run).flatMap(({ id, title, status, note }) =>
+    hanging(`  ${TASK_STYLES[status](status.padEnd(11))}`, `${id} ${title}${note && `: ${note}`}`, width),
+  )
+  const row = (path: string, about: string): string =>
+    `  ${clipStart(oneLine(path), Math.max(8, width - Bun.stringWidth(about) - 3))} ${about}`
+  function listed<Item>(title: string, items: readonly Item[], line: (item: Item) => string): string[] {
+    const more = items.length > MOST_LISTED ? [dim(`  and ${items.length - MOST_LISTED} more`)] : []
+    const heading = bold(`${title}: ${count(items.length, "file")}`)
+    return items.length > 0 ? [heading, ...items.slice(0, MOST_LISTED).map(line), ...more] : []
+  }
+  return [
+    tasks.length > 0 ? [bold("The plan's tasks"), ...tasks] : [],
+    listed("Left out", diff.omitted, ({ path, why }) => row(path, warning(why))),
+    listed("In the review", diff.files, (file) => row(file.path, tallyText(tally([file])))),
+  ]
+}
+
+export function tallyText({ added, removed }: { added: number; removed: number }): string {
+  return [added > 0 && good(`+${added}`), removed > 0 && bad(`-${removed}`)].filter(Boolean).join(" ")
+}
