@@ -52,7 +52,17 @@ async function connectProgram(name: ProgramName, { model, effort }: Route, setup
   // Only the program knows whether its stored login is a subscription or a key.
   const [open, status] = await Promise.all([PROGRAMS[name].backend(), statusOf(name, program, setup)])
   const price = model ? priceOf(model, setup) : undefined
-  return open({ program, env: setup.env, model, effort, price, billing: status.loggedIn ? status.billing : undefined })
+  const seconds = setup.user.values.backends?.[name]?.timeout_seconds
+  const billing = status.loggedIn ? status.billing : undefined
+  return open({
+    program,
+    env: setup.env,
+    model,
+    effort,
+    price,
+    billing,
+    timing: seconds ? { idle: seconds * 1000 } : {},
+  })
 }
 
 function connectServer({ backend: name, model, effort }: Route, setup: Setup): Backend {

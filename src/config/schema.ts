@@ -52,6 +52,7 @@ export const Program = table({
   ...MODEL,
   // A relative path would lead into the repository under review.
   command: text(COMMAND).refine((path) => isAbsolute(path) || /^(~\/.*|[^/\s]+)$/.test(path), { error: COMMAND }),
+  timeout_seconds: Server.shape.timeout_seconds,
   parallel: whole,
 }).partial()
 export type Program = z.infer<typeof Program>

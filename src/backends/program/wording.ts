@@ -29,6 +29,6 @@ export function repairNote(said: Said, calls: readonly RawCall[], ruling: Ruling
     refusals.length > 0 ? `These parts were not recorded:\n\n${refusals.join("\n")}` : "",
     calls.length > 0 && refusals.length === 0 ? `It cannot be used: ${ruling.fault}.` : "",
     "You have one chance to repair it. Answer with all that was not recorded, corrected. Recorded entries stand: " +
-      "leave them out. Look things up again only where the repair needs it.",
+      "leave them out, but let the summary cover the whole job. Look things up again only where the repair needs it.",
   )
 }
