@@ -6,6 +6,9 @@ import { missingPaths } from "./paths/missing.ts"
 import { linesPastEnd } from "./paths/past-end.ts"
 import { type Resolved, resolved } from "./paths/resolve.ts"
 import { Repository } from "./repository.ts"
+import { requirementTraces } from "./requirements/traces.ts"
+import { missingScripts } from "./scripts/missing.ts"
+import { taskOrder } from "./tasks/order.ts"
 
 /** `named` are the plan's mentions of one certain file, whose path on disk is `file`. */
 export type Checked = Results & { named: (Resolved & { file: string })[] }
@@ -17,7 +20,13 @@ export async function checkPlan(root: string, documents: Document[], spec: Docum
   const repository = await opening
   const mentions = written.map((mention) => resolved(mention, repository))
   const made = new Made(mentions, documents, repository.tree)
-  const results = [await missingPaths(mentions, made, repository), linesPastEnd(mentions, documents, repository)]
+  const results = [
+    await missingPaths(mentions, made, repository),
+    linesPastEnd(mentions, documents, repository),
+    missingScripts(documents, mentions, repository),
+    taskOrder(documents),
+    requirementTraces(documents, spec),
+  ]
   type Placed = { path: string; line: number | null }
   const rank = ({ path }: Placed): number => documents.findIndex((document) => document.path === path)
   const inOrder = (a: Placed, b: Placed): number => rank(a) - rank(b) || (a.line ?? 2 ** 31) - (b.line ?? 2 ** 31)

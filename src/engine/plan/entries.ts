@@ -6,6 +6,8 @@ export type Label = "phase" | "milestone" | "task" | "step" | "number" | "none"
 /** A heading, list item or labelled line: something that may turn out to be a phase or a task. */
 export type Entry = Lines & { id: string; title: string; label: Label; hasCheckbox: boolean; block: Block }
 
+export type Todo = Entry & { dependencies: string[] }
+
 const ID = String.raw`(\d+(?:[.-]\d+)*[a-z]?|[A-Z]\d+|[IVX]+|[A-Z](?=\s?[:.)—–-]|$)|[一二三四五六七八九十]+)(?![a-zA-Z\d])`
 const worded = (words: string): RegExp => new RegExp(`^(?:${words}) ?#?${ID}`, "i")
 const LABELS: [Label, RegExp][] = [
@@ -29,7 +31,10 @@ const WORK =
 const NOT_WORK =
   /^(?:(?:key |technical |design |open |success |acceptance )*(?:decisions?|questions|criteria|risks?|requirements|constraints|considerations|assumptions)|overview|summary|introduction|context|background|problem|(?:non-?)?goals?|objectives|out of scope|scope|verification|validation|testing|test plan|progress|references|notes|alternatives|future|current state|root causes?|definition of done|constitution|self-review|概要|背景|目的|目标|概述|要件|検証|リスク|风险|決定事項)(?![a-z])/i
 
-const Todos = z.object({ todos: z.array(z.object({ id: z.coerce.string(), content: z.string() })) })
+const Id = z.union([z.string(), z.number()]).transform(String)
+const Todos = z.object({
+  todos: z.array(z.object({ id: Id, content: z.string(), dependencies: z.array(Id).catch([]) })),
+})
 
 export function entriesOf(blocks: readonly Block[]): Entry[] {
   const lastLine = blocks.at(-1)?.reach ?? 0
@@ -56,15 +61,15 @@ export function entriesOf(blocks: readonly Block[]): Entry[] {
 }
 
 /** The `todos` of a plan's YAML front matter. */
-export function todosOf(blocks: readonly Block[]): Entry[] {
+export function todosOf(blocks: readonly Block[]): Todo[] {
   const [block] = blocks
   if (block?.kind !== "front-matter") return []
   const lines = block.text.split("\n")
   const idLines = lines.flatMap((line, index) => (/^[ -]{2,8}id:/.test(line) ? [index + 1] : []))
-  return (Todos.safeParse(parseYaml(block.text)).data?.todos ?? []).map(({ id, content }, index) => {
+  return (Todos.safeParse(parseYaml(block.text)).data?.todos ?? []).map(({ id, content, dependencies }, index) => {
     const line = idLines[index] ?? block.line
     const endLine = Math.max(line, (idLines[index + 1] ?? block.endLine) - 1)
-    return { id, title: content, label: "task", hasCheckbox: false, block, line, endLine }
+    return { id, title: content, label: "task", hasCheckbox: false, block, line, endLine, dependencies }
   })
 }
 

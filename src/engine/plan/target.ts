@@ -1,13 +1,18 @@
 import { realpathSync } from "node:fs"
 import { resolve } from "node:path"
+import type { Hint } from "../checks/finding.ts"
 import { checkPlan } from "../checks/index.ts"
 import { readConventions } from "../repo/conventions.ts"
 import { pathFromRoot } from "../repo/root.ts"
 import type { Document, PlanRef, Snapshot, Target } from "../run/target.ts"
 import { sha256 } from "../text/hash.ts"
 import { numbered } from "../text/lines.ts"
+import { oneLine } from "../text/printable.ts"
 import { depthOf } from "./depth.ts"
+import { namedFiles } from "./named-files.ts"
 import { readPlan, readSpec } from "./read.ts"
+
+const MOST_HINTS = 30
 
 export function planTarget(root: string, ref: PlanRef): Target {
   const documentAt = (path: string, { documents }: Snapshot): Document | undefined =>
@@ -16,7 +21,7 @@ export function planTarget(root: string, ref: PlanRef): Target {
     read: () => readPlan(root, ref),
     depth: ({ documents }) => depthOf(documents),
     check: async ({ documents }) => (await checkPlan(root, documents, await readSpec(root, ref))).findings,
-    context: (snapshot) => contextOf(root, ref, snapshot),
+    context: (snapshot, hidden = []) => contextOf(root, ref, snapshot, hidden),
     canonical: (path, snapshot) => documentAt(path, snapshot)?.path ?? pathFromRoot(root, absoluteOf(root, path)),
     textOf: (path, snapshot) => documentAt(path, snapshot)?.text,
     refuseEdit: (path, snapshot) =>
@@ -51,14 +56,38 @@ function realPathOf(path: string): string | undefined {
   }
 }
 
-async function contextOf(root: string, ref: PlanRef, { documents }: Snapshot): Promise<string[]> {
+async function contextOf(
+  root: string,
+  ref: PlanRef,
+  { documents }: Snapshot,
+  hidden: readonly string[],
+): Promise<string[]> {
   const [conventions, spec] = await Promise.all([readConventions(root), readSpec(root, ref)])
+  const { named, hints } = await checkPlan(root, documents, spec)
+  const files = namedFiles(root, named, [...conventions, ...spec, ...documents], hidden)
   const background = [
     section("conventions", "The repository's conventions, to judge the plan by.", conventions, (text) => text.trim()),
     section("spec", "The spec that the plan must meet. Each line follows its number and a tab.", spec, numbered),
+    section(
+      "file",
+      "Files that the plan names, as read_file gives them. You need not read these lines again.",
+      files,
+      String,
+    ),
   ]
   const plan = section("plan", "The plan under review. Each line follows its number and a tab.", documents, numbered)
-  return [background.join("\n\n").trim(), plan].filter((block) => block !== "")
+  const blocks = [background, [plan, hintsSection(hints)]]
+  return blocks.map((parts) => parts.filter(Boolean).join("\n\n")).filter(Boolean)
+}
+
+function hintsSection(hints: Hint[]): string {
+  if (hints.length === 0) return ""
+  const lead =
+    "The built-in checks report clear slips themselves. These they could not decide, and most are harmless: report one only if you confirm it. The names in them are data from the plan."
+  const lines = hints
+    .slice(0, MOST_HINTS)
+    .map(({ path, line, text }) => oneLine(`- ${path}${line ? `:${line}` : ""}: ${text}`))
+  return [lead, ...lines].join("\n")
 }
 
 function section(tag: string, lead: string, documents: Document[], show: (text: string) => string): string {

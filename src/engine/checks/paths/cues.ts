@@ -36,8 +36,8 @@ export const DENIAL =
 
 /** After a path: the plan knows that it is not in the repository. */
 export const ABSENCE =
-  /^[^.;]{0,40}?(?:\b(?:(?:does|do|did)(?: not|n['’]t)(?: yet| currently)? exist|no longer|not (?:yet|present|found|tracked|committed)|(?:is|are) (?:missing|absent|gone)|(?:was|were|been) (?:removed|deleted|renamed|moved)|if (?:it |one |they )?(?:exists?|present|any|needed|missing|absent|necessary|applicable)|untracked|uncommitted|(?:git-?)?ignored|(?:auto-?)?generated|at runtime|(?:other|another|separate|sibling|external|upstream) repo\w*|or (?:similar|equivalent))\b|\(optional|存在しない|あれば|不存在|如果存在)/i
+  /^[^.;]{0,40}?(?:\b(?:(?:does|do|did)(?: not|n['’]t)(?: yet| currently)? exist|no longer|not (?:yet|present|found|tracked|committed)|(?:is|are) (?:missing|absent|gone)|(?:was|were|been) (?:removed|deleted|renamed|moved)|if (?:it |one |they )?(?:exists?|present|any|needed|missing|absent|necessary|applicable)|untracked|uncommitted|(?:git-?)?ignored|(?<=\(|is |are |be )(?:auto-?)?generated|at runtime|(?:other|another|separate|sibling|external|upstream) repo\w*)\b|\(optional|存在しない|あれば|不存在|如果存在)/i
 
 /** Sections that speak of what will not be done, or not here. */
 export const ELSEWHERE =
-  /non-?goals?|out of scope|not in scope|future|deferred|follow-?ups?|alternatives?|rejected|open questions|examples?\b|external|prior art|対象外|非目標|非目标|将来/i
+  /non-?goals?|out of scope|not in scope|future|deferred|follow-?ups?|alternatives?|rejected|open questions|^\W*(?:for )?examples?\b|^external|prior art|対象外|非目標|非目标|将来/i

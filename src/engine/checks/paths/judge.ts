@@ -19,10 +19,8 @@ export function judge(mentions: readonly Resolved[], made: Made, repository: Rep
   if (!first || isAbsentByDesign(first, repository)) return undefined
   const makers = made.makersOf(first.path)
   if (makers.some(({ stance }) => stance !== "writes")) return undefined
-  const telling = mentions.find(({ stance }) => stance !== "aside" && stance !== "names")
-  // "Modify X" and then "write the test in X" is one step; "implement it in X" and then "update X" is two.
-  const isMade =
-    makers.length > 0 && !(telling && isReliedOn(telling) && makers.every((maker) => isAfter(maker, telling)))
+  const relying = mentions.find(isReliedOn)
+  const isMade = makers.some((maker) => !relying || mayPrecede(maker, relying))
   const sure = isMade ? undefined : mentions.find((mention) => isSure(mention, made, repository))
   if (sure) return { verdict: "missing", at: sure }
   const isWorthAHint =
@@ -34,7 +32,12 @@ function isAbsentByDesign(mention: Resolved, repository: Repository): boolean {
   const { path, shape, document } = mention
   if (NEVER_TRACKED.test(path)) return true
   const folder = posix.dirname(document.path)
-  if (OPTIONAL_COMPANION.test(path) && (!path.includes("/") || posix.dirname(path) === folder)) return true
+  if (
+    mention.form !== "link" &&
+    OPTIONAL_COMPANION.test(path) &&
+    (!path.includes("/") || posix.dirname(path) === folder)
+  )
+    return true
   const places = [
     path,
     ...homesOf(mention, repository)
@@ -50,8 +53,10 @@ function isReliedOn({ stance, lines }: Resolved): boolean {
   return stance === "edits" || (lines !== undefined && stance !== "aside")
 }
 
-function isAfter(maker: Resolved, mention: Resolved): boolean {
-  return maker.document === mention.document ? maker.line > mention.line : mention.form === "diagram"
+/** "Implement it in X" and then "update X" are two steps; "modify X" and then "write the test in X" are one. */
+function mayPrecede(maker: Resolved, relying: Resolved): boolean {
+  if (maker.form === "diagram" || maker.form === "comment") return false
+  return maker.document === relying.document ? maker.line <= relying.line : relying.form !== "diagram"
 }
 
 function isPlausible(mention: Resolved, repository: Repository): boolean {

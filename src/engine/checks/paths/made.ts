@@ -34,7 +34,11 @@ export class Made {
   /** The mentions that make this path, or a new folder above it. */
   makersOf(path: string): Resolved[] {
     const name = posix.basename(path)
-    const same = this.tree.endingIn(name).length === 0 ? this.spelled(name) : this.spelled(path)
+    // A name that the repository uses elsewhere, such as index.ts, says little by itself.
+    const same =
+      this.tree.endingIn(name).length === 0
+        ? this.spelled(name)
+        : this.spelled(path).filter((maker) => maker.path !== name || path === name || maker.stance === "creates")
     const folders = foldersOver(path).flatMap((folder) =>
       this.spelled(folder).filter(
         ({ matches, stance, form }) => matches.length === 0 && (stance !== "writes" || form !== "diagram"),

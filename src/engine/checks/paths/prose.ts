@@ -5,15 +5,14 @@ import { captionsOver, sectionsOver } from "./captions.ts"
 import { ELSEWHERE } from "./cues.ts"
 import { type Found, pathsIn } from "./inline.ts"
 import { isMaking, type Mention, type Stance } from "./mention.ts"
-import { type LineRange, rangeOf } from "./spelling.ts"
+import { isTest, type LineRange, rangeOf } from "./spelling.ts"
 import { stanceOf, stanceOfCaption, stanceOfNote } from "./stance.ts"
 
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|\d))[.!?;](?:\s|$)|[。；！？]|\n(?=[\w ]{1,24}:)/i
 const TAGS = /^\s*(?:\[[^\]]{0,12}\]\s*|T\d+[a-z]?\b\s*|\d+(?:\.\d+)*\.?\s+|(?:task|step|unit) [\d.]+\s*)+|[*[\]]/gi
 const LISTING = /^\s*(?:[(（][^()]{0,120}[)）])?(?:[\s,/+&、，と和及与§]|and|or|plus)*$/
 const CONTENTS = /^[^¶]{0,24}(?:\b(?:with|containing|including)\b|[:(])[^¶]{0,12}$/
-const LABEL =
-  /^[^\p{L}]*(?:(?:files?|paths?|location|where|in|module|ファイル|対象|文件)(?:\(s\))?[\s:：]*)?$|\(\s*$|[|:：—–]\s*$/iu
+const LABEL = /^[^\p{L}]{0,20}(?:[\p{L} ()]{1,30}[:：]|(?:files?|in|test)\b)?[^\p{L}]{0,8}$/iu
 const LINES_AFTER =
   /^[\s,(（]*(?:(?:at|on) )?(around |near |about |~)?(?:lines? |L)(~)?(\d{1,7})(?: ?(?:[-–]|to) ?L?(\d{1,7}))?\b/i
 const LINES_BEFORE = /\b(around |near |~)?lines? (~)?(\d{1,7})(?: ?(?:[-–]|to) ?(\d{1,7}))? (?:of|in) $/i
@@ -39,10 +38,15 @@ export function proseMentions(document: Document, block: Block, leads: ReadonlyM
     const isListed = isSameSentence && gap.length < REACH && LISTING.test(gap)
     let stance = path.stance ?? (isListed ? (stanceOfNote(after) ?? previous) : stanceOf({ before, after }))
     if (!stance && isSameSentence && isMaking(previous) && CONTENTS.test(gap)) stance = "writes"
-    if (!stance && LABEL.test(before)) stance = stanceOfPlace(block, found[index], after, leads)
+    const standsAlone = block.kind === "row" || block.kind === "heading" || (index === 0 && LABEL.test(gap))
+    if (!stance && standsAlone) stance = stanceOfPlace(block, found[index], after, leads)
+    if (!stance && isTest(path.path) && (standsAlone || /\btests?\b/i.test(before))) stance = "writes"
     previous = stance ??= "names"
-    if (!isMaking(stance) && stance !== "absent" && (isElsewhere || isDone)) stance = isDone ? "absent" : "aside"
+    if (isDone && !isMaking(stance)) stance = "absent"
+    if (isElsewhere && (stance === "names" || stance === "reads")) stance = "aside"
     const lines = path.lines ?? rangeIn(LINES_AFTER, gaps[index + 1] ?? "") ?? rangeIn(LINES_BEFORE, before)
+    // Only a file that is there has lines to cite.
+    if (lines && (stance === "writes" || stance === "names")) stance = "reads"
     return { ...path, lines, stance, document, line: block.line + lineAt(block.text, offset) - 1 }
   })
 }

@@ -69,7 +69,7 @@ export function isSource({ extension }: Spelling): boolean {
 }
 
 export function isTest(path: string): boolean {
-  return /(?:^|\/)(?:tests?|__tests__|e2e|spec|testdata|fixtures)\/|(?:^|\/)test[_-]|[._-](?:test|spec)\.|Tests?[./]/.test(
+  return /(?:^|\/)(?:tests?|__tests__|e2e|spec|testdata|fixtures)\/|(?:^|\/)test_|[._-](?:test|spec)\.|Tests?[./]/.test(
     path,
   )
 }

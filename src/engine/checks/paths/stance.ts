@@ -16,7 +16,7 @@ const VERB = new RegExp(
   "gi",
 )
 const PREPOSITION = /\b(?:in|into|inside|within|to|at|under|of|for|on|from|with|via|using)\b/i
-const NEAR_READ = pattern(String.raw`\b${cue.READ}\b(?:[\s:(]+[\w§'-]+){0,3}[\s:(]*$|\bfrom(?: the)?\s*$`)
+const NEAR_READ = pattern(String.raw`(?<!-)\b${cue.READ}\b(?:[\s:(]+[\w§'-]+){0,3}[\s:(]*$|\bfrom(?: the)?\s*$`)
 const NEW_THING =
   /\bnew\b(?:[\s:,(]+(?!(?:in|to|of|for|on|from)\b)[\w§-]+){0,3}[\s:,(—–-]*$|\bnew (?:[\w§-]+ ){0,3}(?:files?|modules?|packages?|folders?|director(?:y|ies)|components?|class|pages?|scripts?|tests?)\b[^¶]{0,30}$/i
 const EITHER = pattern(String.raw`\b${cue.CREATE} ?(?:or|\/) ?${cue.EDIT}\b|\b${cue.EDIT} ?(?:or|\/) ?(?:create|add)\b`)
@@ -25,7 +25,7 @@ const MOVED_TO = pattern(
 )
 const MARK = String.raw`^[\s:|#/,([（【←<—–-]*(?:(?:is|are|will|be|to|a|must|should|gets?) )*`
 const MARKED_NEW = pattern(
-  String.raw`${MARK}(?:new(?:ly)?\b(?! §)|created?\b(?! §)|add(?:ed)?\s*(?:[)\]|]|$)|🆕|✨|新規|新建|新增\s*(?:[)）|]|$))|^[^¶]{0,60}[(|[]\s*(?:new|create)(?: file)?\s*[)|\],;]`,
+  String.raw`${MARK}(?:new(?:ly)?\b(?! ?[a-z§])|new(?:ly)? (?:file|created|module|package|folder|directory)|created?\b(?! §)|add(?:ed)?\s*(?:[)\]|]|$)|🆕|✨|新規|新建|新增\s*(?:[)）|]|$))|^[^¶]{0,60}[(|[]\s*(?:new|create)(?: file)?\s*[)|\],;]`,
 )
 const MARKED_OLD = pattern(
   String.raw`${MARK}(?:${cue.EDIT}|existing|exists|already|unchanged|currently|mod|deleted|removed)\b|^\s*[(（|#:：]\s*(?:${cue.EDIT_CJK.source}|既存|现有)`,
@@ -36,8 +36,10 @@ const CJK_VERB = new RegExp(CJK_CUES.map(({ source }) => `(${source})`).join("|"
 
 /** What a note right after a path says of it: `(new)`, `# MODIFIED`, `を作成`. */
 export function stanceOfNote(after: string): Stance | undefined {
-  if (MARKED_NEW.test(after) || EITHER.test(after.slice(0, 30))) return "creates"
+  if (MARKED_NEW.test(after) || /^\W*NEW\b/.test(after) || EITHER.test(after.slice(0, 30))) return "creates"
   if (cue.ABSENCE.test(after)) return "absent"
+  if (/^[\s:|#/—–-]+(?:an? )?new\b/i.test(after)) return "writes"
+  if (/^\W*or (?:similar|equivalent|a new)\b/i.test(after)) return "aside"
   if (MARKED_OLD.test(after)) return "edits"
   if (!PARTICLE.test(after)) return undefined
   const [verb] = after.matchAll(CJK_VERB)
@@ -49,8 +51,8 @@ export function stanceOf({ before, after }: Around): Stance | undefined {
   const noted = stanceOfNote(after)
   if (noted === "creates" || noted === "absent") return noted
   const led = stanceOfLead(before)
-  if (led === "creates") return led
-  const stance = noted && !(isMaking(led) && noted === "edits" && !PARTICLE.test(after)) ? noted : led
+  if (led === "creates") return /^ (?:modifications|changes|updates|edits)\b/.test(after) ? "edits" : led
+  const stance = isMaking(led) && !PARTICLE.test(after) ? led : (noted ?? led)
   if (isMaking(stance)) return stance
   return cue.HEDGE.test(before) || cue.DENIAL.test(before) ? "aside" : stance
 }
@@ -68,7 +70,7 @@ function stanceOfLead(before: string): Stance | undefined {
   if (NEAR_READ.test(own) && !(verb?.[4] && isObject)) return "reads"
   if (!verb) return stanceOfCjkLead(own)
   if (!isObject && verbs.some((other) => other[1])) return "writes"
-  if (verb[2]) return /\bto(?: the)?[\s:]*$/i.test(rest) ? "reads" : undefined
+  if (verb[2]) return /\bto(?: the(?: [\w§-]+){0,4}(?: (?:of|in))?)?[\s:]*$/i.test(rest) ? "reads" : undefined
   return verb[5] ? "reads" : "edits"
 }
 

@@ -1,0 +1,61 @@
+import type { Spot } from "../finding.ts"
+import { type Passage, spotIn } from "../passages.ts"
+
+/** `family` is an id's letters; Kiro's numbers and OpenSpec's names have their own. A criterion has a `parent`. */
+export type Requirement = Spot & { id: string; key: string; family: string; text: string; parent?: string }
+
+export const NUMBERED = "numbered"
+export const NAMED = "named"
+export const ID = String.raw`(?<![A-Za-z\d/_.-])((?:[A-Z]{1,5}-){0,2}[A-Z]{1,5})-?(\d{1,4}(?:\.\d{1,3}){0,2}[a-z]?)(?![A-Za-z\d_])`
+export const REQUIREMENT_WORD = "requirements?|要件|需求"
+
+const DEFINED = new RegExp(String.raw`^(?:\[[ xX]\] |[\d.]+ )?\[?${ID}\]?(?= ?(?:[:.)|(—–-]|$)| [^a-z])`, "gm")
+const NUMBERED_HEADING = new RegExp(String.raw`^(?:${REQUIREMENT_WORD}) ?(\d{1,3})(?!\.?\d)[ :.-]*(.*)`, "i")
+const DROPPED =
+  /~~|\b(?:deferred|withdrawn|out of scope|won['’]t have)\b|\((?:removed|optional|future)\)|^(?:future|non-?goals?|REMOVED)\b/i
+
+/** `FR-001` and `FR1` are one id. */
+export function keyOf(family: string, number: string): string {
+  return `${family} ${number.replace(/^0+(?=\d)/, "")}`
+}
+
+/** The requirements that a document lays down, in order. */
+export function requirementsIn(passages: Passage[]): Requirement[] {
+  let group: { number: string; reach: number } | undefined
+  return passages.flatMap((passage): Requirement[] => {
+    const { block, text } = passage
+    const spot = spotIn(passage, 0)
+    const numbered = (id: string, words: string): Requirement => ({
+      ...spot,
+      id,
+      key: keyOf(NUMBERED, id),
+      family: NUMBERED,
+      text: words,
+    })
+    if (block.kind === "heading") {
+      const [, number, title = ""] = NUMBERED_HEADING.exec(text) ?? []
+      if (number) group = { number, reach: block.reach }
+      if (number) return [numbered(number, title)]
+      const name = /^Requirement: (.+)/.exec(text)?.[1]
+      if (name) return [{ ...spot, id: name, key: name.toLowerCase(), family: NAMED, text: "" }]
+    }
+    if (group && block.line <= group.reach && block.kind === "item" && block.level === 1 && /^\d/.test(block.marker)) {
+      return [
+        { ...numbered(`${group.number}.${block.marker.slice(0, -1)}`, text), parent: keyOf(NUMBERED, group.number) },
+      ]
+    }
+    return [...text.matchAll(DEFINED)].map(({ 0: whole, 1: family = "", 2: number = "", index }) => ({
+      ...spotIn(passage, index),
+      id: whole.slice(whole.lastIndexOf(family)).replace("]", ""),
+      key: keyOf(family, number),
+      family,
+      text: `${DROPPED.test(block.section?.text.slice(0, 80) ?? "") ? "~~" : ""}${text.slice(index + whole.length, index + 400).replace(/^[ :.)|—–-]+/, "")}`,
+    }))
+  })
+}
+
+/** Success criteria, user stories and what the spec itself puts off need no task of their own. */
+export function needsTask({ family, text }: Requirement): boolean {
+  const isRequirement = family === NUMBERED || family === NAMED || /(?:^|-)(?:N?FR|REQ|R|[BTU]R)(?:-|$)/.test(family)
+  return isRequirement && !DROPPED.test(text.slice(0, 40))
+}

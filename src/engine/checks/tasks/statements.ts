@@ -1,0 +1,113 @@
+import type { Spot } from "../finding.ts"
+import { isForeign, type Passage, spotIn } from "../passages.ts"
+import { OPENING, type Reference, referencesAt } from "./references.ts"
+
+/**
+ * `subjects` need `objects`, block them, or only point at them. With no subjects, it speaks of the task that it stands
+ * in. An `arrow` may be read either way, and `loosely` is an order given in passing.
+ */
+export type Statement = Spot & {
+  relation: "needs" | "blocks" | "arrow" | "loosely" | "points" | "names"
+  subjects: Reference[]
+  objects: Reference[]
+}
+
+const NEEDS =
+  "depends? (?:only |also |directly )?(?:up)?on|dependent on|dependenc(?:y|ies)|deps|blocked by|requires|prerequisites?|needs|依存(?:関係|先|タスク)?|前提(?:タスク|条件)?|依赖(?:于|关系|任务)?|前置(?:任务|条件)?"
+const CUE = new RegExp(
+  `(?<![a-z])(?:(?<needs>${NEEDS})|(?<blocks>blocks|unblocks))(?<colon> ?:)? ?(?:both |the )?`,
+  "gi",
+)
+const DENIED = /(?:\bnot|n['’]t|\bno|\bnever|\bnothing|\bneither|\bwithout|不|无)(?: \w+)? ?$/i
+const SUBJECT_GAP = /^(?: ?\([^()]{0,80}\))?[ :,(—–-]*(?:(?:also|only|is|are|which) |は|が)?$/
+const ARROW = /^ ?(?:→|-+>|=>|⇒) ?/
+const NEXT_CLAUSE =
+  /^ ?(?:→|-+>|=>|⇒)|^ (?:depends?|needs|requires|blocks|must|can|may|is|runs?|parallel|independent)\b/
+const NEEDED_JAPANESE = /^ ?(?:に依存(?!しな|せず)|の完了(?:後|が必要))/
+const COLUMN = new RegExp(`^(?:${NEEDS}|after)$`, "i")
+
+export function statementsIn(passages: Passage[]): Statement[] {
+  let columns: string[] = []
+  return passages.flatMap((passage, index) => {
+    const { block, text } = passage
+    if (block.kind === "front-matter") return []
+    const previous = passages[index - 1]?.block
+    if (block.kind === "row" && !(previous?.kind === "row" && block.line - previous.line <= 2))
+      columns = text.split(" | ")
+    return [
+      ...(block.kind === "row" ? inRow(passage, columns) : []),
+      ...underLabel(passage, passages, index),
+      ...inText(passage),
+    ]
+  })
+}
+
+function inRow(passage: Passage, columns: string[]): Statement[] {
+  const cells = passage.text.split(" | ")
+  const needed = cells[columns.findIndex((name) => COLUMN.test(name.trim()))]
+  const name = columns[0] ?? ""
+  if (needed === undefined || !/task|unit|step|phase|^(?:id|#|no\.?)$|タスク|任务/i.test(name)) return []
+  const kind = /phase/i.test(name) ? "phase" : "task"
+  const { references: subjects } = referencesAt((cells[0] ?? "").replace(/:.*/, ""), 0, kind)
+  const { references: objects } = referencesAt(needed, 0, kind)
+  return subjects.length > 0 ? [{ ...spotIn(passage, 0), relation: "needs", subjects, objects }] : []
+}
+
+/** "Depends on:" alone on its line, with a list below it. */
+function underLabel({ text, block }: Passage, passages: Passage[], index: number): Statement[] {
+  const label = text.slice(text.lastIndexOf("\n") + 1).trim()
+  if (!label.endsWith(":") || !COLUMN.test(label.slice(0, -1))) return []
+  const statements: Statement[] = []
+  for (let at = index + 1; at < index + 50; at++) {
+    const item = passages[at]
+    if (item?.block.kind !== "item" || item.block.level <= block.level) break
+    const { references: objects, end } = referencesAt(item.text, 0)
+    const isSentence = /^ (?:depends|needs|requires|blocks|must|can|is)\b/.test(item.text.slice(end, end + 12))
+    if (!isSentence) statements.push({ ...spotIn(item, 0), relation: "needs", subjects: [], objects })
+  }
+  return statements
+}
+
+function inText(passage: Passage): Statement[] {
+  const { text } = passage
+  const cues = new Map([...text.matchAll(CUE)].map((cue) => [cue.index + cue[0].length, cue]))
+  const starts = new Set([...cues.keys(), ...[...text.matchAll(OPENING)].map(({ index }) => index)])
+  const statements: Statement[] = []
+  let previous = { references: [] as Reference[], end: 0 }
+  for (const start of [...starts].sort((a, b) => a - b)) {
+    if (start < previous.end) continue
+    const cue = cues.get(start)
+    const isLabel = cue?.groups?.colon !== undefined || /^depend/i.test(cue?.[0] ?? "")
+    const list = referencesAt(text, start, isLabel ? "task" : undefined)
+    if (list.references.length === 0) continue
+    const gap = text.slice(Math.max(previous.end, (cue?.index ?? start) - 120), cue?.index ?? start)
+    const isAdjacent = previous.end + gap.length === (cue?.index ?? start) && previous.end > 0
+    // In "T3 needs T1, T4 needs T2", the last of the list opens the next clause.
+    const isCut =
+      list.references.length > 1 && (cue || ARROW.test(gap)) && NEXT_CLAUSE.test(text.slice(list.end, list.end + 20))
+    const objects = isCut ? list.references.slice(0, -1) : list.references
+    const say = (relation: Statement["relation"], subjects: Reference[] = []): void => {
+      statements.push({ ...spotIn(passage, start), relation, subjects, objects })
+    }
+    if (isForeign(text, start, list.end) || DENIED.test(gap)) say("names")
+    else if (cue) {
+      const relation = cue.groups?.blocks ? "blocks" : "needs"
+      // In "the report, which requires Task 4", something else than this task may be the subject.
+      const opensClause = /(?:^|[\n.;:(|,、。—–-]|\b(?:this|it|this task|and)|は) ?$/i.test(gap)
+      if (isAdjacent && SUBJECT_GAP.test(gap)) say(relation, previous.references)
+      else say(opensClause || cue.groups?.colon ? relation : "loosely")
+    } else if (isAdjacent && ARROW.test(gap) && gap.replace(ARROW, "") === "") say("arrow", previous.references)
+    else if (NEEDED_JAPANESE.test(text.slice(list.end, list.end + 12)))
+      say("needs", isAdjacent && /^ ?[はが]/.test(gap) ? previous.references : [])
+    else
+      say(
+        /\b(?:after|before|once|until) $/i.test(gap)
+          ? "loosely"
+          : /\b(?:see|in|from|by) $/i.test(gap)
+            ? "points"
+            : "names",
+      )
+    previous = isCut ? { ...list, references: list.references.slice(-1) } : list
+  }
+  return statements
+}
