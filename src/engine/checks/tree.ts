@@ -77,6 +77,10 @@ export function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
 
 function indexOfEndings(paths: readonly string[]): Map<string, string[]> {
   const index = new Map<string, string[]>()
-  for (const path of paths) for (const ending of endingsOf(path)) append(index, ending, path)
+  for (const path of paths) {
+    // .NET plans drop the company from a project's folder: Billing/Invoice.cs for Acme.Billing/Invoice.cs.
+    const shortened = [...path.matchAll(/(?<=\w)\.(?=[A-Z][^/]*\/)/g)].map(({ index }) => path.slice(index + 1))
+    for (const ending of [...endingsOf(path), ...shortened]) append(index, ending, path)
+  }
   return index
 }

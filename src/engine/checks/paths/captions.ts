@@ -1,5 +1,9 @@
 import { type Block, headingsOver } from "../../plan/blocks.ts"
 
+import * as cue from "./cues.ts"
+import { pattern } from "./cues.ts"
+import type { Stance } from "./mention.ts"
+
 const LONGEST_CAPTION = 160
 
 /** For each block, what introduces it: its table's first row, its parent item, or the paragraph before its list. */
@@ -48,4 +52,24 @@ function captionOf(text: string): string {
     .replace(/`[^`]*`|\]\([^)]*\)/g, "§")
     .replace(/[*_]/g, "")
     .slice(0, LONGEST_CAPTION)
+}
+
+const SAYS_NEW = pattern(String.raw`\b(?:new|${cue.CREATE}|added|proposed|target)\b|${cue.CREATE_CJK.source}|新增|追加`)
+const SAYS_ADD = pattern(String.raw`\b${cue.ADD}\b`)
+const SAYS_OLD = pattern(String.raw`\b(?:${cue.EDIT}|deleted|removed)\b|${cue.EDIT_CJK.source}`)
+const SAYS_READ = pattern(String.raw`\b(?:${cue.READ}|relevant|context|sources)\b|${cue.READ_CJK.source}`)
+const SAYS_MOVE = pattern(String.raw`\b${cue.MOVE}\b|^(?:to|after|destination)$`)
+
+/** What a heading, a column's name or the line that leads into a list says of the paths listed under it. */
+export function stanceOfCaption(caption: string, path: string): Stance | undefined {
+  if (SAYS_NEW.test(caption) || SAYS_MOVE.test(caption)) return "writes"
+  // "Add a retry" may change any file, but "Add a parser" makes parser.ts.
+  if (SAYS_ADD.test(caption) && (/\b(?:files?|tests?)\b/i.test(caption) || sharesWord(caption, path))) return "writes"
+  if (SAYS_OLD.test(caption)) return /\bchange[sd]?\b|変更/i.test(caption) ? "names" : "edits"
+  return SAYS_READ.test(caption) ? "reads" : undefined
+}
+
+function sharesWord(caption: string, path: string): boolean {
+  const name = path.split("/").slice(-2).join().toLowerCase()
+  return (caption.toLowerCase().match(/[a-z]{4,}/g) ?? []).some((word) => name.includes(word.slice(0, 5)))
 }

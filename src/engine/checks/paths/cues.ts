@@ -2,6 +2,8 @@
 
 const words = (list: string): string => `(?:${list.trim().split(/\s+/).join("|").replaceAll("_", " ")})`
 
+export const pattern = (source: string): RegExp => new RegExp(source, "i")
+
 export const CREATE = words(`
   (?:re)?creat(?:e[sd]?|ing) scaffold(?:s|ing)? generat(?:e[sd]?|ing) introduc(?:e[sd]?|ing) author draft produc(?:e[sd]?|ing)
   (?:re)?writ(?:e|es|ten|ing)(?<!rewrit\\w+) implement(?:s|ing)? defin(?:e|ing) declare build set_?up initiali[sz]e establish
@@ -36,7 +38,7 @@ export const DENIAL =
 
 /** After a path: the plan knows that it is not in the repository. */
 export const ABSENCE =
-  /^[^.;]{0,40}?(?:\b(?:(?:does|do|did)(?: not|n['’]t)(?: yet| currently)? exist|no longer|not (?:yet|present|found|tracked|committed)|(?:is|are) (?:missing|absent|gone)|(?:was|were|been) (?:removed|deleted|renamed|moved)|if (?:it |one |they )?(?:exists?|present|any|needed|missing|absent|necessary|applicable)|untracked|uncommitted|(?:git-?)?ignored|(?<=\(|is |are |be )(?:auto-?)?generated|at runtime|(?:other|another|separate|sibling|external|upstream) repo\w*)\b|\(optional|存在しない|あれば|不存在|如果存在)/i
+  /^[^.;]{0,40}?(?:\b(?:(?:does|do|did)(?: not|n['’]t)(?: yet| currently)? exist|no longer exists?|not (?:yet|present|found|tracked|committed)|(?:is|are) (?:missing|absent|gone)|(?:was|were|been) (?:removed|deleted|renamed|moved)|if (?:it |one |they )?(?:exists?|present|any|needed|missing|absent|necessary|applicable)|untracked|uncommitted|(?:git-?)?ignored|(?<=\(|is |are |be )(?:auto-?)?generated|at runtime|(?:other|another|separate|sibling|external|upstream) repo\w*)\b|\(optional|存在しない|あれば|不存在|如果存在)/i
 
 /** Sections that speak of what will not be done, or not here. */
 export const ELSEWHERE =

@@ -56,7 +56,7 @@ function inProse(word: string): Path[] {
     .replace(/^(\*{1,2}|_)(?![/.*_])(.+?):?\1$/, "$2")
     .replace(/^\*\*(?=\w)|(?<=\w):?\*\*$/, "")
   // Without backticks, "and/or" and "client/server" are far commoner than folders.
-  return formed(bare, "prose").filter(({ shape }) => shape !== "unclear")
+  return formed(bare, "prose").filter(({ shape, path }) => shape !== "unclear" || /\.[a-z]{1,8}$/.test(path))
 }
 
 function formed(word: string, form: Mention["form"]): Path[] {

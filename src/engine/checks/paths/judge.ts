@@ -20,7 +20,11 @@ export function judge(mentions: readonly Resolved[], made: Made, repository: Rep
   const makers = made.makersOf(first.path)
   if (makers.some(({ stance }) => stance !== "writes")) return undefined
   const relying = mentions.find(isReliedOn)
-  const isMade = makers.some((maker) => !relying || mayPrecede(maker, relying))
+  const reading = mentions.find(({ stance, path }) => stance === "reads" && path.includes("/"))
+  const isMade = makers.some((maker) => {
+    const rival = relying ?? (maker.isInferred ? reading : undefined)
+    return !rival || mayPrecede(maker, rival)
+  })
   const sure = isMade ? undefined : mentions.find((mention) => isSure(mention, made, repository))
   if (sure) return { verdict: "missing", at: sure }
   const isWorthAHint =
@@ -55,7 +59,7 @@ function isReliedOn({ stance, lines }: Resolved): boolean {
 
 /** "Implement it in X" and then "update X" are two steps; "modify X" and then "write the test in X" are one. */
 function mayPrecede(maker: Resolved, relying: Resolved): boolean {
-  if (maker.form === "diagram" || maker.form === "comment") return false
+  if (maker.form === "diagram" || maker.form === "comment" || relying.lines) return false
   return maker.document === relying.document ? maker.line <= relying.line : relying.form !== "diagram"
 }
 
@@ -66,9 +70,9 @@ function isPlausible(mention: Resolved, repository: Repository): boolean {
 /** The less the words say, the more the repository must: a folder that is there, with such files in it. */
 function isSure(mention: Resolved, made: Made, repository: Repository): boolean {
   const { path, shape, stance, form } = mention
-  if (stance === "aside" || stance === "writes" || shape === "unclear") return false
+  if (stance === "aside" || stance === "writes") return false
   const hasHome = homesOf(mention, repository).length > 0
-  if (shape === "folder") return stance === "edits" && hasHome && form !== "prose"
+  if (shape !== "file") return isReliedOn(mention) && hasHome && form !== "prose" && !mayBeModule(mention, repository)
   if (!path.includes("/")) {
     if (form === "link") return !STAND_IN.test(path)
     return isReliedOn(mention) && isSource(mention) && isPlausible(mention, repository) && !made.makesNamesake(path)
@@ -77,4 +81,11 @@ function isSure(mention: Resolved, made: Made, repository: Repository): boolean 
   if (STAND_IN.test(path) || made.makesNamesake(path)) return false
   if (stance === "reads") return hasHome || (isAnchored(mention, repository) && isSource(mention))
   return hasHome && (!isTest(path) || form === "command")
+}
+
+/** `src/db` and `src/db.connect` may both mean src/db.ts. */
+function mayBeModule(mention: Resolved, repository: Repository): boolean {
+  const name = posix.basename(mention.path)
+  const [home = ""] = homesOf(mention, repository)
+  return name.includes(".") || repository.tree.namesIn(home).some((other) => other.startsWith(`${name}.`))
 }

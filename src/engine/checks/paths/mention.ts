@@ -10,7 +10,12 @@ import type { Spelling } from "./spelling.ts"
 export type Stance = "creates" | "writes" | "absent" | "aside" | "edits" | "reads" | "names"
 
 export type Mention = Spot &
-  Spelling & { stance: Stance; form: "code" | "link" | "prose" | "diagram" | "command" | "comment" }
+  Spelling & {
+    stance: Stance
+    form: "code" | "link" | "prose" | "diagram" | "command" | "comment"
+    /** The stance comes from where the path stands, not from its own sentence. */
+    isInferred?: boolean
+  }
 
 export function isMaking(stance: Stance | undefined): boolean {
   return stance === "creates" || stance === "writes"

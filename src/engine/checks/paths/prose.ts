@@ -1,12 +1,12 @@
 import type { Block } from "../../plan/blocks.ts"
 import type { Document } from "../../run/target.ts"
 import { lineAt } from "../../text/lines.ts"
-import { captionsOver, sectionsOver } from "./captions.ts"
+import { captionsOver, sectionsOver, stanceOfCaption } from "./captions.ts"
 import { ELSEWHERE } from "./cues.ts"
 import { type Found, pathsIn } from "./inline.ts"
 import { isMaking, type Mention, type Stance } from "./mention.ts"
 import { isTest, type LineRange, rangeOf } from "./spelling.ts"
-import { stanceOf, stanceOfCaption, stanceOfNote } from "./stance.ts"
+import { stanceOf, stanceOfNote } from "./stance.ts"
 
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|\d))[.!?;](?:\s|$)|[。；！？]|\n(?=[\w ]{1,24}:)/i
 const TAGS = /^\s*(?:\[[^\]]{0,12}\]\s*|T\d+[a-z]?\b\s*|\d+(?:\.\d+)*\.?\s+|(?:task|step|unit) [\d.]+\s*)+|[*[\]]/gi
@@ -28,6 +28,7 @@ export function proseMentions(document: Document, block: Block, leads: ReadonlyM
   const isElsewhere = sectionsOver(block).some(({ text }) => ELSEWHERE.test(text.slice(0, 60)))
   const isDone = /^\[[xX]\]/.test(block.text) && TAKES_AWAY.test(block.text)
   let before = ""
+  let isInferred = false
   let previous: Stance | undefined
   return found.map(({ gap: _, offset, ...path }, index) => {
     const gap = gaps[index] ?? ""
@@ -39,15 +40,17 @@ export function proseMentions(document: Document, block: Block, leads: ReadonlyM
     let stance = path.stance ?? (isListed ? (stanceOfNote(after) ?? previous) : stanceOf({ before, after }))
     if (!stance && isSameSentence && isMaking(previous) && CONTENTS.test(gap)) stance = "writes"
     const standsAlone = block.kind === "row" || block.kind === "heading" || (index === 0 && LABEL.test(gap))
+    if (!stance && index === 0 && standsAlone && block.kind !== "heading") stance = stanceOfCaption(gap, path.path)
+    if (!isListed) isInferred = !stance
     if (!stance && standsAlone) stance = stanceOfPlace(block, found[index], after, leads)
-    if (!stance && isTest(path.path) && (standsAlone || /\btests?\b/i.test(before))) stance = "writes"
+    if (!stance && isTest(path.path) && standsAlone) stance = "writes"
     previous = stance ??= "names"
     if (isDone && !isMaking(stance)) stance = "absent"
     if (isElsewhere && (stance === "names" || stance === "reads")) stance = "aside"
     const lines = path.lines ?? rangeIn(LINES_AFTER, gaps[index + 1] ?? "") ?? rangeIn(LINES_BEFORE, before)
     // Only a file that is there has lines to cite.
     if (lines && (stance === "writes" || stance === "names")) stance = "reads"
-    return { ...path, lines, stance, document, line: block.line + lineAt(block.text, offset) - 1 }
+    return { ...path, lines, stance, isInferred, document, line: block.line + lineAt(block.text, offset) - 1 }
   })
 }
 
@@ -72,7 +75,7 @@ function stanceOfPlace(
   const header = block.kind === "row" && path && path.offset < 4000 ? leads.get(block) : undefined
   const column = header?.text.split(" | ", 40)[block.text.slice(0, path?.offset).split(" | ").length - 1]
   const captions = [...(column ? [column.slice(0, 80)] : []), ...captionsOver(block, leads)]
-  return captions.map(stanceOfCaption).find(Boolean)
+  return captions.map((caption) => stanceOfCaption(caption, path?.path ?? "")).find(Boolean)
 }
 
 function rangeIn(pattern: RegExp, text: string): LineRange | undefined {

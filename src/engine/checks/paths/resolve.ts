@@ -11,7 +11,15 @@ const COMPILED = /\.([cm]?)js(x?)$/
 /** Plans write paths from the root, from their own folder or from a package, or give just a name. */
 export function resolved(mention: Mention, repository: Repository): Resolved {
   const path = withinRoot(mention, repository)
-  return { ...mention, path, matches: matchesOf({ ...mention, path }, repository) }
+  // An extension that is not widely known is one if the repository uses it.
+  const isFile =
+    mention.shape === "unclear" && /\.[a-z]+$/.test(path) && repository.tree.hasExtension(posix.extname(path).slice(1))
+  return {
+    ...mention,
+    path,
+    shape: isFile ? "file" : mention.shape,
+    matches: matchesOf({ ...mention, path }, repository),
+  }
 }
 
 /** The folders that a missing path's own folder may mean. */

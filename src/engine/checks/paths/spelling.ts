@@ -27,7 +27,7 @@ const PLAIN_FILES = /^(?:(?:Make|Docker|Just|just|Gem|Rake|Proc|Jenkins)file|\.\
 const PRODUCT = /^(?:node|next|nuxt|vue|react|express|nest|three|d3|chart|ember|angular|alpine|auth|day|pdf|p5)\.js$/i
 const HOST = /^(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|co|in|me)\//
 const PATTERN = /[*?{}<>|=,;"'`…%:#^\p{Cc}]|\.{3}|\$[A-Z({]|^[~@$!-]|\/\/|\(\)|(?:^|\/)path\/to\//u
-const PLACEHOLDER = /(?:^|[/_.-])(?:X{3,}|x{3,}|N{2,}|YYYY\w*)(?![a-zA-Z])/
+const PLACEHOLDER = /(?:^|[/_.-])(?:X{3,}|x{3,}|N{2,}|YYYY\w*)(?![a-zA-Z])|Xxx/
 const PLACE = /(?::~?L?|#L)(\d{1,7})(?::\d+|[-–]L?(\d{1,7}))?(?:[,/] ?~?\d+(?:[-–]\d+)?)*\+?$/
 const MEMBER = /(?<=\.\w{1,10})(?:::?|#)[\p{L}_][\p{L}\w.:()[\]-]*$/u
 const LONGEST_PATH = 300

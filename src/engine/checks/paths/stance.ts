@@ -1,4 +1,5 @@
 import * as cue from "./cues.ts"
+import { pattern } from "./cues.ts"
 import { isMaking, type Stance } from "./mention.ts"
 
 /** In the text around a path, another path stands as `¶` and other code as `§`. */
@@ -9,7 +10,6 @@ export type Around = {
   after: string
 }
 
-const pattern = (source: string): RegExp => new RegExp(source, "i")
 const OPENING = String.raw`(?:^|[,:(|—–]|\s-|\b(?:and|then|or|to|will|should|must|we|also|first|now|that|which|by))[\s\d.)]*`
 const VERB = new RegExp(
   `${OPENING}(?<![a-z])(?:(${cue.CREATE})|(${cue.ADD})|(${cue.MOVE})|(${cue.EDIT})|(${cue.READ}))\\b`,
@@ -18,7 +18,7 @@ const VERB = new RegExp(
 const PREPOSITION = /\b(?:in|into|inside|within|to|at|under|of|for|on|from|with|via|using)\b/i
 const NEAR_READ = pattern(String.raw`(?<!-)\b${cue.READ}\b(?:[\s:(]+[\w§'-]+){0,3}[\s:(]*$|\bfrom(?: the)?\s*$`)
 const NEW_THING =
-  /\bnew\b(?:[\s:,(]+(?!(?:in|to|of|for|on|from)\b)[\w§-]+){0,3}[\s:,(—–-]*$|\bnew (?:[\w§-]+ ){0,3}(?:files?|modules?|packages?|folders?|director(?:y|ies)|components?|class|pages?|scripts?|tests?)\b[^¶]{0,30}$/i
+  /\bnew\b(?:[\s:,(]+(?!(?:in|to|of|for|on|from)\b)[\w§-]+){0,3}[\s:,(—–-]*$|\bnew (?:[\w§-]+ ){0,3}(?:files?|modules?|packages?|folders?|director(?:y|ies)|components?|class|pages?|scripts?|tests?)\b[^¶,]{0,30}$/i
 const EITHER = pattern(String.raw`\b${cue.CREATE} ?(?:or|\/) ?${cue.EDIT}\b|\b${cue.EDIT} ?(?:or|\/) ?(?:create|add)\b`)
 const MOVED_TO = pattern(
   String.raw`\b${cue.MOVE}\b.*\b(?:to|into|as|with|under)\b(?: [\w§-]+){0,3}[\s:(]*$|¶[^¶]{0,20}(?:→|->|=>|⇒)\s*$`,
@@ -82,18 +82,4 @@ function stanceOfCjkLead(own: string): Stance | undefined {
 function stanceOfCjk([, creates, writes, adds, edits]: RegExpExecArray, isObject: boolean): Stance {
   if (creates || adds) return isObject ? "creates" : creates ? "writes" : "names"
   return writes ? "writes" : edits ? "edits" : "reads"
-}
-
-const SAYS_NEW = pattern(
-  String.raw`\b(?:new|${cue.CREATE}|${cue.ADD}|proposed|target)\b|${cue.CREATE_CJK.source}|新增|追加`,
-)
-const SAYS_OLD = pattern(String.raw`\b(?:${cue.EDIT}|deleted|removed)\b|${cue.EDIT_CJK.source}`)
-const SAYS_READ = pattern(String.raw`\b(?:${cue.READ}|relevant|context|sources)\b|${cue.READ_CJK.source}`)
-const SAYS_MOVE = pattern(String.raw`\b${cue.MOVE}\b|^(?:to|after|destination)$`)
-
-/** What a heading, a column's name or the line that leads into a list says of the paths listed under it. */
-export function stanceOfCaption(caption: string): Stance | undefined {
-  if (SAYS_NEW.test(caption) || SAYS_MOVE.test(caption)) return "writes"
-  if (SAYS_OLD.test(caption)) return /\bchange[sd]?\b|変更/i.test(caption) ? "names" : "edits"
-  return SAYS_READ.test(caption) ? "reads" : undefined
 }
