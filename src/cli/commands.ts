@@ -21,7 +21,18 @@ export interface CommandSpec {
 const PLAN = ["latest", "spec", "repo"] as const
 const OUTPUT = ["format", "json"] as const
 const LOOP = ["fix", "depth", "reviewers", "max-rounds", "max-cost", "backend", "model", "effort", "artifacts"] as const
-const REQUEST = ["wait", "no-tmux", "depth", "reviewers", "max-rounds", "max-cost", "backend", "model", "repo"] as const
+const REQUEST = [
+  "wait",
+  "no-tmux",
+  "depth",
+  "reviewers",
+  "max-rounds",
+  "max-cost",
+  "backend",
+  "model",
+  "effort",
+  "repo",
+] as const
 
 const ABOUT_PLAN = "PLAN is a file, a feature folder, or - for standard input. Without it, a picker opens."
 const ABOUT_RUN = "RUN is an id from review-tui runs, or a plan for its newest run. The default is the newest of all."
@@ -112,6 +123,19 @@ export const COMMANDS = {
     details: "It reads Claude Code's event for ExitPlanMode on standard input, and answers in that event's format.",
     flags: REQUEST,
     load: () => import("./commands/hook.ts"),
+  },
+  inbox: {
+    summary: "Answer and triage the requests of coding agents",
+    details: "Leave it open in a terminal of its own. It serves all repositories.",
+    flags: [],
+    load: () => import("./commands/inbox.ts"),
+  },
+  setup: {
+    operand: "claude|codex",
+    summary: "Connect Claude Code or Codex",
+    details: "It shows the change to that tool's settings, and asks first.",
+    flags: ["remove", "yes"],
+    load: () => import("./commands/setup.ts"),
   },
 } satisfies Record<string, CommandSpec>
 

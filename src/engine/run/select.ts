@@ -55,8 +55,10 @@ export function needsReview(run: Run, round: Round): boolean {
   return round.owesReview || run.current.sha256 !== round.snapshot.sha256 || run.findings.some(isDoneByHand)
 }
 
-export function blocks(run: Run, severity: Severity): boolean {
-  return isAtLeast(severity, hasAdapted(run, "ignore-minors") ? "major" : workflowOf(run).blocksAt)
+/** Now, or by the rule that held in an earlier `round`. */
+export function blocks(run: Run, severity: Severity, round = Infinity): boolean {
+  const isLenient = run.adaptations.some((step) => step.kind === "ignore-minors" && step.round < round)
+  return isAtLeast(severity, isLenient ? "major" : workflowOf(run).blocksAt)
 }
 
 export function isUnresolved(finding: Finding): boolean {

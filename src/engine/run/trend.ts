@@ -18,7 +18,7 @@ export function roundCounts(run: Run, ignoredReviewers: readonly string[] = []):
       const severity = severityIn(finding, number, ignoredReviewers)
       if (severity) counts[severity] += 1
       const isCarried = leftOpen.has(finding.id) && !wasClearedByCheck(finding, number)
-      if ((severity || isCarried) && blocks(run, severity ?? finding.severity)) counts.blocking += 1
+      if ((severity || isCarried) && blocks(run, severity ?? finding.severity, number)) counts.blocking += 1
     }
     return counts
   })
@@ -68,7 +68,8 @@ export function originalSize(run: Run): number {
 
 /** How much the target has grown since the first round: 0.08 is +8%. */
 export function growth(run: Run): number {
-  return sizeOf(run.current) / Math.max(1, originalSize(run)) - 1
+  const original = originalSize(run)
+  return original === 0 ? 0 : sizeOf(run.current) / original - 1
 }
 
 /** The bytes that fixes added. What the user or the author writes is not the loop's growth. */

@@ -95,6 +95,7 @@ const BINDINGS: Binding[] = [
   },
   {
     keys: ["R"],
+    screens: ["triage", "making"],
     help: "Retry the agents that failed",
     hint: { rank: 0, text: ({ prompt }) => (prompt?.kind === "failed" ? "retry" : undefined) },
     act: () => ({ send: { type: "retry" } }),
@@ -117,4 +118,4 @@ const BINDINGS: Binding[] = [
   },
 ]
 
-export const TRIAGE = BINDINGS.map((binding): Binding => ({ ...binding, screens: ["triage"] }))
+export const TRIAGE = BINDINGS.map((binding): Binding => ({ screens: ["triage"], ...binding }))

@@ -45,7 +45,7 @@ function messageFor(run: Run, writes: Writes, left: ReadonlySet<string>): string
 
 function subjectOf(run: Run, writes: Writes): string {
   const purposes = writes.map(({ purpose }) => purpose)
-  if (purposes.includes("draft")) return "Implement the plan"
+  if (purposes.includes("draft")) return oneLine(run.task)
   return purposes.includes("fix")
     ? `Fix the findings of review round ${run.rounds.length}`
     : "Take back a review's fixes"

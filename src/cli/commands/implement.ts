@@ -1,0 +1,59 @@
+import { basename, resolve } from "node:path"
+import { configure } from "../../config/configure.ts"
+import { workingDiff } from "../../engine/diff/resolve.ts"
+import { addWorktree, dropWorktree, uncommittedPaths } from "../../engine/diff/worktree.ts"
+import { UserError } from "../../engine/errors.ts"
+import { startRun } from "../../engine/run/open.ts"
+import type { Session } from "../../engine/run/session.ts"
+import { planStatus } from "../../engine/run/status.ts"
+import type { Document } from "../../engine/run/target.ts"
+import { count, oneLine } from "../../engine/text/printable.ts"
+import type { Invocation } from "../commands.ts"
+import { conduct } from "../conduct.ts"
+import { note } from "../output.ts"
+import { NOTHING_PICKED, planArgument } from "../plan-argument.ts"
+import { settingsOf } from "../settings.ts"
+import { storeOf } from "../store.ts"
+
+export async function run(invocation: Invocation): Promise<number> {
+  const { operand, flags, cwd, env } = invocation
+  if (operand === "-")
+    throw new UserError("implement needs a file. For a piped plan, give the path that its review printed.")
+  const store = storeOf(invocation)
+  const { root } = store
+  const plan = await planArgument(invocation, root)
+  if (!plan) return NOTHING_PICKED
+  const { approved, reason, run: review } = await planStatus(store, plan)
+  if (!approved || !review) {
+    throw new UserError(`Only a plan that has passed is implemented, and ${plan.path} has not. ${reason}.`)
+  }
+  const given = { ...settingsOf(invocation), workflow: "code", commit: flags.commit ?? false }
+  const chosen = await configure({ root, env, kind: "diff", given })
+  if (!chosen.backend) throw new UserError("The coder needs a model, and none is available. See `review-tui doctor`.")
+
+  const { documents } = review.current
+  const title = titleOf(documents) ?? basename(plan.path)
+  const worktree = await addWorktree(root, {
+    title,
+    branch: flags.branch,
+    folder: flags.worktree && resolve(cwd, flags.worktree),
+  })
+  let session: Session
+  try {
+    const target = await workingDiff(worktree.folder, worktree.base, resolve(root, plan.path))
+    const making = { role: "coder", task: title, replaces: null } as const
+    session = await startRun({ store, target, making, worktree: worktree.folder, ...chosen })
+  } catch (error) {
+    await dropWorktree(root, worktree)
+    throw error
+  }
+  note(oneLine(`Working in ${worktree.folder}, on the new branch ${worktree.branch}`))
+  const missing = (await uncommittedPaths(root)).filter((path) => !documents.some((own) => own.path === path))
+  if (missing.length > 0)
+    note(oneLine(`It lacks your uncommitted changes to ${count(missing.length, "file")}, such as ${missing[0]}`))
+  return conduct(session, invocation)
+}
+
+function titleOf([main]: readonly Document[]): string | undefined {
+  return main?.text.match(/^# +(?:(?:implementation )?plan: *)?(\S.*)/im)?.[1]
+}

@@ -1,0 +1,114 @@
+import { expect, test } from "bun:test"
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { runCli, runJson } from "../support/cli.ts"
+import { cutEverywhere } from "../support/cut-the-log.ts"
+import { openEngine, PLAN, QUEUE, QUEUE_FIX } from "../support/engine.ts"
+import { answer, fixer, tool, turns } from "../support/model-server.ts"
+
+const TASK = "Mail the statements"
+const writes = (path, text = PLAN) => tool("propose_edit", { finding: "", path, old: "", new: text })
+const asks = (question) => tool("ask_user", { question, options: ["Monthly", "Weekly"] })
+const draft = (engine, ...args) => runJson(engine.repo, ["draft", TASK, ...args], { env: engine.model.env })
+const resume = (engine, ...args) => runJson(engine.repo, ["resume", ...args], { env: engine.model.env })
+
+test("a draft goes into a new folder and is reviewed without the author's words", async () => {
+  await using engine = await openEngine({ author: [answer("My private doubts.", writes("plans/mail.md"))] })
+  expect(await draft(engine, "--out", "plans/mail.md")).toMatchObject({
+    status: "passed",
+    workflow: "skeptic",
+    tier: "T2",
+  })
+  expect(engine.repo.read("plans/mail.md")).toBe(PLAN)
+  expect(engine.model.asked("author")[0].text).toContain(TASK)
+  for (const hidden of ["private doubts", TASK]) expect(engine.model.asked("skeptic")[0].text).not.toContain(hidden)
+})
+
+test("the author may write nowhere else", async () => {
+  await using engine = await openEngine({ author: turns(answer(writes("src/invoice.ts")), answer(writes("new.md"))) })
+  expect((await draft(engine, "--out", "new.md", "--workflow", "plan")).status).toBe("passed")
+  expect(engine.repo.git("status", "--porcelain")).toBe("?? new.md\n")
+})
+
+test("a file is replaced only with --force, and undo brings it back", async () => {
+  await using engine = await openEngine({ author: [answer(writes("plan.md", "# New\n\nDo it.\n"))] })
+  const refused = await runCli(engine.repo, ["draft", TASK, "--out", "plan.md"], { env: engine.model.env })
+  expect([refused.code, refused.stderr.includes("--force"), engine.model.calls]).toEqual([2, true, []])
+  await draft(engine, "--out", "plan.md", "--force")
+  expect(engine.plan()).toBe("# New\n\nDo it.\n")
+  await runCli(engine.repo, ["undo"])
+  expect(engine.plan()).toBe(PLAN)
+})
+
+test("a file that appears while the author works is kept, and so is the draft", async () => {
+  await using engine = await openEngine({
+    author: () => answer(() => engine.repo.write({ "new.md": "Mine.\n" }), writes("new.md")),
+  })
+  expect(await draft(engine, "--out", "new.md")).toMatchObject({
+    status: "error",
+    reason: expect.stringContaining("Move it"),
+  })
+  renameSync(join(engine.repo.root, "new.md"), join(engine.repo.root, "mine.md"))
+  expect((await resume(engine)).status).toBe("passed")
+  expect([engine.repo.read("mine.md"), engine.repo.read("new.md"), engine.model.asked("author").length]).toEqual([
+    "Mine.\n",
+    PLAN,
+    1,
+  ])
+})
+
+test("questions are answered through a file, a few at a time, and end up under Decisions", async () => {
+  await using engine = await openEngine({
+    author: [answer(asks("How often?"), asks("And reminders?")), answer(writes("new.md"))],
+  })
+  const paused = await draft(engine, "--out", "new.md")
+  expect(paused).toMatchObject({ code: 3, questions: [{ question: "How often?" }, {}] })
+  expect(existsSync(join(engine.repo.root, "new.md"))).toBe(false)
+  const fillIn = (words) =>
+    writeFileSync(
+      paused.questions_file,
+      readFileSync(paused.questions_file, "utf8")
+        .replace(/^Answer: $/m, `Answer: ${words}`)
+        .replaceAll("\n", "\r\n"),
+    )
+  fillIn("2")
+  expect((await resume(engine)).questions).toMatchObject([{ question: "And reminders?" }])
+  fillIn("None at all,\nfor now")
+  expect(await resume(engine)).toMatchObject({ status: "passed", questions_file: null })
+  expect(engine.repo.read("new.md")).toEndWith(
+    "- How often? Decided: Weekly\n- And reminders? Decided: None at all, for now\n",
+  )
+  expect(engine.model.asked("author")[1].text).toContain("Answer: Weekly")
+})
+
+test("an author that writes nothing pauses the run, and tries again on resume", async () => {
+  await using engine = await openEngine({ author: [answer(), answer(writes("new.md"))] })
+  expect(await draft(engine, "--out", "new.md")).toMatchObject({ status: "paused", pause: { reason: "stuck" } })
+  expect((await resume(engine)).status).toBe("passed")
+})
+
+test.each([
+  [["draft", TASK], "--out"],
+  [["draft", " ", "--out", "new.md"], "task is empty"],
+  [["draft", TASK, "--out", "src"], "not a file"],
+  [["draft", TASK, "--out", "plan.md/new.md"], "not a folder"],
+  [["draft", TASK, "--out", "new.md"], "needs a model"],
+])("%j is refused", async (args, cause) => {
+  await using engine = await openEngine()
+  expect(await runCli(engine.repo, args)).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) })
+})
+
+test("the log can be cut anywhere", async () => {
+  await using engine = await openEngine({
+    classifier: () => answer(tool("report_tier", { tier: "T1" })),
+    author: () => answer(writes("new.md")),
+    skeptic: (call) =>
+      call.text.includes("in an array") ? answer({ ...QUEUE, input: { ...QUEUE.input, path: "new.md" } }) : answer(),
+    fixer: fixer([{ input: { ...QUEUE.input, path: "new.md" } }, QUEUE_FIX[1], QUEUE_FIX[2]]),
+  })
+  const settings = { workflow: "skeptic", fix: true }
+  const target = { kind: "plan", path: "new.md", spec: null }
+  const run = await engine.review(settings, { target, making: { role: "author", task: TASK, replaces: null } })
+  expect([run.status, run.rounds.length]).toEqual(["passed", 2])
+  await cutEverywhere(engine, run, settings, () => engine.repo.read("new.md"))
+}, 60_000)

@@ -1,0 +1,113 @@
+import { expect, test } from "bun:test"
+import { conditionsOf } from "../../../src/engine/run/conditions.ts"
+import { goVerdictOf } from "../../../src/engine/run/outcome.ts"
+import { caveatsOf } from "../../../src/engine/run/select.ts"
+import { planStatus } from "../../../src/engine/run/status.ts"
+import { cutEverywhere } from "../../support/cut-the-log.ts"
+import { act, like, openEngine, PLAN, QUEUE, QUEUE_FIX, ROUNDING, rowOf } from "../../support/engine.ts"
+import { answer, fixer, reply, tool, turns, verdict } from "../../support/model-server.ts"
+import { sandboxTest } from "../../support/sandbox.ts"
+
+const DEBATE = { workflow: "debate", fix: true }
+const BLOCKER = like(QUEUE, { severity: "blocker" })
+const NOTE = "Statements must never go out on a Sunday."
+const objects = (call) => (call.text.includes("in an array") ? answer(BLOCKER) : answer())
+const ran = (source, quote) => ({ confidence: "high", evidence: [{ kind: "command", source, quote }] })
+
+sandboxTest("evidence is held against what the critic really ran, and open majors become conditions", async () => {
+  const proven = like(ROUNDING, { ...ran("cat src/invoice.ts", "cents = 100"), effort: "one line" })
+  const invented = like(QUEUE, ran("redis-cli ping", "PONG"))
+  await using engine = await openEngine({
+    critic: turns(reply([tool("run_command", { command: "cat src/invoice.ts" })]), answer(invented, proven)),
+  })
+  const run = await engine.review(DEBATE)
+  expect([run.status, goVerdictOf(run)]).toEqual(["conditional", "CONDITIONAL GO"])
+  expect(rowOf(run, QUEUE)).toMatchObject({ severity: "major", decision: { state: "open" } })
+  expect(conditionsOf(run)).toMatchObject([
+    { condition: ROUNDING.input.title, effort: "one line", priority: "high" },
+    { condition: `UNVERIFIABLE: ${QUEUE.input.title}`, effort: null, priority: "medium" },
+  ])
+})
+
+test("a conditional go approves the plan only once it is signed off", async () => {
+  await using engine = await openEngine({ critic: [answer(QUEUE)] })
+  const run = await engine.review(DEBATE)
+  expect((await planStatus(engine.store, engine.target)).approved).toBe(false)
+  const session = await engine.reopen({ interactive: true }, run.id)
+  await act(session, { type: "close-triage" })
+  await act(session, { type: "sign-off" })
+  await session.close()
+  expect((await planStatus(engine.store, engine.target)).approved).toBe(true)
+})
+
+test("a blocker without proof is a no-go if the verifier cannot settle it", async () => {
+  await using engine = await openEngine({ critic: objects, verifier: () => verdict("unverifiable") })
+  const run = await engine.review(DEBATE)
+  expect([run.status, goVerdictOf(run), engine.model.asked("fixer")]).toEqual(["blocked", "NO-GO", []])
+})
+
+test("the log can be cut anywhere", async () => {
+  await using engine = await openEngine({ critic: objects, fixer: fixer(QUEUE_FIX) })
+  const run = await engine.review(DEBATE)
+  expect(goVerdictOf(run)).toBe("GO")
+  await cutEverywhere(engine, run, DEBATE)
+}, 60_000)
+
+const weavesIn = fixer([{ input: { title: NOTE, path: "plan.md" } }, `> ${NOTE}`, "Send on weekdays only."])
+
+test.each([
+  ["after a pass", answer()],
+  ["while the critic had not answered", reply([], { status: 400 })],
+])("what the user writes %s goes to the fixer before the critic", async (_, first) => {
+  await using engine = await openEngine({
+    critic: (call) => (call.text.includes("weekdays") ? answer() : first),
+    fixer: weavesIn,
+  })
+  await engine.review(DEBATE)
+  engine.repo.write({ "plan.md": `${PLAN}\n> ${NOTE}\n` })
+  engine.model.calls.length = 0
+  const run = await engine.resume(DEBATE)
+  expect(engine.model.calls.map(({ role }) => role)).toEqual(["fixer", "critic"])
+  expect(run.findings).toMatchObject([
+    { severity: "blocker", lead: { title: NOTE, line: 12 }, decision: { state: "fixed" } },
+  ])
+  expect([run.status, engine.plan()]).toEqual(["passed", `${PLAN}\nSend on weekdays only.\n`])
+})
+
+test("no verifier is asked about a note, and one that is not worked in blocks", async () => {
+  await using engine = await openEngine({ critic: objects })
+  const session = await engine.start({ workflow: "debate", interactive: true })
+  await act(session)
+  engine.repo.write({ "plan.md": `${PLAN}\n<!-- ${NOTE} -->\n` })
+  session.refresh()
+  await act(session, { type: "decide", ids: ["F1"], state: "rejected" })
+  await act(session)
+  expect(session.send({ type: "verify", ids: ["F2"] })).toContain("No verifier")
+  await act(session, { type: "close-triage" })
+  expect(goVerdictOf(session.run)).toBe("NO-GO")
+})
+
+test("at a no-go the plan can be drafted afresh from its blockers", async () => {
+  const fresh = "# Send statements\n\nPut mail in the outbox table. Verify with the mail tests.\n"
+  await using engine = await openEngine({
+    critic: objects,
+    author: [answer(tool("propose_edit", { finding: "", path: "plan.md", old: "", new: fresh }))],
+  })
+  const session = await engine.start({ workflow: "debate", interactive: true, maxRounds: 1 })
+  await act(session)
+  expect(await act(session, { type: "close-triage" })).toMatchObject({ reason: "round-limit" })
+  await act(session, { type: "redraft" })
+  expect([goVerdictOf(session.run), engine.plan()]).toEqual(["GO", fresh])
+  for (const given of [QUEUE.input.title, "Send statements by mail"])
+    expect(engine.model.asked("author")[0].text).toContain(given)
+  expect(engine.model.asked("critic")[1].text).not.toContain(QUEUE.input.title)
+})
+
+test("files that define success go to both sides; without them a plan with no check gets a reminder", async () => {
+  await using engine = await openEngine({ critic: objects, fixer: fixer(QUEUE_FIX) })
+  const reminds = (run) => caveatsOf(run).some((text) => text.includes("how it will be verified"))
+  expect(reminds(await engine.review({ workflow: "debate" }))).toBe(true)
+  engine.repo.write({ "e2e_features.json": '{"feature":"a statement arrives"}' })
+  expect(reminds(await engine.review(DEBATE))).toBe(false)
+  for (const role of ["critic", "fixer"]) expect(engine.model.asked(role).at(-1).text).toContain("a statement arrives")
+})
