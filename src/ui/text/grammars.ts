@@ -1,7 +1,5 @@
-import type { LanguageFn } from "highlight.js"
-
 /** By the ending, or the whole, of a file's name. Each grammar is loaded when a file first needs it. */
-const GRAMMARS: Record<string, () => LanguageFn> = {
+const GRAMMARS: Record<string, () => unknown> = {
   "ts tsx mts cts": () => require("highlight.js/lib/languages/typescript"),
   "js jsx mjs cjs": () => require("highlight.js/lib/languages/javascript"),
   "py pyi": () => require("highlight.js/lib/languages/python"),
@@ -35,7 +33,7 @@ const GRAMMARS: Record<string, () => LanguageFn> = {
   "makefile mk": () => require("highlight.js/lib/languages/makefile"),
 }
 
-export function grammarOf(path: string): { name: string; load(): LanguageFn } | undefined {
+export function grammarOf(path: string): { name: string; load(): unknown } | undefined {
   const ending = path.toLowerCase().split(/[./]/).at(-1) ?? ""
   const [name, load] = Object.entries(GRAMMARS).find(([endings]) => endings.split(" ").includes(ending)) ?? []
   return name && load ? { name, load } : undefined

@@ -1,10 +1,16 @@
-import type { HLJSApi } from "highlight.js"
 import { grammarOf } from "./grammars.ts"
 import { accent, bold, calm, dim, good, plain, type Style, special, warning } from "./style.ts"
 
 export interface Token {
   text: string
   style: Style
+}
+
+/** The library's own types would bring the browser's globals into the whole project. */
+interface Highlighter {
+  getLanguage(name: string): unknown
+  registerLanguage(name: string, grammar: unknown): void
+  highlight(text: string, options: { language: string; ignoreIllegals: boolean }): { value: string }
 }
 
 const SCOPES: [RegExp, Style][] = [
@@ -27,7 +33,7 @@ const MOST_CHARACTERS = 100_000
 export function tokensOf(path: string, text: string): Token[][] {
   const grammar = text.length <= MOST_CHARACTERS ? grammarOf(path) : undefined
   if (!grammar) return text.split("\n").map((line) => [{ text: line, style: plain }])
-  const highlighter: HLJSApi = require("highlight.js/lib/core")
+  const highlighter: Highlighter = require("highlight.js/lib/core")
   if (!highlighter.getLanguage(grammar.name)) highlighter.registerLanguage(grammar.name, grammar.load())
   return linesIn(highlighter.highlight(text, { language: grammar.name, ignoreIllegals: true }).value)
 }
