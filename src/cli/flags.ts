@@ -30,6 +30,8 @@ export const FLAGS = {
   "keep-my-edits": toggle("Take the run's edits out of a file that has changed since"),
   wait: { ...wholeNumber("Answer the agent after this long (default: 280, or 570 for hook)"), placeholder: "SECONDS" },
   "no-tmux": toggle("Never open the inbox in tmux"),
+  remove: toggle("Take review-tui out of the tool's settings"),
+  yes: toggle("Make the change without asking", "y"),
   help: toggle("Show this help", "h"),
   version: toggle("Show the version", "v"),
 }

@@ -96,7 +96,7 @@ function afterTriage(run: Run, round: Round): Step[] {
     // Before fixing, so that a run never ends on an edit that no one reviewed.
     return roundLimitPause(run, round) ?? divergencePause(run, round) ?? chore("plan-fix")
   }
-  if (isStale && !mayEdit(run) && !round.waived.includes("changed")) {
+  if (isStale && !mayEdit(run) && !asksUser(run) && !round.waived.includes("changed")) {
     return pause("changed", "The text changed while it was being reviewed")
   }
   if (isStale) return roundLimitPause(run, round) ?? nextRound(run)

@@ -3,6 +3,9 @@ import { Depth } from "./target.ts"
 
 export const DEFAULT_MAX_COST_USD = 10
 
+/** `readOnly` for a review that a coding agent asked for. */
+export const AUTHOR_FIXES = "The agent that asked for this review does the fixing"
+
 export const Effort = z.enum(["low", "medium", "high", "xhigh", "max"])
 export type Effort = z.infer<typeof Effort>
 

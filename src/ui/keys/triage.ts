@@ -8,6 +8,7 @@ import {
   lastRound,
   needsReview,
 } from "../../engine/run/select.ts"
+import { AUTHOR_FIXES } from "../../engine/run/settings.ts"
 import type { Finding } from "../../engine/run/state.ts"
 import { rowsOf, selectedRow } from "../state/rows.ts"
 import { dueScreen, isGoingOn, type View } from "../state/view.ts"
@@ -38,7 +39,9 @@ function closingHint(view: View): string {
   const round = lastRound(run)
   const toFix = round ? fixable(run, round).length : 0
   const toVerify = blockingFindings(run).filter((row) => row.decision.state === "open" && !row.verification).length
-  if (toVerify > 0 && run.settings.hasModel) return `verify ${toVerify}, then fix`
+  const fix = run.settings.readOnly === AUTHOR_FIXES ? "send back" : "fix"
+  if (toVerify > 0 && run.settings.hasModel) return `verify ${toVerify}, then ${fix}`
+  if (fix === "send back" && blockingFindings(run).length > 0) return `send back ${blockingFindings(run).length}`
   if (toFix > 0) return `fix ${toFix}`
   if (round && run.settings.hasModel && isReviewed(run, round) && needsReview(run, round)) return "review again"
   const leavesSome = blockingFindings(run).length === 0 && run.findings.some((row) => row.decision.state === "accepted")

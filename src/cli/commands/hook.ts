@@ -1,0 +1,43 @@
+import { messageOf } from "../../engine/errors.ts"
+import { oneLine } from "../../engine/text/printable.ts"
+import { Conversations } from "../../integrations/conversation/store.ts"
+import { decide } from "../../integrations/hook/decide.ts"
+import { type HookEvent, PLAN_TOOL, parseEvent } from "../../integrations/hook/event.ts"
+import { outputOf } from "../../integrations/hook/output.ts"
+import type { Invocation } from "../commands.ts"
+import { note, print } from "../output.ts"
+import { optionsOf, stopSignal } from "../request-options.ts"
+
+/** Claude Code gives a hook 600 unless its settings say otherwise. */
+const WAIT_SECONDS = 570
+
+/** Always exits 0: Claude Code takes exit 2 for a refusal, which no revision could lift. */
+export async function run(invocation: Invocation): Promise<number> {
+  await print(JSON.stringify(await answer(invocation)))
+  return 0
+}
+
+async function answer(invocation: Invocation): Promise<object> {
+  const { cwd, env, flags } = invocation
+  let event: HookEvent | undefined
+  try {
+    event = parseEvent(process.stdin.isTTY ? "" : await Bun.stdin.text())
+    if (event.tool_name !== PLAN_TOOL) {
+      note(`review-tui: this hook is for ${PLAN_TOOL}, and leaves ${oneLine(event.tool_name)} alone.`)
+      return {}
+    }
+    const decision = await decide(event, {
+      conversations: new Conversations(env),
+      cwd,
+      repo: flags.repo ?? null,
+      options: optionsOf(invocation),
+      tmux: !flags["no-tmux"],
+      signal: AbortSignal.any([stopSignal(), AbortSignal.timeout(1000 * (flags.wait ?? WAIT_SECONDS))]),
+    })
+    return outputOf(event.hook_event_name, decision)
+  } catch (error) {
+    const why = `This plan is not reviewed. ${oneLine(messageOf(error))}`
+    note(`review-tui: ${why}`)
+    return outputOf(event?.hook_event_name, { kind: "ask", why, feedback: why })
+  }
+}

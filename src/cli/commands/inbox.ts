@@ -1,0 +1,23 @@
+import { UserError } from "../../engine/errors.ts"
+import { announce, INBOX } from "../../integrations/conversation/presence.ts"
+import { Conversations } from "../../integrations/conversation/store.ts"
+import { Desk } from "../../integrations/inbox/desk.ts"
+import { showInbox } from "../../ui/inbox/inbox.tsx"
+import type { Invocation } from "../commands.ts"
+import { isInteractive } from "../terminal.ts"
+
+const INTERRUPTED = 130
+
+export async function run(invocation: Invocation): Promise<number> {
+  if (!isInteractive(invocation)) throw new UserError("The inbox needs a terminal. Open it in one, beside your agent.")
+  const conversations = new Conversations(invocation.env)
+  const presence = announce(conversations.home, INBOX)
+  if (!presence) throw new UserError("The inbox is open in another terminal. Use that one, or quit it first.")
+  const desk = new Desk(conversations)
+  try {
+    return (await showInbox(desk)) === "interrupted" ? INTERRUPTED : 0
+  } finally {
+    await desk.close()
+    presence.release()
+  }
+}

@@ -1,0 +1,32 @@
+import { serveStdio } from "@modelcontextprotocol/server/stdio"
+import { oneLine } from "../../engine/text/printable.ts"
+import { Conversations } from "../../integrations/conversation/store.ts"
+import { Attendants } from "../../integrations/mcp/attendants.ts"
+import { createServer } from "../../integrations/mcp/server.ts"
+import type { Invocation } from "../commands.ts"
+import { note } from "../output.ts"
+import { optionsOf, stopSignal } from "../request-options.ts"
+import { storeOf } from "../store.ts"
+
+/** Codex cancels a call after 300. */
+const WAIT_SECONDS = 280
+
+export async function run(invocation: Invocation): Promise<number> {
+  const { cwd, env, flags } = invocation
+  const conversations = new Conversations(env)
+  const attendants = new Attendants(conversations, !flags["no-tmux"])
+  const host = { cwd, root: storeOf(invocation).root, options: optionsOf(invocation), conversations, attendants }
+  if (process.stdin.isTTY)
+    note('This is a server for coding agents. "review-tui setup claude" or "codex" connects one.')
+
+  const { promise: ended, resolve: end } = Promise.withResolvers<void>()
+  stopSignal().addEventListener("abort", () => end())
+  for (const event of ["end", "close", "error"]) process.stdin.on(event, () => end())
+  const server = serveStdio(() => createServer(host, 1000 * (flags.wait ?? WAIT_SECONDS)), {
+    onerror: (error) => note(`review-tui: ${oneLine(error.message)}`),
+  })
+  await ended
+  await attendants.close()
+  await server.close()
+  return 0
+}

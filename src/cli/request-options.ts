@@ -1,0 +1,15 @@
+import { Options } from "../integrations/conversation/schema.ts"
+import type { Invocation } from "./commands.ts"
+import { settingsOf } from "./settings.ts"
+
+/** The flags of `mcp` and `hook` that shape a review. */
+export function optionsOf(invocation: Invocation): Options {
+  return Options.parse(settingsOf(invocation))
+}
+
+/** Aborts when the process is told to stop. */
+export function stopSignal(): AbortSignal {
+  const stop = new AbortController()
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stop.abort())
+  return stop.signal
+}

@@ -1,0 +1,72 @@
+import { outcomeOf } from "../../engine/run/outcome.ts"
+import type { Update } from "../../engine/run/session.ts"
+import type { Run } from "../../engine/run/state.ts"
+import { openInboxInTmux } from "../inbox/tmux.ts"
+import { outOfRounds } from "./feedback.ts"
+import { leaveUndecided, settle } from "./moves.ts"
+import { announce, callerOf, INBOX, isPresent } from "./presence.ts"
+import { type Review, takeReview } from "./review.ts"
+import type { Conversation, Stage } from "./schema.ts"
+import { type Conversations, POLL_MS } from "./store.ts"
+
+export interface Attendance {
+  /** Stops the work. The request stays as it is, and can be picked up again. */
+  signal: AbortSignal
+  /** Whether the inbox may be opened in tmux. */
+  tmux: boolean
+  onUpdate?(update: Update): void
+}
+
+/** The caller's side of a request: sees it through to its end, doing whatever no inbox is there to do. */
+export async function attend(conversations: Conversations, id: string, attendance: Attendance): Promise<void> {
+  const { home, env } = conversations
+  let presence = announce(home, callerOf(id))
+  let summonedFor: number | undefined
+  try {
+    while (!attendance.signal.aborted) {
+      const conversation = conversations.read(id)
+      const { stage, turn, mode } = conversation.request
+      if (stage === "done") return
+      presence ??= announce(home, callerOf(id))
+      if (attendance.tmux && summonedFor !== turn) {
+        summonedFor = turn
+        await openInboxInTmux(home, env, { needsPerson: mode === "manual" && stage === "asking" })
+      } else if (!(await doOwnPart(conversations, conversation, attendance))) await Bun.sleep(POLL_MS)
+    }
+  } finally {
+    presence?.release()
+  }
+}
+
+/** False if there is only waiting to do. */
+async function doOwnPart(conversations: Conversations, seen: Conversation, attendance: Attendance): Promise<boolean> {
+  const { stage, mode } = seen.request
+  if (stage === "asking" && mode === "manual") return false
+  const isInboxOpen = (): boolean => isPresent(conversations.home, INBOX)
+  if (stage !== "screen" && stage !== "finish" && isInboxOpen()) return false
+  if (stage === "asking" || stage === "deciding") {
+    conversations.advance(seen, (now) => (stage === "asking" ? settle(now, outOfRounds(now)) : leaveUndecided(now)))
+    return true
+  }
+  const review = await takeReview(conversations, seen, false)
+  if (!review) return false
+  const next = (run: Run): Stage =>
+    stage !== "finish" && outcomeOf(run).status === "blocked" && isInboxOpen() ? "triage" : "done"
+  let hasSettled = false
+  try {
+    hasSettled = await runHeadless(review, attendance)
+  } finally {
+    await review.close(hasSettled ? next : undefined)
+  }
+  return true
+}
+
+async function runHeadless({ session, isWanted }: Review, { signal, onUpdate }: Attendance): Promise<boolean> {
+  if (signal.aborted) return false
+  if (onUpdate) session.subscribe(onUpdate)
+  const settled = session.settled().then(() => true)
+  while (!signal.aborted && isWanted()) {
+    if (await Promise.race([settled, Bun.sleep(POLL_MS)])) return true
+  }
+  return false
+}

@@ -1,0 +1,40 @@
+import { lstatSync, readFileSync } from "node:fs"
+import { join } from "node:path"
+import { readSpec } from "../../engine/plan/read.ts"
+import { listFiles } from "../../engine/repo/files.ts"
+import { openTarget } from "../../engine/run/open-target.ts"
+import type { Settings } from "../../engine/run/settings.ts"
+import type { Store } from "../../engine/run/store.ts"
+import { sha256 } from "../../engine/text/hash.ts"
+import { type Basis, type Conversation, lastMessageId } from "./schema.ts"
+
+/** Beyond these, a file's size and time stand for its content. */
+const READ = { files: 5000, bytes: 256 * 1024 }
+
+export async function basisOf(store: Store, conversation: Conversation, settings: Partial<Settings>): Promise<Basis> {
+  const { target } = conversation.request
+  const [snapshot, spec, files] = await Promise.all([
+    openTarget(store.root, target).then((opened) => opened.read()),
+    target.kind === "plan" ? readSpec(store.root, target) : [],
+    listFiles(store.root),
+  ])
+  const paths = files.map((path) => join(store.root, path)).filter((path) => !path.startsWith(`${store.home}/`))
+  const repository = paths.map((path) => [path, stampOf(path, paths.length <= READ.files)])
+  const userTurns = conversation.turns.filter(({ role }) => role === "user").length
+  const { workflow, depth, reviewers, model, effort } = settings
+  return {
+    text: snapshot.sha256,
+    message: lastMessageId(conversation),
+    world: sha256(JSON.stringify([repository, spec, userTurns, workflow, depth, reviewers, model, effort])),
+  }
+}
+
+function stampOf(path: string, mayRead: boolean): string {
+  try {
+    const stat = lstatSync(path)
+    const reads = mayRead && stat.isFile() && stat.size <= READ.bytes
+    return reads ? String(Bun.hash(readFileSync(path))) : `${stat.size}:${stat.mtimeMs}`
+  } catch {
+    return "unreadable"
+  }
+}

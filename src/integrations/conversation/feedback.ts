@@ -1,0 +1,120 @@
+import { sections as paragraphs } from "../../engine/agents/briefs.ts"
+import { SEVERITIES } from "../../engine/findings/severity.ts"
+import { outcomeOf } from "../../engine/run/outcome.ts"
+import { findingsOfRound, isBlocking, isUnresolved } from "../../engine/run/select.ts"
+import type { Finding, Run } from "../../engine/run/state.ts"
+import { count, oneLine } from "../../engine/text/printable.ts"
+import { type Conversation, isPass, type Result, roundLimitOf } from "./schema.ts"
+
+export const APPROVED = "PLAN_APPROVED"
+
+/** Agents cut longer results short. Past this, a finding is given by its title and fix alone. */
+const DETAIL_BUDGET = 18_000
+const LONGEST_FIELD = 1200
+const SHORT_FIELD = 160
+
+/** What the author is told of a run that has come to rest. */
+export function resultOf(run: Run, conversation: Conversation): Result {
+  const { status, reason } = outcomeOf(run)
+  const hasPassed = isPass({ status })
+  if (!hasPassed && status !== "blocked") return withoutVerdict(status, reason, nextStep(status, run, conversation))
+
+  const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity)
+  const open = run.findings.filter(isUnresolved).sort((a, b) => rank(a) - rank(b))
+  const entries = entriesOf(open)
+  const listed = (blocking: boolean): string[] =>
+    open.flatMap((finding, at) => (isBlocking(run, finding) === blocking ? (entries[at] ?? []) : []))
+  const round = `Round ${conversation.rounds + 1} of ${Math.max(conversation.rounds + 1, roundLimitOf(conversation))}`
+  const lists = paragraphs(
+    section("MUST-FIX", listed(true)),
+    section("Suggestions (they do not block)", listed(false)),
+    section("Settled by the user", settledByUser(run)),
+    section("The user's note", conversation.request.answer?.note ? [bullet(conversation.request.answer.note)] : []),
+  )
+  const feedback = hasPassed
+    ? paragraphs(`${APPROVED}\n${oneLine(reason)}.`, lists)
+    : paragraphs(`Changes are needed: ${oneLine(reason)}. ${round}.`, lists, howToGoOn(conversation))
+  const findings = open.map((row) => ({
+    id: row.id,
+    title: clipped(row.lead.title, SHORT_FIELD),
+    blocks: isBlocking(run, row),
+  }))
+  return { status, reason, feedback, lists, findings }
+}
+
+export function withoutVerdict(status: Result["status"], reason: string, next: string): Result {
+  const why = oneLine(reason).replace(/\.$/, "")
+  const feedback = `There is no verdict, so this is neither an approval nor a rejection: ${why}. ${next}`
+  return { status, reason: why, feedback, lists: "", findings: [] }
+}
+
+export function failed(reason: string): Result {
+  return withoutVerdict("error", reason, "Submit it again to retry. If it fails again, tell the user.")
+}
+
+export function outOfRounds({ rounds }: Conversation): Result {
+  const reason = `${count(rounds, "round")} ended with blocking findings, and this version was not reviewed`
+  return withoutVerdict("paused", reason, "Do not submit it again: show the user what is open, and let them decide.")
+}
+
+function nextStep(status: Result["status"], run: Run, { request }: Conversation): string {
+  const note = request.answer?.note ? ` The user's note: ${oneLine(request.answer.note)}` : ""
+  if (status === "unreviewed") return `Tell the user; "review-tui doctor" shows how to connect a model.${note}`
+  if (run.spentUsd >= run.settings.maxCost) return `Tell the user, who can raise --max-cost.${note}`
+  return `Submit it again to go on; finished work is kept. If it stops again, tell the user.${note}`
+}
+
+function howToGoOn(conversation: Conversation): string {
+  if (conversation.rounds + 1 >= roundLimitOf(conversation)) {
+    return "That was the last round. Show the user what is open, and let them decide."
+  }
+  return conversation.request.mode === "hook"
+    ? "Revise the plan, with the smallest change that mends each item, and call ExitPlanMode again. If an item is wrong, say why in the plan."
+    : `Mend each item with the smallest change, then call request again with conversation_id "${conversation.id}". If an item is wrong, first say why with the conversation tool.`
+}
+
+function section(title: string, entries: string[]): string {
+  return entries.length > 0 ? [`## ${title}`, ...entries].join("\n") : ""
+}
+
+function bullet(text: string): string {
+  return `- ${oneLine(text)}`
+}
+
+/** On one line, so that no words of a model's can pass for the line that approves. */
+function clipped(text: string, length: number): string {
+  const line = oneLine(text)
+  return line.length > length ? `${line.slice(0, length).toWellFormed()}…` : line
+}
+
+function entriesOf(findings: readonly Finding[]): string[] {
+  let used = 0
+  return findings.map(({ id, severity, lead, note, returned, decision }) => {
+    const isBrief = used > DETAIL_BUDGET
+    const field = (name: string, text: string): string[] =>
+      text.trim() ? [`  ${name}: ${clipped(text, isBrief ? SHORT_FIELD : LONGEST_FIELD)}`] : []
+    const standing = [severity, returned && "not cured by the last revision", decision.state === "open" && "unverified"]
+    const place = oneLine(lead.line === null ? lead.path : `${lead.path}:${lead.line}`)
+    const details = [
+      ...field("Quote", lead.quote),
+      ...field("Problem", lead.problem === lead.title ? "" : lead.problem),
+      ...field("Scenario", lead.scenario === lead.problem ? "" : lead.scenario),
+      ...lead.evidence.flatMap(({ holds, source, quote }) => (holds ? field("Evidence", `${source}: ${quote}`) : [])),
+    ]
+    const entry = [
+      `- ${id} (${standing.filter(Boolean).join(", ")}) ${clipped(lead.title, LONGEST_FIELD)} [${place}]`,
+      ...(isBrief ? [] : details),
+      ...field("Fix", lead.fix),
+      ...(note ? [`  The user's note: ${oneLine(note)}`] : []),
+    ].join("\n")
+    used += entry.length
+    return entry
+  })
+}
+
+function settledByUser(run: Run): string[] {
+  return findingsOfRound(run, run.rounds.length)
+    .filter((finding) => !isUnresolved(finding) && finding.decidedIn === run.rounds.length)
+    .filter(({ note, decision }) => note !== "" || (decision.by === "user" && decision.state === "rejected"))
+    .map(({ id, lead, decision, note }) => bullet(`${id} ${lead.title}: ${decision.state}. ${note}`))
+}

@@ -1,0 +1,69 @@
+import { configure } from "../../config/configure.ts"
+import { resumeRun, startRun } from "../../engine/run/open.ts"
+import { readRun, storedRuns } from "../../engine/run/runs.ts"
+import type { Session } from "../../engine/run/session.ts"
+import { AUTHOR_FIXES, type Settings } from "../../engine/run/settings.ts"
+import type { Run } from "../../engine/run/state.ts"
+import { openStore, type Store } from "../../engine/run/store.ts"
+import { basisOf } from "./basis.ts"
+import { briefingOf } from "./briefing.ts"
+import { type Basis, type Conversation, roundLimitOf } from "./schema.ts"
+import type { Conversations } from "./store.ts"
+import { copyTwinRun } from "./twin.ts"
+
+/** Opens the conversation's one run for its present request. Nothing has started yet. */
+export async function openRun(
+  conversations: Conversations,
+  conversation: Conversation,
+  interactive: boolean,
+): Promise<Session> {
+  const { id, root, request } = conversation
+  const { target, turn } = request
+  const store = openStore(root, conversations.env)
+  const own = ownRun(store, conversation)
+  const given: Partial<Settings> = {
+    ...request.options,
+    workflow: target.kind === "diff" ? "code" : "plan",
+    fix: false,
+    interactive,
+    readOnly: AUTHOR_FIXES,
+    briefing: briefingOf(conversation),
+  }
+  const { settings, backend } = await configure({ root, env: conversations.env, kind: target.kind, given })
+  const basis = own?.turn === turn ? own.basis : await basisOf(store, conversation, settings)
+  const runId = own?.id ?? copyTwinRun(conversations, store, conversation, basis)
+  const revises = own !== undefined && !Bun.deepEquals(own.basis, basis)
+
+  // The conversation counts the rounds, so the run's own limit must never stand in a submission's way.
+  const needed = runId === undefined ? 1 : roundsOf(readRun(store, runId)) + 1
+  const opening = { store, backend, settings: { ...settings, maxRounds: Math.max(roundLimitOf(conversation), needed) } }
+  const session = await (runId === undefined ? startRun({ ...opening, target }) : resumeRun({ ...opening, id: runId }))
+  try {
+    const refusal =
+      revises && session.send({ type: "revise", ids: isAnswer(own.basis, basis) ? conversation.given : [] })
+    if (refusal) throw new Error(`Run ${session.run.id} cannot take a revision. ${refusal}`)
+    conversations.update(id, (present) => ({
+      ...present,
+      run: { id: session.run.id, target, turn, basis },
+      given: own && !revises ? present.given : [],
+    }))
+    return session
+  } catch (error) {
+    await session.close()
+    throw error
+  }
+}
+
+function ownRun(store: Store, { run, request }: Conversation): NonNullable<Conversation["run"]> | undefined {
+  const fits = run && Bun.deepEquals(run.target, request.target) && storedRuns(store).some(({ id }) => id === run.id)
+  return fits ? run : undefined
+}
+
+/** New text or an argument answers the findings. A change elsewhere earns a new review, but closes none of them. */
+function isAnswer(before: Basis, now: Basis): boolean {
+  return before.text !== now.text || before.message !== now.message
+}
+
+function roundsOf({ rounds }: Run): number {
+  return rounds.filter(({ abandoned }) => !abandoned).length
+}

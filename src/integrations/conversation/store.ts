@@ -1,0 +1,133 @@
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { z } from "zod"
+import { messageOf, UserError } from "../../engine/errors.ts"
+import { writeAtomically } from "../../engine/repo/atomic.ts"
+import { makePrivateDir, stateHome } from "../../engine/run/store.ts"
+import { oneLine } from "../../engine/text/printable.ts"
+import { alone } from "./presence.ts"
+import { CONVERSATION_FORMAT, Conversation } from "./schema.ts"
+
+export type Env = Record<string, string | undefined>
+
+/** How often a process that waits for another looks at the files. */
+export const POLL_MS = 100
+
+const ID = /^[0-9a-f]{12}$/
+const RECENT = 20
+
+/** The conversations of all repositories, one private file each. Callers and the inbox meet here and nowhere else. */
+export class Conversations {
+  readonly home: string
+  private readonly folder: string
+  /** An empty file for each unfinished request, so that the inbox need not read the finished ones. */
+  private readonly marks: string
+  private readonly cache = new Map<string, { stamp: string; conversation: Conversation }>()
+
+  constructor(readonly env: Env) {
+    this.home = stateHome(env)
+    this.folder = join(this.home, "conversations")
+    this.marks = join(this.folder, "unfinished")
+  }
+
+  /** The same object for as long as the file stays the same. */
+  find(id: string): Conversation | undefined {
+    const stat = ID.test(id) ? statSync(this.fileOf(id), { bigint: true, throwIfNoEntry: false }) : undefined
+    if (!stat) return undefined
+    const stamp = `${stat.ino}:${stat.size}:${stat.mtimeNs}`
+    const cached = this.cache.get(id)
+    if (cached?.stamp === stamp) return cached.conversation
+    const conversation = parse(this.fileOf(id))
+    this.cache.set(id, { stamp, conversation })
+    return conversation
+  }
+
+  read(id: string): Conversation {
+    const conversation = this.find(id)
+    if (conversation) return conversation
+    throw new UserError(
+      `There is no conversation "${oneLine(id).slice(0, 80)}". Use the conversation_id that request returned, or call request without one to start anew.`,
+    )
+  }
+
+  /** Creates or changes a conversation, with no other writer in between. */
+  write(id: string, change: (present: Conversation | undefined) => Conversation): Conversation {
+    return alone(this.home, `conversation:${id}`, () => {
+      this.cache.delete(id)
+      const present = this.find(id)
+      const next = change(present)
+      if (next === present) return next
+      const mark = join(makePrivateDir(this.marks), id)
+      if (next.request.stage !== "done") writeFileSync(mark, "", { mode: 0o600 })
+      writeAtomically(this.fileOf(id), Buffer.from(`${JSON.stringify(next)}\n`), 0o600)
+      if (next.request.stage === "done") rmSync(mark, { force: true })
+      this.cache.delete(id)
+      return next
+    })
+  }
+
+  update(id: string, change: (present: Conversation) => Conversation): Conversation {
+    return this.write(id, (present) => change(present ?? this.read(id)))
+  }
+
+  /** Changes a request as it was seen. One that has moved on or been replaced since is left alone. */
+  advance({ id, request: seen }: Conversation, change: (present: Conversation) => Conversation): Conversation {
+    return this.update(id, (present) =>
+      present.request.turn === seen.turn && present.request.stage === seen.stage ? change(present) : present,
+    )
+  }
+
+  /** Oldest first. */
+  unfinished(): Conversation[] {
+    return this.readable(namesIn(this.marks))
+      .filter(({ request }) => request.stage !== "done")
+      .sort((a, b) => a.request.at - b.request.at)
+  }
+
+  /** Newest first. */
+  recent(): Conversation[] {
+    const ids = namesIn(this.folder)
+      .flatMap((name) => name.match(/^(\w+)\.json$/)?.[1] ?? [])
+      .map((id) => ({ id, at: statSync(this.fileOf(id), { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+      .sort((a, b) => b.at - a.at)
+    return this.readable(ids.slice(0, RECENT).map(({ id }) => id))
+  }
+
+  /** A damaged file is reported to its own caller, and must not stop the others. */
+  private readable(ids: string[]): Conversation[] {
+    return ids.flatMap((id) => {
+      try {
+        return this.find(id) ?? []
+      } catch {
+        return []
+      }
+    })
+  }
+
+  private fileOf(id: string): string {
+    return join(this.folder, `${id}.json`)
+  }
+}
+
+export function newId(): string {
+  return crypto.randomUUID().slice(-12)
+}
+
+function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : []
+}
+
+function parse(file: string): Conversation {
+  try {
+    const value: unknown = JSON.parse(readFileSync(file, "utf8"))
+    const { format } = z.object({ format: z.number() }).parse(value)
+    if (format === CONVERSATION_FORMAT) return Conversation.parse(value)
+    throw new UserError(
+      `The conversation ${file} has format ${format}, and this version reads ${CONVERSATION_FORMAT}. Upgrade review-tui.`,
+    )
+  } catch (error) {
+    if (error instanceof UserError) throw error
+    const why = error instanceof z.ZodError ? "it is not a conversation" : messageOf(error)
+    throw new UserError(`The conversation ${file} is damaged (${why}). It was left as it is; start a new one.`)
+  }
+}

@@ -1,0 +1,37 @@
+import { createLog, readLog } from "../../engine/run/log.ts"
+import { newStoredRun, storedRuns } from "../../engine/run/runs.ts"
+import type { Store } from "../../engine/run/store.ts"
+import type { Basis, Conversation } from "./schema.ts"
+import type { Conversations } from "./store.ts"
+
+/**
+ * Where another conversation has had the very same thing reviewed, this one starts from a copy of its run:
+ * nothing is paid for twice, and the two go their own ways from there. Returns the copy's id.
+ */
+export function copyTwinRun(
+  conversations: Conversations,
+  store: Store,
+  { id, request }: Conversation,
+  basis: Basis,
+): string | undefined {
+  if (basis.message > 0) return undefined
+  const twin = conversations
+    .recent()
+    .find(
+      (other) =>
+        other.id !== id &&
+        other.root === store.root &&
+        Bun.deepEquals([other.run?.target, other.run?.basis], [request.target, basis]),
+    )
+  const original = storedRuns(store).find((stored) => stored.id === twin?.run?.id)
+  if (!original) return undefined
+  const { started, events } = readLog(original.file)
+  // Someone has resumed it and let it edit, and a copy could take those edits back.
+  if (events.some(({ type }) => type === "writing")) return undefined
+
+  const copy = newStoredRun(store, Date.now())
+  const log = createLog(copy.file, { ...started, id: copy.id })
+  for (const event of events) if (event.type !== "spent") log.append(event)
+  log.close()
+  return copy.id
+}

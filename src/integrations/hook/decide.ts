@@ -1,0 +1,96 @@
+import { findRoot } from "../../engine/repo/root.ts"
+import { openTarget } from "../../engine/run/open-target.ts"
+import { openStore, shortHash } from "../../engine/run/store.ts"
+import { count } from "../../engine/text/printable.ts"
+import { attend } from "../conversation/attend.ts"
+import { deliver, leaveUndecided, startAfresh } from "../conversation/moves.ts"
+import { type Conversation, isOutOfRounds, isPass, type Options } from "../conversation/schema.ts"
+import type { Conversations } from "../conversation/store.ts"
+import { submit } from "../conversation/submit.ts"
+import { type HookEvent, type PlanInput, planInputOf } from "./event.ts"
+import type { Decision } from "./output.ts"
+import { isAnotherPlan, isSameText, planOf } from "./plan.ts"
+
+export interface HookHost {
+  conversations: Conversations
+  cwd: string
+  repo: string | null
+  options: Options
+  tmux: boolean
+  /** Aborts when the hook's time is up. */
+  signal: AbortSignal
+}
+
+const MOST_TITLES = 5
+
+export async function decide(event: HookEvent, host: HookHost): Promise<Decision> {
+  const { conversations, options } = host
+  const input = planInputOf(event)
+  const cwd = event.cwd || host.cwd
+  const root = findRoot(cwd, host.repo)
+  const id = shortHash(JSON.stringify([root, event.session_id, input.planFilePath])).slice(0, 12)
+  const target = await planOf(input, openStore(root, conversations.env), cwd, id)
+
+  const earlier = conversations.find(id)
+  if (earlier && wasLeftToUser(earlier)) {
+    const [now] = (await (await openTarget(root, target)).read()).documents
+    if (isAnotherPlan(textOf(earlier), now?.text ?? "")) conversations.update(id, startAfresh)
+  }
+  const about = { agent: "Claude Code", type: "plan_review", mode: "hook", description: "", range: null } as const
+  const filed = await submit(conversations, { id, root, target, options, ...about })
+  await attend(conversations, id, host)
+
+  const ended = conversations.update(id, (now) =>
+    now.request.turn === filed.request.turn
+      ? deliver(now.request.stage === "deciding" ? leaveUndecided(now) : now)
+      : now,
+  )
+  if (ended.request.turn !== filed.request.turn) return { kind: "ask", why: "A newer plan has replaced this one." }
+  return decisionOf(ended, input)
+}
+
+function textOf({ request }: Conversation): string {
+  return request.documents[0]?.text ?? ""
+}
+
+/** Only then can the agent have moved on to other work. Were a rewrite enough, it could go round for ever. */
+function wasLeftToUser(conversation: Conversation): boolean {
+  const { result, answer } = conversation.request
+  return answer?.accepted !== false && (result?.status !== "blocked" || isOutOfRounds(conversation) || answer !== null)
+}
+
+function decisionOf(conversation: Conversation, input: PlanInput): Decision {
+  const { stage, result, answer } = conversation.request
+  if (stage !== "done") {
+    const why =
+      "The review did not end in time, so this plan is not reviewed. If it is submitted again, the review goes on."
+    return { kind: "ask", why }
+  }
+  const findings = result?.lists ?? ""
+  if (answer?.accepted === false) {
+    const words = answer.note
+      ? `The user declined it: ${answer.note}`
+      : "The user declined it. Ask them what to change."
+    return { kind: "deny", feedback: `${words}\n\n${findings}`.trim() }
+  }
+  if (answer?.accepted) {
+    const plan = textOf(conversation)
+    const wasEdited = Boolean(input.plan) && !isSameText(input.plan ?? "", plan)
+    const feedback = [answer.note && `The user's note: ${answer.note}`, isPass(result) && findings].filter(Boolean)
+    return { kind: "allow", input: wasEdited ? { ...input, plan } : input, plan, feedback: feedback.join("\n\n") }
+  }
+  if (result?.status === "blocked" && !isOutOfRounds(conversation)) return { kind: "deny", feedback: result.feedback }
+  return { kind: "ask", why: whyUserDecides(conversation), feedback: findings || undefined }
+}
+
+function whyUserDecides({ request: { result }, rounds, run }: Conversation): string {
+  const report = run ? ` Details: review-tui report ${run.id}` : ""
+  if (!result) return "This plan is not reviewed."
+  if (isPass(result)) return `The review passed. ${result.reason}.${report}`
+  if (result.status !== "blocked") return `This plan is not reviewed. ${result.reason}.${report}`
+  const titles = result.findings.filter(({ blocks }) => blocks).map(({ id, title }) => `- ${id} ${title}`)
+  return [
+    `After ${count(rounds, "round")}, ${result.reason}. You decide.${report}`,
+    ...titles.slice(0, MOST_TITLES),
+  ].join("\n")
+}

@@ -1,0 +1,39 @@
+import type { HookEvent, PlanInput } from "./event.ts"
+
+export type Decision =
+  | { kind: "deny"; feedback: string }
+  /** Without the tool's input echoed back, Claude Code goes on waiting in its dialog. */
+  | { kind: "allow"; input: PlanInput; plan: string; feedback: string }
+  /** `why` is for the user, and `feedback` for the agent. */
+  | { kind: "ask"; why: string; feedback?: string }
+
+/** The decision in its event's format. Without an event that can be answered, the user is only told why. */
+export function outputOf(hookEventName: HookEvent["hook_event_name"] | undefined, decision: Decision): object {
+  if (decision.kind === "ask") {
+    const systemMessage = `review-tui: ${decision.why}`
+    if (hookEventName !== "PreToolUse") return { systemMessage }
+    return { systemMessage, ...preToolUse("ask", systemMessage, { additionalContext: decision.feedback }) }
+  }
+  if (decision.kind === "deny") {
+    const message = `review-tui sends this plan back.\n\n${decision.feedback}`
+    return hookEventName === "PreToolUse"
+      ? preToolUse("deny", message)
+      : permissionRequest({ behavior: "deny", message })
+  }
+  const { input, plan, feedback } = decision
+  if (hookEventName === "PreToolUse") {
+    const more = { updatedInput: input, additionalContext: feedback || undefined }
+    return preToolUse("allow", "Approved in the review-tui inbox.", more)
+  }
+  // This format has no field for words with a yes, so they travel with the plan.
+  const updatedInput = feedback ? { ...input, plan: `${plan.trimEnd()}\n\n## Review notes\n\n${feedback}\n` } : input
+  return permissionRequest({ behavior: "allow", updatedInput })
+}
+
+function preToolUse(permissionDecision: string, permissionDecisionReason: string, more: object = {}): object {
+  return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision, permissionDecisionReason, ...more } }
+}
+
+function permissionRequest(decision: object): object {
+  return { hookSpecificOutput: { hookEventName: "PermissionRequest", decision } }
+}

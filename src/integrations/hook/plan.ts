@@ -1,0 +1,36 @@
+import { join, resolve } from "node:path"
+import { UserError } from "../../engine/errors.ts"
+import { resolvePlan } from "../../engine/plan/resolve.ts"
+import { writeAtomically } from "../../engine/repo/atomic.ts"
+import { makePrivateDir, type Store } from "../../engine/run/store.ts"
+import type { PlanRef } from "../../engine/run/target.ts"
+import { readTextFile } from "../../engine/text/file.ts"
+import type { PlanInput } from "./event.ts"
+
+export function isSameText(a: string, b: string): boolean {
+  const plain = (text: string): string => text.replaceAll("\r\n", "\n").trim()
+  return plain(a) === plain(b)
+}
+
+/** The event's text is what the user would approve, so the file is reviewed only if it holds that text. */
+export async function planOf(input: PlanInput, store: Store, cwd: string, id: string): Promise<PlanRef> {
+  const { plan, planFilePath } = input
+  const where = { cwd, root: store.root, spec: null }
+  if (!plan?.trim()) {
+    if (planFilePath) return resolvePlan(planFilePath, where)
+    throw new UserError("The event holds no plan. Write the plan to its file, then call ExitPlanMode again.")
+  }
+  const saved = planFilePath && (await readTextFile(resolve(cwd, planFilePath), planFilePath).catch(() => undefined))
+  if (saved && isSameText(saved.text, plan)) return resolvePlan(planFilePath, where)
+  const working = join(makePrivateDir(join(store.dir, "piped")), `plan-${id}.md`)
+  writeAtomically(working, Buffer.from(plan), 0o600)
+  return resolvePlan(working, where)
+}
+
+/** A session keeps one plan file from task to task, so only the text can tell another plan from a revision. */
+export function isAnotherPlan(before: string, now: string): boolean {
+  const linesOf = (text: string): Set<string> => new Set(text.match(/\S.*\S/g))
+  const [old, fresh] = [linesOf(before), linesOf(now)]
+  const hasSameTitle = old.values().next().value === fresh.values().next().value
+  return old.intersection(fresh).size < Math.min(old.size, fresh.size) * (hasSameTitle ? 0.2 : 0.4)
+}

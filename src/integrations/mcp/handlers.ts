@@ -1,0 +1,88 @@
+import { UserError } from "../../engine/errors.ts"
+import { withoutVerdict } from "../conversation/feedback.ts"
+import { deliver, settle } from "../conversation/moves.ts"
+import { callerOf, isPresent } from "../conversation/presence.ts"
+import { type Conversation, type Options, withTurn } from "../conversation/schema.ts"
+import type { Conversations } from "../conversation/store.ts"
+import { submit } from "../conversation/submit.ts"
+import type { Attendants, Call } from "./attendants.ts"
+import { autoReply, isOutdated, manualReply, type Reply, readReply } from "./replies.ts"
+import { subjectOf } from "./target.ts"
+import type { ConversationInput, ReadInput, RequestInput } from "./tools.ts"
+
+export interface Host {
+  cwd: string
+  root: string
+  options: Options
+  conversations: Conversations
+  attendants: Attendants
+}
+
+const CANCELLED = withoutVerdict(
+  "paused",
+  "The request was cancelled",
+  "Submit it again to go on; finished work is kept.",
+)
+
+export async function request(host: Host, input: RequestInput, call: Call, agent: string): Promise<Reply> {
+  const { conversations, attendants, root, options } = host
+  const { type } = input
+  const earlier = input.conversation_id ? ownConversation(host, input.conversation_id) : undefined
+  const subject = await subjectOf(input, host, earlier?.request)
+  const mode = input.auto_dispatch && type !== "plan_approval" ? "auto" : "manual"
+  const description = input.description?.trim() ?? ""
+  const filed = await submit(
+    conversations,
+    { id: earlier?.id, root, agent, type, mode, description, options, ...subject },
+    (id) => attendants.has(id) || !isPresent(conversations.home, callerOf(id)),
+  )
+  const isReplaced = (now: Conversation): boolean => now.request.turn !== filed.request.turn
+  const isAnswered = (now: Conversation): boolean => mode === "manual" && now.request.answer !== null
+  const seen = await attendants.waitFor(filed.id, call, (now) => isReplaced(now) || isAnswered(now))
+  if (isReplaced(seen))
+    throw new UserError("A later request in this conversation has replaced this one. Use its result.")
+  if (isCancelled(call) && !attendants.isClosing) {
+    conversations.update(seen.id, (now) =>
+      isReplaced(now) || now.request.stage === "done" ? now : deliver(settle(now, CANCELLED)),
+    )
+  }
+  const outdated = await isOutdated(seen)
+  // An accepted review's result is fetched with `conversation_read`.
+  if (mode === "auto" || seen.request.result === null) markDelivered(host, seen, call)
+  return (mode === "auto" ? autoReply : manualReply)(seen, outdated)
+}
+
+export function addMessage(host: Host, { conversation_id, text }: ConversationInput): Reply {
+  const { id } = ownConversation(host, conversation_id)
+  if (text.trim() === "") throw new UserError("text is empty. Say what you changed, or why a finding is wrong.")
+  const { turns } = host.conversations.update(id, (now) => withTurn(now, { role: "author", kind: "message", text }))
+  return { id: turns.at(-1)?.id, conversation_id: id }
+}
+
+export async function read(host: Host, { conversation_id, since_id }: ReadInput, call: Call): Promise<Reply> {
+  const { id } = ownConversation(host, conversation_id)
+  // The caller's own words are no news to it, and nor are earlier rounds unless it asks for them.
+  const seen = await host.attendants.waitFor(id, call, ({ turns, request }) =>
+    turns.some((turn) => turn.role !== "author" && turn.id > (since_id ?? request.turn)),
+  )
+  const outdated = await isOutdated(seen)
+  markDelivered(host, seen, call)
+  return readReply(seen, outdated, since_id ?? 0)
+}
+
+function ownConversation({ conversations, root }: Host, id: string): Conversation {
+  const conversation = conversations.read(id.trim())
+  if (conversation.root === root) return conversation
+  throw new UserError(
+    `Conversation ${conversation.id} is about ${conversation.root}, and this server is about ${root}. Call request without a conversation_id to start one here.`,
+  )
+}
+
+function markDelivered({ conversations, attendants }: Host, seen: Conversation, call: Call): void {
+  if (!call.signal.aborted && !attendants.isClosing) conversations.advance(seen, deliver)
+}
+
+/** A lost connection aborts a call too, with an error for its reason, and that withdraws nothing. */
+function isCancelled({ signal }: Call): boolean {
+  return signal.aborted && !(signal.reason instanceof Error && signal.reason.name !== "AbortError")
+}

@@ -1,0 +1,45 @@
+import { type CallToolResult, McpServer, type ServerContext } from "@modelcontextprotocol/server"
+import { version } from "../../../package.json"
+import { messageOf } from "../../engine/errors.ts"
+import { oneLine, printable } from "../../engine/text/printable.ts"
+import type { Call } from "./attendants.ts"
+import { addMessage, type Host, read, request } from "./handlers.ts"
+import type { Reply } from "./replies.ts"
+import { CONVERSATION, CONVERSATION_READ, INSTRUCTIONS, REQUEST } from "./tools.ts"
+
+export function createServer(host: Host, waitMs: number): McpServer {
+  const server = new McpServer({ name: "review-tui", version }, { instructions: INSTRUCTIONS })
+  const agent = (): string => oneLine(server.server.getClientVersion()?.name ?? "An agent").slice(0, 40)
+  server.registerTool("request", REQUEST, (input, context) =>
+    respond(() => request(host, input, callOf(context, waitMs), agent())),
+  )
+  server.registerTool("conversation", CONVERSATION, (input) => respond(() => addMessage(host, input)))
+  server.registerTool("conversation_read", CONVERSATION_READ, (input, context) =>
+    respond(() => read(host, input, callOf(context, waitMs))),
+  )
+  return server
+}
+
+function callOf({ mcpReq }: ServerContext, waitMs: number): Call {
+  const progressToken = mcpReq._meta?.progressToken
+  let progress = 0
+  return {
+    signal: mcpReq.signal,
+    deadline: Date.now() + waitMs,
+    report(message) {
+      if (progressToken === undefined || mcpReq.signal.aborted) return
+      const params = { progressToken, progress: ++progress, message }
+      // A client that has gone is noticed elsewhere.
+      mcpReq.notify({ method: "notifications/progress", params }).catch(() => {})
+    },
+  }
+}
+
+async function respond(work: () => Reply | Promise<Reply>): Promise<CallToolResult> {
+  try {
+    const reply = await work()
+    return { structuredContent: reply, content: [{ type: "text", text: JSON.stringify(reply) }] }
+  } catch (error) {
+    return { isError: true, content: [{ type: "text", text: printable(messageOf(error)) }] }
+  }
+}

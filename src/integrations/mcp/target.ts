@@ -1,0 +1,43 @@
+import { resolve } from "node:path"
+import { UserError } from "../../engine/errors.ts"
+import { resolvePlan } from "../../engine/plan/resolve.ts"
+import { isSecret } from "../../engine/repo/secrets.ts"
+import type { DiffRef, PlanRef } from "../../engine/run/target.ts"
+import type { Request } from "../conversation/schema.ts"
+import type { RequestInput } from "./tools.ts"
+
+type Subject = Pick<Request, "target" | "range">
+
+interface Where {
+  cwd: string
+  root: string
+}
+
+/** What a call is about. A resubmission that names nothing means what it named before. */
+export async function subjectOf(input: RequestInput, where: Where, earlier: Subject | undefined): Promise<Subject> {
+  if (input.type === "code_review") return codeOf(input, where, earlier)
+  const before = earlier?.target
+  const path = input.plan_path || (before?.kind === "plan" ? resolve(where.root, before.path) : undefined)
+  if (!path) throw new UserError(`${input.type} needs plan_path. Write the plan to a Markdown file, and pass its path.`)
+  return { target: await planAt(path, where), range: null }
+}
+
+async function planAt(path: string, where: Where): Promise<PlanRef> {
+  if (isSecret(path))
+    throw new UserError(`${path} may hold secrets, and is not sent to reviewers. Name the plan's file.`)
+  return resolvePlan(path, { ...where, spec: null })
+}
+
+async function codeOf({ ref, plan_path }: RequestInput, where: Where, earlier: Subject | undefined): Promise<Subject> {
+  const { resolveDiff } = await import("../../engine/diff/resolve.ts")
+  const before = earlier?.target.kind === "diff" ? earlier.target : undefined
+  const range = ref?.trim() || (earlier?.range ?? null)
+  const plan = plan_path ? (await planAt(plan_path, where)).path : before?.plan
+  const now = await resolveDiff(where.root, { range, plan })
+  return { target: before && isSameWork(before, now) ? before : now, range }
+}
+
+/** Committing a fix moves the tip, and the review goes on all the same. */
+function isSameWork(a: DiffRef, b: DiffRef): boolean {
+  return Bun.deepEquals([a.base, a.head, a.branch, a.plan], [b.base, b.head, b.branch, b.plan])
+}

@@ -1,0 +1,21 @@
+import { realpathSync } from "node:fs"
+
+/** As in the entry's first line: the folder that it starts in must not set its environment or run code in it. */
+const BUN_FLAGS = ["--no-env-file", "--config=/dev/null", "--tsconfig-override=/dev/null"]
+
+/** The words that start this very program from any folder, whatever is on the PATH there. */
+export function selfCommand(entry = Bun.main): string[] {
+  if (entry.startsWith("/$bunfs/")) return [steadiest(process.execPath, "review-tui")]
+  return [steadiest(process.execPath, "bun"), ...BUN_FLAGS, entry]
+}
+
+/** A package manager's link outlives an upgrade, and the versioned file behind it does not. */
+function steadiest(program: string, name: string): string {
+  const link = Bun.which(name)
+  const isSteady = link?.startsWith("/") && !/^\/(private\/)?(tmp|var\/folders|run)\//.test(link)
+  return link && isSteady && realpathSync(link) === realpathSync(program) ? link : program
+}
+
+export function shellLine(words: readonly string[]): string {
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ")
+}

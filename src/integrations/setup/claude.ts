@@ -1,0 +1,87 @@
+import { homedir } from "node:os"
+import { join } from "node:path"
+import { z } from "zod"
+import type { Env } from "../conversation/store.ts"
+import { PLAN_TOOL } from "../hook/event.ts"
+import { shellLine } from "../self.ts"
+import { readJson, setJson } from "./json.ts"
+import { SERVER_NAME, serverArguments } from "./server-entry.ts"
+import type { SettingsFile } from "./settings-file.ts"
+
+/** Shown while the hook runs, and how it is known again, whatever its path. */
+const STATUS = "review-tui is reviewing the plan"
+/** Long enough for a person to triage. The hook answers a little sooner, to say why. */
+const SECONDS = { timeout: 3600, wait: 3540 }
+
+const Hook = z.looseObject({ command: z.unknown().optional(), statusMessage: z.unknown().optional() })
+type Hook = z.infer<typeof Hook>
+const Groups = z.array(z.looseObject({ hooks: z.array(Hook).optional() })).optional()
+const Settings = z.object({ hooks: z.looseObject({ PreToolUse: Groups, PermissionRequest: Groups }).optional() })
+const State = z.object({ mcpServers: z.record(z.string(), z.looseObject({})).optional() })
+
+/** `command` starts review-tui. Without one, its entries are removed. */
+export function claudeFiles(env: Env, command: string[] | undefined): SettingsFile[] {
+  const home = env.HOME || homedir()
+  const folder = env.CLAUDE_CONFIG_DIR
+  return [
+    {
+      path: join(folder || join(home, ".claude"), "settings.json"),
+      edit: (text) => (command ? withHook(text, command) : withoutHook(text)),
+    },
+    { path: join(folder || home, ".claude.json"), edit: (text) => withServer(text, command) },
+  ]
+}
+
+function isOurs({ command, statusMessage }: Hook): boolean {
+  return statusMessage === STATUS || /(^|[\s/])review-tui['"]? hook(\s|$)/.test(String(command))
+}
+
+function findHook(text: string): { hook: Hook; path: (string | number)[]; sizes: number[] } | undefined {
+  const { hooks: events = {} } = readJson(text, Settings)
+  for (const event of ["PreToolUse", "PermissionRequest"] as const) {
+    const groups = events[event] ?? []
+    for (const [group, { hooks = [] }] of groups.entries()) {
+      const hook = hooks.find(isOurs)
+      const sizes = [Object.keys(events).length, groups.length, hooks.length]
+      if (hook) return { hook, path: ["hooks", event, group, "hooks", hooks.indexOf(hook)], sizes }
+    }
+  }
+  return undefined
+}
+
+/** PreToolUse holds Claude Code's own dialog back until the review is over; PermissionRequest would show it at once. */
+function withHook(text: string, command: string[]): string {
+  const found = findHook(text)
+  const line = `${shellLine(command)} hook`
+  if (!found) {
+    const hook = {
+      type: "command",
+      command: `${line} --wait ${SECONDS.wait}`,
+      timeout: SECONDS.timeout,
+      statusMessage: STATUS,
+    }
+    return setJson(text, ["hooks", "PreToolUse", -1], { matcher: PLAN_TOOL, hooks: [hook] })
+  }
+  const ownFlags = /^.* hook( .*)?$/.exec(String(found.hook.command))?.[1] ?? ""
+  if (found.hook.command === line + ownFlags) return text
+  return setJson(setJson(text, [...found.path, "command"], line + ownFlags), [...found.path, "statusMessage"], STATUS)
+}
+
+function withoutHook(text: string): string {
+  const found = findHook(text)
+  if (!found) return text
+  // Whatever held nothing but our hook goes with it.
+  const [events, groups, hooks] = found.sizes.map((size) => size > 1)
+  const depth = hooks ? 5 : groups ? 3 : events ? 2 : 1
+  return withoutHook(setJson(text, found.path.slice(0, depth), undefined))
+}
+
+function withServer(text: string, command: string[] | undefined): string {
+  const { mcpServers = {} } = readJson(text, State)
+  const present = mcpServers[SERVER_NAME]
+  const path = ["mcpServers", SERVER_NAME]
+  if (!command)
+    return present ? setJson(text, path.slice(0, Object.keys(mcpServers).length > 1 ? 2 : 1), undefined) : text
+  const wanted = { ...present, type: "stdio", ...serverArguments(command, present?.args) }
+  return Bun.deepEquals(present, wanted) ? text : setJson(text, path, wanted)
+}

@@ -1,0 +1,90 @@
+import { homedir } from "node:os"
+import { join } from "node:path"
+import { z } from "zod"
+import { messageOf } from "../../engine/errors.ts"
+import type { Env } from "../conversation/store.ts"
+import { SERVER_NAME, serverArguments } from "./server-entry.ts"
+import type { SettingsFile } from "./settings-file.ts"
+
+/** Codex hands a server only the variables that are named. Their values stay out of the file. */
+const PASSED_ON = [
+  ...["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_BASE_URL", "ANTHROPIC_PROFILE"],
+  ...["CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "TMUX", "TMUX_PANE"],
+]
+const Config = z.looseObject({ mcp_servers: z.record(z.string(), z.looseObject({})).optional() })
+type Entry = Record<string, unknown>
+
+/** `command` starts review-tui. Without one, its entry is removed. */
+export function codexFiles(env: Env, command: string[] | undefined): SettingsFile[] {
+  const path = join(env.CODEX_HOME || join(env.HOME || homedir(), ".codex"), "config.toml")
+  return [{ path, edit: (text) => withServer(text, command) }]
+}
+
+function withServer(text: string, command: string[] | undefined): string {
+  const before = read(text)
+  // Without `required`, Codex may begin before the tools are there.
+  const defaults = { required: true, env_vars: PASSED_ON }
+  const start = command && serverArguments(command, before.ours?.args)
+  const wanted = start && {
+    ...start,
+    ...defaults,
+    ...before.ours,
+    ...start,
+  }
+  if (Bun.deepEquals(before.ours, wanted)) return text
+
+  const newline = text.includes("\r\n") ? "\r\n" : "\n"
+  const others = withoutOurTables(text)
+  const gap = others === "" ? "" : newline.repeat(others.endsWith("\n") ? 1 : 2)
+  const edited = wanted ? others + gap + tableOf(wanted).replaceAll("\n", newline) : others
+  // The text is edited by lines to keep comments and layout, so the parser has the last word on what changed.
+  const isRight = isToml(edited) && Bun.deepEquals(read(edited), { ...before, ours: wanted })
+  if (!isRight) throw new Error(`its servers are not written as tables such as [mcp_servers.${SERVER_NAME}]`)
+  return edited
+}
+
+function read(text: string): { ours: Entry | undefined; servers: Entry; rest: Entry } {
+  let value: unknown
+  try {
+    value = Bun.TOML.parse(text)
+  } catch (error) {
+    throw new Error(`it is not TOML (${messageOf(error)})`)
+  }
+  const { data } = Config.safeParse(value)
+  if (!data) throw new Error("mcp_servers has an unexpected form")
+  const { mcp_servers: { [SERVER_NAME]: ours, ...servers } = {}, ...rest } = data
+  return { ours, servers, rest }
+}
+
+function isToml(text: string): boolean {
+  try {
+    return Bun.TOML.parse(text) !== undefined
+  } catch {
+    return false
+  }
+}
+
+function withoutOurTables(text: string): string {
+  const header = new RegExp(`^\\s*\\[\\s*mcp_servers\\s*\\.\\s*["']?${SERVER_NAME}["']?\\s*[.\\]]`)
+  return text.split(/^(?=[ \t]*\[)/m).reduce((kept, table) => {
+    if (!header.test(table)) return kept + table
+    // Comments at its end belong to the next table.
+    const tail = /\n((?:[ \t]*(?:#.*)?\r?\n)*)$/.exec(table)?.[1] ?? ""
+    return kept.replace(/(?<=\n)\r?\n$/, "") + (kept === "" ? tail.trimStart() : tail)
+  }, "")
+}
+
+function tableOf(entry: Entry): string {
+  const lines = Object.entries(entry).map(
+    ([key, value]) => `${/^[\w-]+$/.test(key) ? key : JSON.stringify(key)} = ${inline(value)}\n`,
+  )
+  return `[mcp_servers.${SERVER_NAME}]\n${lines.join("")}`
+}
+
+function inline(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`
+  if (typeof value !== "object" || value === null) return JSON.stringify(value)
+  return `{ ${Object.entries(value)
+    .map(([key, inner]) => `${JSON.stringify(key)} = ${inline(inner)}`)
+    .join(", ")} }`
+}

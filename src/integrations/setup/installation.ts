@@ -1,0 +1,33 @@
+import { cpSync, mkdirSync, renameSync, rmSync } from "node:fs"
+import { homedir } from "node:os"
+import { dirname, isAbsolute, join } from "node:path"
+import type { Env } from "../conversation/store.ts"
+import { selfCommand } from "../self.ts"
+
+export interface Installation {
+  command: string[]
+  /** Where the program must be copied for the command to last. */
+  copy?: { from: string; to: string }
+}
+
+/** `bunx` and `npx` unpack a package into a folder that is cleared away later. */
+const THROWAWAY = /^(.*\/(?:bunx-[^/]+|_npx\/[^/]+)(?:\/[^/]+)*?)\/node_modules\/(.+)$/
+
+export function installationOf(env: Env, entry = Bun.main): Installation {
+  const [, from, inner] = THROWAWAY.exec(entry) ?? []
+  if (!from || !inner) return { command: selfCommand(entry) }
+  const data =
+    env.XDG_DATA_HOME && isAbsolute(env.XDG_DATA_HOME) ? env.XDG_DATA_HOME : join(env.HOME || homedir(), ".local/share")
+  const to = join(data, "review-tui/node_modules")
+  return { command: selfCommand(join(to, inner)), copy: { from: join(from, "node_modules"), to } }
+}
+
+export function install({ copy }: Installation): void {
+  if (!copy) return
+  const partial = `${copy.to}.partial`
+  mkdirSync(dirname(copy.to), { recursive: true })
+  rmSync(partial, { recursive: true, force: true })
+  cpSync(copy.from, partial, { recursive: true, verbatimSymlinks: true })
+  rmSync(copy.to, { recursive: true, force: true })
+  renameSync(partial, copy.to)
+}

@@ -1,0 +1,50 @@
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync } from "node:fs"
+import { dirname } from "node:path"
+import { codeOf, messageOf, UserError } from "../../engine/errors.ts"
+import { writeAtomically } from "../../engine/repo/atomic.ts"
+
+/** One of another tool's files, and how to change it. A file that is not there reads as empty. */
+export interface SettingsFile {
+  path: string
+  /** Throws the reason if the text cannot be changed safely. */
+  edit(text: string): string
+}
+
+export interface Change {
+  path: string
+  before: string
+  after: string
+}
+
+export function changeOf({ path, edit }: SettingsFile): Change {
+  try {
+    const before = textOf(path)
+    const mark = before.startsWith("\ufeff") ? "\ufeff" : ""
+    return { path, before, after: mark + edit(before.slice(mark.length)) }
+  } catch (error) {
+    throw new UserError(`${path} cannot be changed: ${messageOf(error)}. It was left as it is; mend it, and try again.`)
+  }
+}
+
+/** Works the change out anew, since the tool may have written to its file while the user was reading. */
+export function apply(file: SettingsFile): void {
+  const { path, before, after } = changeOf(file)
+  if (after === before) return
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+    // Settings are often a link into a repository of dotfiles, and must stay one.
+    writeAtomically(existsSync(path) ? realpathSync(path) : path, Buffer.from(after), 0o600)
+  } catch (error) {
+    throw new UserError(`${path} cannot be written (${messageOf(error)}). Make it writable, and try again.`)
+  }
+}
+
+function textOf(path: string): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(path))
+  } catch (error) {
+    if (codeOf(error) !== "ENOENT") throw error
+    if (lstatSync(path, { throwIfNoEntry: false })) throw new Error("it is a link that leads nowhere")
+    return ""
+  }
+}

@@ -1,0 +1,35 @@
+import type { Document } from "../../engine/run/target.ts"
+import { oneLine, printable } from "../../engine/text/printable.ts"
+import type { Conversation } from "../../integrations/conversation/schema.ts"
+import { paragraph, sections, wrap } from "../text/layout.ts"
+import { accent, bold, dim } from "../text/style.ts"
+import { changeRows } from "./changes.ts"
+import { markdownRows } from "./markdown.ts"
+
+export interface Tab {
+  name: string
+  rows(width: number): string[]
+}
+
+/** The ways to read a request. Rendering hides a few things, such as link definitions, so the source is one. */
+export function tabsOf({ request: { target, documents, previous }, turns, agent }: Conversation): Tab[] {
+  const each = (width: number, draw: (text: string, width: number) => string[]): string[] =>
+    sections(
+      ...documents.map(({ path, text }: Document) =>
+        sections(documents.length > 1 ? [dim(`── ${oneLine(path)}`)] : [], draw(text, width)),
+      ),
+    )
+  const names = { author: agent, reviewer: "Reviewers", user: "You" }
+  const talk = (width: number): string[] =>
+    sections(
+      ...turns.toReversed().map(({ role, text }) => [accent(bold(oneLine(names[role]))), ...paragraph(text, width)]),
+    )
+  const isPlan = target.kind === "plan"
+  return [
+    { name: isPlan ? "Plan" : "Files", rows: (width: number) => each(width, markdownRows) },
+    isPlan &&
+      previous.length > 0 && { name: "Changes", rows: (width: number) => changeRows(previous, documents, width) },
+    { name: "Conversation", rows: talk },
+    isPlan && { name: "Source", rows: (width: number) => each(width, (text) => wrap(printable(text), width)) },
+  ].filter((tab) => tab !== false)
+}
