@@ -1,0 +1,25 @@
+import { expect, test } from "bun:test"
+import * as fc from "fast-check"
+import { linesOf } from "../../../src/engine/diff/lines.ts"
+import { PART_CHARACTERS, partsOf } from "../../../src/engine/diff/parts.ts"
+import { NO_DIFF } from "../../../src/engine/diff/schema.ts"
+
+const line = fc.tuple(fc.constantFrom("+", "-", " "), fc.nat(20_000)).map(([sign, size]) => sign + "x".repeat(size))
+const hunk = fc.record({
+  start: fc.integer({ min: 1, max: 999 }),
+  lines: fc.array(line, { minLength: 1, maxLength: 30 }),
+})
+
+test("the parts hold every line once, under its own number, and none is too large", () => {
+  const flat = (files) =>
+    files.flatMap(({ path, hunks }) => hunks.flatMap(linesOf).map((it) => [path, it.sign, it.number, it.text.length]))
+  const property = fc.property(fc.array(fc.array(hunk, { maxLength: 6 }), { maxLength: 6 }), (all) => {
+    const files = all.map((hunks, at) => ({ path: `${at}.ts`, status: "modified", from: null, note: "", hunks }))
+    const parts = partsOf({ ...NO_DIFF, files })
+    expect(flat(parts.flat())).toEqual(flat(files))
+    expect(new Set(parts.flat().map(({ path }) => path)).size).toBe(files.length)
+    for (const part of parts)
+      expect(flat(part).reduce((sum, it) => sum + it[3], 0)).toBeLessThanOrEqual(PART_CHARACTERS)
+  })
+  fc.assert(property, { seed: 5, numRuns: 60 })
+})
