@@ -1,9 +1,10 @@
 import { expect, test } from "bun:test"
-import { existsSync, symlinkSync } from "node:fs"
+import { existsSync, symlinkSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { codexBackend } from "../src/backends/codex/backend.ts"
 import { codexStatus } from "../src/backends/codex/status.ts"
-import { answerOf, titlesOf } from "../test/backends/anthropic/agent.ts"
-import { claim, review } from "../test/backends/program/caller.ts"
+import { answerOf, failureOf, titlesOf } from "../test/backends/anthropic/agent.ts"
+import { caller, claim, review } from "../test/backends/program/caller.ts"
 import { KEY, programOf } from "./support/agents.ts"
 import { openReal } from "./support/call.ts"
 import { HIDDEN_FILES } from "./support/secrets.ts"
@@ -84,4 +85,15 @@ test("a provider's own token and headers reach it, and the login is told apart",
   expect(await codexStatus(asked)).toMatchObject({ version: expect.stringMatching(/^\d/), loggedIn: false })
   await Bun.write(app.inHome(".codex/auth.json"), JSON.stringify({ OPENAI_API_KEY: KEY }))
   expect(await codexStatus(asked)).toMatchObject({ loggedIn: true, account: "API key", billing: "unknown price" })
+})
+
+test("where its sandbox cannot start, no review is made", async () => {
+  await using app = await openReal("codex", runs("cat src/a.ts"))
+  const program = app.inHome("codex-without-namespaces")
+  const limit = "echo 0 > /proc/sys/user/max_user_namespaces; echo 0 > /proc/sys/user/max_mnt_namespaces"
+  const script = `#!/bin/sh\nexec unshare --map-root-user sh -c '${limit}; exec "$@"' sh ${programOf("codex")} "$@"\n`
+  writeFileSync(program, script, { mode: 0o755 })
+  const { run } = caller(codexBackend({ program, env: app.env }), app.repo.root)
+  expect(failureOf(await run()).message).toContain("sandbox cannot start")
+  expect(app.server.requests).toEqual([])
 })

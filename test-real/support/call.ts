@@ -7,7 +7,7 @@ import { type Files, makeRepo } from "../../test/support/repo.ts"
 import { type Agent, programOf, useRealAgents } from "./agents.ts"
 import { type Script, startServer } from "./server.ts"
 
-export const BACKENDS = { claude: claudeBackend, codex: codexBackend }
+const BACKENDS = { claude: claudeBackend, codex: codexBackend }
 
 /** A back end on its real program, in a small repository. `env` may be changed before a call. */
 export async function openReal(agent: Agent, script: Script, files: Files = {}, options: Partial<ProgramOptions> = {}) {

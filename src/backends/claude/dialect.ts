@@ -20,14 +20,15 @@ export const CLAUDE: Dialect = {
   async prepare(setting) {
     const { call, hooks, options, scratch } = setting
     if (call.probes?.commands) hooks.onCaveat?.(NO_COMMANDS)
-    const settings = join(scratch, "settings.json")
-    await writeFile(settings, JSON.stringify(await settingsFor(setting)))
+    const settings = await settingsFor(setting)
+    const settingsFile = join(scratch, "settings.json")
+    await writeFile(settingsFile, JSON.stringify(settings))
     const limits = call.probes?.commands ? "\n\nYou cannot run commands here, whatever your instructions say." : ""
     return {
       args: [
         ...`${OUTPUT} ${CONFINED} --max-turns ${MAX_TURNS}`.split(" "),
         ...["--tools", call.probes?.web ? "Read,Grep,Glob,WebSearch" : "Read,Grep,Glob"],
-        ...["--settings", settings],
+        ...["--settings", settingsFile],
         ...["--system-prompt", systemText(call) + limits],
         ...["--json-schema", JSON.stringify(answerSchema(call.produces))],
         ...["--model", options.model ?? call.family ?? "sonnet"],
@@ -40,7 +41,7 @@ export const CLAUDE: Dialect = {
         // Otherwise `@path` or "ultrathink" in the text under review is taken as the user's wish.
         CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
       },
-      listen: () => new ClaudeListener(setting),
+      listen: () => new ClaudeListener(setting, { ...options.env, ...Object(settings.env) }),
     }
   },
 }

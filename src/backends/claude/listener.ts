@@ -4,6 +4,7 @@ import type { Failure, Observation } from "../../engine/agents/answer.ts"
 import { describeLookup } from "../../engine/agents/tools/look.ts"
 import { pathFromRoot } from "../../engine/repo/root.ts"
 import { type Listener, type Outcome, type Said, type Setting, SPENT } from "../program/dialect.ts"
+import type { Environment } from "../program/options.ts"
 import type { Sign } from "../program/process.ts"
 import { type Block, ClaudeEvent, type Result, SearchResults } from "./events.ts"
 import { faultOf, isLimited, type Signs, usageLimit } from "./faults.ts"
@@ -31,7 +32,10 @@ export class ClaudeListener implements Listener {
   private result: Result | undefined
   private stoppedFor: Failure | undefined
 
-  constructor(private readonly setting: Setting) {
+  constructor(
+    private readonly setting: Setting,
+    private readonly env: Environment,
+  ) {
     this.meter = new Meter(setting)
   }
 
@@ -72,12 +76,12 @@ export class ClaudeListener implements Listener {
   end(): Outcome | undefined {
     const { result, signs, sentBack } = this
     this.meter.settle(result)
-    if (this.stoppedFor) return this.stoppedFor
+    if (this.stoppedFor && !result?.structured_output) return this.stoppedFor
     if (!result) return isLimited(signs.limit) ? usageLimit(signs.limit) : undefined
     if (result.subtype === "error_max_structured_output_retries") return sentBack.length > 0 ? sentBack : [{ text: "" }]
     // Without structured output, the closing words are prose whatever they look like.
     const last = { value: result.structured_output ?? result.result }
-    return faultOf(result, signs, this.setting.options.env) ?? [...sentBack, last]
+    return faultOf(result, signs, this.env) ?? [...sentBack, last]
   }
 
   private stream(event: Anthropic.RawMessageStreamEvent): void {

@@ -2,12 +2,14 @@ import { existsSync } from "node:fs"
 import { writeFile } from "node:fs/promises"
 import { join } from "node:path"
 import type { Dialect } from "../program/dialect.ts"
+import { quoted } from "../program/environment.ts"
 import { answerSchema } from "../program/form.ts"
 import { systemText } from "../program/wording.ts"
 import { type Table, userConfig } from "./config.ts"
 import { CodexListener } from "./listener.ts"
 import { carriedOver, overrideArgs } from "./overrides.ts"
 import { sandboxArgs } from "./sandbox.ts"
+import { whyBlind } from "./trial.ts"
 
 // The user's configuration names their own MCP servers, and may trust this repository to start its own.
 const FLAGS = "exec --json --ephemeral --ignore-user-config --ignore-rules --skip-git-repo-check"
@@ -19,6 +21,8 @@ const CONFINED = {
   "shell_environment_policy.inherit": "core",
   "skills.include_instructions": false,
   "agents.enabled": false,
+  // The user may have opted out in the file that is ignored, and sending them delays the exit by seconds.
+  "analytics.enabled": false,
   features: Object.fromEntries(FEATURES_OFF.split(" ").map((name) => [name, false])),
 }
 const OPEN_PAGES = "\n\nOpen a web page before you cite it: one that only came up in a search is not evidence."
@@ -45,7 +49,10 @@ export const CODEX: Dialect = {
     const { call, hooks, options, scratch } = setting
     if (call.probes?.web) hooks.onCaveat?.(NO_LINKS)
     const config = userConfig(options.env)
-    if (config instanceof Error) throw config
+    if (config instanceof Error)
+      return { kind: "unavailable", message: `${quoted(config.message, options.env)}. Mend it, then resume.` }
+    const blind = await whyBlind(options)
+    if (blind) return blind
     const { overrides, env } = carriedOver(config)
     const schema = join(scratch, "answer.schema.json")
     await writeFile(schema, JSON.stringify(answerSchema(call.produces)))

@@ -23,7 +23,8 @@ function whyStopped({ hooks }: Context): Failure | undefined {
 }
 
 function faultOfEnding({ title, timing, options }: Context, ending: Ending, env: Environment): Outcome {
-  if (ending.kind === "silent") return { cause: `${title} was silent for ${timing.idle / 1000} s and timed out` }
+  if (ending.kind === "silent")
+    return { cause: `${title} was silent for ${timing.idle / 1000} s and timed out`, isSlow: true }
   const lines = ending.stderr.trim().split("\n")
   const said = quoted(
     lines
@@ -70,9 +71,9 @@ export async function answersTo(context: Context, stdin: string): Promise<Said[]
   for (let retries = 0; ; retries++) {
     const outcome = whyStopped(context) ?? (await attempt(context, stdin))
     if (!("cause" in outcome)) return outcome
-    if (retries === RETRIES) {
+    if (retries >= (outcome.isSlow ? 1 : RETRIES)) {
       const advice = `Check that ${context.title} works by itself, or wait a little, then resume.`
-      return { kind: "unavailable", message: `Gave up after ${RETRIES + 1} tries: ${outcome.cause}. ${advice}` }
+      return { kind: "unavailable", message: `Gave up after ${retries + 1} tries: ${outcome.cause}. ${advice}` }
     }
     hooks.onActivity({ kind: "notice", line: `${outcome.cause}, trying again` })
     // Jitter keeps reviewers that failed together from coming back together.

@@ -61,6 +61,7 @@ export async function converse(dialect: Dialect, given: Omit<Setting, "scratch">
     const { title, idle } = dialect
     const timing = { idle, grace: 2000, backOff: 1000, ...given.options.timing }
     const [prepared, changes] = await Promise.all([dialect.prepare(setting), watchTree(given.call)])
+    if ("kind" in prepared) return { ok: false, failure: prepared }
     const result = await judge({ ...setting, title, prepared, timing, observed: [] })
     // Once a call is called off, the run itself may be writing.
     const changed = given.hooks.signal.aborted ? undefined : await changes()

@@ -6,6 +6,8 @@ import type { Sign } from "./process.ts"
 /** A fault that may be gone at the next try. */
 export interface Passing {
   cause: string
+  /** It took minutes to show, so it is not waited for as often. */
+  isSlow?: boolean
 }
 
 /** What an agent gave as its answer: a value, or text that may or may not hold one. */
@@ -43,7 +45,7 @@ export interface Dialect {
   title: string
   /** Milliseconds without progress after which it counts as stuck. */
   idle: number
-  prepare(setting: Setting): Promise<Prepared>
+  prepare(setting: Setting): Promise<Prepared | Failure>
 }
 
 export const CANCELLED: Failure = { kind: "cancelled", message: "Cancelled." }

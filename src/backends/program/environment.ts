@@ -17,8 +17,8 @@ export function childEnvironment(env: Environment, root?: string): Environment {
 
 /** A program's own words, fit for a message: short, on one line, and without a key that a server echoed. */
 export function quoted(text: string, env: Environment): string {
-  const secrets = Object.entries(env).flatMap(([name, value = ""]) =>
-    SECRET_NAME.test(name) && value.trim().length >= SHORTEST_SECRET ? [value.trim()] : [],
+  const secrets = Object.entries(env).flatMap(([name, value]) =>
+    SECRET_NAME.test(name) && typeof value === "string" && value.trim().length >= SHORTEST_SECRET ? [value.trim()] : [],
   )
   const hidden = secrets
     .reduce((rest, secret) => rest.replaceAll(secret, "[hidden]"), text)

@@ -1,0 +1,90 @@
+import { expect, test } from "bun:test"
+import { unwrapped } from "../../../src/backends/codex/command.ts"
+import { failureOf, titlesOf } from "../anthropic/agent.ts"
+import { claim, review } from "../program/caller.ts"
+import { item, says, standIn } from "../program/stand-in.ts"
+
+const good = says("codex", review())
+const overridesOf = (args: string[] = []) => Bun.TOML.parse(args.filter((_, at) => args[at - 1] === "-c").join("\n"))
+
+test("it runs read-only, under a profile that hides secrets if the repository has any", async () => {
+  await using app = await standIn("codex", [good])
+  await app.run()
+  app.repo.write({ "[id]/.env": "" })
+  await app.run()
+  const [plain, hiding] = app.runs()
+  expect(plain?.args.join(" ")).toContain("--sandbox read-only")
+  expect(hiding?.args).not.toContain("--sandbox")
+  expect(overridesOf(hiding?.args)).toMatchObject({
+    default_permissions: "review",
+    permissions: { review: { extends: ":read-only", filesystem: { [`${app.repo.root}/?id?/.env`]: "deny" } } },
+  })
+})
+
+test("the user's model and provider are kept, with no secret on the command line, and their servers are not", async () => {
+  await using app = await standIn("codex", [good], { effort: "high" })
+  const path = `${app.repo.home}/.codex/config.toml`
+  await Bun.write(
+    path,
+    `model = "mine"
+model_provider = "gate.way"
+mcp_servers.tool.command = "starts"
+[model_providers."gate.way"]
+base_url = "http://127.0.0.1:1"
+experimental_bearer_token = "secret-token"
+http_headers = { X-Key = "secret-header" }`,
+  )
+  await app.run()
+  const [run] = app.runs()
+  expect(run?.args).toContain("--ignore-user-config")
+  expect(overridesOf(run?.args)).toMatchObject({
+    model: "mine",
+    model_reasoning_effort: "high",
+    model_providers: { "gate.way": { base_url: "http://127.0.0.1:1" } },
+  })
+  expect(run?.args.join()).not.toMatch(/secret-token|secret-header|mcp_servers/)
+  expect(run?.env).toContain("=secret-header")
+
+  await Bun.write(path, "model = = 1")
+  expect(failureOf(await app.run()).message).toContain("config.toml cannot be read")
+})
+
+test.each([
+  ["auth", 1, "unexpected status 401 Unauthorized: invalid key"],
+  ["usage-limit", 1, "You’ve hit your usage limit. Try again at 5:46 PM."],
+  ["usage-limit", 1, "exceeded retry limit, last status: 429 Too Many Requests"],
+  ["too-long", 1, "Codex ran out of room in the model's context window."],
+  ["unavailable", 1, "unexpected status 404 Not Found: no such model"],
+  ["unavailable", 3, "stream disconnected before completion"],
+])("a failed turn is %s after %d runs, whatever was said before it", async (kind, runs, message) => {
+  await using app = await standIn("codex", [
+    { events: [good.events?.[0], { type: "turn.failed", error: { message } }] },
+  ])
+  expect(failureOf(await app.run()).kind).toBe(kind)
+  expect(app.runs()).toHaveLength(runs)
+})
+
+test("the last message is the answer, errors on the way are only shown, and commands and tokens are recorded", async () => {
+  const command = "/bin/bash -c 'cat a.ts'"
+  const events = [
+    { type: "error", message: "Reconnecting... 1/5 (unexpected status 401)" },
+    item("agent_message", { text: JSON.stringify(review()) }),
+    { type: "item.started", item: { type: "command_execution", command } },
+    item("command_execution", { command, aggregated_output: "one", exit_code: 0 }),
+    item("command_execution", { command: "never ran", exit_code: null }),
+    item("agent_message", { text: `\`\`\`json\n${JSON.stringify(review(claim("Last")))}\n\`\`\`` }),
+    { type: "turn.completed", usage: { input_tokens: 1200, cached_input_tokens: 200, output_tokens: 100 } },
+  ]
+  await using app = await standIn("codex", [{ events }], { price: { input: 1, output: 10, cacheRead: 0 } })
+  const result = await app.run()
+  expect(titlesOf(result)).toEqual(["Last"])
+  expect(result.ok && result.observed.map(({ source }) => source)).toEqual(["cat a.ts", command])
+  expect(app.lines()).toEqual([expect.stringContaining("Reconnecting"), "run cat a.ts", "found MAJOR Last"])
+  expect(app.usage).toEqual([{ input: 1000, cacheRead: 200, cacheWrite: 0, output: 100, costUsd: 0.002 }])
+})
+
+test.each([
+  ["/bin/zsh -lc ls", "ls"],
+  [`/bin/bash -c "grep 'a b' \\"c\\" "'$HOME'`, `grep 'a b' "c" $HOME`],
+  ["/bin/sh -c 'a' extra", "/bin/sh -c 'a' extra"],
+])("%s is cited as %s", (reported, cited) => expect(unwrapped(reported)).toBe(cited))
