@@ -21,7 +21,7 @@ const LABELS: [Label, RegExp][] = [
   ["step", /^第 ?([\d一二三四五六七八九十]+) ?步/],
   ["number", /^(\d{1,3}(?:\.\d+)+[a-z]?(?=[.):]?\s)|\d{1,3}(?=[.):、](?!\d)))/],
 ]
-const CHECKBOX = /^\[[ xX~/-]\]\*? +/
+const CHECKBOX = /^\[[ xX~/-]\]\*?[ \t]+/
 const ORNAMENT = /^[^\p{L}\p{N}[]+/u
 const SEPARATOR = /^[\s:.)、—–-]+/
 const LONGEST_TITLE = 300
@@ -99,7 +99,7 @@ function entryOf(block: Block, text: string, line: number, endLine: number): Ent
 
 function readLabel(text: string): Pick<Entry, "id" | "title" | "label"> {
   const line = plainLine(text.slice(0, LONGEST_TITLE)).normalize("NFKC")
-  const bare = line.replace(ORNAMENT, "")
+  const bare = line.replace(ORNAMENT, "").replace(/\s+/g, " ")
   for (const [label, pattern] of LABELS) {
     const match = pattern.exec(bare)
     if (match) return { label, id: match[1] ?? "", title: bare.slice(match[0].length).replace(SEPARATOR, "") }
@@ -113,7 +113,7 @@ function isWorded({ label }: Entry): boolean {
 
 // "Task 2: Add it" is a caption; "Task 2 needs the schema" is a sentence.
 function isCaption(text: string, { title }: Entry): boolean {
-  const line = plainLine(text.slice(0, LONGEST_TITLE)).normalize("NFKC")
+  const line = plainLine(text.slice(0, LONGEST_TITLE)).normalize("NFKC").replace(/\s+/g, " ")
   return /[:.)—–-]$/.test(line.slice(0, line.length - title.length).trimEnd())
 }
 

@@ -58,7 +58,9 @@ const SAYS_NEW = pattern(String.raw`\b(?:new|${cue.CREATE}|added|proposed|target
 const SAYS_ADD = pattern(String.raw`\b${cue.ADD}\b`)
 const SAYS_OLD = pattern(String.raw`\b(?:${cue.EDIT}|deleted|removed)\b|${cue.EDIT_CJK.source}`)
 const SAYS_READ = pattern(String.raw`\b(?:${cue.READ}|relevant|context|sources)\b|${cue.READ_CJK.source}`)
-const SAYS_MOVE = pattern(String.raw`\b${cue.MOVE}\b|^(?:to|after|destination)$`)
+const SAYS_MOVE = pattern(
+  String.raw`\b${cue.MOVE}\b.*(?:\b(?:to|into|as)\b|→)|\b(?:extract|split)|^(?:to|after|destination)$`,
+)
 
 /** What a heading, a column's name or the line that leads into a list says of the paths listed under it. */
 export function stanceOfCaption(caption: string, path: string): Stance | undefined {

@@ -1,14 +1,15 @@
 import { posix } from "node:path"
 import type { Block } from "../../plan/blocks.ts"
 import type { Document } from "../../run/target.ts"
-import type { Mention, Stance } from "./mention.ts"
-import { spellingOf } from "./spelling.ts"
+import type { Mention } from "./mention.ts"
+import { isTest, spellingOf } from "./spelling.ts"
 import { stanceOfNote } from "./stance.ts"
 
 const BRANCH = /[├└]─|[|+`\\]-- /
 const ENTRY = /^([\s│├└─┬|+`\\-]*)([^\s#←]+)(.*)$/
 const PLAIN = /^(?:|text|txt|plain(?:text)?|tree)$/i
 const NOTE = /^\s*(?:$|#|\/\/|←|<-|[—–([]|--? )|^\s{2}/
+const NEW_MARK = /\bNEW\b|[(#[] ?[Nn]ew\b|新規|新增|新建/g
 const LONGEST_LINE = 400
 const DEEPEST = 32
 
@@ -30,7 +31,10 @@ export function diagramMentions(document: Document, block: Block): Mention[] {
     const spelling = spellingOf(path)
     return spelling && !spelling.lines ? [{ ...spelling, written: name, line: block.line + index, stance }] : []
   })
-  // A diagram that marks nothing as new shows the layout to come.
-  const unmarked: Stance = entries.some(({ stance }) => stance === "creates") ? "aside" : "writes"
-  return entries.map((entry) => ({ ...entry, document, form: "diagram", stance: entry.stance ?? unmarked }))
+  // A diagram shows the layout to come, so an entry is taken to be there only where the new ones are marked.
+  const marksNew = (block.text.match(NEW_MARK)?.length ?? 0) >= 2
+  return entries.map((entry) => {
+    const stance = entry.stance ?? (marksNew && !isTest(entry.path) ? "reads" : "writes")
+    return { ...entry, document, form: "diagram", stance }
+  })
 }

@@ -22,7 +22,7 @@ export function judge(mentions: readonly Resolved[], made: Made, repository: Rep
   const relying = mentions.find(isReliedOn)
   const reading = mentions.find(({ stance, path }) => stance === "reads" && path.includes("/"))
   const isMade = makers.some((maker) => {
-    const rival = relying ?? (maker.isInferred ? reading : undefined)
+    const rival = relying ?? (maker.isInferred || reading?.form === "diagram" ? reading : undefined)
     return !rival || mayPrecede(maker, rival)
   })
   const sure = isMade ? undefined : mentions.find((mention) => isSure(mention, made, repository))
@@ -79,7 +79,7 @@ function isSure(mention: Resolved, made: Made, repository: Repository): boolean 
   }
   if (isReliedOn(mention)) return stance === "edits" || isAnchored(mention, repository)
   if (STAND_IN.test(path) || made.makesNamesake(path)) return false
-  if (stance === "reads") return hasHome || (isAnchored(mention, repository) && isSource(mention))
+  if (stance === "reads") return hasHome || (form !== "diagram" && isAnchored(mention, repository) && isSource(mention))
   return hasHome && (!isTest(path) || form === "command")
 }
 

@@ -20,9 +20,10 @@ export class Made {
   ) {
     const seen = new Set<string>()
     for (const mention of mentions) {
-      const { stance, path } = mention
-      if (!(isMaking(stance) || stance === "absent") || seen.has(`${stance} ${path}`)) continue
-      seen.add(`${stance} ${path}`)
+      const { stance, path, form, isInferred } = mention
+      const kind = `${stance} ${form} ${isInferred} ${path}`
+      if (!(isMaking(stance) || stance === "absent") || seen.has(kind)) continue
+      seen.add(kind)
       append(this.byPath, path, mention)
       for (const ending of endingsOf(path)) append(this.byEnding, ending, mention)
     }

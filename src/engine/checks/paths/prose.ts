@@ -9,7 +9,8 @@ import { isTest, type LineRange, rangeOf } from "./spelling.ts"
 import { stanceOf, stanceOfNote } from "./stance.ts"
 
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|\d))[.!?;](?:\s|$)|[。；！？]|\n(?=[\w ]{1,24}:)/i
-const TAGS = /^\s*(?:\[[^\]]{0,12}\]\s*|T\d+[a-z]?\b\s*|\d+(?:\.\d+)*\.?\s+|(?:task|step|unit) [\d.]+\s*)+|[*[\]]/gi
+const TAGS =
+  /^\s*(?:\[(?:.|[A-Z]{1,2}\d+)\]\s*|T\d+[a-z]?\b\s*|\d+(?:\.\d+)*\.?\s+|(?:task|step|unit) [\d.]+\s*)+|[*[\]]/gi
 const LISTING = /^\s*(?:[(（][^()]{0,120}[)）])?(?:[\s,/+&、，と和及与§]|and|or|plus)*$/
 const CONTENTS = /^[^¶]{0,24}(?:\b(?:with|containing|including)\b|[:(])[^¶]{0,12}$/
 const LABEL = /^[^\p{L}]{0,20}(?:[\p{L} ()]{1,30}[:：]|(?:files?|in|test)\b)?[^\p{L}]{0,8}$/iu
