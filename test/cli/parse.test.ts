@@ -29,7 +29,7 @@ test.each([
   ["p.md --cost 2", "Did you mean --max-cost?"],
   ["p.md -x", "There is no flag -x."],
   ["p.md --constructor", "There is no flag --constructor."],
-  ["check p.md --fix", "--fix does not go with check. It is a flag of: review, resume."],
+  ["check p.md --fix", "--fix does not go with check. It is a flag of: review, draft, diff, implement, resume."],
   ["p.md --max-rounds lots", '--max-rounds needs a whole number from 1 up, not "lots".'],
   ["p.md --max-rounds 0", 'not "0"'],
   ["p.md --max-rounds 1.5", 'not "1.5"'],
@@ -54,7 +54,7 @@ test.each([
 test("the help lists every command, and each command its own flags", () => {
   for (const name of COMMAND_NAMES) {
     expect(help(undefined)).toContain(`  ${name} `)
-    expect(help(name).match(/(?<=^ {2}--)[\w-]+/gm)).toEqual([...COMMANDS[name].flags])
+    expect(help(name).match(/(?<=^ {2}--)[\w-]+/gm) ?? []).toEqual([...COMMANDS[name].flags])
   }
   expect(FLAGS["max-cost"].help).toContain(`default: ${DEFAULT_MAX_COST_USD}`)
 })

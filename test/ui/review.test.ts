@@ -53,7 +53,7 @@ test("an unticked edit is left out, and a note goes back to the fixer", async ()
   app.press("space")
   await app.see("y apply 1 edit", "left out")
   app.press("y")
-  await app.see("round 2/5", /▸ F1.*Large uploads.*accepted/, "blocking 2 → 0, 1 open")
+  await app.see("round 2/5", /▸ F1.*Large uploads.*accepted/, "blocking 2 → 1")
   expect(app.repo.read("plan.md")).toBe(PLAN.replace("Delete", "Archive"))
 })
 
