@@ -20,4 +20,6 @@ process.exitCode = CRASH_EXIT_CODE
 for (const event of ["uncaughtException", "unhandledRejection"]) {
   process.on(event, (error) => process.exit(explain(error)))
 }
-process.exit(await main(process.argv.slice(2)).catch(explain))
+const code = await main(process.argv.slice(2)).catch(explain)
+// Claude Code takes a hook's exit 2 for a refusal, so a mistyped flag would lock its user in plan mode.
+process.exit(code === 2 && process.argv[2] === "hook" ? 1 : code)

@@ -59,6 +59,15 @@ export function dollars(help: string): Flag<number> {
   }
 }
 
+export function seconds(help: string): Flag<number> {
+  return {
+    help,
+    placeholder: "SECONDS",
+    needs: "a number of seconds",
+    read: (value) => (/^\d{1,6}(\.\d+)?$/.test(value) ? Number(value) : undefined),
+  }
+}
+
 function positive(value: string, form: RegExp): number | undefined {
   const amount = Number(value)
   return form.test(value) && amount > 0 && amount <= Number.MAX_SAFE_INTEGER ? amount : undefined

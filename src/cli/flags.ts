@@ -1,7 +1,7 @@
 import type { Effort } from "../engine/run/settings.ts"
 import type { Depth } from "../engine/run/target.ts"
 import { PLAN_WORKFLOWS } from "../engine/workflows/index.ts"
-import { choice, dollars, type Flag, names, repeated, text, toggle, wholeNumber } from "./flag-kinds.ts"
+import { choice, dollars, type Flag, names, repeated, seconds, text, toggle, wholeNumber } from "./flag-kinds.ts"
 
 /** Every flag. Which command takes which is in `commands.ts`. */
 export const FLAGS = {
@@ -28,7 +28,7 @@ export const FLAGS = {
   worktree: text("DIR", "a folder", "Where the new worktree goes (default: beside the repository)"),
   answer: repeated("TEXT", "an answer or an option's number", "Answer the next waiting question; repeatable"),
   "keep-my-edits": toggle("Take the run's edits out of a file that has changed since"),
-  wait: { ...wholeNumber("Answer the agent after this long (default: 280, or 570 for hook)"), placeholder: "SECONDS" },
+  wait: seconds("Answer the agent after this long (default: 280, or 570 for hook)"),
   "no-tmux": toggle("Never open the inbox in tmux"),
   remove: toggle("Take review-tui out of the tool's settings"),
   yes: toggle("Make the change without asking", "y"),

@@ -58,5 +58,6 @@ function handedOn(conversation: Conversation, run: Run, stage: Stage): Conversat
   if (stage !== "done") return withRequest(conversation, { stage })
   // The user may have edited the text in the inbox, and the result is about what was last read.
   const read = { sha256: run.current.sha256, documents: shownOf(run.target, run.current) }
-  return settle(withRequest(conversation, read), resultOf(run, conversation))
+  const opened = conversation.run && { ...conversation.run, basis: { ...conversation.run.basis, text: read.sha256 } }
+  return settle(withRequest({ ...conversation, run: opened }, read), resultOf(run, conversation))
 }

@@ -38,14 +38,20 @@ export async function request(host: Host, input: RequestInput, call: Call, agent
   )
   const isReplaced = (now: Conversation): boolean => now.request.turn !== filed.request.turn
   const isAnswered = (now: Conversation): boolean => mode === "manual" && now.request.answer !== null
-  const seen = await attendants.waitFor(filed.id, call, (now) => isReplaced(now) || isAnswered(now))
-  if (isReplaced(seen))
-    throw new UserError("A later request in this conversation has replaced this one. Use its result.")
-  if (isCancelled(call) && !attendants.isClosing) {
-    conversations.update(seen.id, (now) =>
+  function withdraw(): void {
+    if (!isCancelled(call) || attendants.isClosing) return
+    conversations.update(filed.id, (now) =>
       isReplaced(now) || now.request.stage === "done" ? now : deliver(settle(now, CANCELLED)),
     )
   }
+  // At once, or the client's next request would be taken for a repeat of this one.
+  call.signal.addEventListener("abort", withdraw)
+  withdraw()
+  const seen = await attendants
+    .waitFor(filed.id, call, (now) => isReplaced(now) || isAnswered(now))
+    .finally(() => call.signal.removeEventListener("abort", withdraw))
+  if (isReplaced(seen))
+    throw new UserError("A later request in this conversation has replaced this one. Use its result.")
   const outdated = await isOutdated(seen)
   // An accepted review's result is fetched with `conversation_read`.
   if (mode === "auto" || seen.request.result === null) markDelivered(host, seen, call)

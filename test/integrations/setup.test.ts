@@ -1,0 +1,107 @@
+import { expect, test } from "bun:test"
+import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs"
+import { join } from "node:path"
+import { Client } from "@modelcontextprotocol/client"
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio"
+import { install, installationOf } from "../../src/integrations/setup/installation.ts"
+import { runCli } from "../support/cli.ts"
+import type { Json } from "../support/model-server.ts"
+import { makeRepo, type Repo } from "../support/repo.ts"
+
+const [SETTINGS, STATE, CONFIG] = ["../.claude/settings.json", "../.claude.json", "../.codex/config.toml"]
+const pretty = (value: Json) => `${JSON.stringify(value, null, "\t")}\n`
+
+async function toolsOf(repo: Repo, { command, args }: Json) {
+  const client = new Client({ name: "test", version: "1" })
+  await client.connect(
+    new StdioClientTransport({ command, args, cwd: repo.root, env: { ...repo.env, PATH: "/nowhere" } }),
+  )
+  const { tools } = await client.listTools()
+  await client.close()
+  return tools.length
+}
+
+test("setup claude shows the change, asks, keeps the rest, and can be repeated and removed", async () => {
+  await using repo = await makeRepo()
+  const lint = { matcher: "Bash", hooks: [{ type: "command", command: "lint" }] }
+  const [settings, state] = [pretty({ model: "opus", hooks: { PreToolUse: [lint] } }), pretty({ tips: 3 })]
+  repo.write({ "../dotfiles/settings.json": settings, [STATE]: state })
+  mkdirSync(join(repo.home, ".claude"))
+  symlinkSync("../dotfiles/settings.json", join(repo.root, SETTINGS))
+
+  expect((await runCli(repo, ["setup", "claude"])).stderr).toContain("--yes")
+  expect((await runCli(repo, ["setup", "claude"], { stdin: "n\n" })).stdout).toMatch(
+    /\+.*ExitPlanMode.*Nothing was changed/s,
+  )
+  expect(repo.read(SETTINGS)).toBe(settings)
+
+  await runCli(repo, ["setup", "claude"], { stdin: "y\n" })
+  const [kept, ours] = JSON.parse(repo.read(SETTINGS)).hooks.PreToolUse
+  expect(kept).toEqual(lint)
+  expect(lstatSync(join(repo.root, SETTINGS)).isSymbolicLink()).toBe(true)
+  const hook = Bun.spawnSync(["/bin/sh", "-c", ours.hooks[0].command], {
+    cwd: repo.root,
+    env: { HOME: repo.home, PATH: "/nowhere" },
+  })
+  expect(JSON.parse(hook.stdout.toString()).systemMessage).toContain("The event is empty")
+  expect(await toolsOf(repo, JSON.parse(repo.read(STATE)).mcpServers["review-tui"])).toBe(3)
+
+  expect((await runCli(repo, ["setup", "claude", "--yes"])).stdout).toContain("already set up")
+  await runCli(repo, ["setup", "claude", "--remove", "--yes"])
+  expect([repo.read(SETTINGS), repo.read(STATE)]).toEqual([settings, state])
+})
+
+test("an earlier installation is replaced, and keeps the flags that the user gave it", async () => {
+  await using repo = await makeRepo()
+  const hooks = [{ type: "command", command: "/old/review-tui hook --depth deep" }]
+  repo.write({
+    [SETTINGS]: pretty({ hooks: { PermissionRequest: [{ matcher: "ExitPlanMode", hooks }] } }),
+    [CONFIG]:
+      '[mcp_servers."review-tui"]\ncommand = "old"\nargs = [\n  "mcp",\n  "--no-tmux",\n]\n\n[mcp_servers.review-tui.env]\nA = "1"\n\n# Mine\n[tui]\nx = 1\n',
+  })
+  for (const tool of ["claude", "codex"]) await runCli(repo, ["setup", tool, "-y"])
+  expect(repo.read(SETTINGS).match(/"command": .*/g)).toEqual([expect.stringMatching(/main\.ts hook --depth deep/)])
+  const { args, env } = (Bun.TOML.parse(repo.read(CONFIG)) as Json).mcp_servers["review-tui"]
+  expect([args.slice(-2), env]).toEqual([["mcp", "--no-tmux"], { A: "1" }])
+  expect(repo.read(CONFIG)).toStartWith("# Mine\n[tui]")
+})
+
+test.each(["", '# Mine\r\nmodel = "m"\r\n\r\n[mcp_servers.other]\r\ncommand = "x" # why\r\n'])(
+  "setup codex adds to %j and gives it back",
+  async (config) => {
+    await using repo = await makeRepo()
+    if (config) repo.write({ [CONFIG]: config })
+    await runCli(repo, ["setup", "codex", "--yes"], { env: { ANTHROPIC_API_KEY: "dummy-key-for-tests" } })
+    expect(repo.read(CONFIG)).toStartWith(config)
+    expect(repo.read(CONFIG)).not.toContain("dummy-key")
+    if (!config) expect(statSync(join(repo.root, CONFIG)).mode & 0o077).toBe(0)
+    expect(await toolsOf(repo, (Bun.TOML.parse(repo.read(CONFIG)) as Json).mcp_servers["review-tui"])).toBe(3)
+    expect((await runCli(repo, ["setup", "codex", "--yes"])).stdout).toContain("already set up")
+    await runCli(repo, ["setup", "codex", "--remove", "--yes"])
+    expect(repo.read(CONFIG)).toBe(config)
+  },
+)
+
+test.each([
+  ["claude", STATE, '{\n  "a": oops\n}', "line 2"],
+  ["claude", STATE, '{"mcpServers": []}', "mcpServers"],
+  ["codex", CONFIG, "model = ", "not TOML"],
+  ["codex", CONFIG, 'mcp_servers = { other = { command = "x" } }\n', "tables"],
+])("setup %s changes nothing when %s holds %j", async (tool, path, text, why) => {
+  await using repo = await makeRepo()
+  repo.write({ [path]: text })
+  expect(await runCli(repo, ["setup", tool, "--yes"])).toMatchObject({ code: 2, stderr: expect.stringContaining(why) })
+  expect([repo.read(path), existsSync(join(repo.root, SETTINGS))]).toEqual([text, false])
+})
+
+test("a copy that bunx unpacked is moved to where it lasts", async () => {
+  await using repo = await makeRepo()
+  const modules = "../bunx-1000-review-tui@latest/node_modules"
+  repo.write({ [`${modules}/review-tui/src/main.ts`]: "entry", [`${modules}/zod/index.js`]: "" })
+  const installation = installationOf(repo.env, join(repo.root, modules, "review-tui/src/main.ts"))
+  install(installation)
+  const lasting = join(repo.home, ".local/share/review-tui/node_modules")
+  expect(installation.command.at(-1)).toBe(join(lasting, "review-tui/src/main.ts"))
+  expect(readFileSync(join(lasting, "review-tui/src/main.ts"), "utf8")).toBe("entry")
+  expect(existsSync(join(lasting, "zod/index.js"))).toBe(true)
+})
