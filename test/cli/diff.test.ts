@@ -77,9 +77,9 @@ test("--plan reports each task, and one that is missing blocks even without a fi
   })
 })
 
-test("output that is redirected into the repository is not reviewed", async () => {
+test("output and logs that land in the repository are not reviewed", async () => {
   await using it = await onBranch({})
-  const env = { ...it.repo.env, ...it.model.env }
+  const env = { ...it.repo.env, ...it.model.env, XDG_STATE_HOME: join(it.repo.root, "state") }
   const script = '"$0" diff --json >report.json 2>progress.txt'
   expect(await Bun.spawn(["sh", "-c", script, ENTRY], { cwd: it.repo.root, env }).exited).toBe(0)
   expect(JSON.parse(it.repo.read("report.json")).target.files).toEqual(["src/find.ts", "src/wait.ts"])

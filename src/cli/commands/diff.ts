@@ -1,4 +1,5 @@
 import { configure } from "../../config/configure.ts"
+import { partBytesFor } from "../../engine/diff/parts.ts"
 import { resolveDiff } from "../../engine/diff/resolve.ts"
 import { UserError } from "../../engine/errors.ts"
 import { resolvePlan } from "../../engine/plan/resolve.ts"
@@ -17,7 +18,9 @@ export async function run(invocation: Invocation): Promise<number> {
     throw new UserError("--commit commits fixes, and a headless run makes none without --fix. Add --fix.")
   }
   const plan = flags.plan === undefined ? undefined : await resolvePlan(flags.plan, { cwd, root, spec: null })
-  const target = await resolveDiff(root, { range: operand, plan: plan?.path })
-  const session = await startRun({ store, target, ...(await configure({ root, env, kind: "diff", given })) })
+  const range = await resolveDiff(root, { range: operand, plan: plan?.path })
+  const chosen = await configure({ root, env, kind: "diff", given })
+  const partBytes = partBytesFor(chosen.backend?.describe("logic").contextTokens)
+  const session = await startRun({ store, target: { ...range, partBytes }, ...chosen })
   return conduct(session, invocation)
 }

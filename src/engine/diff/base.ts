@@ -65,10 +65,11 @@ async function defaultBranch(
   const heads = branches.filter(({ name }) => name === "HEAD")
   const declared = [...heads.filter(({ ref }) => ref === "refs/remotes/origin/HEAD"), ...heads].map((b) => b.leadsTo)
   const configured = (await ask(root, "config", "init.defaultBranch")) ?? ""
-  const known = [...declared, ...USUAL_DEFAULTS, configured, ...INTEGRATION].find((name) => names.has(name))
+  const known = [...declared, ...USUAL_DEFAULTS, configured].find((name) => names.has(name))
   if (known !== undefined) return known
   const others = [...names].filter((name) => name !== current)
-  return (await firstBranch(root, branches)) ?? (others.length === 1 ? others[0] : undefined)
+  const likely = INTEGRATION.find((name) => names.has(name)) ?? (others.length === 1 ? others[0] : undefined)
+  return (await firstBranch(root, branches)) ?? likely
 }
 
 /** The branch that the repository began with, whatever it is called. */

@@ -43,10 +43,15 @@ export async function workingEntries(root: string, base: string): Promise<Entry[
   await git(root, ["update-index", "-z", "--add", "--replace", "--index-info"], { env, input })
   const entries = parse(await gitBytes(root, ["diff-index", ...RAW, base, "--"], { env }))
   return [
-    // The file on disk is what agents read and fixes edit, whatever line ends git would store.
-    ...entries.map(({ before, after }) => ({ before, after: after && { ...after, blob: null } })),
+    ...entries.map(({ before, after }) => ({ before, after: after && onDisk(root, after) })),
     ...nested.map((path) => ({ before: null, after: sideOf(path, MODES.nested, null) })),
   ]
+}
+
+/** The file on disk is what agents read and fixes edit. Only what a sparse checkout leaves out is taken from git. */
+function onDisk(root: string, side: Side): Side {
+  const isSparse = /[^0]/.test(side.blob ?? "") && !existsSync(join(root, side.path))
+  return isSparse ? side : { ...side, blob: null }
 }
 
 async function scratchIndex(root: string, scratch: string): Promise<Record<string, string>> {

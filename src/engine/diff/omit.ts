@@ -9,8 +9,11 @@ const LOCK_FILE =
 const GENERATED_PLACE = /(^|\/)(node_modules|__pycache__|__generated__|\.venv|dist)\//
 const GENERATED_NAME = /(\.min\.(js|css)|\.(js|css|mjs|ts)\.map|\.pb\.(go|cc|h)|_pb2(_grpc)?\.pyi?|\.generated\.\w+)$/
 const GENERATED_MARK = /^\W*(@generated\b|.*\bgenerated\b.*\bdo not edit\b)/im
+const HALF_WRITTEN = /(^|\/)\.review-tui-\w+\.tmp$/
 const PRIVATE_KEY = /^\s*-----BEGIN [A-Z ]*PRIVATE KEY/
 const HEADER_LINES = 5
+/** A diff is split between lines, so one line must be far smaller than a part. */
+const LONGEST_LINE = 50_000
 
 const WHY_SECRET = "may hold secrets"
 
@@ -29,7 +32,7 @@ function whyOmitted(entry: Entry): string | undefined {
 }
 
 export function whyOmittedByName(path: string): string | undefined {
-  if (isArtifact(path)) return "a review's own output"
+  if (isArtifact(path) || HALF_WRITTEN.test(path)) return "a review's own output"
   if (LOCK_FILE.test(path)) return "lock file"
   return GENERATED_PLACE.test(path) || GENERATED_NAME.test(path) ? "generated" : undefined
 }
@@ -51,6 +54,13 @@ async function markedByAttribute(root: string, entries: readonly Entry[]): Promi
 /** `texts` are the file's versions. A change cannot hide a file from review by marking it as generated. */
 export function whyOmittedByText(texts: readonly string[]): string | undefined {
   if (texts.some((text) => PRIVATE_KEY.test(text))) return WHY_SECRET
+  if (
+    texts
+      .at(-1)
+      ?.split("\n")
+      .some((line) => line.length > LONGEST_LINE)
+  )
+    return "minified"
   const header = (text: string): string => text.slice(0, 1000).split("\n", HEADER_LINES).join("\n")
   return texts.every((text) => GENERATED_MARK.test(header(text))) ? "generated" : undefined
 }

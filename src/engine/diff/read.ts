@@ -20,7 +20,7 @@ interface Pair {
 export async function snapshotOf(
   root: string,
   unsorted: readonly Entry[],
-  about: Pick<Diff, "messages" | "plan" | "tasks">,
+  about: Omit<Diff, "files" | "omitted">,
 ): Promise<Snapshot> {
   const entries = unsorted.toSorted((a, b) => (pathOf(a) < pathOf(b) ? -1 : 1))
   const { pairs, omitted } = await readPairs(root, entries)

@@ -1,23 +1,25 @@
 import { existsSync } from "node:fs"
-import { resolve } from "node:path"
+import { join, resolve } from "node:path"
 import { UserError } from "../errors.ts"
 import { resolveInside } from "../repo/access.ts"
 import { pathFromRoot } from "../repo/root.ts"
 import type { DiffRef, Snapshot, Target } from "../run/target.ts"
 import { commitChanges, uncommittable } from "./commit.ts"
 import { contextOf, excerptOf } from "./context.ts"
+import { type Entry, pathOf } from "./entries.ts"
 import { fileAt, isOutsideDiff, removedAt } from "./lines.ts"
 import { planAt } from "./plan.ts"
 import { readRange, whyUnfixable } from "./range.ts"
 import { snapshotOf } from "./read.ts"
 import { refuseEdit } from "./refuse-edit.ts"
 import { messagesBetween } from "./repository.ts"
-import { type Diff, NO_DIFF } from "./schema.ts"
+import { type Diff, NO_DIFF, PART_BYTES } from "./schema.ts"
 import { depthOf, whyEmpty } from "./size.ts"
 
 const diffOf = ({ diff }: Snapshot): Diff => diff ?? NO_DIFF
 
-export function diffTarget(root: string, ref: DiffRef): Target {
+/** `hidden` folders, such as that of the runs' own logs, are no part of the change even if they lie in the tree. */
+export function diffTarget(root: string, ref: DiffRef, hidden: readonly string[] = []): Target {
   let folder = root
 
   async function read(): Promise<Snapshot> {
@@ -27,7 +29,9 @@ export function diffTarget(root: string, ref: DiffRef): Target {
       planAt(root, ref.plan),
     ])
     folder = range.folder
-    return snapshotOf(root, range.entries, { messages, ...plan })
+    const isHidden = (entry: Entry): boolean => hidden.some((it) => join(root, pathOf(entry)).startsWith(`${it}/`))
+    const entries = range.entries.filter((entry) => !isHidden(entry))
+    return snapshotOf(root, entries, { messages, ...plan, partBytes: ref.partBytes ?? PART_BYTES })
   }
 
   return {

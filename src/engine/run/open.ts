@@ -122,7 +122,7 @@ export async function openWorkspace(store: Store, ref: TargetRef, backend: Backe
   readRejections(file)
   const custom = await readCustomReviewers(store.root)
   return {
-    target: await openTarget(store.root, ref),
+    target: await openTarget(store.root, ref, [store.home]),
     backend,
     customReviewers: new Map(custom.map(({ name, instructions }) => [name, instructions])),
     rejectionsFile: file,

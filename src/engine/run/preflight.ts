@@ -34,6 +34,7 @@ export async function preflight(run: Run, workspace: Workspace): Promise<void> {
       )
   }
   if (run.target.kind === "diff") await preflightCode(run, run.target)
+  else if (run.settings.commit) throw new UserError("--commit is for a review of code. Leave it out.")
   await refuseTooLong(run, workspace)
 }
 

@@ -26,6 +26,8 @@ export const DiffRef = z.object({
   setAside: z.array(z.string()).nullable(),
   /** The plan that it is held against. */
   plan: z.string().nullable(),
+  /** The most that one reviewer is given, where the model's context calls for less than the usual. */
+  partBytes: z.number().optional(),
 })
 export type DiffRef = z.infer<typeof DiffRef>
 

@@ -66,8 +66,9 @@ export function originalSize(run: Run): number {
   return sizeOf(run.rounds[0]?.snapshot ?? run.current)
 }
 
-/** How much the target has grown since the first round: 0.08 is +8%. */
+/** How much the plan has grown since the first round: 0.08 is +8%. */
 export function growth(run: Run): number {
+  if (run.target.kind !== "plan") return 0
   const original = originalSize(run)
   return original === 0 ? 0 : sizeOf(run.current) / original - 1
 }

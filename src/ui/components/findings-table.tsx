@@ -1,3 +1,4 @@
+import { basename } from "node:path"
 import type { ReactElement } from "react"
 import { blockingFindings, isReviewed, isUnresolved, isVerifying, reviewersOf } from "../../engine/run/select.ts"
 import type { Finding, Run } from "../../engine/run/state.ts"
@@ -23,12 +24,12 @@ export function FindingsTable(size: Size): ReactElement {
   const cursor = row ? rows.indexOf(row) : 0
   const { run } = view
   const namesFiles = rows.some(({ lead }) => run.target.kind === "diff" || lead.path !== run.target.path)
-  const longest = rows.reduce((most, { lead }) => Math.max(most, `${lead.path}:${lead.line}`.length), 0)
-  const placeWidth = clamp(longest, 14, Math.max(14, Math.floor(size.width / 6)))
+  const longest = rows.reduce((most, { lead }) => Math.max(most, `${basename(lead.path)}:${lead.line}`.length), 0)
+  const placeWidth = Math.min(longest, Math.max(14, Math.floor(size.width / 6)))
   const place = ({ lead }: Finding): string => {
     const { line } = placeOf(session, lead)
     const at = line === null ? "" : `:${line}`
-    return namesFiles ? fit(clipStart(oneLine(lead.path) + at, placeWidth), placeWidth) : at.padStart(5)
+    return namesFiles ? fit(clipStart(oneLine(basename(lead.path)) + at, placeWidth), placeWidth) : at.padStart(5)
   }
   return (
     <ListPanel

@@ -37,6 +37,7 @@ function submit(view: View, input: Input): Action | string {
       const { target, current } = view.run
       const shown = target.kind === "plan" ? target.path : (selectedRow(view)?.lead ?? current.diff?.files[0])?.path
       const path = named ?? shown ?? ""
+      if (named && !current.documents.some((own) => own.path === named)) return `${named} is not under review.`
       return send({ type: "add", severity: input.severity, title, path, line: line ? Number(line) : null })
     }
   }

@@ -1,5 +1,6 @@
 import { tally } from "../../engine/diff/lines.ts"
 import { type TaskStanding, taskStandings } from "../../engine/diff/tasks.ts"
+import { isReviewed, lastRound } from "../../engine/run/select.ts"
 import type { Run } from "../../engine/run/state.ts"
 import { count, oneLine } from "../../engine/text/printable.ts"
 import { clipStart, hanging } from "./layout.ts"
@@ -19,7 +20,8 @@ const TASK_STYLES: Record<TaskStanding["status"], Style> = {
 export function changeSections(run: Run, width: number): string[][] {
   const { diff } = run.current
   if (!diff) return []
-  const tasks = taskStandings(run).flatMap(({ id, title, status, note }) =>
+  const round = lastRound(run)
+  const tasks = (round && isReviewed(run, round) ? taskStandings(run) : []).flatMap(({ id, title, status, note }) =>
     hanging(`  ${TASK_STYLES[status](status.padEnd(11))}`, `${id} ${title}${note && `: ${note}`}`, width),
   )
   const row = (path: string, about: string): string =>

@@ -27,7 +27,7 @@ test("a diff's open findings are results, whatever their names and words", async
     finding({ severity: "minor", title: "No changelog entry", path: "", line: null }),
     finding({ severity: "nit", title: "A dull name", path }),
   ]
-  await using it = await story({ logic: [answer(...findings)], verifier: [verdict("confirmed")] })
+  await using it = await story({ logic: () => answer(...findings), verifier: () => verdict("confirmed") })
   it.repo.write({ [path]: "\nuse(items[0])\n", "yarn.lock": "x\n" })
   const { code, results, invocations } = await sarif(it, ["diff"])
   expect([code, ...results.map((result) => `${result.ruleId} ${result.level} ${placeOf(result)}`)]).toEqual([

@@ -133,6 +133,7 @@ test("whatever is left out is listed with its reason, and no secret is shown", a
     "made.go": mark,
     "own.go": `${mark}package own\n`,
     "huge.csv": "1,2\n".repeat(300_000),
+    "bundle.js": "x".repeat(60_000),
     "ignored/x.ts": "x\n",
   })
   const { paths, omitted, context, target, snapshot } = await change(repo.root)
@@ -146,6 +147,7 @@ test("whatever is left out is listed with its reason, and no secret is shown", a
     "app.min.js": "generated",
     "api/client.ts": "generated",
     "made.go": "generated",
+    "bundle.js": "minified",
     "huge.csv": "over the size limit of 1 MB",
   })
   expect(context).not.toContain("SECRET")
@@ -180,4 +182,21 @@ test("a file that became a folder, or left only the index, is shown as it is on 
   repo.git("rm", "-q", "--cached", "kept.ts")
   const { files } = await change(repo.root)
   expect(files.map(({ path, status }) => `${path} ${status}`)).toEqual(["thing deleted", "thing/index.ts added"])
+})
+
+test("a sparse checkout hides none of the branch, and shows no deletions", async () => {
+  await using repo = await makeRepo({ "here/a.ts": "a\n", "far/old.ts": "old\n" })
+  repo.git("switch", "-qc", "feature")
+  repo.commit({ "far/b.ts": "b\n" })
+  repo.git("sparse-checkout", "set", "--sparse-index", "here")
+  expect((await change(repo.root)).snapshot.documents).toEqual([{ path: "far/b.ts", text: "b\n" }])
+})
+
+test("with autocrlf, a fresh checkout has no changes", async () => {
+  await using repo = await makeRepo({ "a.ts": "a\nb\n" })
+  repo.git("config", "core.autocrlf", "true")
+  rmSync(join(repo.root, "a.ts"))
+  repo.git("restore", "a.ts")
+  utimesSync(join(repo.root, "a.ts"), 1, 1)
+  expect([repo.read("a.ts"), (await change(repo.root)).paths]).toEqual(["a\r\nb\r\n", []])
 })

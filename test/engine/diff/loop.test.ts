@@ -1,7 +1,9 @@
 import { expect, test } from "bun:test"
 import { readFileSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
 import { resolveDiff } from "../../../src/engine/diff/resolve.ts"
-import { findRun } from "../../../src/engine/run/runs.ts"
+import { outcomeOf } from "../../../src/engine/run/outcome.ts"
+import { findRun, loadRun } from "../../../src/engine/run/runs.ts"
 import { cutEverywhere } from "../../support/cut-the-log.ts"
 import { like, openEngine, rowOf } from "../../support/engine.ts"
 import { answer, finding, fixer, reply, tool, turns, verdict } from "../../support/model-server.ts"
@@ -152,4 +154,13 @@ test("a kill between the commit and its record makes no second commit", async ()
   engine.repo.git("read-tree", "HEAD^")
   expect((await engine.resume({ fix: true })).writes.map(({ commit }) => commit)).toEqual([made])
   expect([head(engine.repo), engine.repo.git("status", "--porcelain")]).toEqual([made, ""])
+})
+
+test("a stored run of code from format 1 still opens", () => {
+  const { run } = loadRun(join(import.meta.dir, "../../fixtures/run-format-1-diff.jsonl"))
+  expect([outcomeOf(run).status, run.current.diff.files.length, run.writes[0].commit?.length]).toEqual([
+    "passed",
+    2,
+    40,
+  ])
 })

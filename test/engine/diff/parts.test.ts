@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test"
 import * as fc from "fast-check"
 import { linesOf } from "../../../src/engine/diff/lines.ts"
-import { PART_CHARACTERS, partsOf } from "../../../src/engine/diff/parts.ts"
-import { NO_DIFF } from "../../../src/engine/diff/schema.ts"
+import { partBytesFor, partsOf } from "../../../src/engine/diff/parts.ts"
+import { NO_DIFF, PART_BYTES } from "../../../src/engine/diff/schema.ts"
 
 const line = fc.tuple(fc.constantFrom("+", "-", " "), fc.nat(20_000)).map(([sign, size]) => sign + "x".repeat(size))
 const hunk = fc.record({
@@ -18,8 +18,11 @@ test("the parts hold every line once, under its own number, and none is too larg
     const parts = partsOf({ ...NO_DIFF, files })
     expect(flat(parts.flat())).toEqual(flat(files))
     expect(new Set(parts.flat().map(({ path }) => path)).size).toBe(files.length)
-    for (const part of parts)
-      expect(flat(part).reduce((sum, it) => sum + it[3], 0)).toBeLessThanOrEqual(PART_CHARACTERS)
+    for (const part of parts) expect(flat(part).reduce((sum, it) => sum + it[3], 0)).toBeLessThanOrEqual(PART_BYTES)
   })
   fc.assert(property, { seed: 5, numRuns: 60 })
+})
+
+test("a small context makes smaller parts", () => {
+  expect([32_000, 200_000, null].map(partBytesFor)).toEqual([42_666, PART_BYTES, PART_BYTES])
 })
