@@ -5,7 +5,10 @@ import { scrollBlocks } from "../../src/cli/report/sections.ts"
 import { renderText } from "../../src/cli/report/text.ts"
 import type { CheckFinding } from "../../src/engine/findings/schema.ts"
 import { planTarget } from "../../src/engine/plan/target.ts"
+import { PROJECT } from "../support/cli.ts"
 import { answer } from "../support/model-server.ts"
+import { makeRepo } from "../support/repo.ts"
+import { openTerminal } from "../support/terminal.ts"
 import { OVERWRITE, story } from "./story.ts"
 
 const MISSING: CheckFinding = {
@@ -46,4 +49,19 @@ test("a minor finding leaves a check clean", async () => {
   await using app = await story()
   const checked = await reportOn(app.repo.root, { ...MISSING, severity: "minor" })
   expect(checked).toMatchObject({ status: "clean", rounds: [{ major: 0, minor: 1 }] })
+})
+
+test("with no model, the example finds its slips, repairs them and checks again", async () => {
+  await using repo = await makeRepo({}, { git: false })
+  await using app = openTerminal([process.execPath, "scripts/example.ts"], {
+    cwd: PROJECT,
+    env: { ...repo.env, TMPDIR: repo.root },
+  })
+  await app.see("src/route.ts does not exist", "There is no script named smoek")
+  app.press("f")
+  await app.see("+ Modify `src/routes.ts`", "+ `npm run smoke`")
+  app.press("y")
+  await app.see("round 2/", "found nothing blocking")
+  app.press("q")
+  expect(await app.exited).toBe(0)
 })
