@@ -83,3 +83,5 @@ for (const [name, all] of Object.entries(results)) {
   console.log(`${name}: precision ${precision.toFixed(3)}, recall ${recall.toFixed(3)}, F1 ${f1.toFixed(3)}`)
 }
 for (const count of [50, 500, 5000]) console.log(`${count} reports: ${milliseconds(prs.flat(), count)} ms`)
+const copied = prs.flat().slice(0, 1)
+for (const count of [500, 5000]) console.log(`${count} copies of one: ${milliseconds(copied, count)} ms`)

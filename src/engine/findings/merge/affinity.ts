@@ -14,12 +14,14 @@ const COPY = 0.9
 /** A shared topic is worth a cosine of 0.16 between two reports alone, and half that among ten. */
 const TOPIC = 1.3
 const TOPIC_FADE = 6
+/** A report with no more terms than this is a bare title. */
+const BARE_TERMS = 6
 
-/** `count`: how many reports there are in all. `silences`: one of the two is in a dismissed row. */
-type Setting = { threshold: number; count: number; silences: boolean }
+/** `count`: how many reports there are in all. `silenced`: the one of the two whose partner is in a dismissed row. */
+type Setting = { threshold: number; count: number; silenced: Profile | undefined }
 
 /** Above zero when two reports look like one issue; `NEVER` when they must not share a row. */
-export function affinity(a: Profile, b: Profile, { threshold, count, silences }: Setting): number {
+export function affinity(a: Profile, b: Profile, { threshold, count, silenced }: Setting): number {
   const [one, other] = [a.report, b.report]
   if (one.rule && other.rule) {
     return one.rule === other.rule && one.subject === other.subject && one.path === other.path ? 1 : NEVER
@@ -32,10 +34,18 @@ export function affinity(a: Profile, b: Profile, { threshold, count, silences }:
     // With no places to go by, enough agreement from other reviewers may still overrule this.
     return place === "unknown" ? (likeness - COPY) / 2 : NEVER
   }
+  if (silenced && likeness < COPY && isOnlyMentioned(silenced, silenced === a ? b : a)) return likeness - COPY
   // Reports on other passages say little about which words belong to the topic of these.
   const chance = chanceLikeness(a, b, place === "unknown" ? count : 2)
-  const doubt = (Number(silences) + Number(place === "related" || place === "changed")) * DOUBT
+  const doubt = (Number(silenced !== undefined) + Number(place === "related" || place === "changed")) * DOUBT
   return likeness - Math.min(COPY, threshold + chance) - doubt
+}
+
+/** A few words can all turn up in the telling of another issue, so at least half must be in that issue's title. */
+function isOnlyMentioned(bare: Profile, other: Profile): boolean {
+  if (bare.weights.size > BARE_TERMS) return false
+  const own = bare.subject.titleTerms
+  return own.intersection(other.subject.titleTerms).size * 2 < own.size
 }
 
 /** What unlike issues share: one word, and a topic that few reports cannot tell from rare words. */

@@ -4,6 +4,8 @@ import { candidates } from "./candidates.ts"
 import { agglomerate, type Group, link } from "./linkage.ts"
 import { type Profile, profiles } from "./profile.ts"
 
+const MOST_COMPARED = 48
+
 /**
  * Gives each loose report its group: an index below `rows.length` joins that row, a higher one is a new group.
  * Rows never merge or split. Lines are compared within a round only, so a report from another run needs a round
@@ -20,13 +22,15 @@ export function cluster(
   const dismissed = ({ report }: Profile): boolean => rows[rowOf.get(report) ?? rows.length]?.dismissed ?? false
   const total = (a: Group<Profile>, b: Group<Profile>): number => {
     let sum = 0
-    for (const one of a.members) {
-      for (const other of b.members) {
-        sum += affinity(one, other, { threshold, count: all.length, silences: dismissed(one) || dismissed(other) })
+    const [some, others] = [sampleOf(a.members), sampleOf(b.members)]
+    for (const one of some) {
+      for (const other of others) {
+        const silenced = dismissed(one) ? other : dismissed(other) ? one : undefined
+        sum += affinity(one, other, { threshold, count: all.length, silenced })
       }
       if (sum === NEVER) break
     }
-    return sum
+    return sum * (a.members.length / some.length) * (b.members.length / others.length)
   }
 
   const fixed = rows.map((_, row) => emptyGroup(row))
@@ -48,6 +52,13 @@ export function cluster(
     for (const { report } of members) numbers.set(report, number)
   }
   return loose.map((report) => numbers.get(report) ?? unused++)
+}
+
+/** Evenly spaced members stand for a huge row, or each report that joins it would cost more than the last. */
+function sampleOf(members: Profile[]): Profile[] {
+  if (members.length <= MOST_COMPARED) return members
+  const step = (members.length - 1) / (MOST_COMPARED - 1)
+  return Array.from({ length: MOST_COMPARED }, (_, at) => members[Math.round(at * step)] ?? []).flat()
 }
 
 function emptyGroup(row: number | null): Group<Profile> {

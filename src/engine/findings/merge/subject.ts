@@ -4,7 +4,7 @@ import { overlap, type Token } from "./terms.ts"
 type Template = { pattern: Set<string>; slots: Map<string, string[]> }
 
 /** What tells a report from another that is worded like it. */
-export type Subject = { title: Template; whole: Template; mentions: Set<string> }
+export type Subject = { title: Template; whole: Template; titleTerms: Set<string>; mentions: Set<string> }
 
 /** The share of their plain words at which two texts follow one pattern. */
 const ALIKE = 0.5
@@ -14,6 +14,7 @@ export function subjectOf(title: Token[], problem: Token[], quoteTerms: Readonly
   return {
     title: template(title, quoteTerms),
     whole: template(whole, quoteTerms),
+    titleTerms: new Set(title.flatMap((token) => token.terms)),
     mentions: new Set(whole.flatMap((token) => [...spellings(token.text), ...token.terms])),
   }
 }

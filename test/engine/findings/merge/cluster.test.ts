@@ -138,6 +138,23 @@ describe("across rounds", () => {
     expect(cluster([{ reports: [report(STALE)], dismissed: true }], loose)).toEqual([1, 0])
   })
 
+  test("a bare title is not silenced by a rejection that only uses its words", () => {
+    const refund = {
+      title: "A retry can refund twice",
+      problem: "The gateway call has a timeout, after which the retry pays again.",
+      quote: "Call the gateway",
+      line: 4,
+    }
+    const bare = (title: string) => repeats(refund, { title, quote: refund.quote, line: 4 })
+    expect([bare("Gateway call has no timeout"), bare("Retry refunds twice")]).toEqual([false, true])
+  })
+
+  test("hundreds of copies make one row, and leave another issue out", () => {
+    const copies = Array.from({ length: 300 }, (_, round) => report({ ...STALE, round }))
+    const groups = cluster([], [...copies, report({ title: "The importer has no test" })])
+    expect([new Set(groups.slice(0, -1)).size, new Set(groups).size]).toEqual([1, 2])
+  })
+
   test("an open row is preferred to a dismissed twin", () => {
     const rows = [true, false].map((dismissed) => ({ reports: [report(STALE)], dismissed }))
     expect(cluster(rows, [report({ ...STALE, round: 2 })])).toEqual([1])
