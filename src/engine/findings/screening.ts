@@ -1,4 +1,12 @@
-import { blocks, evidenceStanding, hasAdapted, lacksProof, latestReports, reportStanding } from "../run/select.ts"
+import {
+  blocks,
+  evidenceStanding,
+  hasAdapted,
+  lacksProof,
+  latestReports,
+  reportStanding,
+  workflowOf,
+} from "../run/select.ts"
 import type { Run } from "../run/state.ts"
 import { isFromAgent } from "./own-reports.ts"
 import type { Decision, Report } from "./schema.ts"
@@ -18,7 +26,9 @@ export function screen(run: Run, severity: Severity, allReports: readonly Report
   const isBroken = evidenceStanding(reports) === "broken"
 
   if (severity !== "nit" && lacksProof(run, reports)) return decide("open", "it has no evidence that holds")
-  if (isBroken && !blocks(run, severity)) return decide("rejected", "its evidence does not hold")
+  // An open major is a condition of a go, so a slip in its evidence must not make it vanish.
+  const mayVanish = !blocks(run, severity) && !(workflowOf(run).givesGo && severity === "major")
+  if (isBroken && mayVanish) return decide("rejected", "its evidence does not hold")
   if (isIgnored(run, severity)) return decide("skipped", severity === "nit" ? "a nit" : "minor findings are ignored")
   const isCertain = ({ rule }: Report): boolean =>
     rule !== null && !(run.settings.hasModel && DOUBTFUL_RULES.includes(rule))

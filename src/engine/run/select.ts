@@ -123,7 +123,8 @@ export function evidenceStanding(reports: readonly Report[]): Standing {
 
 /** Where proof is demanded: only agents say so, and none of them has shown it. */
 export function lacksProof(run: Run, reports: readonly Report[]): boolean {
-  return workflowOf(run).demandsProof === true && reports.every(isFromAgent) && evidenceStanding(reports) !== "holds"
+  if (!workflowOf(run).demandsProof || !reports.every(isFromAgent)) return false
+  return !latestReports(reports).some(({ evidence }) => evidence.some((piece) => piece.holds))
 }
 
 /** What the user should know when weighing the result. */

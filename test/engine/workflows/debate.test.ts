@@ -29,6 +29,12 @@ sandboxTest("evidence is held against what the critic really ran, and open major
   ])
 })
 
+test("a major whose evidence partly holds stays a condition", async () => {
+  const evidence = ["cents = 100", "not there"].map((quote) => ({ kind: "file", source: "src/invoice.ts", quote }))
+  await using engine = await openEngine({ critic: [answer(like(ROUNDING, { evidence }))] })
+  expect(conditionsOf(await engine.review(DEBATE))).toMatchObject([{ condition: ROUNDING.input.title }])
+})
+
 test("a conditional go approves the plan only once it is signed off", async () => {
   await using engine = await openEngine({ critic: [answer(QUEUE)] })
   const run = await engine.review(DEBATE)
