@@ -36,7 +36,7 @@ Notes, filters, answers and your own findings take one line. \`enter\` ends it a
 | \`←\` \`→\`, \`alt-b\` \`alt-f\` | Move by a character, by a word |
 | \`ctrl-a\` \`ctrl-e\` | Go to the start, the end |
 | \`ctrl-w\` \`ctrl-u\` \`ctrl-k\` | Erase a word, to the start, to the end |
-| \`tab\` | Change the severity of your own finding; begin its text with \`12: \` to place it at line 12 |
+| \`tab\` | Change the severity of your own finding; begin its text with \`12: \` to place it at line 12, or with \`src/a.ts:12: \` to name the file too |
 
 ## Editor
 

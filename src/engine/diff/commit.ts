@@ -3,8 +3,9 @@ import { join } from "node:path"
 import { UserError } from "../errors.ts"
 import type { Content } from "../repo/changes.ts"
 import type { FileChange } from "../run/events.ts"
-import { ask, git, gitBytes, scratchFolder, tryGit } from "./git.ts"
+import { ask, git, gitBytes, tryGit } from "./git.ts"
 import { commitNamed, refuseUnfinishedMerge } from "./repository.ts"
+import { scratchFolder } from "./scratch.ts"
 
 /** A file as git holds it. Null where it holds none. */
 type Stored = { mode: string; blob: string } | null

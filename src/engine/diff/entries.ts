@@ -1,7 +1,8 @@
 import { copyFileSync, existsSync, mkdirSync, statSync, utimesSync } from "node:fs"
 import { join, resolve } from "node:path"
-import { asInput, fieldsOf, git, gitBytes, nameOf, scratchFolder, tryGit, withoutFilters } from "./git.ts"
+import { asInput, fieldsOf, git, gitBytes, nameOf, tryGit, withoutFilters } from "./git.ts"
 import { gitFolder } from "./repository.ts"
+import { scratchFolder } from "./scratch.ts"
 
 export const MODES = { absent: "000000", link: "120000", submodule: "160000", nested: "040000" }
 

@@ -1,7 +1,8 @@
 import { cpSync, lstatSync, mkdirSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { resolveInside } from "../repo/access.ts"
-import { git, scratchFolder, withoutFilters } from "./git.ts"
+import { git, withoutFilters } from "./git.ts"
+import { scratchFolder, sweepScratch } from "./scratch.ts"
 
 /** A commit's files in a temporary folder, for agents to read in place of a working tree that holds something else. */
 export interface Export {
@@ -27,6 +28,7 @@ export function exportOf(root: string, commit: string, key: string): Promise<Exp
 }
 
 async function checkOut(root: string, commit: string): Promise<Export> {
+  sweepScratch()
   const scratch = scratchFolder()
   folders.push(scratch)
   const folder = join(scratch.path, "tree")

@@ -1,6 +1,3 @@
-import { mkdtempSync, realpathSync, rmSync } from "node:fs"
-import { tmpdir } from "node:os"
-import { join } from "node:path"
 import { UserError } from "../errors.ts"
 
 export interface GitOptions {
@@ -74,11 +71,6 @@ export function asInput(fields: readonly string[]): Buffer {
 
 export function nameOf(field: string): string {
   return Buffer.from(field, "latin1").toString()
-}
-
-export function scratchFolder(): { path: string } & Disposable {
-  const path = realpathSync(mkdtempSync(join(tmpdir(), "review-tui-")))
-  return { path, [Symbol.dispose]: () => rmSync(path, { recursive: true, force: true }) }
 }
 
 /** Switches off the clean and smudge filters, which are commands that the repository's files choose among. */

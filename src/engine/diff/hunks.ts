@@ -2,8 +2,9 @@ import { mkdirSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { parsePatch } from "diff"
 import { UserError } from "../errors.ts"
-import { scratchFolder, tryGit } from "./git.ts"
+import { tryGit } from "./git.ts"
 import type { Hunk } from "./schema.ts"
+import { scratchFolder } from "./scratch.ts"
 
 /** More than git's three, which saves a reviewer many a look-up. */
 const CONTEXT_LINES = 8
