@@ -20,6 +20,7 @@ test("blocking findings go back to the agent, and a pass goes to the user, in bo
   expect(await world.hook(MENDED)).toMatchObject({
     permissionDecision: "ask",
     permissionDecisionReason: expect.stringContaining("passed"),
+    updatedInput: { plan: MENDED },
   })
   expect(await world.hook(MENDED, PERMISSION)).toEqual({ systemMessage: expect.stringContaining("passed") })
   expect(world.model.asked("adversarial")).toHaveLength(2)

@@ -146,3 +146,24 @@ test("the hook allows only what a person approves", async () => {
   child.kill("SIGKILL")
   await inbox.see(EMPTY)
 })
+
+test("text that the user edits during triage is reviewed again, and past the limit they may allow a round", async () => {
+  await using world = await agents({ adversarial: [answer(OVERWRITE), answer(SILENT)] })
+  await using inbox = world.open(["inbox"])
+  await inbox.see(EMPTY)
+  const agent = await world.connect(["--max-rounds", "2"])
+  const asked = agent.request(REVIEW)
+  await inbox.see("verify 1")
+  world.repo.write({ "plan.md": MENDED })
+  inbox.press("f")
+  await inbox.see(SILENT.input.title, "verify 1")
+  inbox.press("f")
+  const { conversation_id, feedback } = await asked
+  expect(feedback).toMatch(/1 major finding is open.*Nobody watches/s)
+  expect((await agent.request({ ...REVIEW, conversation_id })).feedback).toContain("last round")
+
+  const extra = agent.request({ ...REVIEW, conversation_id })
+  await inbox.see("Accept to allow another", "y accept")
+  inbox.press("n", "Stop here", "enter")
+  expect(await extra).toMatchObject({ review_approved: null, feedback: "Stop here" })
+})

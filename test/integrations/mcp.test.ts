@@ -136,3 +136,21 @@ test.each([{}, { versionNegotiation: { mode: "auto" } }])(
     expect(JSON.parse(content[0].text)).toEqual(structuredContent)
   },
 )
+
+test("a built-in check's finding outlasts a revision that does not mend it", async () => {
+  const cycle = "# Plan\n\n### Task 1: Copy\nDepends on: Task 2\n\n### Task 2: Tell\nDepends on: Task 1\n"
+  await using world = await agents({}, { "plan.md": cycle })
+  const agent = await world.connect([], {})
+  const { conversation_id, status } = await agent.request(REVIEW)
+  world.repo.write({ "plan.md": `${cycle}\nTake care.\n` })
+  expect([status, (await agent.request({ ...REVIEW, conversation_id })).status]).toEqual(["blocked", "blocked"])
+})
+
+test("text that changes under the reviewers gets no verdict until it is submitted again", async () => {
+  await using world = await agents({ adversarial: [answer(() => world.repo.write({ "plan.md": MENDED }))] })
+  const agent = await world.connect()
+  const first = await agent.request(REVIEW)
+  expect(first).toMatchObject({ status: "paused", review_approved: null })
+  expect((await agent.request({ ...REVIEW, conversation_id: first.conversation_id })).status).toBe("passed")
+  expect(world.model.asked("adversarial")[1]?.text).toContain("write a dated copy")
+})

@@ -34,10 +34,10 @@ async function answer(invocation: Invocation): Promise<object> {
       tmux: !flags["no-tmux"],
       signal: AbortSignal.any([stopSignal(), AbortSignal.timeout(1000 * (flags.wait ?? WAIT_SECONDS))]),
     })
-    return outputOf(event.hook_event_name, decision)
+    return outputOf(event, decision)
   } catch (error) {
     const why = `This plan is not reviewed. ${oneLine(messageOf(error))}`
     note(`review-tui: ${why}`)
-    return outputOf(event?.hook_event_name, { kind: "ask", why, feedback: why })
+    return outputOf(event, { kind: "ask", why, feedback: why })
   }
 }

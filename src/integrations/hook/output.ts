@@ -8,11 +8,18 @@ export type Decision =
   | { kind: "ask"; why: string; feedback?: string }
 
 /** The decision in its event's format. Without an event that can be answered, the user is only told why. */
-export function outputOf(hookEventName: HookEvent["hook_event_name"] | undefined, decision: Decision): object {
+export function outputOf(event: HookEvent | undefined, decision: Decision): object {
+  const hookEventName = event?.hook_event_name
   if (decision.kind === "ask") {
     const systemMessage = `review-tui: ${decision.why}`
     if (hookEventName !== "PreToolUse") return { systemMessage }
-    return { systemMessage, ...preToolUse("ask", systemMessage, { additionalContext: decision.feedback }) }
+    // Claude Code's dialog shows the reason only if the input is echoed back.
+    const updatedInput =
+      event?.tool_input instanceof Object && !Array.isArray(event.tool_input) ? event.tool_input : undefined
+    return {
+      systemMessage,
+      ...preToolUse("ask", systemMessage, { updatedInput, additionalContext: decision.feedback }),
+    }
   }
   if (decision.kind === "deny") {
     const message = `review-tui sends this plan back.\n\n${decision.feedback}`

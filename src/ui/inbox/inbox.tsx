@@ -83,8 +83,8 @@ function Inbox({ desk, onExit, width, height }: Size & { desk: Desk; onExit(exit
 
 function stripOf(entries: Entry[], current: Entry, showsReview: boolean, width: number): string {
   const at = entries.indexOf(current)
-  const others = [...entries.slice(at + 1), ...entries.slice(0, at)].map(({ conversation }) =>
-    dim(titleOf(conversation)),
+  const others = [...entries.slice(at + 1), ...entries.slice(0, at)].map(({ conversation, asks, session }) =>
+    asks || session ? titleOf(conversation) : dim(titleOf(conversation)),
   )
   const left = [bold(`Inbox ${at + 1}/${entries.length}`), selected(` ${titleOf(current.conversation)} `), ...others]
   const hints = [

@@ -85,8 +85,9 @@ function introRows(entry: Entry, width: number): string[] {
   const { agent, root, request } = entry.conversation
   const { target, type, description, stage, result } = request
   const [situation, style] = situationOf(entry)
-  const name = clipStart(oneLine(target.kind === "plan" ? target.path : target.label), width >> 1)
   const from = dotted([oneLine(agent), dim(clipStart(oneLine(root), width >> 2))])
+  const room = width - Bun.stringWidth(from) - TYPE_NAMES[type].length - 8
+  const name = clipStart(oneLine(target.kind === "plan" ? target.path : target.label), Math.max(8, room))
   const blocking = stage === "deciding" ? (result?.findings ?? []).filter(({ blocks }) => blocks) : []
   const rows = [
     spread(dotted([accent(bold(TYPE_NAMES[type])), name]), from, width - 2),
