@@ -83,3 +83,10 @@ test("a key that a server or a model repeats reaches no report, message or log",
   expect(`${logs}`).toContain("[hidden]")
   expect(`${stdout}${stderr}${logs}`).not.toContain("planted")
 })
+
+test("the header names each back end and kind of billing", async () => {
+  await using app = await story({ structural: [answer(OVERWRITE)] })
+  app.repo.write({ [USER_FILE]: 'roles.gate = "codex"' })
+  await using terminal = app.open(["plan.md"], install(app.repo, "codex"))
+  await terminal.see(OVERWRITE.input.title, "api sonnet-5-6 + codex", "per token + subscription")
+})

@@ -58,7 +58,7 @@ export interface BackendInfo {
   billing: "per token" | "subscription" | "free" | "unknown price"
   /** Null where it is unknown. */
   contextTokens: number | null
-  /** Where some roles run instead. Given only when no role was asked about. */
+  /** Where other roles run, if elsewhere. */
   others?: BackendInfo[]
 }
 
