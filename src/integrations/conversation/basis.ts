@@ -18,7 +18,11 @@ export async function basisOf(store: Store, conversation: Conversation, settings
     target.kind === "plan" ? readSpec(store.root, target) : [],
     listFiles(store.root),
   ])
-  const paths = files.map((path) => join(store.root, path)).filter((path) => !path.startsWith(`${store.home}/`))
+  const own = new Set(snapshot.documents.map(({ path }) => path))
+  const paths = files
+    .filter((path) => !own.has(path))
+    .map((path) => join(store.root, path))
+    .filter((path) => !path.startsWith(`${store.home}/`))
   const repository = paths.map((path) => [path, stampOf(path, paths.length <= READ.files)])
   const userTurns = conversation.turns.filter(({ role }) => role === "user").length
   const { workflow, depth, reviewers, model, effort } = settings

@@ -87,7 +87,7 @@ export const Basis = z.object({
   text: z.string(),
   /** The id of the author's last message. */
   message: z.number(),
-  /** A hash of the repository, the spec, the choice of reviewers and the user's words. */
+  /** A hash of the rest of the repository, the spec, the choice of reviewers and the user's words. */
   world: z.string(),
 })
 export type Basis = z.infer<typeof Basis>
