@@ -94,14 +94,17 @@ test.each([
   expect([repo.read(path), existsSync(join(repo.root, SETTINGS))]).toEqual([text, false])
 })
 
-test("a copy that bunx unpacked is moved to where it lasts", async () => {
-  await using repo = await makeRepo()
-  const modules = "../bunx-1000-review-tui@latest/node_modules"
-  repo.write({ [`${modules}/review-tui/src/main.ts`]: "entry", [`${modules}/zod/index.js`]: "" })
-  const installation = installationOf(repo.env, join(repo.root, modules, "review-tui/src/main.ts"))
-  install(installation)
-  const lasting = join(repo.home, ".local/share/review-tui/node_modules")
-  expect(installation.command.at(-1)).toBe(join(lasting, "review-tui/src/main.ts"))
-  expect(readFileSync(join(lasting, "review-tui/src/main.ts"), "utf8")).toBe("entry")
-  expect(existsSync(join(lasting, "zod/index.js"))).toBe(true)
-})
+test.each([".bun/install/cache/.bunx-1000/@/src/review-tui.tgz", ".npm/_npx/0a1b"])(
+  "a copy in %s is moved to where it lasts",
+  async (folder) => {
+    await using repo = await makeRepo()
+    const modules = `../${folder}/node_modules`
+    repo.write({ [`${modules}/review-tui/src/main.ts`]: "entry", [`${modules}/zod/index.js`]: "" })
+    const installation = installationOf(repo.env, join(repo.root, modules, "review-tui/src/main.ts"))
+    install(installation)
+    const lasting = join(repo.home, ".local/share/review-tui/node_modules")
+    expect(installation.command.at(-1)).toBe(join(lasting, "review-tui/src/main.ts"))
+    expect(readFileSync(join(lasting, "review-tui/src/main.ts"), "utf8")).toBe("entry")
+    expect(existsSync(join(lasting, "zod/index.js"))).toBe(true)
+  },
+)

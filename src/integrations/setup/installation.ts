@@ -11,7 +11,7 @@ export interface Installation {
 }
 
 /** `bunx` and `npx` unpack a package into a folder that is cleared away later. */
-const THROWAWAY = /^(.*\/(?:bunx-[^/]+|_npx\/[^/]+)(?:\/[^/]+)*?)\/node_modules\/(.+)$/
+const THROWAWAY = /^(.*\/(?:\.?bunx-[^/]+|_npx\/[^/]+)(?:\/[^/]+)*?)\/node_modules\/(.+)$/
 
 export function installationOf(env: Env, entry = Bun.main): Installation {
   const [, from, inner] = THROWAWAY.exec(entry) ?? []
