@@ -31,7 +31,7 @@ export const FLAGS = {
   wait: seconds("Answer the agent after this long (default: 280, or 570 for hook)"),
   "no-tmux": toggle("Never open the inbox in tmux"),
   remove: toggle("Take review-tui out of the tool's settings"),
-  yes: toggle("Make the change without asking", "y"),
+  yes: toggle("Make the change without asking"),
   help: toggle("Show this help", "h"),
   version: toggle("Show the version", "v"),
 }

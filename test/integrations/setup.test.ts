@@ -59,7 +59,7 @@ test("an earlier installation is replaced, and keeps the flags that the user gav
     [CONFIG]:
       '[mcp_servers."review-tui"]\ncommand = "old"\nargs = [\n  "mcp",\n  "--no-tmux",\n]\n\n[mcp_servers.review-tui.env]\nA = "1"\n\n# Mine\n[tui]\nx = 1\n',
   })
-  for (const tool of ["claude", "codex"]) await runCli(repo, ["setup", tool, "-y"])
+  for (const tool of ["claude", "codex"]) await runCli(repo, ["setup", tool, "--yes"])
   expect(repo.read(SETTINGS).match(/"command": .*/g)).toEqual([expect.stringMatching(/main\.ts hook --depth deep/)])
   const { args, env } = (Bun.TOML.parse(repo.read(CONFIG)) as Json).mcp_servers["review-tui"]
   expect([args.slice(-2), env]).toEqual([["mcp", "--no-tmux"], { A: "1" }])
