@@ -7,15 +7,18 @@ const FILES = 50_000
 const PLAN_BYTES = 300_000
 const RUNS = 5
 
-const pathOf = (at: number): string =>
-  `packages/p${at % 97}/src/area${at % 1009}/${at % 7 ? `module${at}` : `part${at}/index`}.ts`
+/** Ten files to a folder, one of them index.ts. */
+function pathOf(at: number): string {
+  const folder = Math.floor(at / 10)
+  return `packages/p${folder % 97}/src/area${folder}/${at % 10 ? `module${at}` : "index"}.ts`
+}
 
 /** Denser in paths, commands and dependencies than real plans are. One task in twenty has a slip. */
 function taskOf(at: number): string {
   const file = pathOf((at * 31) % FILES)
   return `### Task ${at}: Retry export ${at}
 
-Depends on: Task ${Math.max(1, at - 1)}. Addresses: FR-${at}
+Depends on: Task ${at - 1}. Addresses: FR-${at}
 
 - Modify: \`${at % 20 ? file : file.replace(".ts", "s.ts")}:1-2\`
 - Create: \`packages/p1/src/retry${at}.ts\`, following the pattern in \`${pathOf((at * 17) % FILES).replace(/^\w+\/\w+\//, "")}\`
@@ -32,28 +35,29 @@ Run \`npm run test\` and expect it to pass.
 
 function madeUpPlan(bytes: number): string {
   let text = "# Plan\n\n### Task 0: Begin\n\n"
-  for (let at = 1; text.length < bytes; at++)
-    text += taskOf(at).replace(/^(### Task 1:.*\n\nDepends on: Task )1/, "$10")
+  for (let at = 1; text.length < bytes; at++) text += taskOf(at)
   return text
 }
 
-async function milliseconds(scale: number, plan: string): Promise<number> {
+/** Medians. Processor time, git's included, says more than the clock on a busy machine. */
+async function timed(scale: number, plan: string): Promise<string> {
   await using repo = await makeRepo({ "package.json": '{"scripts":{"test":"true"}}' })
   repo.commit(
     Object.fromEntries(Array.from({ length: FILES * scale }, (_, at) => [pathOf(at), at < FILES ? "a\nb\n" : ""])),
   )
   repo.write({ "plan.md": plan })
-  const times = Array.from({ length: RUNS }, () => {
+  const runs = Array.from({ length: RUNS }, () => {
     const start = performance.now()
-    const { exitCode, stderr } = Bun.spawnSync([ENTRY, "check", "plan.md", "--json"], { cwd: repo.root, env: repo.env })
-    if (exitCode > 1) throw new Error(stderr.toString())
-    return performance.now() - start
+    const done = Bun.spawnSync([ENTRY, "check", "plan.md", "--json"], { cwd: repo.root, env: repo.env })
+    if (done.exitCode > 1) throw new Error(done.stderr.toString())
+    return { clock: performance.now() - start, processor: Number(done.resourceUsage.cpuTime.total) / 1000 }
   })
-  return Math.round(times.sort((a, b) => a - b)[RUNS >> 1] ?? 0)
+  const median = (times: number[]): number => Math.round(times.sort((a, b) => a - b)[RUNS >> 1] ?? 0)
+  return `${median(runs.map(({ clock }) => clock))} ms, processor ${median(runs.map(({ processor }) => processor))} ms`
 }
 
 const [given] = Bun.argv.slice(2)
 for (const scale of [1, 10]) {
   const plan = given ? readFileSync(given, "utf8").repeat(scale) : madeUpPlan(PLAN_BYTES * scale)
-  console.log(`${Math.round(plan.length / 1000)} KB, ${FILES * scale} files: ${await milliseconds(scale, plan)} ms`)
+  console.log(`${Math.round(plan.length / 1000)} KB, ${FILES * scale} files: ${await timed(scale, plan)}`)
 }

@@ -63,5 +63,5 @@ test("with no model, the example finds its slips, repairs them and checks again"
   app.press("y")
   await app.see("round 2/", "found nothing blocking")
   app.press("q")
-  expect(await app.exited).toBe(0)
+  expect(await app.exitCode()).toBe(0)
 })

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs"
 import { join } from "node:path"
 
 // A file monitor and a lazy fetch are the ways in which a repository's config could make a listing run a command.
-const GIT_LIST = "git -c core.fsmonitor=false ls-files -z -t --stage --cached --deleted --others --exclude-standard"
+const GIT_LIST = "git -c core.fsmonitor=false ls-files -z"
 const GIT_ENV = { GIT_NO_LAZY_FETCH: "1", GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined }
 const WALK = "--no-config --files --null --hidden --no-require-git --no-ignore-parent -g !.git -g !node_modules"
 const SUBMODULE_MODE = "160000"
@@ -33,17 +33,21 @@ async function nestedFiles(root: string, folder: string): Promise<string[]> {
 
 async function gitFiles(root: string): Promise<string[]> {
   const files = new Set<string>()
-  const gone = new Set<string>()
+  // Both look at the whole working tree, so they run side by side.
+  const [entries, gone] = await Promise.all([
+    entriesOf(`${GIT_LIST} -t --stage --cached --others --exclude-standard`.split(" "), root),
+    entriesOf(`${GIT_LIST} --deleted`.split(" "), root),
+  ])
   const nested: Promise<string[]>[] = []
-  // An entry is `? PATH`, or `TAG MODE HASH STAGE<tab>PATH`, where R means deleted and S left out of the checkout.
-  for (const entry of await entriesOf(GIT_LIST.split(" "), root)) {
+  // An entry is `? PATH`, or `TAG MODE HASH STAGE<tab>PATH`, where S means left out of the checkout.
+  for (const entry of entries) {
     const untracked = entry[0] === "?"
     const path = entry.slice(untracked ? 2 : entry.indexOf("\t") + 1)
     if (untracked ? path.endsWith("/") : entry.startsWith(SUBMODULE_MODE, 2)) nested.push(nestedFiles(root, path))
-    else if (entry[0] === "R" || (entry[0] === "S" && !existsSync(join(root, path)))) gone.add(path)
-    else files.add(path)
+    else if (entry[0] !== "S" || existsSync(join(root, path))) files.add(path)
   }
-  return [...files.difference(gone), ...(await Promise.all(nested)).flat()]
+  for (const path of gone) files.delete(path)
+  return [...files, ...(await Promise.all(nested)).flat()]
 }
 
 async function walkedFiles(root: string): Promise<string[]> {

@@ -41,11 +41,11 @@ export function affinity(a: Profile, b: Profile, { threshold, count, silenced }:
   return likeness - Math.min(COPY, threshold + chance) - doubt
 }
 
-/** A few words can all turn up in the telling of another issue, so at least half must be in that issue's title. */
+/** A few words can all turn up in the telling of another issue, so a third must be in that issue's title. */
 function isOnlyMentioned(bare: Profile, other: Profile): boolean {
   if (bare.weights.size > BARE_TERMS) return false
   const own = bare.subject.titleTerms
-  return own.intersection(other.subject.titleTerms).size * 2 < own.size
+  return own.intersection(other.subject.titleTerms).size * 3 < own.size
 }
 
 /** What unlike issues share: one word, and a topic that few reports cannot tell from rare words. */

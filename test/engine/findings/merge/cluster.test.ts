@@ -141,12 +141,12 @@ describe("across rounds", () => {
   test("a bare title is not silenced by a rejection that only uses its words", () => {
     const refund = {
       title: "A retry can refund twice",
-      problem: "The gateway call has a timeout, after which the retry pays again.",
-      quote: "Call the gateway",
+      problem: "The gateway timeout is short, so the retry pays again.",
+      quote: "Send it up to three times",
       line: 4,
     }
     const bare = (title: string) => repeats(refund, { title, quote: refund.quote, line: 4 })
-    expect([bare("Gateway call has no timeout"), bare("Retry refunds twice")]).toEqual([false, true])
+    expect([bare("Gateway timeout is too short"), bare("Retry refunds twice")]).toEqual([false, true])
   })
 
   test("hundreds of copies make one row, and leave another issue out", () => {
