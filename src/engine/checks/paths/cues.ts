@@ -23,7 +23,7 @@ export const READ = words(`
   references? according per like imports? defined lives already based inspect study consult precedent origin source
   unchanged similar modell?ed`)
 
-export const CREATE_CJK = /作成|新規|新設|生成|作る|作り|创建|創建|新建|建立|생성/
+export const CREATE_CJK = /作成|新規|新しい|用意|新設|生成|作る|作り|创建|創建|新建|建立|생성/
 export const WRITE_CJK =
   /実装|定義|記述|出力|保存|配置|移動|切り出|抽出|分割|实现|實現|编写|定义|输出|写入|移动|移至|提取|抽取|拆分|重命名|구현/
 export const ADD_CJK = /追加|追記|新增|添加|增加|추가/
@@ -38,7 +38,16 @@ export const DENIAL =
 
 /** After a path: the plan knows that it is not in the repository. */
 export const ABSENCE =
-  /^[^.;]{0,40}?(?:\b(?:(?:does|do|did)(?: not|n['’]t)(?: yet| currently)? exist|no longer exists?|not (?:yet|present|found|tracked|committed)|(?:is|are) (?:missing|absent|gone)|(?:was|were|been) (?:removed|deleted|renamed|moved)|if (?:it |one |they )?(?:exists?|present|any|needed|missing|absent|necessary|applicable)|untracked|uncommitted|(?:git-?)?ignored|(?<=\(|is |are |be )(?:auto-?)?generated|at runtime|(?:other|another|separate|sibling|external|upstream) repo\w*)\b|\(optional|存在しない|あれば|不存在|如果存在)/i
+  /^[^.;]{0,40}?(?:\b(?:(?:does|do|did)(?: not|n['’]t)(?: yet| currently)? exist|no longer exists?|not (?:yet|present|found|tracked|committed)|(?:is|are) (?:missing|absent|gone)|(?:was|were|been) (?:removed|deleted|renamed|moved)|if (?:it |one |they )?(?:exists?|present|any|needed|missing|absent|necessary|applicable)|untracked|uncommitted|(?:git-?)?ignored|(?<=\(|is |are |be )(?:auto-?)?generated|at (?:run ?time|start-?up)|fall(?:s|ing) back|(?:other|another|separate|sibling|external|upstream) repo\w*)\b|\(optional|存在しない|あれば|不存在|如果存在)/i
+
+/** Around a path that no verb governs: it is spoken of as something to come. */
+export const COMING_BEFORE =
+  /(?<!\b(?:on|in|of|from|by|like) )\b(?:an?|one|another) (?:[\w§-]+ ){1,4}(?:\(|at |called |named )$|\b(?:go(?:es)?|belongs?|will live|lands?) (?:in|into|at|under) $|\b(?:writes?|written|saves?|saved|outputs?)\b[^¶]{0,40}\bto $|\b(?:configure|set up) [^¶]{1,40} in $/i
+export const COMING_AFTER = /^\W{0,4}will (?:hold|contain|house|export|define|provide|expose|implement)\b/i
+
+/** How the description of a new file begins. */
+export const DESCRIBES_NEW =
+  /^[\s:：|—–-]*(?:[\w ]{1,16}: ?)?(?:(?:create|implement|define|write|(?:an? )?new)\b|新規|新建|创建|实现|新增.{0,12}(?:模块|文件|组件))/i
 
 /** Sections that speak of what will not be done, or not here. */
 export const ELSEWHERE =

@@ -15,12 +15,14 @@ const FILE_COMMENT = /^\s*(?:\/\/|#|--|\/\*|<!--) ?(?:file(?:name|path)?: ?)?(\S
 export function mentionsIn(document: Document): Mention[] {
   const blocks = parseBlocks(document.text)
   const leads = introductions(blocks)
-  return blocks.flatMap((block) => {
+  return blocks.flatMap((block, at) => {
     if (block.kind === "code") return codeMentions(document, block)
-    if (block.kind !== "front-matter") return proseMentions(document, block, leads)
+    if (block.kind !== "front-matter") return proseMentions(document, { block, next: blocks[at + 1], leads })
     return block.text
       .split("\n")
-      .flatMap((text, index) => proseMentions(document, { ...block, text, line: block.line + index }, leads))
+      .flatMap((text, index) =>
+        proseMentions(document, { block: { ...block, text, line: block.line + index }, next: undefined, leads }),
+      )
   })
 }
 

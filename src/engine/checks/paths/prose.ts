@@ -1,10 +1,10 @@
-import type { Block } from "../../plan/blocks.ts"
 import type { Document } from "../../run/target.ts"
 import { lineAt } from "../../text/lines.ts"
-import { captionsOver, sectionsOver, stanceOfCaption } from "./captions.ts"
+import { sectionsOver } from "./captions.ts"
 import { ELSEWHERE } from "./cues.ts"
-import { type Found, pathsIn } from "./inline.ts"
+import { pathsIn } from "./inline.ts"
 import { isMaking, type Mention, type Stance } from "./mention.ts"
+import { type Setting, stanceByPlace } from "./place.ts"
 import { isTest, type LineRange, rangeOf } from "./spelling.ts"
 import { stanceOf, stanceOfNote } from "./stance.ts"
 
@@ -12,16 +12,18 @@ const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|\d))[.!?;](?:\s|$)|[。；！？
 const TAGS =
   /^\s*(?:\[(?:.|[A-Z]{1,2}\d+)\]\s*|T\d+[a-z]?\b\s*|\d+(?:\.\d+)*\.?\s+|(?:task|step|unit) [\d.]+\s*)+|[*[\]]/gi
 const LISTING = /^\s*(?:[(（][^()]{0,120}[)）])?(?:[\s,/+&、，と和及与§]|and|or|plus)*$/
-const CONTENTS = /^[^¶]{0,24}(?:\b(?:with|containing|including)\b|[:(])[^¶]{0,12}$/
-const LABEL = /^[^\p{L}]{0,20}(?:[\p{L} ()]{1,30}[:：]|(?:files?|in|test)\b)?[^\p{L}]{0,8}$/iu
+const CONTENTS =
+  /^[^¶]{0,24}(?:\b(?:with|containing|including)\b|[:(])[^¶]{0,12}$|^[^¶]{0,80}(?:,|\band)(?: (?!(?:in|of|from|to)\b)[\w§]+){0,3}\s*$/
 const LINES_AFTER =
   /^[\s,(（]*(?:(?:at|on) )?(around |near |about |~)?(?:lines? |L)(~)?(\d{1,7})(?: ?(?:[-–]|to) ?L?(\d{1,7}))?\b/i
 const LINES_BEFORE = /\b(around |near |~)?lines? (~)?(\d{1,7})(?: ?(?:[-–]|to) ?(\d{1,7}))? (?:of|in) $/i
 const TAKES_AWAY = /\b(?:delet|remov|mov|renam|drop|replac)|削除|删除/i
+const ADDS_TESTS = /\badd\b.{0,40}\btests?\b/i
 const REACH = 240
 
 /** The paths that a heading, paragraph, item or row names, each with what its surroundings say of it. */
-export function proseMentions(document: Document, block: Block, leads: ReadonlyMap<Block, Block>): Mention[] {
+export function proseMentions(document: Document, setting: Setting): Mention[] {
+  const { block } = setting
   const { found, tail } = pathsIn(block.text)
   if (found.length === 0) return []
   const gaps = [...found.map(({ gap }) => gap), tail].map((gap) => gap.replace(TAGS, "").replace(/[^\S\n]+/g, " "))
@@ -39,12 +41,16 @@ export function proseMentions(document: Document, block: Block, leads: ReadonlyM
     const after = afters[index] ?? ""
     const isListed = isSameSentence && gap.length < REACH && LISTING.test(gap)
     let stance = path.stance ?? (isListed ? (stanceOfNote(after) ?? previous) : stanceOf({ before, after }))
-    if (!stance && isSameSentence && isMaking(previous) && CONTENTS.test(gap)) stance = "writes"
-    const standsAlone = block.kind === "row" || block.kind === "heading" || (index === 0 && LABEL.test(gap))
-    if (!stance && index === 0 && standsAlone && block.kind !== "heading") stance = stanceOfCaption(gap, path.path)
+    if (!stance && isSameSentence && isMaking(previous) && CONTENTS.test(gap.replaceAll("\n", " "))) stance = "writes"
     if (!isListed) isInferred = !stance
-    if (!stance && standsAlone) stance = stanceOfPlace(block, found[index], after, leads)
-    if (!stance && isTest(path.path) && standsAlone) stance = "writes"
+    stance ??= stanceByPlace(setting, {
+      path: path.path,
+      offset,
+      gap,
+      rest: gaps[index + 1] ?? "",
+      isFirst: index === 0,
+    })
+    if (stance === "reads" && isTest(path.path) && ADDS_TESTS.test(before)) stance = "names"
     previous = stance ??= "names"
     if (isDone && !isMaking(stance)) stance = "absent"
     if (isElsewhere && (stance === "names" || stance === "reads")) stance = "aside"
@@ -62,21 +68,6 @@ function aftersOf(gaps: string[]): string[] {
     if (/^\s*[、と和]?\s*$/.test(gaps[index + 1] ?? "")) afters[index] = afters[index + 1] ?? ""
   }
   return afters
-}
-
-/** For a path that stands alone or after a label: its description, its column, or what introduces it. */
-function stanceOfPlace(
-  block: Block,
-  path: Found | undefined,
-  after: string,
-  leads: ReadonlyMap<Block, Block>,
-): Stance | undefined {
-  const described = stanceOf({ before: after.split(/[,(]/, 1)[0] ?? "", after: "" })
-  if (/^[\s:|—–-]*(?:implement|define|create|write)\b/i.test(after) && isMaking(described)) return "writes"
-  const header = block.kind === "row" && path && path.offset < 4000 ? leads.get(block) : undefined
-  const column = header?.text.split(" | ", 40)[block.text.slice(0, path?.offset).split(" | ").length - 1]
-  const captions = [...(column ? [column.slice(0, 80)] : []), ...captionsOver(block, leads)]
-  return captions.map((caption) => stanceOfCaption(caption, path?.path ?? "")).find(Boolean)
 }
 
 function rangeIn(pattern: RegExp, text: string): LineRange | undefined {

@@ -54,6 +54,7 @@ export function stanceOf({ before, after }: Around): Stance | undefined {
   if (led === "creates") return /^ (?:modifications|changes|updates|edits)\b/.test(after) ? "edits" : led
   const stance = isMaking(led) && !PARTICLE.test(after) ? led : (noted ?? led)
   if (isMaking(stance)) return stance
+  if (!stance && (cue.COMING_BEFORE.test(before) || cue.COMING_AFTER.test(after))) return "writes"
   return cue.HEDGE.test(before) || cue.DENIAL.test(before) ? "aside" : stance
 }
 
