@@ -60,7 +60,7 @@ function eventLines(event: RunEvent, run: Run): string[] {
     case "committed":
       return event.commit ? [`committed ${event.commit.slice(0, 7)}`] : []
     case "changed":
-      return ["the text changed on disk"]
+      return run.unrest.changes > 1 ? [] : ["the text changed on disk"]
     case "writing":
       return event.write.changes.map((change) => `writing ${change.path}`)
     default:

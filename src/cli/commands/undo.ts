@@ -3,7 +3,6 @@ import { undoRun } from "../../engine/run/undo.ts"
 import type { Invocation } from "../commands.ts"
 import { paragraph } from "../report/blocks.ts"
 import { printResult, refuseSarif } from "../report/print.ts"
-import { commitsOf } from "../report/target.ts"
 import { runArgument } from "../run-argument.ts"
 import { storeOf } from "../store.ts"
 
@@ -14,7 +13,7 @@ export async function run(invocation: Invocation): Promise<number> {
   const stored = readRun(store, runArgument(invocation, store))
   const { id, paths } = await undoRun(store, stored.id, { keepMyEdits })
   // They may have been pushed, so history is not ours to rewrite.
-  const commits = commitsOf(stored)
+  const commits = stored.commits
   const named = commits.map((commit) => commit.slice(0, 7)).join(", ")
   const said = [
     `Took run ${id}'s edits out of ${paths.join(", ")}.`,

@@ -1,17 +1,10 @@
 import { worst } from "../../engine/findings/severity.ts"
 import { recommendation, whyStable } from "../../engine/run/advice.ts"
-import { conditionsOf } from "../../engine/run/conditions.ts"
+import { caveatsOf, conditionsOf } from "../../engine/run/conditions.ts"
 import { promptOf } from "../../engine/run/next-steps.ts"
 import { goVerdictOf, outcomeOf } from "../../engine/run/outcome.ts"
 import { waitingQuestions } from "../../engine/run/questions.ts"
-import {
-  caveatsOf,
-  evidenceStanding,
-  findingsOfRound,
-  isBlocking,
-  lacksProof,
-  lastRound,
-} from "../../engine/run/select.ts"
+import { evidenceStanding, findingsOfRound, isBlocking, lacksProof, lastRound } from "../../engine/run/select.ts"
 import type { Finding, Run } from "../../engine/run/state.ts"
 import { tierOf } from "../../engine/run/tiers.ts"
 import { finishedCounts, nextRoundCost, roundCounts, trendOf } from "../../engine/run/trend.ts"

@@ -31,11 +31,7 @@ export function reportedTarget(run: Run): ReportedTarget {
     omitted,
     ...tally(files),
     tasks: taskStandings(run),
-    commits: commitsOf(run),
+    commits: run.commits,
     sha256,
   }
-}
-
-export function commitsOf({ writes }: Run): string[] {
-  return [...new Set(writes.flatMap(({ commit }) => commit || []))]
 }

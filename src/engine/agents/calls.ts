@@ -1,5 +1,6 @@
 import { checkClaim, checkVerdict } from "../findings/evidence.ts"
 import type { Report } from "../findings/schema.ts"
+import { artifactFoldersIn } from "../repo/artifact-folder.ts"
 import type { RunEvent } from "../run/events.ts"
 import { addedLines, unreviewedFix } from "../run/last-fix.ts"
 import { lastRound, workflowOf } from "../run/select.ts"
@@ -36,7 +37,7 @@ export async function callAgent(
   const { key, role } = task
   if (hooks.budget() <= 0) return { type: "failed", key, role, failure: SPENT }
   const snapshot = (task.job === "review" && lastRound(run)?.snapshot) || run.current
-  const { brief, ...duties } = dutiesOf(task, run, workspace)
+  const { brief, caveat, ...duties } = dutiesOf(task, run, workspace)
   const custom = task.job === "review" ? workspace.customReviewers.get(role) : undefined
   const excerpt = excerptFor(task, run, snapshot, workspace.target)
   const call: AgentCall = {
@@ -45,7 +46,7 @@ export async function callAgent(
     family: familyOf(run, role),
     probes: probesFor(task, run),
     root: workspace.target.folder?.() ?? run.root,
-    hidden: workspace.hidden,
+    hidden: [...workspace.hidden, ...artifactFoldersIn(run.settings.artifacts)],
     system: prompt("system"),
     shared: task.job === "classify" ? [] : [...(await contextOf(snapshot, workspace)), ...excerpt],
     instructions: `Role: ${role}\n\n${sections(custom ? sections(prompt("custom"), custom) : promptFor(role, run), brief)}`,
@@ -54,6 +55,8 @@ export async function callAgent(
   const result = await workspace.backend.run(call, hooks)
   if (!result.ok) return hooks.signal.aborted ? undefined : { type: "failed", key, role, failure: result.failure }
 
+  const shortfall = caveat?.()
+  if (shortfall) hooks.onCaveat?.(shortfall)
   const { findings: filed, ...answer } = result.answer
   const findings = [...filed, ...(workflowOf(run).impliedFindings?.(role, result.answer, snapshot) ?? [])]
   const round = run.rounds.length

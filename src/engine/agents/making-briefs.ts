@@ -1,5 +1,4 @@
-import { draftPath } from "../run/chores/place.ts"
-import { isUnresolved } from "../run/select.ts"
+import { isUnresolved, planPath } from "../run/select.ts"
 import type { Run } from "../run/state.ts"
 import type { Document } from "../run/target.ts"
 import { answersBrief, claimOf, field, sections, tagged } from "./briefs.ts"
@@ -22,7 +21,7 @@ export function authorBrief(run: Run): string {
       sections(`${field(severity, lead.title)}\n${claimOf(lead)}`, field("The user's note", note)),
     )
   return sections(
-    `Write the plan to ${draftPath(run)}`,
+    `Write the plan to ${planPath(run)}`,
     run.task && tagged("task", run.task),
     objections.length > 0 &&
       sections(

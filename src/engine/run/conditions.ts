@@ -1,5 +1,6 @@
 import { worst } from "../findings/severity.ts"
-import { isBlocking, isUnresolved, lacksProof, workflowOf } from "./select.ts"
+import { makeKey } from "./questions.ts"
+import { isBlocking, isUnresolved, lacksProof, lastRound, workflowOf } from "./select.ts"
 import type { Finding, Run } from "./state.ts"
 
 /** Something that a pass leans on. Only a finding that is left to do has an effort and a priority. */
@@ -46,4 +47,10 @@ function hasDecayedAway({ demotions, decision }: Finding): boolean {
 function describeDecay({ lead, reports, severity }: Finding): string {
   const from = worst(reports.map((report) => report.severity))
   return `"${lead.title}" kept returning, dropped from ${from} to ${severity}, and is not fixed`
+}
+
+/** What the user should know when weighing the result. */
+export function caveatsOf(run: Run): string[] {
+  const coder = run.maker === "coder" ? run.answers[makeKey(run.makeAttempt)]?.summary.trim() : undefined
+  return [...run.caveats, lastRound(run)?.reminder, coder && `The coder said: ${coder}`].flatMap((text) => text || [])
 }

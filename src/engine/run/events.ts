@@ -151,8 +151,8 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("continued", { reason: PauseReason, maxRounds: z.number().nullable(), maxCost: z.number() }),
   /** The agent that asked for the review has answered it, and the next round judges that. */
   event("revised", { rulings: z.array(Ruling) }),
-  /** `commit` is empty if none was made; `caveat` names the edits that had to stay out of it. */
-  event("committed", { commit: z.string(), caveat: z.string().optional() }),
+  /** `commit` is null if none was made; `caveat` names the edits that had to stay out of it. */
+  event("committed", { commit: z.string().nullable(), caveat: z.string().optional() }),
   event("caveat", { text: z.string() }),
   event("concluded", {}),
   event("signed_off", {}),

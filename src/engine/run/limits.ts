@@ -5,6 +5,7 @@ import { pause, type Step } from "./steps.ts"
 import { finishedCounts, growthByFixes, originalSize, trendOf } from "./trend.ts"
 
 const GROWTH_LIMIT = { share: 0.5, bytes: 2048 }
+const MOST_CHANGES_IN_A_ROW = 10
 
 export function growthPause(run: Run): Step[] | undefined {
   if (run.target.kind !== "plan") return undefined
@@ -14,6 +15,12 @@ export function growthPause(run: Run): Step[] | undefined {
   if (unagreed <= GROWTH_LIMIT.bytes || unagreed <= agreedSize * GROWTH_LIMIT.share) return undefined
   const percent = Math.round((100 * added) / Math.max(1, originalSize(run)))
   return pause("growth", `Fixes have grown the plan by ${percent}% (${(added / 1024).toFixed(1)} KB)`)
+}
+
+/** A file that is written all the time, such as a log of this very run, would hold the loop at its first step for ever. */
+export function unrestPause({ unrest }: Run): Step[] | undefined {
+  if (unrest.changes < MOST_CHANGES_IN_A_ROW) return undefined
+  return pause("changed", `${unrest.paths[0] ?? "The text"} keeps changing. Stop what writes it, or have git ignore it`)
 }
 
 export function roundLimitPause(run: Run, round: Round): Step[] | undefined {

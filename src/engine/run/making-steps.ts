@@ -1,6 +1,6 @@
 import type { Making } from "./events.ts"
 import { pendingCalls } from "./pending-calls.ts"
-import { askedAnew, makeKey, questionSteps, waitingQuestions } from "./questions.ts"
+import { lackedAnswers, makeKey, questionSteps, waitingQuestions } from "./questions.ts"
 import type { Run } from "./state.ts"
 import { chore, pause, record, type Step } from "./steps.ts"
 
@@ -13,6 +13,6 @@ export function makingSteps(run: Run, { role }: Making): Step[] {
   const stuck = pause("stuck", `The ${role} wrote nothing${said}`)
   const questions = waitingQuestions(run)
   if (questions.length > 0) return questionSteps(run, questions, run.makeAttempt) ?? stuck
-  if (askedAnew(run, [key])) return record({ type: "make_again" })
+  if (lackedAnswers(run)) return record({ type: "make_again" })
   return answer.edits.length > 0 ? chore("place") : stuck
 }

@@ -2,7 +2,7 @@ import { count } from "../text/printable.ts"
 import { adaptation } from "./adaptation.ts"
 import type { Seat } from "./events.ts"
 import { fixable, fixSteps, hasFreshNotes, leftToRedo, whyStuck } from "./fix-steps.ts"
-import { divergencePause, growthPause, roundLimitPause } from "./limits.ts"
+import { divergencePause, growthPause, roundLimitPause, unrestPause } from "./limits.ts"
 import { makingSteps } from "./making-steps.ts"
 import { pendingCalls } from "./pending-calls.ts"
 import {
@@ -30,7 +30,9 @@ export function nextSteps(run: Run): Step[] {
   if (run.halted) return ask({ kind: "failed", failures: [{ key: "engine", role: "engine", message: run.halted }] })
   if (run.writing) return writeOrAsk(run.writing)
   if (run.ended || run.concluded) return []
-  if (run.restoreTo !== null) return chore("restore")
+  const unrest = unrestPause(run)
+  if (unrest) return unrest
+  if (run.restoreTo !== null && mayEdit(run)) return chore("restore")
   if (run.unfiled.length > 0) return chore("merge")
   if (awaitsTier(run)) return pendingCalls(run, [CLASSIFY])
   if (run.making) return makingSteps(run, run.making)
@@ -38,7 +40,7 @@ export function nextSteps(run: Run): Step[] {
   const round = lastRound(run)
   const fix = mayEdit(run) ? activeFix(run) : undefined
   if (!round) return nextRound(run)
-  if (!fix && isOver(run, round)) return mayEdit(run) && hasFreshNotes(run, round) ? chore("plan-fix") : nextRound(run)
+  if (!fix && isOver(run, round)) return notesFirst(run, round) ?? nextRound(run)
   if (round.checkedSha256 !== run.current.sha256) return chore("check")
   const judged = weighVerdict(run)
   if (judged) return record(judged)
@@ -62,11 +64,20 @@ function isOver(run: Run, round: Round): boolean {
   return end === "written" && (leftToRedo(round).length === 0 || fixable(run, round).length === 0)
 }
 
+/** No reviewer is paid to read the user's note before a fixer has had it. Without `--fix`, the run stops there. */
+function notesFirst(run: Run, round: Round): Step[] | undefined {
+  if (run.settings.readOnly !== null || !hasFreshNotes(run, round)) return undefined
+  return mayEdit(run) ? chore("plan-fix") : ask({ kind: "triage", stalled: "Your note waits for the fixer" })
+}
+
 function nextRound(run: Run): Step[] {
-  const isUncommitted = run.writes.some(
-    ({ commit, purpose }) => commit === null && (mayEdit(run) || purpose === "draft"),
-  )
-  return chore(run.settings.commit && isUncommitted ? "commit" : "start-round")
+  return chore(awaitsCommit(run) ? "commit" : "start-round")
+}
+
+function awaitsCommit(run: Run): boolean {
+  const isDue = ({ awaitsCommit, purpose }: Run["writes"][number]): boolean =>
+    awaitsCommit && (mayEdit(run) || purpose === "draft")
+  return run.settings.commit && run.writes.some(isDue)
 }
 
 function reviewTask(round: Round, seat: Seat): Task {
@@ -99,9 +110,9 @@ function afterTriage(run: Run, round: Round): Step[] {
   if (isStale && !mayEdit(run) && !asksUser(run) && !round.waived.includes("changed")) {
     return pause("changed", "The text changed while it was being reviewed")
   }
-  if (isStale) return roundLimitPause(run, round) ?? nextRound(run)
+  if (isStale) return notesFirst(run, round) ?? roundLimitPause(run, round) ?? nextRound(run)
   if (blockingFindings(run).length > 0) return ask({ kind: "triage", stalled: whyStalled(run) })
-  if (!run.settings.hasModel || !awaitsGate(run)) return chore("conclude")
+  if (!run.settings.hasModel || !awaitsGate(run)) return chore(awaitsCommit(run) ? "commit" : "conclude")
   return round.gateIsDue ? pendingCalls(run, [reviewTask(round, GATE)]) : chore("call-gate")
 }
 

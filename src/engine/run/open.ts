@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs"
 import type { Backend } from "../agents/backend.ts"
+import { partBytesFor } from "../diff/parts.ts"
 import { UserError } from "../errors.ts"
 import { readRejections, rejectionsFile } from "../findings/rejections.ts"
 import { realFile } from "../repo/changes.ts"
 import { readCustomReviewers } from "../repo/conventions.ts"
 import { lookForChange } from "./chores/look.ts"
-import { draftPath } from "./chores/place.ts"
 import { Driver } from "./driver.ts"
 import type { Making, PauseReason, Stamped, Started } from "./events.ts"
 import { continuation } from "./interpret.ts"
@@ -17,7 +17,7 @@ import { openTarget } from "./open-target.ts"
 import { preflight } from "./preflight.ts"
 import { initialRun } from "./reduce.ts"
 import { findRun, loadRun, newStoredRun } from "./runs.ts"
-import { isReviewed, lastRound, mayEdit } from "./select.ts"
+import { isReviewed, lastRound, mayEdit, planPath } from "./select.ts"
 import type { Session } from "./session.ts"
 import { DEFAULT_SETTINGS, type Settings } from "./settings.ts"
 import type { Run } from "./state.ts"
@@ -77,6 +77,9 @@ export async function resumeRun({
   return withLocks(async (locks) => {
     locks.push(lockRun(store, stored.id))
     const { run, wholeBytes } = loadRun(stored.file)
+    if (run.maker && !run.making && !run.writing && run.writes.length === 0) {
+      throw new UserError(`Run ${run.id} was undone, and with it all that its ${run.maker} wrote. Start a new run.`)
+    }
     const workspace = await openWorkspace(placeOf(store, run), run.target, backend)
     const resumed = { ...run, settings: await settingsFrom(run.settings, settings, workspace) }
     await preflight(resumed, workspace)
@@ -121,8 +124,10 @@ export async function openWorkspace(store: Store, ref: TargetRef, backend: Backe
   const file = rejectionsFile(store, targetName(ref))
   readRejections(file)
   const custom = await readCustomReviewers(store.root)
+  const names = custom.map(({ name }) => name)
+  const partBytes = ref.kind === "diff" ? partBytesFor(backend, names) : undefined
   return {
-    target: await openTarget(store.root, ref, [store.home]),
+    target: await openTarget(store.root, ref, [store.home], partBytes),
     backend,
     customReviewers: new Map(custom.map(({ name, instructions }) => [name, instructions])),
     rejectionsFile: file,
@@ -156,7 +161,7 @@ export function lockTarget(store: Store, run: Run, locks: Lock[]): void {
     locks.push(lock)
     return
   }
-  const paths = run.making?.role === "author" ? [draftPath(run)] : run.current.documents.map(({ path }) => path)
+  const paths = run.making?.role === "author" ? [planPath(run)] : run.current.documents.map(({ path }) => path)
   for (const path of paths) {
     const lock = tryLock(store.home, `file:${realFile(run.root, path)}`)
     if (!lock)

@@ -10,23 +10,26 @@ export function makeKey(attempt: number): string {
   return `make/${attempt}`
 }
 
+/** The calls whose edits the run waits for. */
+export function writerKeys(run: Run): string[] {
+  return run.making ? [makeKey(run.makeAttempt)] : (activeFix(run)?.batches ?? []).map(({ key }) => key)
+}
+
 export function questionsOf(run: Run, keys: readonly string[]): Question[] {
   return keys.flatMap((key) => run.answers[key]?.questions ?? [])
 }
 
 /** What the author, the coder or the fixers have asked, and no one has answered. */
 export function waitingQuestions(run: Run): Question[] {
-  const keys = run.making ? [makeKey(run.makeAttempt)] : (activeFix(run)?.batches ?? []).map(({ key }) => key)
-  return questionsOf(run, run.ended ? [] : keys).filter(
+  return questionsOf(run, run.ended ? [] : writerKeys(run)).filter(
     ({ question }) => !run.replies.some((reply) => reply.question === question),
   )
 }
 
-/** An agent that asked something new did not know the answer, so it starts again with it. */
-export function askedAnew(run: Run, keys: readonly string[]): boolean {
-  const earlier = Object.keys(run.answers).filter((key) => !keys.includes(key))
-  const known = new Set(questionsOf(run, earlier).map(({ question }) => question))
-  return questionsOf(run, keys).some(({ question }) => !known.has(question))
+/** An agent that had to wait for an answer worked without it, so it starts again. */
+export function lackedAnswers(run: Run): boolean {
+  const keys = writerKeys(run)
+  return run.replies.some(({ awaitedBy }) => awaitedBy.some((key) => keys.includes(key)))
 }
 
 /** An unattended run takes the agent's own recommendation. Undefined once it has done that too often. */

@@ -48,7 +48,10 @@ export function startRound(run: Run, { depth, depthReason, seats, reminder }: Ev
 }
 
 export function noteChange(run: Run, { snapshot, rulings, abandons, notes = [] }: EventOf<"changed">): Run {
-  const ruled = rule({ ...run, current: snapshot, concluded: false, signedOff: false }, rulings)
+  const before = new Map(run.current.documents.map(({ path, text }) => [path, text]))
+  const paths = snapshot.documents.flatMap(({ path, text }) => (before.get(path) === text ? [] : [path]))
+  const unrest = { changes: run.unrest.changes + 1, paths }
+  const ruled = rule({ ...run, unrest, current: snapshot, concluded: false, signedOff: false }, rulings)
   const changed = notes.reduce(addOwn, ruled)
   const marked = updateRound(changed, (round) => ({ abandoned: round.abandoned || abandons }))
   return activeFix(run) ? updateFix(marked, { end: "overtaken" }) : marked

@@ -22,7 +22,7 @@ export function finishWrite(run: Run, { snapshot, skipped }: EventOf<"written">)
   const writes =
     purpose === "undo"
       ? []
-      : [...run.writes, { purpose, changes, rulings: earned, round: run.rounds.length, commit: null }]
+      : [...run.writes, { purpose, changes, rulings: earned, round: run.rounds.length, awaitsCommit: true }]
   const written = rule(
     { ...run, writing: null, restoreTo: null, undoable: [], writes, current: snapshot ?? run.current },
     earned,

@@ -1,5 +1,6 @@
 import type { Usage } from "../agents/answer.ts"
 import type { EventOf, RunEvent, Stamped, Started } from "./events.ts"
+import { writerKeys } from "./questions.ts"
 import {
   addOwn,
   judge,
@@ -25,6 +26,8 @@ import {
 import { askRedraft, finishWrite } from "./reduce-write.ts"
 import type { Run } from "./state.ts"
 
+const AT_REST = { changes: 0, paths: [] }
+
 export function initialRun({ id, root, target, settings, snapshot, making, origin, at }: Stamped<Started>): Run {
   return {
     id,
@@ -33,6 +36,7 @@ export function initialRun({ id, root, target, settings, snapshot, making, origi
     target,
     settings,
     task: making?.task ?? "",
+    maker: making?.role ?? null,
     making: making ?? null,
     makeAttempt: 1,
     adaptations: [],
@@ -44,12 +48,14 @@ export function initialRun({ id, root, target, settings, snapshot, making, origi
     unfiled: [],
     answers: {},
     failures: {},
+    unrest: AT_REST,
     halted: null,
     undoable: [],
     replies: [],
     restoreTo: null,
     writing: null,
     writes: [],
+    commits: [],
     caveats: [],
     growthWaived: 0,
     shownPause: null,
@@ -66,7 +72,9 @@ export function initialRun({ id, root, target, settings, snapshot, making, origi
 
 export function reduce(run: Run, event: Stamped<RunEvent>): Run {
   const passed = event.type === "resumed" ? 0 : Math.max(0, event.at - run.updatedAt)
-  return { ...apply(run, event), updatedAt: event.at, elapsedMs: run.elapsedMs + passed }
+  const next = apply(run, event)
+  const unrest = ["changed", "checked", "paused"].includes(event.type) ? next.unrest : AT_REST
+  return { ...next, unrest, updatedAt: event.at, elapsedMs: run.elapsedMs + passed }
 }
 
 function apply(run: Run, event: RunEvent): Run {
@@ -159,7 +167,8 @@ function apply(run: Run, event: RunEvent): Run {
     case "committed":
       return {
         ...run,
-        writes: run.writes.map((write) => ({ ...write, commit: write.commit ?? event.commit })),
+        writes: run.writes.map((write) => ({ ...write, awaitsCommit: false })),
+        commits: event.commit ? [...run.commits, event.commit] : run.commits,
         caveats: event.caveat ? [...new Set([...run.caveats, event.caveat])] : run.caveats,
       }
     case "caveat":
@@ -179,7 +188,10 @@ function resume(run: Run, { settings }: EventOf<"resumed">): Run {
 }
 
 function reply(run: Run, { question, answer, assumed = false }: EventOf<"replied">): Run {
-  return { ...run, replies: [...run.replies, { question, answer, assumed, recordedIn: null }] }
+  return {
+    ...run,
+    replies: [...run.replies, { question, answer, assumed, awaitedBy: writerKeys(run), recordedIn: null }],
+  }
 }
 
 function spend(run: Run, usage: Usage): Run {

@@ -1,5 +1,5 @@
 import { isFromAgent } from "../findings/own-reports.ts"
-import type { Report, Standing } from "../findings/schema.ts"
+import type { CheckedEvidence, Report, Standing } from "../findings/schema.ts"
 import { isAtLeast, type Severity } from "../findings/severity.ts"
 import { workflowNamed } from "../workflows/index.ts"
 import type { Workflow } from "../workflows/workflow.ts"
@@ -22,6 +22,11 @@ export function hasAdapted(run: Run, kind: Adaptation["kind"]): boolean {
 
 export function mayEdit(run: Pick<Run, "settings">): boolean {
   return (run.settings.fix || run.settings.interactive) && run.settings.readOnly === null
+}
+
+/** The plan's main document, which may have yet to be written. Empty for code. */
+export function planPath({ target, current }: Run): string {
+  return target.kind === "plan" ? (current.documents[0]?.path ?? target.path) : ""
 }
 
 export function lastRound(run: Run): Round | undefined {
@@ -124,11 +129,10 @@ export function evidenceStanding(reports: readonly Report[]): Standing {
 /** Where proof is demanded: only agents say so, and none of them has shown it. */
 export function lacksProof(run: Run, reports: readonly Report[]): boolean {
   if (!workflowOf(run).demandsProof || !reports.every(isFromAgent)) return false
-  return !latestReports(reports).some(({ evidence }) => evidence.some((piece) => piece.holds))
+  return !latestReports(reports).some(({ evidence }) => evidence.some(isProof))
 }
 
-/** What the user should know when weighing the result. */
-export function caveatsOf(run: Run): string[] {
-  const coder = run.root === run.origin ? undefined : run.answers[`make/${run.makeAttempt}`]?.summary.trim()
-  return [...run.caveats, lastRound(run)?.reminder, coder && `The coder said: ${coder}`].flatMap((text) => text || [])
+/** That a file exists shows nothing; that a command printed nothing may. */
+function isProof({ kind, quote, holds }: CheckedEvidence): boolean {
+  return holds && (kind !== "file" || quote.trim() !== "")
 }

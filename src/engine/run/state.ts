@@ -68,6 +68,8 @@ export interface Reply {
   question: string
   answer: string
   assumed: boolean
+  /** The keys of the calls that were waiting for it. */
+  awaitedBy: string[]
   /** The round whose fix put it under the plan's Decisions. */
   recordedIn: number | null
 }
@@ -81,6 +83,8 @@ export interface Run {
   settings: Settings
   /** What the plan was drafted for; empty for one that the user brought. */
   task: string
+  /** Who wrote the first version, if not the user. */
+  maker: Making["role"] | null
   /** Null unless the author or the coder has yet to write. */
   making: Making | null
   makeAttempt: number
@@ -97,6 +101,8 @@ export interface Run {
   unfiled: Report[]
   answers: Record<string, Omit<Answer, "findings">>
   failures: Record<string, Failure & { role: string }>
+  /** How often the target has changed with no work done in between, and which files did last. */
+  unrest: { changes: number; paths: string[] }
   /** Why a step of the engine's own failed. */
   halted: string | null
   /** For each of the user's decisions that can be taken back, how its rows stood before. */
@@ -106,7 +112,9 @@ export interface Run {
   /** A write that was logged and is not yet known to be on disk. */
   writing: (Write & { conflicts: string[]; overruled: boolean }) | null
   /** Finished writes that have not been undone. */
-  writes: (Write & { round: number; commit: string | null })[]
+  writes: (Write & { round: number; awaitsCommit: boolean })[]
+  /** The commits that the run has made. An undo leaves them in history, and here. */
+  commits: string[]
   /** What limits the worth of the result, such as a tool that was missing. */
   caveats: string[]
   /** How much of the fixes' growth the user has agreed to, in bytes. */

@@ -6,7 +6,9 @@ export const debate: Workflow = {
   maxRounds: 5,
   gate: false,
   reviewsFixes: false,
+  probes: true,
   demandsProof: true,
+  definesSuccess: true,
   userEditsBlock: true,
   givesGo: true,
 }

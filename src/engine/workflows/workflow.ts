@@ -28,8 +28,12 @@ export interface Workflow {
   adapts?: boolean
   /** A classifier picks the row. */
   tiers?: Record<Tier, { writer: ModelFamily; reviewer: ModelFamily; maxRounds: number }>
-  /** Its agents run commands and search the web, and a finding without evidence that holds is unverifiable. */
+  /** Its agents run commands and search the web. */
+  probes?: boolean
+  /** A finding without evidence that holds is unverifiable, and screening never accepts it. */
   demandsProof?: boolean
+  /** Agents are given the files that define success; without them, a plan that names no check gets a reminder. */
+  definesSuccess?: boolean
   /** What the user writes into the plan during the run becomes a blocker. */
   userEditsBlock?: boolean
   /** It ends in GO, CONDITIONAL GO with the open majors as conditions, or NO-GO with the offer of a fresh draft. */

@@ -1,5 +1,6 @@
+import { caveatsOf } from "../../engine/run/conditions.ts"
 import { outcomeOf } from "../../engine/run/outcome.ts"
-import { caveatsOf, isReviewed, lastRound } from "../../engine/run/select.ts"
+import { isReviewed, lastRound } from "../../engine/run/select.ts"
 import type { Run } from "../../engine/run/state.ts"
 import { isGoingOn, type View } from "../state/view.ts"
 import { clip, hanging } from "./layout.ts"

@@ -1,5 +1,4 @@
-import { conditionsOf } from "../../engine/run/conditions.ts"
-import { caveatsOf } from "../../engine/run/select.ts"
+import { caveatsOf, conditionsOf } from "../../engine/run/conditions.ts"
 import type { Run } from "../../engine/run/state.ts"
 import { oneLine } from "../../engine/text/printable.ts"
 import { fit, hanging, sections } from "./layout.ts"

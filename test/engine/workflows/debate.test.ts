@@ -1,7 +1,6 @@
 import { expect, test } from "bun:test"
-import { conditionsOf } from "../../../src/engine/run/conditions.ts"
+import { caveatsOf, conditionsOf } from "../../../src/engine/run/conditions.ts"
 import { goVerdictOf } from "../../../src/engine/run/outcome.ts"
-import { caveatsOf } from "../../../src/engine/run/select.ts"
 import { planStatus } from "../../../src/engine/run/status.ts"
 import { cutEverywhere } from "../../support/cut-the-log.ts"
 import { act, like, openEngine, PLAN, QUEUE, QUEUE_FIX, ROUNDING, rowOf } from "../../support/engine.ts"
@@ -116,4 +115,31 @@ test("files that define success go to both sides; without them a plan with no ch
   engine.repo.write({ "e2e_features.json": '{"feature":"a statement arrives"}' })
   expect(reminds(await engine.review(DEBATE))).toBe(false)
   for (const role of ["critic", "fixer"]) expect(engine.model.asked(role).at(-1).text).toContain("a statement arrives")
+})
+
+test("without --fix a note stops the run before the critic is paid", async () => {
+  await using engine = await openEngine({ fixer: weavesIn })
+  await engine.review({ workflow: "debate" })
+  engine.repo.write({ "plan.md": `${PLAN}\n> ${NOTE}\n` })
+  engine.model.calls.length = 0
+  expect([(await engine.resume({ workflow: "debate" })).status, engine.model.calls]).toEqual(["blocked", []])
+  expect((await engine.resume(DEBATE)).status).toBe("passed")
+  expect(engine.model.calls.map(({ role }) => role)).toEqual(["fixer", "critic"])
+})
+
+const STYLED = `${PLAN}\n* Keep the café's mail *short* and\n  plain.\n\n|a|b|\n|-|-|\n|n < 3|2|\n\nThe end.\n`
+const formatted = `${PLAN}\n- Keep the café’s mail _short_ and plain.\n\n| a | b |\n| --- | --- |\n| n < 3 | 2 |\n\nThe end.\n`
+
+test.each([
+  ["other line ends and encoding", Buffer.from(`\ufeff${STYLED.replaceAll("\n", "\r\n")}`, "utf16le"), []],
+  ["other spaces and accents", STYLED.replaceAll(" mail", "\u00a0mail").normalize("NFD"), []],
+  ["a formatter's changes", formatted, []],
+  ["a formatter's changes and a note", `${formatted}\n${NOTE}\n`, [NOTE]],
+  ["one sign changed", STYLED.replace("<", ">"), ["|n > 3|2|"]],
+])("in a plan saved with %s, only new wording is a note", async (_, saved, titles) => {
+  await using engine = await openEngine()
+  engine.repo.write({ "plan.md": STYLED })
+  await engine.review({ workflow: "debate" })
+  engine.repo.write({ "plan.md": saved })
+  expect((await engine.resume({ workflow: "debate" })).findings.map(({ lead }) => lead.title)).toEqual(titles)
 })

@@ -10,14 +10,14 @@ type Writes = Run["writes"]
 /** Makes one commit of what the run has written since its last one. */
 export async function commit(run: Run, target: Target): Promise<RunEvent> {
   if (!target.commit || !target.uncommittable) throw new Error("Only a review of code can commit its edits")
-  const writes = run.writes.filter((write) => write.commit === null)
+  const writes = run.writes.filter((write) => write.awaitsCommit)
   const written = writes.flatMap((write) => write.changes)
   const left = withCompanions(new Set(await target.uncommittable(written)), writes)
   const changes = written.filter(({ path }) => !left.has(path))
   const why = "they depend on uncommitted work, which --commit leaves alone"
   return {
     type: "committed",
-    commit: changes.length > 0 ? await target.commit(changes, messageFor(run, writes, left)) : "",
+    commit: changes.length > 0 ? await target.commit(changes, messageFor(run, writes, left)) : null,
     caveat: left.size > 0 ? `The edits to ${[...left].join(", ")} are not committed: ${why}.` : undefined,
   }
 }
@@ -39,7 +39,7 @@ function messageFor(run: Run, writes: Writes, left: ReadonlySet<string>): string
     run,
     fixes.map(({ id }) => id),
   ).map(({ lead }) => `- ${oneLine(lead.title)}`)
-  const trailer = `${TRAILER}: ${run.id}/${run.writes.length}`
+  const trailer = `${TRAILER}: ${run.id}/${run.commits.length + 1}`
   return [subjectOf(run, writes), titles.join("\n"), trailer].filter(Boolean).join("\n\n")
 }
 

@@ -5,7 +5,7 @@ import { collide, isSameSplice, movedClear, spliced } from "../../repo/splices.t
 import { findingsNamed, placeEdit } from "../edit-check.ts"
 import type { Edit, FileChange, RunEvent } from "../events.ts"
 import { fixable, hasOwnRepair, leftToRedo, repairOf } from "../fix-steps.ts"
-import { askedAnew } from "../questions.ts"
+import { lackedAnswers } from "../questions.ts"
 import { findingsById, workflowOf } from "../select.ts"
 import type { Fix, Round, Run } from "../state.ts"
 import { textsIn, type Workspace } from "../workspace.ts"
@@ -28,8 +28,7 @@ export function planFix(run: Run, round: Round): RunEvent {
 
 /** Puts the fixers' edits together. Where two findings' edits collide, the later one is left to be redone. */
 export function propose(run: Run, fix: Fix, workspace: Workspace): RunEvent {
-  const keys = fix.batches.map(({ key }) => key)
-  if (askedAnew(run, keys)) return { type: "fix_ended", end: "answered", note: "" }
+  if (lackedAnswers(run)) return { type: "fix_ended", end: "answered", note: "" }
 
   const texts = textsIn(workspace, run)
   const repairs = findingsById(run, fix.repairs).map((finding) =>

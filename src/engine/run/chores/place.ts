@@ -5,8 +5,9 @@ import { contentLike, readContent } from "../../repo/changes.ts"
 import { spliced } from "../../repo/splices.ts"
 import { placeEdit } from "../edit-check.ts"
 import type { Making, RunEvent, Write } from "../events.ts"
+import { createdFiles, draftedPlan } from "../new-files.ts"
 import { makeKey } from "../questions.ts"
-import { isBlocking, isUnresolved } from "../select.ts"
+import { isBlocking, isUnresolved, planPath } from "../select.ts"
 import type { Run } from "../state.ts"
 import { textsIn, type Workspace } from "../workspace.ts"
 
@@ -17,17 +18,13 @@ export function place(run: Run, making: Making, workspace: Workspace): RunEvent 
   return { type: "writing", write: { purpose: "draft", ...write } }
 }
 
-export function draftPath({ target, current }: Run): string {
-  return current.documents[0]?.path ?? (target.kind === "plan" ? target.path : "")
-}
-
 function plan(run: Run, { replaces }: Making, edits: readonly ProposedEdit[]): Omit<Write, "purpose"> {
-  const path = draftPath(run)
+  const path = planPath(run)
   const before = readContent(run.root, path)
   if (before && before.sha256 !== replaces) {
     throw new UserError(`${path} was changed while the author worked. Move it away and go on: the draft is kept.`)
   }
-  const text = edits.at(-1)?.new ?? ""
+  const text = draftedPlan(edits)
   const whole = spliced(text, [decisionSplice({ path, text }, run.replies)])
   const rulings = run.findings.filter(isUnresolved).map((finding) => ({
     id: finding.id,
@@ -45,7 +42,12 @@ function plan(run: Run, { replaces }: Making, edits: readonly ProposedEdit[]): O
 /** An edit whose place has gone since is left out; the review that follows judges what is on disk. */
 function code(run: Run, workspace: Workspace, edits: readonly ProposedEdit[]): Omit<Write, "purpose"> {
   const texts = textsIn(workspace, run)
-  const splices = edits.map((edit) => placeEdit(edit, run, workspace, texts)).filter((one) => typeof one !== "string")
+  const created = createdFiles(edits, texts)
+  const whole = [
+    ...[...created].map(([path, text]) => ({ finding: "", path, old: "", new: text })),
+    ...edits.filter(({ path }) => !created.has(texts.canonical(path))),
+  ]
+  const splices = whole.map((edit) => placeEdit(edit, run, workspace, texts)).filter((one) => typeof one !== "string")
   const changes = [...Map.groupBy(splices, ({ path }) => path)].map(([path, own]) => {
     const before = readContent(run.root, path)
     return { path, before, after: contentLike(before, spliced(texts.read(path) ?? "", own), path) }

@@ -21,7 +21,7 @@ export function startRound(run: Run, workspace: Workspace): RunEvent {
     ...(workflow.reviewsFixes && unreviewedFix(run, run.rounds.length + 1).length > 0 ? ["fix-review"] : []),
   ].filter((role) => role !== "adversarial" || !hasAdapted(run, "drop-adversarial"))
   const seats = [...new Set(roles)].flatMap((role) => workflow.seatsOf?.(role, run, roles) ?? seatOf(role, depth))
-  const reminder = workflow.demandsProof ? verificationReminder(run.current, textsIn(workspace, run)) : undefined
+  const reminder = workflow.definesSuccess ? verificationReminder(run.current, textsIn(workspace, run)) : undefined
   return { type: "round_started", depth, depthReason: reason, seats, reminder }
 }
 

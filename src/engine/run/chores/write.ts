@@ -12,8 +12,10 @@ export async function write(run: Run, writing: NonNullable<Run["writing"]>, targ
   const conflicts = conflictsOf(run.root, writing.changes)
   if (conflicts.length > 0 && !writing.overruled) return { type: "conflicted", paths: conflicts }
   writeChanges(run.root, writing.changes)
+  // What the user wrote in a conflict is left for the next look to find, where it counts as a note.
+  const holdsNote = conflicts.length > 0 && workflowOf(run).userEditsBlock
   // Taking back a new file can leave nothing to read.
-  const snapshot = await target.read().catch(() => null)
+  const snapshot = holdsNote ? null : await target.read().catch(() => null)
   return { type: "written", snapshot, skipped: conflicts }
 }
 
@@ -25,8 +27,10 @@ export function goBack(run: Run, round: number, purpose: Exclude<Write["purpose"
     undone.flatMap((write) => write.changes),
   )
   const unfixed = new Set(undone.flatMap((write) => write.rulings).map(({ id }) => id))
+  const isAdapting =
+    purpose === "restore" && run.adaptations.some((step) => step.kind === "restore" && step.round === run.rounds.length)
   const rulings = run.findings.flatMap((finding) => {
-    const isWanted = purpose === "undo" || !workflowOf(run).adapts || finding.severity === "blocker"
+    const isWanted = !isAdapting || finding.severity === "blocker"
     const decision = afterGoingBack(finding, round, unfixed.has(finding.id), isWanted && stillApplies(finding, changes))
     return decision ? [{ id: finding.id, decision, paths: [] }] : []
   })
