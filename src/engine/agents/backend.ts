@@ -44,7 +44,7 @@ export interface CallHooks {
   onUsage(usage: Usage): void
   /** Dollars left to spend. At zero or less no request may be sent. */
   budget(): number
-  /** Asks the user whether a command may run without a sandbox. False once the call is called off. Left out where no one is there to ask. */
+  /** Asks the user whether a command may run without a sandbox. Left out where no one is there to ask. */
   permit?(command: string): Promise<boolean>
   /** Something that the report must say, such as that the server has no web search. Repeats are dropped. */
   onCaveat?(caveat: string): void

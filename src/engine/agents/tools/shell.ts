@@ -16,6 +16,15 @@ function ending({ end, code }: Ran, timeoutMs: number): string {
   return code === null ? "[Ended by a signal.]" : `[Exit code ${code}.]`
 }
 
+/** False once the call is cancelled, whether or not the user has answered. */
+async function unlessCancelled(answer: Promise<boolean>, signal: AbortSignal): Promise<boolean> {
+  const { promise, resolve } = Promise.withResolvers<boolean>()
+  const cancel = (): void => resolve(false)
+  if (signal.aborted) cancel()
+  signal.addEventListener("abort", cancel)
+  return Promise.race([promise, answer]).finally(() => signal.removeEventListener("abort", cancel))
+}
+
 /** One call's `run_command`. Its commands run in turn, so the user is asked about one at a time. */
 export class Shell {
   /** The commands that really ran, each with the text that the agent was shown. */
@@ -56,7 +65,7 @@ export class Shell {
       throw new Error(`this machine has no sandbox, so no command can run. ${INSTEAD}`)
     }
     hooks.signal.throwIfAborted()
-    if (!(await hooks.permit(command))) throw new Error(`the user declined. ${INSTEAD}`)
+    if (!(await unlessCancelled(hooks.permit(command), hooks.signal))) throw new Error(`the user declined. ${INSTEAD}`)
     this.say(`Commands that you allowed ran without a sandbox. ${remedy}`)
     return runUnconfined(command, scope.root, bounds)
   }
