@@ -24,6 +24,7 @@ test("what cannot be reviewed gets its cause and exit 2, before any request", as
   await refuses(["diff"], "nothing to review")
   await refuses(["diff", "HEAD..HEAD"], "nothing to review")
   await refuses(["diff", "nosuch..HEAD"], '"nosuch"')
+  await refuses(["diff", "plan.md"], "add --plan")
   await refuses(["diff", "HEAD..--output=x"], '"--output=x"')
   it.repo.write({ "yarn.lock": "x\n" })
   await refuses(["diff"], "yarn.lock (lock file)")
@@ -75,6 +76,22 @@ test("--plan reports each task, and one that is missing blocks even without a fi
     findings: [{ title: "Task 2 is missing: Tell someone", path: "plan.md", line: 6, outside_diff: false }],
     target: { tasks: [{ status: "done" }, { status: "missing", note: "nobody is told" }] },
   })
+})
+
+test("--plan seats spec whatever --reviewers says, and its silence on a task is told", async () => {
+  await using it = await onBranch({ spec: [reply([tool("finish", { summary: "Task 1: done" })])] })
+  const { caveats } = await it.json(["diff", "--plan", "plan.md", "--reviewers", "logic"])
+  expect(caveats).toEqual(["The spec reviewer did not say whether task 2 is done."])
+})
+
+test("artifacts and saved reports bring no finding into a later review", async () => {
+  await using it = await onBranch({ ...MENDS, logic: [answer(ZERO), answer()] })
+  await it.run(["diff", "--artifacts", "reviews"])
+  const formats = ["json", "markdown", "sarif", "text"]
+  for (const format of formats) it.repo.write({ [format]: (await it.run(["report", "--format", format])).stdout })
+  const { target } = await it.json(["diff"])
+  expect([target.files, target.omitted.map(({ path }) => path)]).toEqual([["src/find.ts", "src/wait.ts"], formats])
+  expect(it.model.calls.at(-1).text).not.toContain(ZERO.input.title)
 })
 
 test("output and logs that land in the repository are not reviewed", async () => {

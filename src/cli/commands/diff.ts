@@ -1,5 +1,4 @@
 import { configure } from "../../config/configure.ts"
-import { partBytesFor } from "../../engine/diff/parts.ts"
 import { resolveDiff } from "../../engine/diff/resolve.ts"
 import { UserError } from "../../engine/errors.ts"
 import { resolvePlan } from "../../engine/plan/resolve.ts"
@@ -18,9 +17,8 @@ export async function run(invocation: Invocation): Promise<number> {
     throw new UserError("--commit commits fixes, and a headless run makes none without --fix. Add --fix.")
   }
   const plan = flags.plan === undefined ? undefined : await resolvePlan(flags.plan, { cwd, root, spec: null })
-  const range = await resolveDiff(root, { range: operand, plan: plan?.path })
+  const target = await resolveDiff(root, { range: operand, plan: plan?.path })
   const chosen = await configure({ root, env, kind: "diff", given })
-  const partBytes = partBytesFor(chosen.backend?.describe("logic").contextTokens)
-  const session = await startRun({ store, target: { ...range, partBytes }, ...chosen })
+  const session = await startRun({ store, target, ...chosen })
   return conduct(session, invocation)
 }

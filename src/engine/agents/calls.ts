@@ -46,7 +46,11 @@ export async function callAgent(
     family: familyOf(run, role),
     probes: probesFor(task, run),
     root: workspace.target.folder?.() ?? run.root,
-    hidden: [...workspace.hidden, ...artifactFoldersIn(run.settings.artifacts)],
+    hidden: [
+      ...workspace.hidden,
+      ...artifactFoldersIn(run.settings.artifacts),
+      ...(workspace.target.withheld?.(snapshot) ?? []),
+    ],
     system: prompt("system"),
     shared: task.job === "classify" ? [] : [...(await contextOf(snapshot, workspace)), ...excerpt],
     instructions: `Role: ${role}\n\n${sections(custom ? sections(prompt("custom"), custom) : promptFor(role, run), brief)}`,

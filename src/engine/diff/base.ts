@@ -33,7 +33,9 @@ export async function findBase(root: string, current: string | undefined): Promi
     const found = await Promise.all(branches.filter((b) => names.includes(b.name)).map(({ ref }) => baseOn(root, ref)))
     return found.filter((base) => base !== undefined)
   }
-  const [own, nearer] = await Promise.all([basesOn([name]), basesOn(INTEGRATION.filter((other) => other !== current))])
+  // A `main` may linger beside the `master` that is really used, or the reverse.
+  const rivals = [...INTEGRATION, ...USUAL_DEFAULTS].filter((other) => other !== current && other !== name)
+  const [own, nearer] = await Promise.all([basesOn([name]), basesOn(rivals)])
   if (own.length === 0 && (await isShallow(root))) {
     throw new UserError(`This clone is too shallow to tell where the branch left ${name}. ${DEEPEN}, or name a range.`)
   }

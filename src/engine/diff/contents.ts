@@ -3,6 +3,7 @@ import { codeOf, UserError } from "../errors.ts"
 import type { Side } from "./entries.ts"
 import { git, gitBytes } from "./git.ts"
 import { isOwnOutput } from "./omit.ts"
+import { WHY_OWN } from "./schema.ts"
 
 const MAX_FILE_MB = 1
 const TOO_LARGE = `over the size limit of ${MAX_FILE_MB} MB`
@@ -38,7 +39,7 @@ function readWorking(root: string, { rawPath }: Side): Buffer | string {
     const stats = lstatSync(file)
     if (stats.isSymbolicLink()) return readlinkSync(file, "buffer")
     if (!stats.isFile()) return "not an ordinary file"
-    if (isOwnOutput(stats)) return "a review's own output"
+    if (isOwnOutput(stats)) return WHY_OWN
     return stats.size > MAX_FILE_BYTES ? TOO_LARGE : readFileSync(file)
   } catch (error) {
     return `cannot be read (${codeOf(error)})`

@@ -4,9 +4,14 @@ import { sha256 } from "../text/hash.ts"
 import { numbered } from "../text/lines.ts"
 import { linesOf, tally } from "./lines.ts"
 import { partsOf } from "./parts.ts"
-import type { ChangedFile, Diff } from "./schema.ts"
+import { type ChangedFile, type Diff, PART_BYTES } from "./schema.ts"
 
 const MOST_LISTED = { files: 1000, omitted: 100, messageCharacters: 12_000 }
+
+/** What stands beside a part shrinks with it. */
+function mostOf(what: keyof typeof MOST_LISTED, { partBytes }: Diff): number {
+  return Math.ceil((MOST_LISTED[what] * partBytes) / PART_BYTES)
+}
 
 const HOW_TO_READ =
   "A line that is in the file now follows its number and a tab. Then comes + if the change adds it, - if the change " +
@@ -60,8 +65,9 @@ function wrapped(tag: string, text: string, attributes: Record<string, string | 
   return `<${name}${given.join("")}>\n${text.replace(/\n+$/, "")}\n</${name}>`
 }
 
-function description({ messages }: Diff): string[] {
-  const most = MOST_LISTED.messageCharacters
+function description(diff: Diff): string[] {
+  const { messages } = diff
+  const most = mostOf("messageCharacters", diff)
   const whole = messages.join("\n\n---\n\n")
   const text = whole.length <= most ? whole : messages.map((message) => message.split("\n", 1)[0]).join("\n")
   return text ? [wrapped("commits", text.length <= most ? text : `${text.slice(0, most)}\n[There are more.]`)] : []
@@ -84,18 +90,18 @@ function listed(tag: string, lines: readonly string[], most: number): string[] {
   return lines.length > 0 ? [wrapped(tag, [...lines.slice(0, most), ...more].join("\n"))] : []
 }
 
-function outline({ files }: Diff): string {
-  const lines = files.map((file) => {
+function outline(diff: Diff): string {
+  const lines = diff.files.map((file) => {
     const { added, removed } = tally([file])
     return `${JSON.stringify(file.path)} ${file.status} +${added} -${removed}`
   })
   const lead =
     "The change under review is too large for one agent. These are its files; read_file shows their new text."
-  return section(lead, listed("changed_files", lines, MOST_LISTED.files))
+  return section(lead, listed("changed_files", lines, mostOf("files", diff)))
 }
 
-function leftOut({ omitted }: Diff): string {
-  const lines = omitted.map(({ path, why }) => `${JSON.stringify(path)} ${why}`)
+function leftOut(diff: Diff): string {
+  const lines = diff.omitted.map(({ path, why }) => `${JSON.stringify(path)} ${why}`)
   const lead = "These files changed too. They are not shown, and not under review."
-  return section(lead, listed("left_out", lines, MOST_LISTED.omitted))
+  return section(lead, listed("left_out", lines, mostOf("omitted", diff)))
 }

@@ -1,5 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, statSync, utimesSync } from "node:fs"
 import { join, resolve } from "node:path"
+import { isArtifact } from "../repo/artifact-folder.ts"
 import { asInput, fieldsOf, git, gitBytes, nameOf, tryGit, withoutFilters } from "./git.ts"
 import { gitFolder } from "./repository.ts"
 import { scratchFolder } from "./scratch.ts"
@@ -35,7 +36,8 @@ export async function workingEntries(root: string, base: string): Promise<Entry[
     scratchIndex(root, scratch.path),
     gitBytes(root, ["ls-files", "-z", "--others", "--exclude-standard"]),
   ])
-  const untracked = fieldsOf(listed)
+  // What `--artifacts` wrote is nobody's change until somebody adds it to git.
+  const untracked = fieldsOf(listed).filter((path) => !(isArtifact(path) && path.endsWith(".md")))
   const nested = untracked.filter((path) => path.endsWith("/")).map((path) => path.slice(0, -1))
   const files = untracked.filter((path) => !path.endsWith("/"))
   const empty = await git(root, ["hash-object", "-w", "--stdin"], { env })

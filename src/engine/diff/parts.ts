@@ -1,9 +1,18 @@
+import type { Backend } from "../agents/backend.ts"
 import { linesOf } from "./lines.ts"
 import { type ChangedFile, type Diff, type Hunk, PART_BYTES } from "./schema.ts"
 
-/** A third of the context at four bytes a token, which leaves room to look things up. */
-export function partBytesFor(contextTokens: number | null | undefined): number {
-  return Math.min(PART_BYTES, Math.floor(((contextTokens ?? Infinity) * 4) / 3))
+const READERS = ["logic", "design", "spec", "fix-review", "verifier", "fixer"]
+const BYTES_PER_TOKEN = 4
+/** The tools, the system text and a role's instructions. */
+const FIXED_TOKENS = 5000
+const SMALLEST_PART = 2000
+
+/** A third of the smallest context that a part is sent to, which leaves room to look things up. */
+export function partBytesFor(backend: Pick<Backend, "describe"> | undefined, custom: readonly string[] = []): number {
+  const context = Math.min(...[...READERS, ...custom].map((role) => backend?.describe(role).contextTokens ?? Infinity))
+  const tokens = Math.min(context / 3, (context - FIXED_TOKENS) / 2)
+  return Math.max(SMALLEST_PART, Math.min(PART_BYTES, Math.floor(tokens * BYTES_PER_TOKEN)))
 }
 
 const LINE_OVERHEAD = 6

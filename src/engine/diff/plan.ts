@@ -1,10 +1,15 @@
+import type { Document } from "../run/target.ts"
 import type { Diff } from "./schema.ts"
 
 /** The plan that a change is held against, and its tasks. */
-export async function planAt(root: string, path: string | null): Promise<Pick<Diff, "plan" | "tasks">> {
+export async function planAt(
+  root: string,
+  path: string | null,
+  pinned?: Document[],
+): Promise<Pick<Diff, "plan" | "tasks">> {
   if (path === null) return { plan: [], tasks: [] }
   const [{ readPlan }, { outlineOf }] = await Promise.all([import("../plan/read.ts"), import("../plan/outline.ts")])
-  const { documents } = await readPlan(root, { kind: "plan", path, spec: null })
+  const documents = pinned ?? (await readPlan(root, { kind: "plan", path, spec: null })).documents
   const { tasks } = outlineOf(documents)
   const hasIds = new Set(tasks.map(({ id }) => id).filter(Boolean)).size === tasks.length
   return {

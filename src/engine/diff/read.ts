@@ -1,5 +1,5 @@
 import { UserError } from "../errors.ts"
-import type { Document, Snapshot } from "../run/target.ts"
+import type { DiffRef, Document, Snapshot } from "../run/target.ts"
 import { decodeText, isText } from "../text/decode.ts"
 import { sha256 } from "../text/hash.ts"
 import { readSides } from "./contents.ts"
@@ -7,6 +7,7 @@ import { type Entry, MODES, pathOf, type Side, sidesOf } from "./entries.ts"
 import { hunksBetween } from "./hunks.ts"
 import { omissionsByName, whyOmittedByText } from "./omit.ts"
 import type { ChangedFile, Diff, Hunk, Omission } from "./schema.ts"
+import { submodulesWithWork } from "./submodules.ts"
 
 const MAX_FILES = 5000
 
@@ -19,11 +20,16 @@ interface Pair {
 /** The hash covers what is reviewed and nothing else, so that staging or committing the work does not change it. */
 export async function snapshotOf(
   root: string,
+  ref: DiffRef,
   unsorted: readonly Entry[],
   about: Omit<Diff, "files" | "omitted">,
 ): Promise<Snapshot> {
   const entries = unsorted.toSorted((a, b) => (pathOf(a) < pathOf(b) ? -1 : 1))
-  const { pairs, omitted } = await readPairs(root, entries)
+  const { pairs, omitted } = await readPairs(root, ref, entries)
+  if (ref.head === null) {
+    const known = new Set(omitted.map(({ path }) => path))
+    for (const path of await submodulesWithWork(root)) if (!known.has(path)) omitted.push({ path, why: "submodule" })
+  }
   const hunks = await hunksBetween(pairs)
   const files = pairs.map(({ entry }, at) => changedFile(entry, hunks[at] ?? []))
   const documents = pairs.flatMap(({ entry: { after: side }, after: text }): Document[] =>
@@ -36,8 +42,12 @@ export async function snapshotOf(
   }
 }
 
-async function readPairs(root: string, entries: readonly Entry[]): Promise<{ pairs: Pair[]; omitted: Omission[] }> {
-  const reasons = await omissionsByName(root, entries)
+async function readPairs(
+  root: string,
+  ref: DiffRef,
+  entries: readonly Entry[],
+): Promise<{ pairs: Pair[]; omitted: Omission[] }> {
+  const reasons = await omissionsByName(root, ref, entries)
   const wanted = entries.filter((entry) => !reasons.has(entry))
   if (wanted.length > MAX_FILES) {
     throw new UserError(

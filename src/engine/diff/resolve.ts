@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs"
+import { resolve } from "node:path"
 import { UserError } from "../errors.ts"
 import type { DiffRef } from "../run/target.ts"
 import { count } from "../text/printable.ts"
@@ -89,6 +91,7 @@ async function requireCommit(root: string, name: string): Promise<string> {
 
 async function adviceOn(root: string, name: string): Promise<string> {
   if (await commitNamed(root, `origin/${name}`)) return `Did you mean origin/${name}?`
+  if (name && existsSync(resolve(root, name))) return "That is a path. diff takes a range; for a plan, add --plan."
   if (await isShallow(root)) return `This clone is shallow. ${DEEPEN}.`
   const length = /^HEAD[~^]/.test(name) ? Number(await ask(root, "rev-list", "--count", "HEAD", "--")) : 0
   return length > 0

@@ -17,6 +17,9 @@ export const ChangedFile = z.object({
 })
 export type ChangedFile = z.infer<typeof ChangedFile>
 
+export const WHY_SECRET = "may hold secrets"
+export const WHY_OWN = "a review's own output"
+
 export const Omission = z.object({ path: z.string(), why: z.string() })
 export type Omission = z.infer<typeof Omission>
 

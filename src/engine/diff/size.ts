@@ -22,5 +22,5 @@ export function whyEmpty(label: string, { files, omitted }: Diff): string | unde
   if (files.length > 0) return undefined
   return omitted.length > 0
     ? `There is nothing to review (${label}): every changed file is left out: ${listOmissions(omitted)}.`
-    : `There is nothing to review (${label}): no file has changed. Name a range, such as origin/main..HEAD, or HEAD^! for the last commit.`
+    : `There is nothing to review (${label}): no file has changed. Name a range: main..BRANCH for another branch, origin/main..HEAD for what is not pushed, or HEAD^! for the last commit.`
 }

@@ -13,35 +13,46 @@ import { readRange, whyUnfixable } from "./range.ts"
 import { snapshotOf } from "./read.ts"
 import { refuseEdit } from "./refuse-edit.ts"
 import { messagesBetween } from "./repository.ts"
-import { type Diff, NO_DIFF, PART_BYTES } from "./schema.ts"
+import { type Diff, NO_DIFF, PART_BYTES, WHY_OWN, WHY_SECRET } from "./schema.ts"
 import { depthOf, whyEmpty } from "./size.ts"
+
+const TAKEN_BACK = "The edits have left no change to review"
+const WAY_BACK = "If a fix did that and should not have, run `review-tui undo`."
 
 const diffOf = ({ diff }: Snapshot): Diff => diff ?? NO_DIFF
 
 /** `hidden` folders, such as that of the runs' own logs, are no part of the change even if they lie in the tree. */
-export function diffTarget(root: string, ref: DiffRef, hidden: readonly string[] = []): Target {
+export function diffTarget(root: string, ref: DiffRef, hidden: readonly string[] = [], partBytes = PART_BYTES): Target {
   let folder = root
+  let hadFiles = false
 
   async function read(): Promise<Snapshot> {
     const [range, messages, plan] = await Promise.all([
       readRange(root, ref),
       messagesBetween(root, ref.base, ref.head ?? "HEAD"),
-      planAt(root, ref.plan),
+      planAt(root, ref.plan, ref.passedPlan),
     ])
     folder = range.folder
     const isHidden = (entry: Entry): boolean => hidden.some((it) => join(root, pathOf(entry)).startsWith(`${it}/`))
     const entries = range.entries.filter((entry) => !isHidden(entry))
-    return snapshotOf(root, entries, { messages, ...plan, partBytes: ref.partBytes ?? PART_BYTES })
+    return snapshotOf(root, ref, entries, { messages, ...plan, partBytes })
   }
 
   return {
     read,
     folder: () => folder,
+    withheld: (snapshot) =>
+      diffOf(snapshot)
+        .omitted.filter(({ path, why }) => [WHY_SECRET, WHY_OWN].includes(why) && resolveInside(folder, path).ok)
+        .map(({ path }) => join(folder, path))
+        .filter(existsSync),
     depth: (snapshot) => depthOf(diffOf(snapshot)),
     // No reviewer has anything to say about an empty change, which would then pass.
     async check(snapshot) {
       const why = whyEmpty(ref.label, diffOf(snapshot)) && whyEmpty(ref.label, diffOf(await read()))
-      if (why) throw new UserError(why)
+      if (why)
+        throw new UserError(hadFiles ? `${TAKEN_BACK} (${ref.label}), so there is nothing to pass. ${WAY_BACK}` : why)
+      hadFiles = true
       return []
     },
     context: (snapshot) => contextOf(folder, diffOf(snapshot)),

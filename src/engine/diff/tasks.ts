@@ -1,5 +1,6 @@
 import type { Answer } from "../agents/answer.ts"
 import type { Claim } from "../findings/schema.ts"
+import { isAtLeast } from "../findings/severity.ts"
 import type { Run } from "../run/state.ts"
 import { oneLine } from "../text/printable.ts"
 import type { PlanTask } from "./schema.ts"
@@ -24,6 +25,16 @@ export function taskStandings(run: Run): TaskStanding[] {
   return (round?.snapshot.diff?.tasks ?? []).map((task) => standingOf(task, summary))
 }
 
+/** Silence on a task must not read as its being done. */
+export function unreportedTasks(run: Run): string | undefined {
+  const hasAnswered = Object.keys(run.answers).some((key) =>
+    key.startsWith(`r${run.rounds.at(-1)?.number}/review/spec`),
+  )
+  const ids = hasAnswered ? taskStandings(run).flatMap(({ id, status }) => (status === "unreported" ? id : [])) : []
+  if (ids.length === 0) return undefined
+  return `The spec reviewer did not say whether ${ids.length > 1 ? `tasks ${ids.join(", ")} are` : `task ${ids[0]} is`} done.`
+}
+
 function standingOf(task: PlanTask, summary: string): TaskStanding {
   const start = `(?:^[-\\s]*(?:(?:task|step) )?|\\btask )${RegExp.escape(task.id)}(?!\\w|\\.\\d)`
   const form = new RegExp(
@@ -40,11 +51,13 @@ function standingOf(task: PlanTask, summary: string): TaskStanding {
 
 /** A task that the summary calls unfinished must not pass for want of a finding. */
 export function unfiledGaps(tasks: readonly PlanTask[], { summary, findings }: Answer): Claim[] {
-  const isFiled = ({ id, title, path, line }: PlanTask): boolean => {
+  const isFiled = ({ id, title, path, line, status }: TaskStanding): boolean => {
     const named = new RegExp(`(^|\\b(task|step) )${RegExp.escape(id)}(?!\\w|\\.\\d)`, "i")
+    // A remark that would be skipped, or would not block, does not stand for a task that nothing carries out.
+    const weighty = findings.filter(({ severity }) => isAtLeast(severity, status === "missing" ? "major" : "minor"))
     const quotesIt = (claim: Claim): boolean =>
       claim.path === path && (claim.line === line || claim.quote.includes(title))
-    return findings.some((claim) => named.test(claim.title) || named.test(claim.problem) || quotesIt(claim))
+    return weighty.some((claim) => named.test(claim.title) || named.test(claim.problem) || quotesIt(claim))
   }
   return tasks
     .map((task) => standingOf(task, summary))

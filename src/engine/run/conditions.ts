@@ -1,3 +1,4 @@
+import { unreportedTasks } from "../diff/tasks.ts"
 import { worst } from "../findings/severity.ts"
 import { makeKey } from "./questions.ts"
 import { isBlocking, isUnresolved, lacksProof, lastRound, workflowOf } from "./select.ts"
@@ -52,5 +53,7 @@ function describeDecay({ lead, reports, severity }: Finding): string {
 /** What the user should know when weighing the result. */
 export function caveatsOf(run: Run): string[] {
   const coder = run.maker === "coder" ? run.answers[makeKey(run.makeAttempt)]?.summary.trim() : undefined
-  return [...run.caveats, lastRound(run)?.reminder, coder && `The coder said: ${coder}`].flatMap((text) => text || [])
+  return [...run.caveats, lastRound(run)?.reminder, unreportedTasks(run), coder && `The coder said: ${coder}`].flatMap(
+    (text) => text || [],
+  )
 }

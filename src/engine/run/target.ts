@@ -11,6 +11,10 @@ export type Depth = z.infer<typeof Depth>
 export const PlanRef = z.object({ kind: z.literal("plan"), path: z.string(), spec: z.string().nullable() })
 export type PlanRef = z.infer<typeof PlanRef>
 
+/** Decoded, with `\n` line ends and no byte-order mark. */
+export const Document = z.object({ path: z.string(), text: z.string() })
+export type Document = z.infer<typeof Document>
+
 export const DiffRef = z.object({
   kind: z.literal("diff"),
   /** The range in the user's words, such as `feature vs main`. */
@@ -26,17 +30,13 @@ export const DiffRef = z.object({
   setAside: z.array(z.string()).nullable(),
   /** The plan that it is held against. */
   plan: z.string().nullable(),
-  /** The most that one reviewer is given, where the model's context calls for less than the usual. */
-  partBytes: z.number().optional(),
+  /** The text of that plan which passed its review, where the file must not be read again. */
+  passedPlan: z.array(Document).optional(),
 })
 export type DiffRef = z.infer<typeof DiffRef>
 
 export const TargetRef = z.discriminatedUnion("kind", [PlanRef, DiffRef])
 export type TargetRef = z.infer<typeof TargetRef>
-
-/** Decoded, with `\n` line ends and no byte-order mark. */
-export const Document = z.object({ path: z.string(), text: z.string() })
-export type Document = z.infer<typeof Document>
 
 /** The target at one moment. For a single file, `sha256` is that of its bytes. */
 export const Snapshot = z.object({ sha256: z.string(), documents: z.array(Document), diff: Diff.optional() })
@@ -60,6 +60,8 @@ export interface Target {
   excerpt?(snapshot: Snapshot, focus: Focus): string | undefined
   /** Where agents read the repository, if not in its working tree. It follows the last `read`. */
   folder?(): string
+  /** Absolute paths that agents may not read, for what they hold and not for their names. */
+  withheld?(snapshot: Snapshot): string[]
   /** One spelling for each file, however an agent wrote its path. */
   canonical(path: string, snapshot: Snapshot): string
   /** The text of one of the target's own files as it was reviewed; undefined for any other file. */

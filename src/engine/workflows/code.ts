@@ -11,12 +11,21 @@ export const CODE_REVIEWERS = ["logic", "design", "spec"]
 
 const HOW_MANY: Record<Depth, number> = { light: 1, standard: 2, deep: 3 }
 
-const ALONE =
-  "No design reviewer takes part, so also report a broken convention, a second copy of existing code, a stated " +
-  "aim that the change misses, or changed behaviour without a test."
+/** What `logic` takes over from a reviewer that has no seat. */
+const STANDING_IN = {
+  design:
+    "No design reviewer takes part, so also report a breach of a written convention (`convention`) and a second copy " +
+    "of existing code (`duplication`). Each is `minor` unless you can name the failure that follows.",
+  spec:
+    "No reviewer of requirements takes part, so also report a stated aim that the change misses (`missing`), and " +
+    "under `tests` a test that was deleted or loosened to pass (`major`) or new behaviour that has none (`minor`).",
+}
+
+const WHOLE = "You are shown no hunks, only the list of changed files. Read the ones that each requirement depends on."
 
 export const code: Workflow = {
-  reviewers: (depth, run) => [...CODE_REVIEWERS.slice(0, HOW_MANY[depth]), ...(hasPlan(run) ? ["spec"] : [])],
+  reviewers: (depth) => CODE_REVIEWERS.slice(0, HOW_MANY[depth]),
+  required: (run) => (hasPlan(run) ? ["spec"] : []),
   seatsOf,
   impliedFindings: (role, answer, { diff }) => (role === "spec" ? unfiledGaps(diff?.tasks ?? [], answer) : []),
   blocksAt: "major",
@@ -38,16 +47,12 @@ function seatsOf(role: string, run: Run, roles: readonly string[]): Seat[] | und
   const tasks = role === "spec" ? taskList(diff.tasks) : ""
   // Whether a requirement is met cannot be told from a part, so `spec` takes the whole while others read the lines.
   if (role === "spec" && parts.length > 1 && roles.some((other) => other !== role && other !== "fix-review")) {
-    return [{ name: role, role, brief: tasks }]
+    return [{ name: role, role, brief: [WHOLE, tasks].filter(Boolean).join("\n\n") }]
   }
+  const takenOver = Object.entries(STANDING_IN).flatMap(([other, duty]) => (roles.includes(other) ? [] : duty))
   return parts.map((files, part) => {
     const share = `Review part ${part + 1} only; others have the rest. Read their files wherever yours depend on them.`
-    const brief = [
-      parts.length > 1 && share,
-      tasks,
-      role === "logic" && !roles.includes("design") && ALONE,
-      ...(role === "logic" ? focusOf(files) : []),
-    ]
+    const brief = [parts.length > 1 && share, tasks, ...(role === "logic" ? [...takenOver, ...focusOf(files)] : [])]
     const seat = { name: role, role, brief: brief.filter(Boolean).join("\n\n") }
     return parts.length > 1 ? { ...seat, name: `${role}-${part + 1}`, part } : seat
   })

@@ -9,6 +9,8 @@ import type { Depth, Snapshot } from "../run/target.ts"
 /** What sets one way of reviewing apart. The loop is the same for all. */
 export interface Workflow {
   reviewers(depth: Depth, run: Run): string[]
+  /** Those that take part even if `--reviewers` leaves them out. */
+  required?(run: Run): string[]
   /** The seats that a reviewer takes, where that is not one seat with no brief. */
   seatsOf?(role: string, run: Run, roles: readonly string[]): Seat[] | undefined
   /** Defects that an answer admits to and did not file. */

@@ -40,6 +40,28 @@ test("the focus fits the diff", async () => {
   expect(engine.asked("logic")[0].text.match(/Focus on \w+/g)).toEqual(["Focus on database", "Focus on UI"])
 })
 
+test("logic covers for the reviewers that have no seat", async () => {
+  await using engine = await branch({})
+  for (const depth of ["light", "standard", "deep"]) await engine.review({ depth })
+  expect(engine.asked("logic").map(({ text }) => text.match(/`duplication`|`tests`/g))).toEqual([
+    ["`duplication`", "`tests`"],
+    ["`tests`"],
+    null,
+  ])
+})
+
+test("agents cannot open a secret that only its text or its old name gives away", async () => {
+  const reads = ["deploy", "settings.txt", "src/invoice.ts"].map((path) => tool("read_file", { path }))
+  const logic = turns(reply([...reads, tool("search", { pattern: "hunter" })]), answer())
+  await using engine = await branch({ logic }, BUGS, { ".env": "KEY=hunter2\n" })
+  engine.repo.git("mv", ".env", "settings.txt")
+  engine.repo.write({ deploy: "-----BEGIN OPENSSH PRIVATE KEY-----\nhunter2\n" })
+  await engine.review()
+  const { results } = engine.asked("logic")[1]
+  expect(results).toContain("cents = 100")
+  expect(results).not.toContain("hunter2")
+})
+
 test("a large diff is split, every line is read, and one failed part is no pass", async () => {
   const files = { "a.ts": lines(6000, "alpha"), "b.ts": lines(3000, "beta") }
   const design = (call) => (call.text.includes("beta2999") ? reply(["Fine."], { stop: "end_turn" }) : answer())
@@ -97,7 +119,7 @@ test("a fix that takes the whole change back is no pass", async () => {
   await using engine = await branch(MENDS, files, before)
   expect(await engine.review({ fix: true })).toMatchObject({
     status: "error",
-    reason: expect.stringContaining("nothing"),
+    reason: expect.stringContaining("The edits have left no change"),
   })
   engine.repo.write({ "b.ts": "b\n" })
   expect((await engine.resume({ fix: true })).status).toBe("passed")
@@ -152,15 +174,11 @@ test("a kill between the commit and its record makes no second commit", async ()
   const { file } = findRun(engine.store, id)
   writeFileSync(file, readFileSync(file, "utf8").replace(/[^\n]*"type":"committed".*/s, ""))
   engine.repo.git("read-tree", "HEAD^")
-  expect((await engine.resume({ fix: true })).writes.map(({ commit }) => commit)).toEqual([made])
+  expect((await engine.resume({ fix: true })).commits).toEqual([made])
   expect([head(engine.repo), engine.repo.git("status", "--porcelain")]).toEqual([made, ""])
 })
 
 test("a stored run of code from format 1 still opens", () => {
   const { run } = loadRun(join(import.meta.dir, "../../fixtures/run-format-1-diff.jsonl"))
-  expect([outcomeOf(run).status, run.current.diff.files.length, run.writes[0].commit?.length]).toEqual([
-    "passed",
-    2,
-    40,
-  ])
+  expect([outcomeOf(run).status, run.current.diff.files.length, run.commits[0]?.length]).toEqual(["passed", 2, 40])
 })

@@ -24,5 +24,9 @@ test("the parts hold every line once, under its own number, and none is too larg
 })
 
 test("a small context makes smaller parts", () => {
-  expect([32_000, 200_000, null].map(partBytesFor)).toEqual([42_666, PART_BYTES, PART_BYTES])
+  const withSmall = (small) => (tokens) =>
+    partBytesFor({ describe: (role) => ({ contextTokens: role === small ? tokens : 1_000_000 }) }, ["house"])
+  for (const role of ["logic", "verifier", "house"]) {
+    expect([8000, 32_000, 200_000, null].map(withSmall(role))).toEqual([6000, 42_666, PART_BYTES, PART_BYTES])
+  }
 })

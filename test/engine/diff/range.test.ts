@@ -66,6 +66,14 @@ describe("an inferred range", () => {
     expect((await change(repo.root)).paths).toEqual([])
   })
 
+  test("is not misled by a main that lingers beside master", async () => {
+    await using repo = await onFeature("master")
+    repo.git("branch", "main", "master")
+    repo.git("branch", "-f", "master")
+    repo.commit({ "b.ts": "b\n" })
+    expect(await change(repo.root)).toMatchObject({ label: "feature vs master", paths: ["b.ts"] })
+  })
+
   test("follows the remote's own default, and a nearer develop", async () => {
     await using repo = await onFeature("release/live")
     repo.git("branch", "main", "feature")

@@ -18,6 +18,15 @@ test.each([
 })
 
 test("a gap that has its finding gets no second one", () => {
-  const filed = { title: "Task 12: nothing exports", problem: "", path: "a.ts", line: 1, quote: "" }
+  const filed = { severity: "major", title: "Task 12: nothing exports", problem: "", path: "a.ts", line: 1, quote: "" }
   expect(gaps("Task 12: missing\nTask 1: missing", [filed])).toEqual(["1 missing"])
+})
+
+test("a passing remark on a task does not stand for its gap", () => {
+  const remark = (severity) => [{ severity, title: "Task 1 is worded oddly", problem: "", path: "a.ts", quote: "" }]
+  expect([gaps("Task 1: missing", remark("minor")), gaps("Task 1: partial", remark("nit"))]).toEqual([
+    ["1 missing"],
+    ["1 partial"],
+  ])
+  expect(gaps("Task 1: partial", remark("minor"))).toEqual([])
 })

@@ -18,6 +18,7 @@ export function startRound(run: Run, workspace: Workspace): RunEvent {
   const { depth, reason } = depthOf(run, workspace)
   const roles = [
     ...(settings.reviewers ?? [...workflow.reviewers(depth, run), ...workspace.customReviewers.keys()]),
+    ...(workflow.required?.(run) ?? []),
     ...(workflow.reviewsFixes && unreviewedFix(run, run.rounds.length + 1).length > 0 ? ["fix-review"] : []),
   ].filter((role) => role !== "adversarial" || !hasAdapted(run, "drop-adversarial"))
   const seats = [...new Set(roles)].flatMap((role) => workflow.seatsOf?.(role, run, roles) ?? seatOf(role, depth))
