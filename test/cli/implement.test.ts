@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { runCli, runJson } from "../support/cli.ts"
 import { openEngine, PLAN } from "../support/engine.ts"
-import { answer, finding, fixer, reply, tool } from "../support/model-server.ts"
+import { answer, finding, fixer, reply, tool, turns } from "../support/model-server.ts"
 
 const edit = (path, old, text) => tool("propose_edit", { finding: "", path, old, new: text })
 const CODE = answer(edit("src/mail/queue.ts", "", "export const queue = []\n"), edit("src/invoice.ts", "100", "1000"))
@@ -57,7 +57,7 @@ test("a coder that failed is resumed from the repository, in the same worktree, 
   engine.repo.write({ "plan.md": `${PLAN}Drop the database.\n` })
   const resume = () => runCli(engine.repo, ["resume"], { env: engine.model.env })
   expect((await resume()).stdout).toContain(`The code is in ${failed.worktree}`)
-  expect(engine.model.asked("coder")[1].text).not.toContain("Drop the database")
+  for (const role of ["coder", "spec"]) expect(engine.model.asked(role).at(-1).text).not.toContain("Drop the database")
   rmSync(failed.worktree, { recursive: true })
   expect(await resume()).toMatchObject({ code: 2, stderr: expect.stringContaining("is gone") })
 })
@@ -81,4 +81,34 @@ test.each([
   await using engine = await openEngine()
   await engine.review()
   expect(await refusal(engine, ...args)).toContain(cause)
+})
+
+test("the coder can amend or rewrite a file that it has created", async () => {
+  await using engine = await openEngine({
+    coder: [
+      answer(
+        edit("a.ts", "", "one\n"),
+        edit("b.ts", "", "old\n"),
+        edit("./a.ts", "one", "two"),
+        edit("b.ts", "", "new\n"),
+      ),
+    ],
+  })
+  await engine.review()
+  const { worktree } = await implement(engine)
+  expect(["a.ts", "b.ts"].map((name) => readFileSync(join(worktree, name), "utf8"))).toEqual(["two\n", "new\n"])
+})
+
+test("the report names each edit that was refused and not made good", async () => {
+  await using engine = await openEngine({
+    coder: turns(
+      answer(edit("lib", "", "1\n"), edit("lib/a.ts", "", "2\n"), edit("src/invoice.ts", "absent", "1000")),
+      answer(edit("src/invoice.ts", "100", "1000")),
+    ),
+  })
+  await engine.review()
+  const { caveats } = await implement(engine)
+  expect(caveats.filter((text) => text.includes("could not be made"))).toEqual([
+    "The coder's last edit to lib/a.ts could not be made.",
+  ])
 })

@@ -91,7 +91,15 @@ function verdict(report: ReviewReport): Block[] {
     ...trendLines(report),
     ...(pause ? [[pause.advice + nextCost]] : []),
     ...(report.run === null ? [] : [[faint(totals(report))]]),
-    ...(report.worktree ? [["The code is in ", code(report.worktree), ". Nothing was pushed."]] : []),
+    ...(report.worktree
+      ? [
+          [
+            report.rounds.length > 0 ? "The code is in " : "Its worktree is ",
+            code(report.worktree),
+            ". Nothing was pushed.",
+          ],
+        ]
+      : []),
     ...(report.questions_file ? [["Write your answers in ", code(report.questions_file), " and resume."]] : []),
     ...next.map(({ why, command }) => [`${why}: `, code(command)]),
   ]

@@ -37,7 +37,9 @@ export function Result(size: Size): ReactElement {
   const lines = sections(
     hanging(`${style(inverse(bold(` ${verdict} `)))}  `, reason, width),
     run.settings.hasModel ? [] : paragraph(NO_MODEL, width, warning),
-    run.root === run.origin ? [] : paragraph(`The code is in ${run.root}. Nothing was pushed.`, width),
+    run.root === run.origin
+      ? []
+      : paragraph(`${run.making ? "Its worktree is" : "The code is in"} ${run.root}. Nothing was pushed.`, width),
     conditionLines(run, width),
     [
       dotted([
