@@ -16,8 +16,9 @@ export function repliesTo(questions: readonly Question[], answers: readonly stri
 }
 
 export function chosen({ question, options }: Question, given: string): string {
-  if (options.length === 0 || options.includes(given) || !/^\d+$/.test(given)) return given
-  const option = options[Number(given) - 1]
+  const number = /^(?:option |[#(])?(\d+)[.)]?$/i.exec(given.normalize("NFKC"))?.[1]
+  if (options.length === 0 || options.includes(given) || number === undefined) return given
+  const option = options[Number(number) - 1]
   if (option !== undefined) return option
   throw new UserError(`The answer ${given} is no option of "${question}". Give 1 to ${options.length}, or use words.`)
 }

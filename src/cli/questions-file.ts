@@ -1,12 +1,13 @@
 import { existsSync, readFileSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path"
 import type { Question } from "../engine/agents/answer.ts"
+import { UserError } from "../engine/errors.ts"
 import { writeAtomically } from "../engine/repo/atomic.ts"
 import type { CommandOf } from "../engine/run/commands.ts"
-import { waitingQuestions } from "../engine/run/questions.ts"
+import { questionsOf, waitingQuestions } from "../engine/run/questions.ts"
 import type { Run } from "../engine/run/state.ts"
 import { makePrivateDir, type Store } from "../engine/run/store.ts"
-import { decodeText } from "../engine/text/decode.ts"
+import { decodeText, isText } from "../engine/text/decode.ts"
 import { oneLine } from "../engine/text/printable.ts"
 import { chosen } from "./answers.ts"
 
@@ -19,20 +20,53 @@ function fileOf(store: Store, run: Run): string {
   return join(store.dir, "questions", `${run.id}.md`)
 }
 
-function sectionOf({ question, options }: Question, answer: string): string {
-  const list = options.map((option, index) => `${index + 1}. ${oneLine(option)}`).join("\n")
-  return [`## ${oneLine(question)}`, list, `Answer: ${answer}`].filter(Boolean).join("\n\n")
+function listOf(options: readonly string[]): string {
+  return options.map((option, index) => `${index + 1}. ${oneLine(option)}`).join("\n")
 }
 
-/** By question, as the file spells it. */
-function writtenAnswers(file: string): Map<string, string> {
-  const sections = existsSync(file) ? decodeText(readFileSync(file), file).split(/^## /m).slice(1) : []
-  return new Map(
-    sections.map((section) => [
-      oneLine(section.split("\n", 1)[0] ?? ""),
-      /\nAnswer:(.*)/is.exec(section)?.[1]?.trim() ?? "",
-    ]),
-  )
+function sectionOf({ question, options }: Question, answer: string): string {
+  return [`## ${oneLine(question)}`, listOf(options), `Answer: ${answer}`].filter(Boolean).join("\n\n")
+}
+
+const LABEL = /^[\s>*_-]*answer[\s*_]*[:：](?:[*_]+(?=\s|$))?/im
+
+/** Two spellings that differ only by what an editor or a formatter does have the same key. */
+function keyOf(text: string): string {
+  return oneLine(text)
+    .normalize("NFKC")
+    .replace(/[\s*_\\"'‘’“”]/g, "")
+}
+
+interface Written {
+  heading: string
+  /** What stands between the heading and the answer. */
+  body: string
+  answer: string
+}
+
+/** A heading that is no question, and has no answer of its own, is part of the answer above it. */
+function sectionsIn(text: string, asked: ReadonlySet<string>): Written[] {
+  const sections: Written[] = []
+  for (const part of text.split(/^##[^\S\n]/m).slice(1)) {
+    const heading = part.split("\n", 1)[0] ?? ""
+    const rest = part.slice(heading.length)
+    const label = LABEL.exec(rest)
+    const above = sections.at(-1)
+    if (above && !label && !asked.has(keyOf(heading))) above.answer = `${above.answer}\n${part}`.trim()
+    else {
+      const answer = label ? rest.slice(label.index + label[0].length).trim() : ""
+      sections.push({ heading, body: rest.slice(0, label?.index), answer })
+    }
+  }
+  return sections
+}
+
+function askedIn(run: Run): Set<string> {
+  return new Set(questionsOf(run, Object.keys(run.answers)).map(({ question }) => keyOf(question)))
+}
+
+function sectionFor({ question }: Question, sections: readonly Written[]): Written | undefined {
+  return sections.find(({ heading }) => keyOf(heading) === keyOf(question))
 }
 
 /** Lists the waiting questions in a file for the user to fill in, and gives its path. What they wrote there stays. */
@@ -43,8 +77,9 @@ export function saveQuestions(store: Store, run: Run): string | null {
     rmSync(file, { force: true })
     return null
   }
-  const written = writtenAnswers(file)
-  const sections = questions.map((asked) => sectionOf(asked, written.get(oneLine(asked.question)) ?? ""))
+  const bytes = existsSync(file) ? readFileSync(file) : undefined
+  const written = bytes && isText(bytes) ? sectionsIn(decodeText(bytes, file), askedIn(run)) : []
+  const sections = questions.map((asked) => sectionOf(asked, sectionFor(asked, written)?.answer ?? ""))
   makePrivateDir(dirname(file))
   writeAtomically(file, Buffer.from(`${[HEAD, ...sections].join("\n\n")}\n`))
   return file
@@ -55,10 +90,24 @@ export function questionsFileOf(store: Store, run: Run): string | null {
   return waitingQuestions(run).length > 0 && existsSync(file) ? file : null
 }
 
+/** Words that cannot be placed stop the resume, which would otherwise write the file anew without them. */
 export function repliesInFile(store: Store, run: Run): CommandOf<"reply">[] {
-  const written = writtenAnswers(fileOf(store, run))
+  const file = questionsFileOf(store, run)
+  if (!file) return []
+  const text = decodeText(readFileSync(file), file)
+  const known = askedIn(run)
+  const written = sectionsIn(text, known)
+  const stray = written.find(({ heading, answer }) => answer && !known.has(keyOf(heading)))
+  const refuse = (why: string): UserError => new UserError(`${file}: ${why}, or pass --answer.`)
+  if (stray) throw refuse(`"${oneLine(stray.heading)}" is no question of this run. Put the heading back as it was`)
+  if (written.length === 0 && keyOf(text.replace(HEAD, ""))) {
+    throw refuse("the questions' headings are gone. Empty the file and resume to get them back")
+  }
   return waitingQuestions(run).flatMap((asked) => {
-    const given = written.get(oneLine(asked.question))
-    return given ? [{ type: "reply", question: asked.question, answer: chosen(asked, given) }] : []
+    const { question, options } = asked
+    const own = sectionFor(asked, written)
+    if (own?.answer) return [{ type: "reply", question, answer: chosen(asked, own.answer) }]
+    if (!own || ["", keyOf(listOf(options))].includes(keyOf(own.body))) return []
+    throw refuse(`what you wrote under "${oneLine(question)}" is not read. Put it after "Answer:"`)
   })
 }

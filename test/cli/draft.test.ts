@@ -112,3 +112,48 @@ test("the log can be cut anywhere", async () => {
   expect([run.status, run.rounds.length]).toEqual(["passed", 2])
   await cutEverywhere(engine, run, settings, () => engine.repo.read("new.md"))
 }, 60_000)
+
+const amends = (old, text) => tool("propose_edit", { finding: "", path: "new.md", old, new: text })
+
+test.each([
+  ["in parts", [writes("new.md", "## Risks\nNone.\n")], `${PLAN}\n## Risks\nNone.\n`],
+  ["twice", [writes("new.md", "# Better\n\nDo it.\n")], "# Better\n\nDo it.\n"],
+  ["and then amended", [amends("by mail", "by post")], PLAN.replace("by mail", "by post")],
+])("a plan that is sent %s arrives as it was meant", async (_, more, expected) => {
+  await using engine = await openEngine({ author: [answer(writes("new.md"), ...more)] })
+  await draft(engine, "--out", "new.md")
+  expect(engine.repo.read("new.md")).toBe(expected)
+})
+
+async function answerInFile(engine, change) {
+  const { questions_file: file } = await draft(engine, "--out", "new.md")
+  const text = change(readFileSync(file, "utf8"))
+  writeFileSync(file, text)
+  const done = await runCli(engine.repo, ["resume"], { env: engine.model.env })
+  return { ...done, isKept: existsSync(file) && readFileSync(file, "utf8") === text }
+}
+const ASKS_ONCE = { author: [answer(asks("How often, café?")), answer(writes("new.md"))] }
+
+test.each([
+  ["in bold", (text) => text.replace(/^Answer: /m, "**Answer:** 2."), "Weekly"],
+  ["respaced", (text) => `${text.replaceAll(" ", "\u00a0").normalize("NFD")}２`, "Weekly"],
+  ["with a heading in it", (text) => `${text}Daily\n## But\nnot on Sundays`, "Daily But not on Sundays"],
+])("an answer %s is read", async (_, change, decided) => {
+  await using engine = await openEngine(ASKS_ONCE)
+  expect((await answerInFile(engine, change)).code).toBe(0)
+  expect(engine.repo.read("new.md")).toEndWith(`Decided: ${decided}\n`)
+})
+
+test.each([
+  ["without its label", (text) => text.replace(/^Answer: /m, "Daily"), 'after "Answer:"'],
+  ["as a tick", (text) => text.replace("2. Weekly", "2. [x] Weekly"), 'after "Answer:"'],
+  ["under a changed heading", (text) => `${text.replace("often", "rarely")}2`, "no question of this run"],
+  ["in place of the file", () => "Daily\n", "headings are gone"],
+])("an answer %s is refused, and kept", async (_, change, cause) => {
+  await using engine = await openEngine(ASKS_ONCE)
+  expect(await answerInFile(engine, change)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(cause),
+    isKept: true,
+  })
+})
