@@ -1,7 +1,7 @@
 import { diffLines } from "diff"
 import type { Run } from "../run/state.ts"
 import type { Document, Snapshot } from "../run/target.ts"
-import { oneLine } from "../text/printable.ts"
+import { oneLine, printable } from "../text/printable.ts"
 import { NOTE, userReport } from "./own-reports.ts"
 import type { Report } from "./schema.ts"
 
@@ -26,14 +26,26 @@ export function notesIn(run: Run, snapshot: Snapshot): { id: string; report: Rep
 }
 
 function additions(before: Document | undefined, after: Document): { path: string; line: number; text: string }[] {
+  const old = before?.text ?? ""
+  if (wordingOf(old) === wordingOf(after.text)) return []
+  const parts = diffLines(`${old}\n`, `${after.text}\n`, { ignoreWhitespace: true })
   let line = 1
-  return diffLines(`${before?.text ?? ""}\n`, `${after.text}\n`, { ignoreWhitespace: true }).flatMap((part) => {
+  return parts.flatMap((part, at) => {
     const start = line + (/^\s*\n/.exec(part.value)?.[0].split("\n").length ?? 1) - 1
     if (!part.removed) line += part.count
-    return part.added && /[\p{L}\p{N}]/u.test(part.value)
-      ? [{ path: after.path, line: start, text: part.value.trim() }]
-      : []
+    if (!part.added || !/[\p{L}\p{N}]/u.test(part.value)) return []
+    const replaced = parts[at - 1]
+    const isReformatted = replaced?.removed && wordingOf(replaced.value) === wordingOf(part.value)
+    return isReformatted ? [] : [{ path: after.path, line: start, text: part.value.trim() }]
   })
+}
+
+/** What is left when an editor or a formatter has had its way with wrapping, bullets, emphasis, tables and quotes. */
+function wordingOf(text: string): string {
+  return printable(text)
+    .normalize("NFKC")
+    .replace(/^[ >]*(?:[-+]|\d+[.)]) |^[ |:=-]+$/gm, "")
+    .replace(/[\s*_\\|#"'‘’“”\u200b]/g, "")
 }
 
 function titleOf(text: string): string {

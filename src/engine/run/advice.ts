@@ -1,3 +1,4 @@
+import { isNote } from "../findings/own-reports.ts"
 import type { PauseReason } from "./events.ts"
 import { blockingFindings } from "./select.ts"
 import type { Run } from "./state.ts"
@@ -16,6 +17,9 @@ const FIXED_ADVICE: Partial<Record<PauseReason, string>> = {
 export function recommendation(run: Run, reason: PauseReason): string {
   if (run.making && reason === "stuck")
     return `Go on to let the ${run.making.role} try again, or start anew with more detail.`
+  if (reason === "stuck" && blockingFindings(run).some(isNote)) {
+    return "What you wrote into the plan still counts as a blocker. If the plan agrees with it, mark it done with d in the TUI, or start a new review."
+  }
   const fixed = FIXED_ADVICE[reason]
   if (fixed) return fixed
   const trend = trendOf(run)
