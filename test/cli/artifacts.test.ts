@@ -49,3 +49,10 @@ test("report writes them for a run that is over, and a bad folder is refused bef
   await runCli(engine.repo, ["report", "--artifacts", "../out"])
   expect(engine.repo.read(`../out/review-run-${id}/report.md`)).toContain(QUEUE.input.title)
 })
+
+test("a round's files are never taken for the newest plan", async () => {
+  await using engine = await openEngine()
+  const options = { env: engine.model.env }
+  await runJson(engine.repo, ["plan.md", "--artifacts", "docs/plans"], options)
+  expect((await runJson(engine.repo, ["--latest"], options)).target.path).toBe("plan.md")
+})

@@ -1,6 +1,7 @@
 import { stat } from "node:fs/promises"
 import { basename, dirname, join } from "node:path"
 import { UserError } from "../errors.ts"
+import { isArtifact } from "../repo/artifact-folder.ts"
 import { listFiles } from "../repo/files.ts"
 import { pathFromRoot } from "../repo/root.ts"
 import { oneLine } from "../text/printable.ts"
@@ -21,7 +22,7 @@ const AGENT_FOLDERS = [".claude/plans", ".cursor/plans", ".agent", ".kiro/specs"
 
 /** The repository's plans and Claude Code's, newest first. A feature folder is listed once, by its main document. */
 export async function listPlans(root: string, home: string): Promise<ListedPlan[]> {
-  const files = [...new Set(await markdownOf(root))].filter((file) => !NOT_PLANS.test(pathFromRoot(root, file)))
+  const files = [...new Set(await markdownOf(root))].filter((file) => mayBePlan(pathFromRoot(root, file)))
   const ours = [...Map.groupBy(files, dirname)].flatMap(([folder, siblings]) => plansAmong(root, folder, siblings))
   const claudes = (await markdownIn(join(home, ".claude", "plans"))).filter(
     (file) => !ours.some(([main]) => main === file),
@@ -29,6 +30,10 @@ export async function listPlans(root: string, home: string): Promise<ListedPlan[
   const plans: ListedPlan[] = []
   for (const documents of [...ours, ...claudes.map((file) => [file])]) plans.push(...(await describe(root, documents)))
   return plans.sort((a, b) => b.modified - a.modified || a.path.localeCompare(b.path))
+}
+
+function mayBePlan(path: string): boolean {
+  return !NOT_PLANS.test(path) && !isArtifact(path)
 }
 
 async function markdownOf(root: string): Promise<string[]> {
