@@ -101,3 +101,10 @@ test.skipIf(process.platform !== "linux")(
     expect(["allowed", "refused"].map((name) => existsSync(join(app.repo.root, name)))).toEqual([true, false])
   },
 )
+
+test("before anything is written, no key is offered that needs a text", async () => {
+  await using app = await openReview({ author: [answer()] }, { args: ["draft", "Resize photos", "--out", "new.md"] })
+  await app.see("wrote nothing", "c continue  x end")
+  app.press("e")
+  await app.see("nothing to edit")
+})

@@ -1,6 +1,6 @@
 import type { Question } from "../../engine/agents/answer.ts"
 import type { Edit } from "../../engine/run/events.ts"
-import { continuation } from "../../engine/run/interpret.ts"
+import { continuation, refusalOf } from "../../engine/run/interpret.ts"
 import { outcomeOf } from "../../engine/run/outcome.ts"
 import { workflowOf } from "../../engine/run/select.ts"
 import { bestRound } from "../../engine/run/trend.ts"
@@ -30,6 +30,15 @@ function questionOf({ prompt }: View): Question {
 function continueHint({ run, prompt }: View): string {
   if (prompt?.kind !== "pause" || prompt.reason !== "spend-limit") return "continue"
   return `continue up to ${dollars(continuation(run, prompt.reason).maxCost)}`
+}
+
+function editByHand(rank: number): Binding {
+  return {
+    keys: ["e"],
+    help: "Edit by hand",
+    hint: { rank, text: ({ run }) => (run.making ? undefined : "edit") },
+    act: ({ run }) => (run.making ? `The ${run.making.role} has written nothing to edit.` : { effect: "edit" }),
+  }
 }
 
 export const APPROVAL = on("approval", [
@@ -101,24 +110,27 @@ export const QUESTION = on("question", [
   {
     keys: ["x"],
     help: "Call off the fix and return to triage",
-    hint: { rank: 3, text: "call off" },
+    hint: { rank: 3, text: ({ run }) => (run.making ? undefined : "call off") },
     act: () => ({ send: { type: "cancel-fix" } }),
   },
 ])
 
 export const PAUSE = on("pause", [
   { keys: ["c"], help: "Continue", hint: { rank: 0, text: continueHint }, act: () => ({ send: { type: "continue" } }) },
-  { keys: ["e"], help: "Edit by hand", hint: { rank: 1, text: "edit" }, act: () => ({ effect: "edit" }) },
+  editByHand(1),
   {
     keys: ["b"],
     help: "Go back to the best round's text",
-    hint: { rank: 1, text: ({ run }) => `back to round ${bestRound(run) ?? 1}` },
+    hint: {
+      rank: 1,
+      text: ({ run }) => (refusalOf(run, { type: "restore" }) ? undefined : `back to round ${bestRound(run)}`),
+    },
     act: () => ({ send: { type: "restore" } }),
   },
   {
     keys: ["D"],
     help: "After a debate's NO-GO, draft the plan afresh",
-    hint: { rank: 1, text: ({ run }) => (workflowOf(run).givesGo ? "draft afresh" : undefined) },
+    hint: { rank: 1, text: ({ run }) => (refusalOf(run, { type: "redraft" }) ? undefined : "draft afresh") },
     act: () => ({ send: { type: "redraft" } }),
   },
   { keys: ["x"], help: "End the run", hint: { rank: 1, text: "end" }, act: () => ({ send: { type: "end" } }) },
@@ -149,5 +161,5 @@ export const RESULT = on("result", [
     act: () => ({ send: { type: "sign-off" } }),
   },
   ADD_FINDING,
-  { keys: ["e"], help: "Edit by hand", hint: { rank: 4, text: "edit" }, act: () => ({ effect: "edit" }) },
+  editByHand(4),
 ])
