@@ -108,3 +108,34 @@ test.each([".bun/install/cache/.bunx-1000/@/src/review-tui.tgz", ".npm/_npx/0a1b
     expect(existsSync(join(lasting, "zod/index.js"))).toBe(true)
   },
 )
+
+const BY_HAND =
+  '{\n  "hooks": {\n    "PreToolUse": [\n      { "hooks": [{ "command": "guard s3cret" }] }\n    ]\n  }\n}\n'
+
+test.each([
+  BY_HAND,
+  BY_HAND.replaceAll("\n", "\r\n"),
+  JSON.stringify(JSON.parse(BY_HAND)),
+  '{\n  "hooks": { "Stop": [] },\n  "hooks": { "Stop": [] },\n  "env": { "KEY": "s3cret" }\n}',
+])("setup neither shows nor lays out anew what else is in %j", async (text) => {
+  await using repo = await makeRepo()
+  repo.write({ [SETTINGS]: text, [STATE]: text })
+  const added = await runCli(repo, ["setup", "claude", "--yes"])
+  expect(JSON.parse(repo.read(SETTINGS)).hooks.PreToolUse.at(-1).matcher).toBe("ExitPlanMode")
+  expect(JSON.parse(repo.read(STATE)).mcpServers["review-tui"].type).toBe("stdio")
+  const removed = await runCli(repo, ["setup", "claude", "--remove", "--yes"])
+  expect(added.stdout + removed.stdout).not.toContain("s3cret")
+  expect([repo.read(SETTINGS), repo.read(STATE)]).toEqual([text, text])
+})
+
+test("variables that the user gave the entries outlast a move of the program", async () => {
+  await using repo = await makeRepo()
+  const hooks = [{ type: "command", command: "A='b c' /old/review-tui hook" }]
+  repo.write({
+    [SETTINGS]: pretty({ hooks: { PreToolUse: [{ matcher: "ExitPlanMode", hooks }] } }),
+    [STATE]: '{\n  "mcpServers": {\n    "review-tui": {\n      "command": "old",\n      "env": { "K": "s3cret" }\n}}}',
+  })
+  expect((await runCli(repo, ["setup", "claude", "--yes"])).stdout).not.toContain("s3cret")
+  expect(repo.read(SETTINGS)).toMatch(/"A='b c' .*main\.ts hook"/)
+  expect(JSON.parse(repo.read(STATE)).mcpServers["review-tui"].env).toEqual({ K: "s3cret" })
+})

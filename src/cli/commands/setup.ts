@@ -1,9 +1,9 @@
-import { structuredPatch } from "diff"
 import { UserError } from "../../engine/errors.ts"
 import { oneLine, printable } from "../../engine/text/printable.ts"
 import { claudeFiles } from "../../integrations/setup/claude.ts"
 import { codexFiles } from "../../integrations/setup/codex.ts"
 import { install, installationOf } from "../../integrations/setup/installation.ts"
+import { previewOf } from "../../integrations/setup/preview.ts"
 import { apply, type Change, changeOf } from "../../integrations/setup/settings-file.ts"
 import type { Invocation } from "../commands.ts"
 import { print } from "../output.ts"
@@ -57,16 +57,10 @@ export async function run(invocation: Invocation): Promise<number> {
   return 0
 }
 
-/** Without context, since the lines around may hold another server's key. */
-function describe({ path, before, after }: Change, colour: boolean): string {
+function describe(change: Change, colour: boolean): string {
   const paint = (line: string): string => (colour ? `\x1b[${COLOURS[line.charAt(0)] ?? 2}m${line}\x1b[0m` : line)
-  const hunks = structuredPatch("", "", before, after, "", "", { context: 0 }).hunks.flatMap(({ oldStart, lines }) => [
-    ...(before === "" ? [] : [`@@ line ${oldStart}`]),
-    ...lines.filter((line) => !line.startsWith("\\")),
-  ])
-  return [`${oneLine(path)}${before === "" ? " (new)" : ""}`, ...hunks.map((line) => paint(printable(line))), ""].join(
-    "\n",
-  )
+  const title = `${oneLine(change.path)}${change.before === "" ? " (new)" : ""}`
+  return [title, ...previewOf(change).map((line) => paint(printable(line))), ""].join("\n")
 }
 
 async function isConfirmed(): Promise<boolean> {

@@ -63,8 +63,10 @@ function withHook(text: string, command: string[]): string {
     return setJson(text, ["hooks", "PreToolUse", -1], { matcher: PLAN_TOOL, hooks: [hook] })
   }
   const ownFlags = /^.* hook( .*)?$/.exec(String(found.hook.command))?.[1] ?? ""
-  if (found.hook.command === line + ownFlags) return text
-  return setJson(setJson(text, [...found.path, "command"], line + ownFlags), [...found.path, "statusMessage"], STATUS)
+  const ownVariables = /^(?:\w+=(?:'[^']*'|"[^"]*"|[^\s'"])* +)*/.exec(String(found.hook.command))?.[0] ?? ""
+  const wanted = ownVariables + line + ownFlags
+  if (found.hook.command === wanted) return text
+  return setJson(setJson(text, [...found.path, "command"], wanted), [...found.path, "statusMessage"], STATUS)
 }
 
 function withoutHook(text: string): string {
@@ -83,5 +85,9 @@ function withServer(text: string, command: string[] | undefined): string {
   if (!command)
     return present ? setJson(text, path.slice(0, Object.keys(mcpServers).length > 1 ? 2 : 1), undefined) : text
   const wanted = { ...present, type: "stdio", ...serverArguments(command, present?.args) }
-  return Bun.deepEquals(present, wanted) ? text : setJson(text, path, wanted)
+  if (!present) return setJson(text, path, wanted)
+  return Object.entries(wanted).reduce(
+    (edited, [key, value]) => (Bun.deepEquals(present[key], value) ? edited : setJson(edited, [...path, key], value)),
+    text,
+  )
 }

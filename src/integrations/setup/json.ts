@@ -1,4 +1,4 @@
-import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser"
+import { type JSONPath, type Node, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser"
 import type { z } from "zod"
 import { lineAt } from "../../engine/text/lines.ts"
 
@@ -13,10 +13,75 @@ export function readJson<Value>(text: string, schema: z.ZodType<Value>): Value {
   return data
 }
 
-/** Sets or, with undefined, removes one value. The rest keeps its order and its layout. */
+/**
+ * Sets or, with undefined, removes one value; -1 appends to a list. No other byte changes,
+ * which the parser's own `modify` does not promise: it lays out the neighbouring entries anew.
+ */
 export function setJson(text: string, path: JSONPath, value: unknown): string {
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  "
-  const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length }
-  const start = text.trim() === "" ? "{}\n" : text
-  return applyEdits(start, modify(start, path, value, { formattingOptions }))
+  const source = text.trim() === "" ? "{}\n" : text
+  let node = parseTree(source, [], { allowTrailingComma: true })
+  for (const [depth, step] of path.entries()) {
+    if (!node) break
+    // Of two equal keys, readers take the last.
+    const member =
+      typeof step === "number"
+        ? node.children?.[step]
+        : node.children?.findLast(({ children }) => children?.[0]?.value === step)
+    if (!member) return value === undefined ? text : append(source, node, step, nest(path.slice(depth + 1), value))
+    if (value === undefined && depth === path.length - 1) return remove(source, node, member)
+    node = member.type === "property" ? member.children?.[1] : member
+  }
+  if (!node) throw new Error("it holds no JSON value")
+  return splice(source, node.offset, endOf(node), written(source, value, marginOf(source, node)))
+}
+
+function nest(path: JSONPath, value: unknown): unknown {
+  return path.reduceRight((inner, step) => (typeof step === "number" ? [inner] : { [step]: inner }), value)
+}
+
+function append(text: string, parent: Node, step: string | number, value: unknown): string {
+  const last = parent.children?.at(-1)
+  const outer = marginOf(text, parent)
+  const lastMargin = last && /[\r\n]/.test(text.slice(parent.offset, last.offset)) ? marginOf(text, last) : ""
+  const margin = last ? lastMargin : outer + indentOf(text)
+  const key = typeof step === "string" ? `${JSON.stringify(step)}: ` : ""
+  const member = margin + key + written(text, value, margin)
+  if (last) return splice(text, endOf(last), endOf(last), `,${member}`)
+  return splice(text, parent.offset + 1, parent.offset + 1, member + outer)
+}
+
+function remove(text: string, parent: Node, member: Node): string {
+  const members = parent.children ?? []
+  const [before, after] = [-1, 1].map((side) => members[members.indexOf(member) + side])
+  // Comments between the members are the user's.
+  const comments = (from: number, to: number): string => {
+    const gap = text.slice(from, to).replace(/^(\s*),|,\s*$/, "$1")
+    return gap.trim() === "" ? "" : gap
+  }
+  if (before) return splice(text, endOf(before), endOf(member), comments(endOf(before), member.offset))
+  if (after) return splice(text, member.offset, after.offset, comments(endOf(member), after.offset).trimStart())
+  const [start, end] = [parent.offset + 1, endOf(parent) - 1]
+  return splice(text, start, end, comments(start, member.offset) + comments(endOf(member), end))
+}
+
+/** `margin` is a line end and an indentation. Without one, the value stays on its line. */
+function written(text: string, value: unknown, margin: string): string {
+  return margin ? JSON.stringify(value, null, indentOf(text)).replaceAll("\n", margin) : JSON.stringify(value)
+}
+
+function marginOf(text: string, { offset }: Node): string {
+  const line = text.slice(text.lastIndexOf("\n", offset) + 1, offset)
+  return (text.includes("\r\n") ? "\r\n" : "\n") + (/^[ \t]*/.exec(line)?.[0] ?? "")
+}
+
+function indentOf(text: string): string {
+  return /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  "
+}
+
+function endOf({ offset, length }: Node): number {
+  return offset + length
+}
+
+function splice(text: string, start: number, end: number, inserted: string): string {
+  return text.slice(0, start) + inserted + text.slice(end)
 }
