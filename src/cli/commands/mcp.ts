@@ -15,7 +15,14 @@ export async function run(invocation: Invocation): Promise<number> {
   const { cwd, env, flags } = invocation
   const conversations = new Conversations(env)
   const attendants = new Attendants(conversations, !flags["no-tmux"])
-  const host = { cwd, root: storeOf(invocation).root, options: optionsOf(invocation), conversations, attendants }
+  const host = {
+    cwd,
+    root: storeOf(invocation).root,
+    options: optionsOf(invocation),
+    conversations,
+    attendants,
+    own: new Set<string>(),
+  }
   if (process.stdin.isTTY)
     note('This is a server for coding agents. "review-tui setup claude" or "codex" connects one.')
 

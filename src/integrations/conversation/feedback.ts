@@ -54,7 +54,9 @@ export function failed(reason: string): Result {
 
 export function outOfRounds({ rounds }: Conversation): Result {
   const reason = `${count(rounds, "round")} ended with blocking findings, and this version was not reviewed`
-  return withoutVerdict("paused", reason, "Do not submit it again: show the user what is open, and let them decide.")
+  const next =
+    'Do not submit it again unasked: show the user what is open, and let them decide. They can allow another round by having "review-tui inbox" open when you submit.'
+  return withoutVerdict("paused", reason, next)
 }
 
 function nextStep(status: Result["status"], run: Run, { request }: Conversation): string {

@@ -33,6 +33,11 @@ export function reviewAgain(conversation: Conversation): Conversation {
   return withRequest(conversation, { stage: "review", result: null })
 }
 
+export function hearAnswer(conversation: Conversation): Conversation {
+  const { answer } = conversation.request
+  return answer ? withRequest(conversation, { answer: { ...answer, heard: true } }) : conversation
+}
+
 export function deliver(conversation: Conversation): Conversation {
   const { stage, result, delivered } = conversation.request
   if (stage !== "done" || delivered) return conversation

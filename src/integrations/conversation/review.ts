@@ -26,7 +26,7 @@ export async function takeReview(
   const lock = tryLock(conversations.home, `review:${seen.id}`)
   if (!lock) return undefined
   function isWanted(): boolean {
-    const request = conversations.find(seen.id)?.request
+    const request = conversations.peek(seen.id)?.request
     return request?.turn === seen.request.turn && request.stage === seen.request.stage
   }
 

@@ -74,7 +74,8 @@ export const Request = z.object({
   /** The last version that differed. */
   previous: z.array(Document),
   stage: Stage,
-  answer: z.object({ accepted: z.boolean(), note: z.string() }).nullable(),
+  /** `heard` once the caller has been told of it, which for a review is before the result. */
+  answer: z.object({ accepted: z.boolean(), note: z.string(), heard: z.boolean().optional() }).nullable(),
   result: Result.nullable(),
   /** The caller has been told how it ended. Until then, submitting it again only picks it up. */
   delivered: z.boolean(),

@@ -94,14 +94,16 @@ export class Conversations {
   }
 
   /** A damaged file is reported to its own caller, and must not stop the others. */
+  peek(id: string): Conversation | undefined {
+    try {
+      return this.find(id)
+    } catch {
+      return undefined
+    }
+  }
+
   private readable(ids: string[]): Conversation[] {
-    return ids.flatMap((id) => {
-      try {
-        return this.find(id) ?? []
-      } catch {
-        return []
-      }
-    })
+    return ids.flatMap((id) => this.peek(id) ?? [])
   }
 
   private fileOf(id: string): string {
@@ -128,6 +130,6 @@ function parse(file: string): Conversation {
   } catch (error) {
     if (error instanceof UserError) throw error
     const why = error instanceof z.ZodError ? "it is not a conversation" : messageOf(error)
-    throw new UserError(`The conversation ${file} is damaged (${why}). It was left as it is; start a new one.`)
+    throw new UserError(`The conversation ${file} is damaged (${why}). It was left as it is. Delete it to start anew.`)
   }
 }

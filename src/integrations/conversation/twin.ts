@@ -15,13 +15,16 @@ export function copyTwinRun(
   basis: Basis,
 ): string | undefined {
   if (basis.message > 0) return undefined
+  // The other's messages won it a verdict on this very text, which stands.
+  const isSame = (other: Basis | undefined): boolean => other?.text === basis.text && other.world === basis.world
   const twin = conversations
     .recent()
     .find(
       (other) =>
         other.id !== id &&
         other.root === store.root &&
-        Bun.deepEquals([other.run?.target, other.run?.basis], [request.target, basis]),
+        isSame(other.run?.basis) &&
+        Bun.deepEquals(other.run?.target, request.target),
     )
   const original = storedRuns(store).find((stored) => stored.id === twin?.run?.id)
   if (!original) return undefined

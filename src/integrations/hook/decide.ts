@@ -3,13 +3,15 @@ import { openTarget } from "../../engine/run/open-target.ts"
 import { openStore, shortHash } from "../../engine/run/store.ts"
 import { count } from "../../engine/text/printable.ts"
 import { attend } from "../conversation/attend.ts"
+import { isAnotherPlan } from "../conversation/forerunner.ts"
 import { deliver, leaveUndecided, startAfresh } from "../conversation/moves.ts"
+import { isOutdated } from "../conversation/outdated.ts"
 import { type Conversation, isOutOfRounds, isPass, type Options } from "../conversation/schema.ts"
 import type { Conversations } from "../conversation/store.ts"
 import { submit } from "../conversation/submit.ts"
 import { type HookEvent, type PlanInput, planInputOf } from "./event.ts"
 import type { Decision } from "./output.ts"
-import { isAnotherPlan, isSameText, planOf } from "./plan.ts"
+import { isSameText, planOf } from "./plan.ts"
 
 export interface HookHost {
   conversations: Conversations
@@ -46,6 +48,8 @@ export async function decide(event: HookEvent, host: HookHost): Promise<Decision
       : now,
   )
   if (ended.request.turn !== filed.request.turn) return { kind: "ask", why: "A newer plan has replaced this one." }
+  if (ended.request.answer?.accepted !== false && (await isOutdated(ended)))
+    return { kind: "ask", why: "This plan is not reviewed or approved. Its file has changed since it was read." }
   return decisionOf(ended, input)
 }
 

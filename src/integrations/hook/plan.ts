@@ -26,11 +26,3 @@ export async function planOf(input: PlanInput, store: Store, cwd: string, id: st
   writeAtomically(working, Buffer.from(plan), 0o600)
   return resolvePlan(working, where)
 }
-
-/** A session keeps one plan file from task to task, so only the text can tell another plan from a revision. */
-export function isAnotherPlan(before: string, now: string): boolean {
-  const linesOf = (text: string): Set<string> => new Set(text.match(/\S.*\S/g))
-  const [old, fresh] = [linesOf(before), linesOf(now)]
-  const hasSameTitle = old.values().next().value === fresh.values().next().value
-  return old.intersection(fresh).size < Math.min(old.size, fresh.size) * (hasSameTitle ? 0.2 : 0.4)
-}

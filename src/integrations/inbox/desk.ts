@@ -46,7 +46,7 @@ export class Desk {
 
   /** Acts on a request as the user saw it, and not on one that has replaced it since. */
   move(seen: Conversation, change: (present: Conversation) => Conversation): void {
-    this.conversations.advance(seen, change)
+    if (this.conversations.peek(seen.id)) this.conversations.advance(seen, change)
     this.look()
   }
 
@@ -68,7 +68,7 @@ export class Desk {
     const before = this.state.entries
     if (entries.length === before.length && entries.every((entry, at) => isSame(entry, before[at]))) return
     const ended = before
-      .flatMap(({ conversation }) => this.conversations.find(conversation.id) ?? [])
+      .flatMap(({ conversation }) => this.conversations.peek(conversation.id) ?? [])
       .filter(({ request }) => request.stage === "done")
     this.state = { entries, ended: [...ended, ...this.state.ended].slice(0, MOST_ENDED) }
     for (const listener of this.listeners) listener()

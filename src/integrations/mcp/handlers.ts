@@ -1,12 +1,13 @@
 import { UserError } from "../../engine/errors.ts"
 import { withoutVerdict } from "../conversation/feedback.ts"
-import { deliver, settle } from "../conversation/moves.ts"
+import { deliver, hearAnswer, settle } from "../conversation/moves.ts"
+import { isOutdated } from "../conversation/outdated.ts"
 import { callerOf, isPresent } from "../conversation/presence.ts"
 import { type Conversation, type Options, withTurn } from "../conversation/schema.ts"
 import type { Conversations } from "../conversation/store.ts"
 import { submit } from "../conversation/submit.ts"
 import type { Attendants, Call } from "./attendants.ts"
-import { autoReply, isOutdated, manualReply, type Reply, readReply } from "./replies.ts"
+import { autoReply, manualReply, type Reply, readReply } from "./replies.ts"
 import { subjectOf } from "./target.ts"
 import type { ConversationInput, ReadInput, RequestInput } from "./tools.ts"
 
@@ -16,6 +17,8 @@ export interface Host {
   options: Options
   conversations: Conversations
   attendants: Attendants
+  /** The conversations that this server's client has submitted to. */
+  own: Set<string>
 }
 
 const CANCELLED = withoutVerdict(
@@ -25,7 +28,7 @@ const CANCELLED = withoutVerdict(
 )
 
 export async function request(host: Host, input: RequestInput, call: Call, agent: string): Promise<Reply> {
-  const { conversations, attendants, root, options } = host
+  const { conversations, attendants, root, options, own } = host
   const { type } = input
   const earlier = input.conversation_id ? ownConversation(host, input.conversation_id) : undefined
   const subject = await subjectOf(input, host, earlier?.request)
@@ -34,8 +37,9 @@ export async function request(host: Host, input: RequestInput, call: Call, agent
   const filed = await submit(
     conversations,
     { id: earlier?.id, root, agent, type, mode, description, options, ...subject },
-    (id) => attendants.has(id) || !isPresent(conversations.home, callerOf(id)),
+    { isOwn: (id) => own.has(id), isFree: (id) => attendants.has(id) || !isPresent(conversations.home, callerOf(id)) },
   )
+  own.add(filed.id)
   const isReplaced = (now: Conversation): boolean => now.request.turn !== filed.request.turn
   const isAnswered = (now: Conversation): boolean => mode === "manual" && now.request.answer !== null
   function withdraw(): void {
@@ -55,6 +59,8 @@ export async function request(host: Host, input: RequestInput, call: Call, agent
   const outdated = await isOutdated(seen)
   // An accepted review's result is fetched with `conversation_read`.
   if (mode === "auto" || seen.request.result === null) markDelivered(host, seen, call)
+  if (isAnswered(seen) && reachesCaller(host, call))
+    conversations.update(filed.id, (now) => (isReplaced(now) ? now : hearAnswer(now)))
   return (mode === "auto" ? autoReply : manualReply)(seen, outdated)
 }
 
@@ -84,8 +90,12 @@ function ownConversation({ conversations, root }: Host, id: string): Conversatio
   )
 }
 
-function markDelivered({ conversations, attendants }: Host, seen: Conversation, call: Call): void {
-  if (!call.signal.aborted && !attendants.isClosing) conversations.advance(seen, deliver)
+function reachesCaller({ attendants }: Host, call: Call): boolean {
+  return !call.signal.aborted && !attendants.isClosing
+}
+
+function markDelivered(host: Host, seen: Conversation, call: Call): void {
+  if (reachesCaller(host, call)) host.conversations.advance(seen, deliver)
 }
 
 /** A lost connection aborts a call too, with an error for its reason, and that withdraws nothing. */

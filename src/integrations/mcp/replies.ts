@@ -1,4 +1,3 @@
-import { openTarget } from "../../engine/run/open-target.ts"
 import { withoutVerdict } from "../conversation/feedback.ts"
 import { type Conversation, isPass, type Result } from "../conversation/schema.ts"
 
@@ -13,16 +12,6 @@ interface Standing {
 const ASKING = 'The user has not answered yet. Ask them to open "review-tui inbox", then wait with conversation_read.'
 const REVIEWING = "The review goes on. Call conversation_read with this conversation_id to wait for its result."
 const OUTDATED = withoutVerdict("paused", "The text has changed since it was read", "Submit it again.")
-
-/** A yes holds only for the text that it was given to. */
-export async function isOutdated({ root, request }: Conversation): Promise<boolean> {
-  const isYes = isPass(request.result) || (request.type === "plan_approval" && request.answer?.accepted)
-  if (!isYes) return false
-  const now = await openTarget(root, request.target)
-    .then((target) => target.read())
-    .catch(() => undefined)
-  return now?.sha256 !== request.sha256
-}
 
 function standingOf({ request: { stage, result, answer } }: Conversation, outdated: boolean): Standing {
   const open = (status: Standing["status"], feedback: string): Standing => ({ review_approved: null, status, feedback })

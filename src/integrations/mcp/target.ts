@@ -3,7 +3,7 @@ import { UserError } from "../../engine/errors.ts"
 import { resolvePlan } from "../../engine/plan/resolve.ts"
 import { isSecret } from "../../engine/repo/secrets.ts"
 import type { DiffRef, PlanRef } from "../../engine/run/target.ts"
-import type { Request } from "../conversation/schema.ts"
+import { isPass, type Request } from "../conversation/schema.ts"
 import type { RequestInput } from "./tools.ts"
 
 type Subject = Pick<Request, "target" | "range">
@@ -14,7 +14,7 @@ interface Where {
 }
 
 /** What a call is about. A resubmission that names nothing means what it named before. */
-export async function subjectOf(input: RequestInput, where: Where, earlier: Subject | undefined): Promise<Subject> {
+export async function subjectOf(input: RequestInput, where: Where, earlier: Request | undefined): Promise<Subject> {
   if (input.type === "code_review") return codeOf(input, where, earlier)
   const before = earlier?.target
   const path = input.plan_path || (before?.kind === "plan" ? resolve(where.root, before.path) : undefined)
@@ -28,16 +28,27 @@ async function planAt(path: string, where: Where): Promise<PlanRef> {
   return resolvePlan(path, { ...where, spec: null })
 }
 
-async function codeOf({ ref, plan_path }: RequestInput, where: Where, earlier: Subject | undefined): Promise<Subject> {
+async function codeOf({ ref, plan_path }: RequestInput, where: Where, earlier: Request | undefined): Promise<Subject> {
   const { resolveDiff } = await import("../../engine/diff/resolve.ts")
   const before = earlier?.target.kind === "diff" ? earlier.target : undefined
   const range = ref?.trim() || (earlier?.range ?? null)
   const plan = plan_path ? (await planAt(plan_path, where)).path : before?.plan
   const now = await resolveDiff(where.root, { range, plan })
-  return { target: before && isSameWork(before, now) ? before : now, range }
+  const goesOn =
+    before && range === earlier?.range && !isPass(earlier.result) && (await hasGrown(where.root, before, now))
+  return { target: before && (goesOn || isSameWork(before, now)) ? before : now, range }
 }
 
 /** Committing a fix moves the tip, and the review goes on all the same. */
 function isSameWork(a: DiffRef, b: DiffRef): boolean {
   return Bun.deepEquals([a.base, a.head, a.branch, a.plan], [b.base, b.head, b.branch, b.plan])
+}
+
+/** Work under review has been committed, perhaps to a new branch. That must not take it, or its findings, out of view. */
+async function hasGrown(root: string, before: DiffRef, now: DiffRef): Promise<boolean> {
+  if (before.head !== null || now.head !== null || before.plan !== now.plan) return false
+  const wasUncommitted = before.base === before.tip || before.tip === null
+  if (before.base !== now.base && !(wasUncommitted && now.base === now.tip)) return false
+  const { isAncestor } = await import("../../engine/diff/repository.ts")
+  return before.tip === null || isAncestor(root, before.tip, "HEAD")
 }
