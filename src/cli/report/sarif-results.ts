@@ -13,9 +13,11 @@ export function ruleOf({ rule, reports }: ReportedFinding): { id: string; shortD
   return { id: rule ?? reviewer, shortDescription: { text } }
 }
 
-/** In a SARIF message, square brackets make a link and braces a placeholder. */
+/** In a SARIF message, `[text](target)` makes a link and braces a placeholder. */
 export function sarifText(text: string): string {
-  return printable(text).replace(/[[\]]/g, "\\$&").replace(/[{}]/g, "$&$&").toWellFormed()
+  const plain = printable(text)
+  const unlinked = plain.includes("](") ? plain.replace(/[[\]]/g, "\\$&") : plain
+  return unlinked.replace(/[{}]/g, "$&$&").toWellFormed()
 }
 
 export function resultsOf(findings: readonly ReportedFinding[]): object[] {

@@ -60,6 +60,12 @@ export function isIgnored(root: string, path: string): boolean {
   return Bun.spawnSync(command, { cwd: root, env: inherited() }).exitCode === 0
 }
 
+/** Whether `--assume-unchanged` or `--skip-worktree` keeps edits to this file out of every diff. */
+export function isOverlooked(root: string, path: string): boolean {
+  const command = ["git", ...SETTINGS, "--literal-pathspecs", "ls-files", "-v", "--", path]
+  return /^[a-zS] /.test(Bun.spawnSync(command, { cwd: root, env: inherited() }).stdout.toString())
+}
+
 /** The fields of `-z` output, one character for each byte: a file's name need not be UTF-8. */
 export function fieldsOf(output: Buffer): string[] {
   return output.toString("latin1").split("\0").slice(0, -1)

@@ -12,9 +12,12 @@ const GENERATED_PLACE = /(^|\/)(node_modules|__pycache__|__generated__|\.venv|di
 const GENERATED_NAME = /(\.min\.(js|css)|\.(js|css|mjs|ts)\.map|\.pb\.(go|cc|h)|_pb2(_grpc)?\.pyi?|\.generated\.\w+)$/
 const GENERATED_MARK = /^\W*(@generated\b|.*\bgenerated\b.*\bdo not edit\b)/im
 const HALF_WRITTEN = /(^|\/)\.review-tui-\w+\.tmp$/
+const KEY_HEADER = "-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----"
 /** A key file, or a key's body inside another file. Code that only names the header holds no key. */
-const PRIVATE_KEY =
-  /^\s*-----BEGIN [A-Z ]*PRIVATE KEY|-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----(\\[rn]|[\s"'`+,\\]|[\w-]+: [^\n\\]{1,80}[\n\\]){1,60}[A-Za-z0-9+/]{40}/
+const PRIVATE_KEY = new RegExp(
+  String.raw`^\s*${KEY_HEADER}|${KEY_HEADER}((\\[rn]|\s)+[A-Za-z0-9+/]{16}|((?!-----).){0,160}?[A-Za-z0-9+/]{60})`,
+  "s",
+)
 /** A saved report names findings, which no reviewer may see. */
 const REPORTS = [
   /^\{\s*"version": ?\d+,\s*"run": ?"[\da-f]{6}",\s*"status":/,

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path"
 import { resolveInside } from "../repo/access.ts"
 import { whyUnwritable } from "../repo/changes.ts"
 import type { DiffRef } from "../run/target.ts"
-import { isIgnored } from "./git.ts"
+import { isIgnored, isOverlooked } from "./git.ts"
 import { whyOmittedByName } from "./omit.ts"
 import type { Diff } from "./schema.ts"
 
@@ -27,5 +27,7 @@ function whyUnseen(root: string, path: string, diff: Diff): string | undefined {
   for (let folder = dirname(path); folder !== "."; folder = dirname(folder)) {
     if (existsSync(join(root, folder, ".git"))) return `it belongs to the repository in ${folder}`
   }
-  return diff.files.some((file) => file.path === path) || !isIgnored(root, path) ? undefined : "git ignores it"
+  if (diff.files.some((file) => file.path === path)) return undefined
+  if (isOverlooked(root, path)) return "git is told to overlook changes to it"
+  return isIgnored(root, path) ? "git ignores it" : undefined
 }

@@ -28,7 +28,7 @@ test("a diff's open findings are results, whatever their names and words", async
   const path = "src/a b#ü[1].ts"
   const findings = [
     finding({ title: "Reads items[0] of {0}", path, quote: "items[0]" }),
-    finding({ severity: "minor", title: "No changelog entry", path: "", line: null }),
+    finding({ severity: "minor", title: "No [changelog](1) entry", path: "", line: null }),
     finding({ severity: "nit", title: "A dull name", path }),
   ]
   await using it = await story({ logic: () => answer(...findings), verifier: () => verdict("confirmed") })
@@ -39,7 +39,8 @@ test("a diff's open findings are results, whatever their names and words", async
     "logic error src/a%20b%23%C3%BC%5B1%5D.ts:2",
     "logic warning src/a%20b%23%C3%BC%5B1%5D.ts:1",
   ])
-  expect(results[0].message.text).toStartWith("Reads items\\[0\\] of {{0}}")
+  expect(results[0].message.text).toStartWith("Reads items[0] of {{0}}")
+  expect(results[1].message.text).toStartWith("No \\[changelog\\](1) entry")
   expect(invocations[0].toolExecutionNotifications[0].message.text).toBe("yarn.lock was not reviewed: lock file")
 
   it.repo.write({ [path]: "\n\n\nuse(items[0])\n" })

@@ -47,3 +47,11 @@ test("uncommitted work inside a submodule is listed", async () => {
   repo.write({ "the module/inner.ts": "edited\n" })
   expect((await change(repo.root)).omitted).toEqual({ "the module": "submodule" })
 })
+
+test.each(["--assume-unchanged", "--skip-worktree"])("a fix may not go where %s would hide it", async (flag) => {
+  await using repo = await makeRepo({ "local.ts": "l\n", "other.ts": "o\n" })
+  repo.git("update-index", flag, "local.ts")
+  const { target, snapshot } = await change(repo.root)
+  expect(target.refuseEdit("local.ts", snapshot)).toContain("overlook")
+  expect(target.refuseEdit("other.ts", snapshot)).toBeUndefined()
+})
