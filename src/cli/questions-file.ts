@@ -8,7 +8,7 @@ import { questionsOf, waitingQuestions } from "../engine/run/questions.ts"
 import type { Run } from "../engine/run/state.ts"
 import { makePrivateDir, type Store } from "../engine/run/store.ts"
 import { decodeText, isText } from "../engine/text/decode.ts"
-import { oneLine } from "../engine/text/printable.ts"
+import { oneLine, printable } from "../engine/text/printable.ts"
 import { chosen } from "./answers.ts"
 
 const HEAD = `<!-- review-tui questions, format 1 -->
@@ -28,6 +28,7 @@ function sectionOf({ question, options }: Question, answer: string): string {
   return [`## ${oneLine(question)}`, listOf(options), `Answer: ${answer}`].filter(Boolean).join("\n\n")
 }
 
+const HEADING = /^ {0,3}##[^\S\n]/m
 const LABEL = /^[\s>*_-]*answer[\s*_]*[:：](?:[*_]+(?=\s|$))?/im
 
 /** Two spellings that differ only by what an editor or a formatter does have the same key. */
@@ -47,7 +48,7 @@ interface Written {
 /** A heading that is no question, and has no answer of its own, is part of the answer above it. */
 function sectionsIn(text: string, asked: ReadonlySet<string>): Written[] {
   const sections: Written[] = []
-  for (const part of text.split(/^##[^\S\n]/m).slice(1)) {
+  for (const part of printable(text).split(HEADING).slice(1)) {
     const heading = part.split("\n", 1)[0] ?? ""
     const rest = part.slice(heading.length)
     const label = LABEL.exec(rest)
@@ -100,8 +101,10 @@ export function repliesInFile(store: Store, run: Run): CommandOf<"reply">[] {
   const stray = written.find(({ heading, answer }) => answer && !known.has(keyOf(heading)))
   const refuse = (why: string): UserError => new UserError(`${file}: ${why}, or pass --answer.`)
   if (stray) throw refuse(`"${oneLine(stray.heading)}" is no question of this run. Put the heading back as it was`)
-  if (written.length === 0 && keyOf(text.replace(HEAD, ""))) {
-    throw refuse("the questions' headings are gone. Empty the file and resume to get them back")
+  const opening = printable(text).split(HEADING, 1)[0] ?? ""
+  const hasOrphan = [opening, ...written.map(({ answer }) => answer)].some((words) => LABEL.test(words))
+  if (hasOrphan || (written.length === 0 && keyOf(text.replace(HEAD, "")))) {
+    throw refuse('an answer has no heading of its own. Put "## " and its question above it')
   }
   return waitingQuestions(run).flatMap((asked) => {
     const { question, options } = asked

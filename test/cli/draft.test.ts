@@ -148,7 +148,8 @@ test.each([
   ["without its label", (text) => text.replace(/^Answer: /m, "Daily"), 'after "Answer:"'],
   ["as a tick", (text) => text.replace("2. Weekly", "2. [x] Weekly"), 'after "Answer:"'],
   ["under a changed heading", (text) => `${text.replace("often", "rarely")}2`, "no question of this run"],
-  ["in place of the file", () => "Daily\n", "headings are gone"],
+  ["in place of the file", () => "Daily\n", "no heading of its own"],
+  ["whose heading was deleted", (text) => `${text}2\n\nAnswer: By post`, "no heading of its own"],
 ])("an answer %s is refused, and kept", async (_, change, cause) => {
   await using engine = await openEngine(ASKS_ONCE)
   expect(await answerInFile(engine, change)).toMatchObject({
