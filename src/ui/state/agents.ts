@@ -1,6 +1,7 @@
 import { GATE } from "../../engine/run/next-steps.ts"
 import { reviewKey } from "../../engine/run/select.ts"
 import type { Run } from "../../engine/run/state.ts"
+import { tierOf } from "../../engine/run/tiers.ts"
 import { count, oneLine } from "../../engine/text/printable.ts"
 import type { Pane, Panes } from "./live.ts"
 import { shownRound, type View } from "./view.ts"
@@ -42,7 +43,8 @@ function helper(run: Run, pane: Pane, panes: Panes): Agent[] {
   if (task.job === "review" || status === "waiting") return []
   const answer = run.answers[task.key]
   const name = task.job === "verify" ? `${task.role} ${task.finding}` : task.role
-  const result = answer ? (answer.verdict?.verdict ?? answer.tier ?? count(answer.edits.length, "edit")) : ""
+  const tier = task.job === "classify" ? tierOf(run) : undefined
+  const result = answer ? (answer.verdict?.verdict ?? tier ?? count(answer.edits.length, "edit")) : ""
   return [{ key: task.key, name, status, result, pane }]
 }
 
