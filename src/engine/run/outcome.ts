@@ -56,9 +56,11 @@ export function goVerdictOf(run: Run): "GO" | "CONDITIONAL GO" | "NO-GO" | undef
 
 function passOf(run: Run): Outcome {
   const conditions = conditionsOf(run).length
+  const omitted = run.current.diff?.omitted.length ?? 0
+  const leftOut = omitted > 0 ? ` (${count(omitted, "file")} left out)` : ""
   return conditions > 0
     ? { status: "conditional", reason: `Nothing blocking is open, on ${count(conditions, "condition")}` }
-    : { status: "passed", reason: "Every reviewer answered, and nothing blocking is open" }
+    : { status: "passed", reason: `Every reviewer answered, and nothing blocking is open${leftOut}` }
 }
 
 function hasPassed(run: Run): boolean {
