@@ -78,3 +78,10 @@ test("a mistyped flag does not exit 2, which would refuse every plan", async () 
   await using world = await agents()
   expect(await world.run(["hook", "--wiat", "5"])).toMatchObject({ code: 1, stderr: expect.stringContaining("--wait") })
 })
+
+test("a folder that is missing or unusable is named, with the way out", async () => {
+  await using world = await agents()
+  expect((await world.hook(PLAN, { cwd: `${world.repo.home}/gone` })).systemMessage).toContain("gone, does not exist")
+  const env = { ...world.model.env, XDG_STATE_HOME: `${world.repo.root}/plan.md` }
+  expect((await world.hook(PLAN, { env })).systemMessage).toContain("Set XDG_STATE_HOME")
+})

@@ -23,6 +23,20 @@ test.each(["main", "backup"])("blocked code that is only committed to %s stays b
   expect((await agent.request({ ...CODE, conversation_id })).status).toBe("passed")
 })
 
+test("a blocked range whose commit is only reworded stays blocked, for free", async () => {
+  await using world = await agents({ logic: [answer(LEAK)] })
+  const agent = await world.connect()
+  world.repo.commit({ "src/backup.ts": "export const mode = 0o777\n" })
+  const { conversation_id } = await agent.request({ ...CODE, ref: "HEAD^!" })
+  world.repo.git("commit", "--amend", "-qm", "Other words")
+  expect((await agent.request({ ...CODE, conversation_id })).status).toBe("blocked")
+  expect(world.model.asked("logic")).toHaveLength(1)
+
+  world.repo.write({ "src/backup.ts": "export const mode = 0o600\n" })
+  world.repo.git("commit", "--amend", "-qam", "Mended")
+  expect((await agent.request({ ...CODE, conversation_id })).status).toBe("passed")
+})
+
 test("an agent that never names its conversation gets three rounds too, and more for another plan", async () => {
   await using world = await agents({ adversarial: [answer(OVERWRITE), answer(OVERWRITE), answer(OVERWRITE)] })
   const agent = await world.connect()

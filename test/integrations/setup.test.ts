@@ -85,6 +85,8 @@ test.each(["", '# Mine\r\nmodel = "m"\r\n\r\n[mcp_servers.other]\r\ncommand = "x
 test.each([
   ["claude", STATE, '{\n  "a": oops\n}', "line 2"],
   ["claude", STATE, '{"mcpServers": []}', "mcpServers"],
+  ["claude", STATE, '{\n  // mine\n  "a": 1\n}', "line 2"],
+  ["claude", STATE, '{ "a": 1, }', "not JSON"],
   ["codex", CONFIG, "model = ", "not TOML"],
   ["codex", CONFIG, 'mcp_servers = { other = { command = "x" } }\n', "tables"],
 ])("setup %s changes nothing when %s holds %j", async (tool, path, text, why) => {

@@ -32,7 +32,8 @@ export class Conversations {
 
   /** The same object for as long as the file stays the same. */
   find(id: string): Conversation | undefined {
-    const stat = ID.test(id) ? statSync(this.fileOf(id), { bigint: true, throwIfNoEntry: false }) : undefined
+    if (!ID.test(id) || !existsSync(this.folder)) return undefined
+    const stat = statSync(this.fileOf(id), { bigint: true, throwIfNoEntry: false })
     if (!stat) return undefined
     const stamp = `${stat.ino}:${stat.size}:${stat.mtimeNs}`
     const cached = this.cache.get(id)

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs"
+import { UserError } from "../../engine/errors.ts"
 import { findRoot } from "../../engine/repo/root.ts"
 import { openTarget } from "../../engine/run/open-target.ts"
 import { openStore, shortHash } from "../../engine/run/store.ts"
@@ -9,7 +11,7 @@ import { isOutdated } from "../conversation/outdated.ts"
 import { type Conversation, isOutOfRounds, isPass, type Options } from "../conversation/schema.ts"
 import type { Conversations } from "../conversation/store.ts"
 import { submit } from "../conversation/submit.ts"
-import { type HookEvent, type PlanInput, planInputOf } from "./event.ts"
+import { type HookEvent, PLAN_TOOL, type PlanInput, planInputOf } from "./event.ts"
 import type { Decision } from "./output.ts"
 import { isSameText, planOf } from "./plan.ts"
 
@@ -29,6 +31,8 @@ export async function decide(event: HookEvent, host: HookHost): Promise<Decision
   const { conversations, options } = host
   const input = planInputOf(event)
   const cwd = event.cwd || host.cwd
+  if (!host.repo && !existsSync(cwd))
+    throw new UserError(`The event's cwd, ${cwd}, does not exist. Go to the repository, then call ${PLAN_TOOL} again.`)
   const root = findRoot(cwd, host.repo)
   const id = shortHash(JSON.stringify([root, event.session_id, input.planFilePath])).slice(0, 12)
   const target = await planOf(input, openStore(root, conversations.env), cwd, id)

@@ -35,7 +35,7 @@ async function codeOf({ ref, plan_path }: RequestInput, where: Where, earlier: R
   const plan = plan_path ? (await planAt(plan_path, where)).path : before?.plan
   const now = await resolveDiff(where.root, { range, plan })
   const goesOn =
-    before && range === earlier?.range && !isPass(earlier.result) && (await hasGrown(where.root, before, now))
+    before && range === earlier?.range && !isPass(earlier.result) && (await isStillThatWork(where.root, before, now))
   return { target: before && (goesOn || isSameWork(before, now)) ? before : now, range }
 }
 
@@ -44,9 +44,15 @@ function isSameWork(a: DiffRef, b: DiffRef): boolean {
   return Bun.deepEquals([a.base, a.head, a.branch, a.plan], [b.base, b.head, b.branch, b.plan])
 }
 
-/** Work under review has been committed, perhaps to a new branch. That must not take it, or its findings, out of view. */
-async function hasGrown(root: string, before: DiffRef, now: DiffRef): Promise<boolean> {
-  if (before.head !== null || now.head !== null || before.plan !== now.plan) return false
+/** Work under review has been committed or reworded, which must not take it or its findings out of view. */
+async function isStillThatWork(root: string, before: DiffRef, now: DiffRef): Promise<boolean> {
+  if (before.plan !== now.plan) return false
+  if (before.head !== null && now.head !== null) {
+    const { ask } = await import("../../engine/diff/git.ts")
+    const difference = await ask(root, "diff-tree", "--name-only", before.head, now.head)
+    return before.base === now.base && difference === ""
+  }
+  if (before.head !== null || now.head !== null) return false
   const wasUncommitted = before.base === before.tip || before.tip === null
   if (before.base !== now.base && !(wasUncommitted && now.base === now.tip)) return false
   const { isAncestor } = await import("../../engine/diff/repository.ts")

@@ -5,7 +5,7 @@ import { lineAt } from "../../engine/text/lines.ts"
 /** The parts of a file that `schema` names. */
 export function readJson<Value>(text: string, schema: z.ZodType<Value>): Value {
   const errors: ParseError[] = []
-  const value: unknown = text.trim() === "" ? {} : parse(text, errors, { allowTrailingComma: true })
+  const value: unknown = text.trim() === "" ? {} : parse(text, errors, { disallowComments: true })
   const [first] = errors
   if (first) throw new Error(`line ${lineAt(text, first.offset)} is not JSON (${printParseErrorCode(first.error)})`)
   const { data, error } = schema.safeParse(value)
@@ -19,7 +19,7 @@ export function readJson<Value>(text: string, schema: z.ZodType<Value>): Value {
  */
 export function setJson(text: string, path: JSONPath, value: unknown): string {
   const source = text.trim() === "" ? "{}\n" : text
-  let node = parseTree(source, [], { allowTrailingComma: true })
+  let node = parseTree(source)
   for (const [depth, step] of path.entries()) {
     if (!node) break
     // Of two equal keys, readers take the last.
@@ -53,15 +53,9 @@ function append(text: string, parent: Node, step: string | number, value: unknow
 function remove(text: string, parent: Node, member: Node): string {
   const members = parent.children ?? []
   const [before, after] = [-1, 1].map((side) => members[members.indexOf(member) + side])
-  // Comments between the members are the user's.
-  const comments = (from: number, to: number): string => {
-    const gap = text.slice(from, to).replace(/^(\s*),|,\s*$/, "$1")
-    return gap.trim() === "" ? "" : gap
-  }
-  if (before) return splice(text, endOf(before), endOf(member), comments(endOf(before), member.offset))
-  if (after) return splice(text, member.offset, after.offset, comments(endOf(member), after.offset).trimStart())
-  const [start, end] = [parent.offset + 1, endOf(parent) - 1]
-  return splice(text, start, end, comments(start, member.offset) + comments(endOf(member), end))
+  if (before) return splice(text, endOf(before), endOf(member), "")
+  if (after) return splice(text, member.offset, after.offset, "")
+  return splice(text, parent.offset + 1, endOf(parent) - 1, "")
 }
 
 /** `margin` is a line end and an indentation. Without one, the value stays on its line. */
