@@ -62,3 +62,17 @@ test("agents that ask at once do not mix", async () => {
   const results = await Promise.all([one.request(REVIEW), two.request({ ...REVIEW, plan_path: "other.md" })])
   expect(results.map(({ status }) => status)).toEqual(["blocked", "passed"])
 })
+
+test("the same text from two agents at once is paid for once", async () => {
+  const held = Promise.withResolvers<void>()
+  await using world = await agents({ adversarial: [answer(held.promise, OVERWRITE)] })
+  const pair = await Promise.all([world.connect(["--wait", "1"]), world.connect(["--wait", "1"])])
+  const asked = await Promise.all(pair.map((agent) => agent.request(REVIEW)))
+  held.resolve()
+  for (const [at, agent] of pair.entries()) {
+    let read = await agent.read(asked[at].conversation_id)
+    while (read.status === "running") read = await agent.read(asked[at].conversation_id)
+    expect(read.status).toBe("blocked")
+  }
+  expect(world.model.asked("adversarial")).toHaveLength(1)
+})

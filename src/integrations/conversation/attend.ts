@@ -1,3 +1,4 @@
+import { tryLock } from "../../engine/run/lock.ts"
 import { outcomeOf } from "../../engine/run/outcome.ts"
 import type { Update } from "../../engine/run/session.ts"
 import type { Run } from "../../engine/run/state.ts"
@@ -42,16 +43,31 @@ export async function attend(conversations: Conversations, id: string, attendanc
 async function doOwnPart(conversations: Conversations, seen: Conversation, attendance: Attendance): Promise<boolean> {
   const { stage, mode } = seen.request
   if (stage === "asking" && mode === "manual") return false
-  const isInboxOpen = (): boolean => isPresent(conversations.home, INBOX)
-  if (stage !== "screen" && stage !== "finish" && isInboxOpen()) return false
+  if (stage !== "screen" && stage !== "finish" && isPresent(conversations.home, INBOX)) return false
   if (stage === "asking" || stage === "deciding") {
     conversations.advance(seen, (now) => (stage === "asking" ? settle(now, outOfRounds(now)) : leaveUndecided(now)))
     return true
   }
+  // Of two agents that bring the same text at once, the second waits, and then starts from the first one's run.
+  const { target, sha256 } = seen.request
+  const turn = tryLock(conversations.home, `text:${JSON.stringify([seen.root, target, sha256])}`)
+  try {
+    return turn !== undefined && (await reviewHeadless(conversations, seen, attendance))
+  } finally {
+    turn?.release()
+  }
+}
+
+async function reviewHeadless(
+  conversations: Conversations,
+  seen: Conversation,
+  attendance: Attendance,
+): Promise<boolean> {
   const review = await takeReview(conversations, seen, false)
   if (!review) return false
+  const isInboxOpen = (): boolean => isPresent(conversations.home, INBOX)
   const next = (run: Run): Stage =>
-    stage !== "finish" && outcomeOf(run).status === "blocked" && isInboxOpen() ? "triage" : "done"
+    seen.request.stage !== "finish" && outcomeOf(run).status === "blocked" && isInboxOpen() ? "triage" : "done"
   let hasSettled = false
   try {
     hasSettled = await runHeadless(review, attendance)
