@@ -1,0 +1,23 @@
+/** `bun run bench [NAME…]`. docs/measurements.md gives the methods. */
+import { columns } from "../src/cli/columns.ts"
+import type { Row } from "./row.ts"
+
+const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Row[]> }>> = {
+  review: () => import("./review.ts"),
+  scaling: () => import("./scaling.ts"),
+}
+
+const names = Bun.argv.length > 2 ? Bun.argv.slice(2) : Object.keys(BENCHMARKS)
+const rows: Row[] = []
+for (const name of names) {
+  const load = BENCHMARKS[name]
+  if (!load) {
+    console.error(`There is no benchmark "${name}". Choose from: ${Object.keys(BENCHMARKS).join(", ")}.`)
+    process.exit(2)
+  }
+  console.error(`Measuring ${name}…`)
+  rows.push(...(await (await load()).measure()))
+}
+const cells = rows.map(({ measure, found, reach, isMet }) => [measure, found, reach, isMet ? "met" : "MISSED"])
+console.log(columns([["Measure", "Found", "Reach", ""], ...cells], "").join("\n"))
+process.exit(rows.every(({ isMet }) => isMet) ? 0 : 1)
