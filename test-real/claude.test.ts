@@ -66,7 +66,7 @@ test("a login kept in the user's settings is used, with the model and effort ask
   expect(await claudeStatus(asked)).toMatchObject({ loggedIn: true, billing: "per token" })
   delete app.env.ANTHROPIC_API_KEY
   delete app.env.ANTHROPIC_BASE_URL
-  expect(await claudeStatus(asked)).toMatchObject({ version: expect.stringMatching(/^\d/), loggedIn: false })
+  expect(await claudeStatus(asked)).toMatchObject({ loggedIn: false })
   expect(failureOf(await app.run()).message).toContain("claude auth login")
 
   const settings = { env: { ANTHROPIC_BASE_URL: app.server.url }, apiKeyHelper: `echo ${KEY}` }

@@ -82,7 +82,7 @@ test("a provider's own token and headers reach it, and the login is told apart",
   const asked = { program: programOf("codex"), env: app.env }
   expect(await codexStatus(asked)).toMatchObject({ loggedIn: true, account: "provider scripted" })
   await config.delete()
-  expect(await codexStatus(asked)).toMatchObject({ version: expect.stringMatching(/^\d/), loggedIn: false })
+  expect(await codexStatus(asked)).toMatchObject({ loggedIn: false })
   await Bun.write(app.inHome(".codex/auth.json"), JSON.stringify({ OPENAI_API_KEY: KEY }))
   expect(await codexStatus(asked)).toMatchObject({ loggedIn: true, account: "API key", billing: "unknown price" })
 })

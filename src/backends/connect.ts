@@ -1,5 +1,5 @@
 import type { UserFile } from "../config/files.ts"
-import type { Backend } from "../engine/agents/backend.ts"
+import type { Backend, BackendInfo } from "../engine/agents/backend.ts"
 import type { Price } from "../engine/agents/cost.ts"
 import { UserError } from "../engine/errors.ts"
 import type { Effort } from "../engine/run/settings.ts"
@@ -13,6 +13,8 @@ export interface Setup {
   root: string
   env: Environment
   user: UserFile
+  /** If given, no login is waited for. It is called when one could have changed the choice of a back end. */
+  onGuess?(): void
 }
 
 /** Where an agent runs. Null leaves the choice to the workflow or the back end. */
@@ -28,15 +30,16 @@ export function backendNames({ user }: Setup): string[] {
   return [...new Set(["api", ...PROGRAM_NAMES, ...Object.keys(user.values.backends ?? {})])]
 }
 
-/** API credentials, then `claude`, then `codex`; of the two, one that is logged in. */
+/** API credentials, then `claude`, then `codex`; of the two, one that is not logged out. */
 export async function firstAvailable(model: string | null, setup: Setup): Promise<string | undefined> {
   if (serverEndpoint("api", model ?? serverTable("api", setup).model ?? null, setup)) return "api"
   const installed = PROGRAM_NAMES.flatMap((name) => {
     const program = programPath(name, setup)
     return program ? { name, program } : []
   })
-  for (const { name, program } of installed) {
-    if ((await statusOf(name, program, setup)).loggedIn) return name
+  if (installed.length > 1) setup.onGuess?.()
+  for (const { name, program } of installed.length > 1 && !setup.onGuess ? installed : []) {
+    if ((await statusOf(name, program, setup)).loggedIn !== false) return name
   }
   // Its first call will say how to log in.
   return installed[0]?.name
@@ -49,18 +52,21 @@ export async function connect(route: Route, setup: Setup): Promise<Backend> {
 async function connectProgram(name: ProgramName, { model, effort }: Route, setup: Setup): Promise<Backend> {
   const program = programPath(name, setup)
   if (!program) throw new UserError(`The back end ${name} is not on PATH. Install it: ${PROGRAMS[name].install}`)
-  // Only the program knows whether its stored login is a subscription or a key.
-  const [open, status] = await Promise.all([PROGRAMS[name].backend(), statusOf(name, program, setup)])
+  // Only the program knows whether its stored login is a subscription or a key. No agent waits to hear that.
+  let billing: BackendInfo["billing"] | undefined
+  void statusOf(name, program, setup).then((status) => {
+    if (status.loggedIn) billing = status.billing
+  })
+  const open = await PROGRAMS[name].backend()
   const price = model ? priceOf(model, setup) : undefined
   const seconds = setup.user.values.backends?.[name]?.timeout_seconds
-  const billing = status.loggedIn ? status.billing : undefined
   return open({
     program,
     env: setup.env,
     model,
     effort,
     price,
-    billing,
+    billing: () => billing,
     timing: seconds ? { idle: seconds * 1000 } : {},
   })
 }

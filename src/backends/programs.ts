@@ -35,12 +35,16 @@ export function programPath(name: ProgramName, { env, root, user }: Setup): stri
   throw new UserError(`${user.name}: backends.${name}.command names ${command}, which cannot be run. Correct the path.`)
 }
 
-const statuses = new WeakMap<Setup, Map<ProgramName, Promise<ProgramStatus>>>()
+const statuses = new WeakMap<Setup["user"], Map<ProgramName, Promise<ProgramStatus>>>()
 
-/** Asked once for each set-up, since the program takes a moment to start. */
-export function statusOf(name: ProgramName, program: string, setup: Setup): Promise<ProgramStatus> {
-  const asked = statuses.get(setup) ?? new Map<ProgramName, Promise<ProgramStatus>>()
-  const status = asked.get(name) ?? PROGRAMS[name].status().then((ask) => ask({ program, env: setup.env }))
-  statuses.set(setup, asked.set(name, status))
+/** Asked once for each reading of the configuration, since the program takes a moment to start. */
+export function statusOf(name: ProgramName, program: string, { env, user }: Setup): Promise<ProgramStatus> {
+  const asked = statuses.get(user) ?? new Map<ProgramName, Promise<ProgramStatus>>()
+  const status = asked.get(name) ?? PROGRAMS[name].status().then((ask) => ask({ program, env }))
+  statuses.set(user, asked.set(name, status))
   return status
+}
+
+export function loginsAnswered({ user }: Setup): Promise<unknown> {
+  return Promise.all(statuses.get(user)?.values() ?? [])
 }

@@ -4,6 +4,8 @@ import { Queue } from "../backends/queue.ts"
 import { router } from "../backends/router.ts"
 import { discreet, KEY_VARIABLES, Secrets } from "../backends/secrets.ts"
 import type { Backend } from "../engine/agents/backend.ts"
+import { UserError } from "../engine/errors.ts"
+import { keyName } from "./problems.ts"
 import type { Routes } from "./routes.ts"
 import type { Server } from "./schema.ts"
 
@@ -23,11 +25,19 @@ export async function assemble({ usual, byRole }: Routes, setup: Setup): Promise
   }
   const first = await open(usual)
   const others = new Map<string, Backend>()
-  for (const [role, route] of byRole) others.set(role, await open(route))
+  for (const [role, route] of byRole) others.set(role, await open(route).catch(blame(file, role)))
   const { describe, run } = discreet(router(first, others), secretsOf(setup))
   // The user's file may hold keys, and may lie inside a repository of dotfiles.
   const hidden = exists ? [dirname(file)] : []
   return { describe, run: (call, hooks) => run({ ...call, hidden: [...call.hidden, ...hidden] }, hooks) }
+}
+
+/** A user who has forgotten a role's line could not tell why its back end is wanted. */
+function blame(file: string, role: string): (error: unknown) => never {
+  return (error) => {
+    if (!(error instanceof UserError) || error.message.startsWith(file)) throw error
+    throw new UserError(`${file}: ${keyName("roles", role)} cannot run. ${error.message}`)
+  }
 }
 
 export function secretsOf({ env, user }: Setup): Secrets {

@@ -1,8 +1,7 @@
 import type { Backend } from "../engine/agents/backend.ts"
 import type { Settings } from "../engine/run/settings.ts"
-import { assemble } from "./assemble.ts"
 import { readRepositoryFile, readUserFile } from "./files.ts"
-import { routesOf } from "./routes.ts"
+import { openBackend } from "./open-backend.ts"
 import { defined, runSettings } from "./run-settings.ts"
 
 export interface Wishes {
@@ -29,8 +28,7 @@ export async function configure({
   const settings = stored
     ? resumed(given, stored)
     : runSettings(kind, given, setup.user.values, (await readRepositoryFile(root)).values)
-  const routes = await routesOf({ ...stored, ...settings }, setup)
-  return { settings, backend: routes && (await assemble(routes, setup)) }
+  return { settings, backend: await openBackend({ ...stored, ...settings }, setup) }
 }
 
 /** The run's model and effort were meant for the back end that it had. */

@@ -1,5 +1,6 @@
 import type { Route, Setup } from "../backends/connect.ts"
 import type { Backend, BackendInfo } from "../engine/agents/backend.ts"
+import { whyUncounted } from "../engine/agents/describe.ts"
 import { UserError } from "../engine/errors.ts"
 import { type SandboxStatus, sandboxStatus } from "../engine/sandbox/status.ts"
 import { assemble, secretsOf } from "./assemble.ts"
@@ -58,7 +59,7 @@ export async function diagnose(root: string, env: Setup["env"], flags: Flagged):
     version: 1,
     ready: problems.length === 0,
     problems,
-    notes: notesOn(roles, root),
+    notes: [...(routes && backend ? uncounted(routes, backend) : []), ...strangers(roles, root)],
     roles,
     backends,
     files: [user, repository].map(({ name, exists }) => ({ path: name, exists })),
@@ -74,13 +75,21 @@ function rolesOf({ usual, byRole }: Routes, backend: Backend): RoleRoute[] {
   })
 }
 
-function notesOn(roles: readonly RoleRoute[], root: string): string[] {
-  const unpriced = new Set(roles.filter(({ billing }) => billing === "unknown price").map(({ model }) => model))
-  const strangers = roles.filter(({ role }) => role !== null && !isRole(role, root))
-  return [
-    ...[...unpriced].map(
-      (model) => `The spend limit does not cover ${model}, whose price is unknown. Name it under [prices].`,
-    ),
-    ...strangers.map(({ role }) => `${keyName("roles", role ?? "")} is no role or reviewer in this repository.`),
-  ]
+function uncounted({ byRole }: Routes, backend: Backend): string[] {
+  const notes = [undefined, ...byRole.keys()].flatMap((role) => {
+    const info = backend.describe(role)
+    const why = whyUncounted(info)
+    if (!why || info.billing === "free") return []
+    const advice = info.name === "codex" ? "Name the model in your file, and its price" : "Name it"
+    return info.billing === "subscription"
+      ? `The spend limit has no effect: ${why}.`
+      : `The spend limit does not cover ${info.model}, whose price is unknown. ${advice} under [prices].`
+  })
+  return [...new Set(notes)]
+}
+
+function strangers(roles: readonly RoleRoute[], root: string): string[] {
+  return roles
+    .filter(({ role }) => role !== null && !isRole(role, root))
+    .map(({ role }) => `${keyName("roles", role ?? "")} is no role or reviewer in this repository.`)
 }

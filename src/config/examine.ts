@@ -1,5 +1,7 @@
 import { isKeyless } from "../backends/anthropic/endpoint.ts"
+import { whyBlind } from "../backends/codex/trial.ts"
 import { backendNames, NO_API_CREDENTIALS, type Setup } from "../backends/connect.ts"
+import { versionOf } from "../backends/program/ask.ts"
 import { isProgram, PROGRAMS, type ProgramName, programPath, statusOf } from "../backends/programs.ts"
 import { serverEndpoint, serverTable } from "../backends/servers.ts"
 import { messageOf } from "../engine/errors.ts"
@@ -33,10 +35,17 @@ async function program(name: ProgramName, setup: Setup): Promise<Partial<Health>
   const { install, login } = PROGRAMS[name]
   const path = programPath(name, setup)
   if (!path) return { remedy: `Not on PATH. Install it: ${install}` }
-  const { version, loggedIn, account, billing } = await statusOf(name, path, setup)
+  const asked = { program: path, env: setup.env }
+  const [version, { loggedIn, account, billing }, blind] = await Promise.all([
+    versionOf(asked),
+    statusOf(name, path, setup),
+    name === "codex" ? whyBlind(asked) : undefined,
+  ])
   if (!version && !loggedIn) return { location: path, remedy: `It does not start. Install it again: ${install}` }
   const location = version ? `${path} ${version}` : path
-  if (!loggedIn) return { location, remedy: `Not logged in. Run: ${login}` }
+  if (loggedIn === false) return { location, remedy: `Not logged in. Run: ${login}` }
+  if (blind) return { location, remedy: `${blind}.` }
+  if (loggedIn === null) return { location, account: "it did not say whether it is logged in" }
   return { location, account: account ? `${account} (${billing})` : billing }
 }
 

@@ -37,5 +37,5 @@ test("it lists a bad file, a login that is missing and a server that is down, al
   const { code, problems, notes } = await app.json(["doctor"], { env: install(app.repo, "codex", false) })
   expect(code).toBe(1)
   expect(problems.join("\n")).toMatch(/max_cost must be.*\ncodex: Not logged in.*\nlocal: Nothing answers/)
-  expect(notes[0]).toContain("spend limit does not cover m")
+  expect(notes.join()).toContain("spend limit does not cover m")
 })

@@ -90,3 +90,8 @@ test("the header names each back end and kind of billing", async () => {
   await using terminal = app.open(["plan.md"], install(app.repo, "codex"))
   await terminal.see(OVERWRITE.input.title, "api sonnet-5-6 + codex", "per token + subscription")
 })
+
+test("a role whose program is missing is named", async () => {
+  await using home = await homeWith('roles.gate = "codex"')
+  expect(await home.refusal()).toMatch(/config.toml: roles.gate cannot run.*codex is not on PATH/)
+})

@@ -1,7 +1,7 @@
 import type { Backend } from "../../engine/agents/backend.ts"
 import { chooseModel } from "../anthropic/models.ts"
 import { programBackend } from "../program/backend.ts"
-import type { ProgramOptions } from "../program/options.ts"
+import { costs, type ProgramOptions } from "../program/options.ts"
 
 const METERED = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY))$/
 
@@ -11,8 +11,9 @@ export function claudeBackend(options: ProgramOptions): Backend {
     options,
     (_role, family) => {
       const model = options.model ?? family ?? "sonnet"
-      const billing = options.billing ?? (isMetered ? "per token" : "subscription")
-      return { name: "claude", model, billing, contextTokens: chooseModel(model).contextTokens }
+      const billing = options.billing?.() ?? (isMetered ? "per token" : "subscription")
+      const { price, contextTokens } = chooseModel(model)
+      return { name: "claude", model, billing, contextTokens, isCounted: costs(options.price ?? price) }
     },
     async () => (await import("./dialect.ts")).CLAUDE,
   )

@@ -22,7 +22,7 @@ export function isLimited(limit: Limit | undefined): boolean {
   return limit?.status === "rejected" && !limit.isUsingOverage
 }
 
-export function usageLimit(limit: Limit | undefined, detail = ""): Failure {
+function usageLimit(limit: Limit | undefined, detail = ""): Failure {
   const reset = isLimited(limit) && limit?.resetsAt ? new Date(limit.resetsAt * 1000) : undefined
   const when = reset
     ? `It resets on ${reset.toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" })}; resume then.`
@@ -30,12 +30,24 @@ export function usageLimit(limit: Limit | undefined, detail = ""): Failure {
   return { kind: "usage-limit", message: `Claude Code has reached its usage limit${detail}. ${when}` }
 }
 
+function notAllowed(env: Environment, detail = ""): Failure {
+  const remedy = env.ANTHROPIC_API_KEY ? "Correct or unset ANTHROPIC_API_KEY" : "Log in with `claude auth login`"
+  return { kind: "auth", message: `Authentication failed in Claude Code${detail}. ${remedy}, then resume.` }
+}
+
+/** Why a process ended without a result, if it said so on the way. */
+export function faultOfSigns({ error, limit }: Signs, env: Environment): Failure | undefined {
+  if (isLimited(limit) || error === "billing_error" || error === "rate_limit") return usageLimit(limit)
+  return NOT_ALLOWED.includes(error ?? "") ? notAllowed(env) : undefined
+}
+
 /** Judged from the status fields alone: `subtype` is "success" even when the login failed. */
 export function faultOf(result: Result, { error, limit }: Signs, env: Environment): Failure | Passing | undefined {
   if (result.stop_reason === "refusal") {
     return { kind: "refused", message: "Claude Code's model refused to answer. Try another model with --model." }
   }
-  if (!result.is_error && result.subtype === "success") return undefined
+  // An answer cannot follow a last message that was an error.
+  if (!result.is_error && (result.subtype ?? "success") === "success" && !error) return undefined
   const said = quoted(result.result || result.errors.join(" ") || result.subtype || "", env)
   const detail = said && ` (${said})`
   const status = result.api_error_status ?? 0
@@ -43,9 +55,12 @@ export function faultOf(result: Result, { error, limit }: Signs, env: Environmen
   if (isLimited(limit) || error === "billing_error" || status === 402 || reason === "five_hour_line_reached") {
     return usageLimit(limit, detail)
   }
+  if (result.subtype === "error_max_budget_usd") {
+    const advice = "Raise the budget that it is started with, then resume."
+    return { kind: "usage-limit", message: `Claude Code has reached a budget of its own${detail}. ${advice}` }
+  }
   if (NOT_ALLOWED.includes(error ?? "") || result.api_error === "no_credential" || status === 401 || status === 403) {
-    const remedy = env.ANTHROPIC_API_KEY ? "Correct or unset ANTHROPIC_API_KEY" : "Log in with `claude auth login`"
-    return { kind: "auth", message: `Authentication failed in Claude Code${detail}. ${remedy}, then resume.` }
+    return notAllowed(env, detail)
   }
   // Claude Code has already waited and tried again, so this is no passing burst.
   if (error === "rate_limit" || status === 429) return usageLimit(limit, detail)

@@ -7,7 +7,7 @@ import { type Listener, type Outcome, type Said, type Setting, SPENT } from "../
 import type { Environment } from "../program/options.ts"
 import type { Sign } from "../program/process.ts"
 import { type Block, ClaudeEvent, type Result, SearchResults } from "./events.ts"
-import { faultOf, isLimited, type Signs, usageLimit } from "./faults.ts"
+import { faultOf, faultOfSigns, isLimited, type Signs } from "./faults.ts"
 import { Meter } from "./meter.ts"
 
 const ANSWER_TOOL = "StructuredOutput"
@@ -65,7 +65,8 @@ export class ClaudeListener implements Listener {
         break
       case "rate_limit_event":
         this.signs.limit = event.rate_limit_info
-        return undefined
+        // It may wait for hours until the limit resets.
+        return isLimited(this.signs.limit) ? "blocked" : undefined
       case "result":
         this.result = event
         return "done"
@@ -77,7 +78,7 @@ export class ClaudeListener implements Listener {
     const { result, signs, sentBack } = this
     this.meter.settle(result)
     if (this.stoppedFor && !result?.structured_output) return this.stoppedFor
-    if (!result) return isLimited(signs.limit) ? usageLimit(signs.limit) : undefined
+    if (!result) return faultOfSigns(signs, this.env)
     if (result.subtype === "error_max_structured_output_retries") return sentBack.length > 0 ? sentBack : [{ text: "" }]
     // Without structured output, the closing words are prose whatever they look like.
     const last = { value: result.structured_output ?? result.result }

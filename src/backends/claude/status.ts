@@ -1,5 +1,5 @@
 import { z } from "zod"
-import { type Asked, ask, versionOf } from "../program/ask.ts"
+import { type Asked, ask } from "../program/ask.ts"
 import { parsed } from "../program/form.ts"
 import type { ProgramStatus } from "../program/options.ts"
 
@@ -15,15 +15,15 @@ const Login = z.object({
 
 /** Asks Claude Code itself, and sends nothing to a model. */
 export async function claudeStatus(asked: Asked): Promise<ProgramStatus> {
-  const [version, { out }] = await Promise.all([versionOf(asked), ask(asked, ["auth", "status"])])
+  const { out } = await ask(asked, ["auth", "status"])
   const login = Login.safeParse(parsed(out)).data
-  if (!login?.loggedIn) return { version, loggedIn: false, account: null, billing: "subscription" }
+  if (!login?.loggedIn) return { loggedIn: login ? false : null, account: null, billing: "subscription" }
   const cloud = login.apiProvider === "firstParty" ? null : login.apiProvider
   const key = login.apiKeySource === "none" ? null : login.apiKeySource
   if (cloud || key || asked.env.ANTHROPIC_AUTH_TOKEN || /key/i.test(login.authMethod ?? "")) {
     const account = cloud ?? (key ? `API key from ${key}` : (login.authMethod ?? null))
-    return { version, loggedIn: true, account, billing: "per token" }
+    return { loggedIn: true, account, billing: "per token" }
   }
   const account = [login.email ?? login.authMethod, login.subscriptionType].filter(Boolean).join(", ") || null
-  return { version, loggedIn: true, account, billing: "subscription" }
+  return { loggedIn: true, account, billing: "subscription" }
 }

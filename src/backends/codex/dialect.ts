@@ -4,6 +4,7 @@ import { join } from "node:path"
 import type { Dialect } from "../program/dialect.ts"
 import { quoted } from "../program/environment.ts"
 import { answerSchema } from "../program/form.ts"
+import { unlessAborted } from "../program/within.ts"
 import { systemText } from "../program/wording.ts"
 import { type Table, userConfig } from "./config.ts"
 import { CodexListener } from "./listener.ts"
@@ -51,8 +52,8 @@ export const CODEX: Dialect = {
     const config = userConfig(options.env)
     if (config instanceof Error)
       return { kind: "unavailable", message: `${quoted(config.message, options.env)}. Mend it, then resume.` }
-    const blind = await whyBlind(options)
-    if (blind) return blind
+    const blind = await unlessAborted(hooks.signal, whyBlind(options))
+    if (blind) return { kind: "unavailable", message: `${blind}, then resume.` }
     const { overrides, env } = carriedOver(config)
     const schema = join(scratch, "answer.schema.json")
     await writeFile(schema, JSON.stringify(answerSchema(call.produces)))

@@ -3,8 +3,10 @@ import { type Passing, SHORTEN } from "../program/dialect.ts"
 import { quoted } from "../program/environment.ts"
 import type { Environment } from "../program/options.ts"
 
-const LIMITED = /usage limit|out of credits|quota exceeded|spend (cap|limit)|upgrade to plus/i
-const NOT_ALLOWED = /not logged in|(log|sign) in again|(access|refresh) token|missing environment variable/i
+const LIMITED =
+  /(usage|rate|spend)[ _]limit|too many requests|out of credits|(?<!disk )quota\b|spend cap|upgrade to plus/i
+const NOT_ALLOWED =
+  /not logged in|unauthorized|invalid[ _]api[ _]key|(log|sign) in again|(access|refresh) token|missing environment variable/i
 const TOO_LONG = /context (window|length)|context_length_exceeded|exceeds the maximum length/i
 const REFUSED = /flagged for|content_filter/i
 

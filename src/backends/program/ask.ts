@@ -5,8 +5,16 @@ const PATIENCE_MS = 15_000
 
 export type Asked = Pick<ProgramOptions, "program" | "env">
 
+export interface Reply {
+  ok: boolean
+  /** Null if it did not end by itself. */
+  code: number | string | null
+  out: string
+  err: string
+}
+
 /** Puts a quick question to a program, away from any repository's settings. Never rejects. */
-export async function ask({ program, env }: Asked, args: string[]): Promise<{ ok: boolean; out: string; err: string }> {
+export async function ask({ program, env }: Asked, args: string[]): Promise<Reply> {
   const { runProgram } = await import("./process.ts")
   const lines: string[] = []
   const ending = await runProgram(
@@ -18,7 +26,8 @@ export async function ask({ program, env }: Asked, args: string[]): Promise<{ ok
       onLine: (line) => void lines.push(line),
     },
   )
-  return { ok: ending.kind === "exited" && ending.code === 0, out: lines.join("\n"), err: ending.stderr }
+  const code = ending.kind === "exited" ? ending.code : null
+  return { ok: code === 0, code, out: lines.join("\n"), err: ending.stderr }
 }
 
 export async function versionOf(asked: Asked): Promise<string | null> {

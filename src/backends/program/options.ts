@@ -21,15 +21,18 @@ export interface ProgramOptions {
   effort?: string | null
   /** The user's own price for the model. */
   price?: Price | null
-  /** From the program's status. Left out, it is inferred from the environment. */
-  billing?: BackendInfo["billing"]
+  /** From the program's status. Until that is known, it is inferred from the environment. */
+  billing?(): BackendInfo["billing"] | undefined
   timing?: Partial<Timing>
 }
 
+export function costs(price: Price | null | undefined): boolean {
+  return price ? price.input + price.output > 0 : false
+}
+
 export interface ProgramStatus {
-  /** Null if the program does not run. */
-  version: string | null
-  loggedIn: boolean
+  /** Null if the program did not say, as an old version or a wrapper may not. */
+  loggedIn: boolean | null
   /** Who or what is logged in. Never holds a credential. */
   account: string | null
   billing: BackendInfo["billing"]

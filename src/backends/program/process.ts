@@ -1,6 +1,8 @@
 import { messageOf } from "../../engine/errors.ts"
 import { descendantsOf, signalAll } from "./family.ts"
 import type { Environment, Timing } from "./options.ts"
+import { running } from "./running.ts"
+import { within } from "./within.ts"
 
 export interface Launch {
   command: string[]
@@ -9,8 +11,8 @@ export interface Launch {
   stdin: string
 }
 
-/** What a line of output means for the process: it is getting on, it has said its last, or it must stop now. */
-export type Sign = "progress" | "done" | "stop" | undefined
+/** What a line of output means for the process: it gets on, it is held up, it has said its last, or it must stop. */
+export type Sign = "progress" | "blocked" | "done" | "stop" | undefined
 
 interface Watch extends Pick<Timing, "idle" | "grace"> {
   signal: AbortSignal
@@ -21,12 +23,8 @@ type Cause = "silent" | "stopped"
 export type Ending = { stderr: string } & ({ kind: "exited"; code: number | string } | { kind: Cause | "not-started" })
 
 const KEPT_OF_STDERR = 8000
-const running = new Set<number>()
-
-// A crash or a second Ctrl-C leaves no time to ask politely.
-process.on("exit", () => {
-  for (const pid of running) signalAll([-pid, ...descendantsOf(pid)], "SIGKILL")
-})
+/** How many times its grace a program has to get past what it said was in its way. */
+const GRACES_WHEN_BLOCKED = 5
 
 async function eachLine(stream: ReadableStream<Uint8Array>, signal: AbortSignal, take: (line: string) => void) {
   const decoder = new TextDecoder()
@@ -60,6 +58,7 @@ export async function runProgram({ command, stdin, ...where }: Launch, watch: Wa
   watch.signal.addEventListener("abort", stop)
   const silence = setTimeout(interrupt, watch.idle, "silent")
   let lingering: Timer | undefined
+  let blocked: Timer | undefined
   let stderr = ""
   const deaf = new AbortController()
   const reading = Promise.all([
@@ -67,7 +66,12 @@ export async function runProgram({ command, stdin, ...where }: Launch, watch: Wa
       const sign = watch.onLine(line)
       if (sign === "stop") stop()
       if (sign === "done") lingering ??= setTimeout(stop, watch.grace)
-      if (sign) silence.refresh()
+      if (sign === "blocked") blocked ??= setTimeout(stop, watch.grace * GRACES_WHEN_BLOCKED)
+      else if (sign) {
+        clearTimeout(blocked)
+        blocked = undefined
+        silence.refresh()
+      }
     }),
     eachLine(child.stderr, deaf.signal, (line) => {
       stderr = `${stderr}${line}\n`.slice(-KEPT_OF_STDERR)
@@ -87,14 +91,7 @@ export async function runProgram({ command, stdin, ...where }: Launch, watch: Wa
   deaf.abort()
   watch.signal.removeEventListener("abort", stop)
   await reading.finally(() => {
-    for (const timer of [silence, lingering]) clearTimeout(timer)
+    for (const timer of [silence, lingering, blocked]) clearTimeout(timer)
   })
   return cause ? { kind: cause, stderr } : { kind: "exited", code: child.signalCode ?? child.exitCode ?? 1, stderr }
-}
-
-async function within(ms: number, work: Promise<unknown>): Promise<void> {
-  const { promise: late, resolve } = Promise.withResolvers<void>()
-  const timer = setTimeout(resolve, ms)
-  await Promise.race([late, work.catch(() => {})])
-  clearTimeout(timer)
 }

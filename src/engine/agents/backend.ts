@@ -56,6 +56,8 @@ export interface BackendInfo {
   name: string
   model: string
   billing: "per token" | "subscription" | "free" | "unknown price"
+  /** Whether its use counts towards the spend limit, as a subscription's may. Left out, only `per token` does. */
+  isCounted?: boolean
   /** Null where it is unknown. */
   contextTokens: number | null
   /** Where other roles run, if elsewhere. */

@@ -7,6 +7,14 @@ export function backendLabel({ name, model, others = [] }: BackendInfo): string 
   return [`${name} ${short(model)}`, ...new Set(more)].join(" + ")
 }
 
+/** Why the spend limit cannot stop agents that run there, if it cannot. */
+export function whyUncounted({ name, model, billing, isCounted }: BackendInfo): string | undefined {
+  if (isCounted ?? billing === "per token") return undefined
+  if (billing === "free") return `${model} on ${name} is free`
+  if (billing === "subscription") return `${name} runs on a subscription, and no cost is counted for ${model}`
+  return `no price is known for ${model} on ${name}`
+}
+
 export function billingLabel({ billing, others = [] }: BackendInfo): string {
   return [...new Set([billing, ...others.map((other) => other.billing)])].join(" + ")
 }

@@ -1,4 +1,5 @@
 import { contextOf } from "../agents/calls.ts"
+import { whyUncounted } from "../agents/describe.ts"
 import { NO_DIFF } from "../diff/schema.ts"
 import { UserError } from "../errors.ts"
 import { whyUnwritable } from "../repo/changes.ts"
@@ -53,10 +54,10 @@ async function preflightCode({ root, settings, current, rounds, making }: Run, {
 function refuseUnbounded(run: Run, { backend }: Workspace): void {
   if (roundLimit(run) !== null || !backend) return
   const roles = [...workflowOf(run).reviewers("deep", run), "verifier", "fixer"]
-  const unpriced = roles.map((role) => backend.describe(role)).find(({ billing }) => billing !== "per token")
-  if (!unpriced) return
+  const why = roles.map((role) => whyUncounted(backend.describe(role))).find(Boolean)
+  if (!why) return
   throw new UserError(
-    `The ${run.settings.workflow} workflow has no round limit, and --max-cost cannot stop it: no price is known for ${unpriced.model} on ${unpriced.name}. Add --max-rounds N.`,
+    `The ${run.settings.workflow} workflow has no round limit, and --max-cost cannot stop it: ${why}. Add --max-rounds N.`,
   )
 }
 

@@ -35,6 +35,9 @@ export function connect({ session, view, live }: Store, onNeeded: () => void): (
     clearTimeout(timer)
     timer = isBusy(panes) ? setTimeout(publish, BATCH_MS) : undefined
     live.setState({ panes: new Map(panes), now: Date.now() })
+    // A program tells of its login after the first frame.
+    const { backend } = session
+    if (!Bun.deepEquals(backend, view.getState().backend)) view.setState({ backend })
   }
 
   const unsubscribe = session.subscribe((update) => {

@@ -50,6 +50,10 @@ test.each([
   ["usage-limit", failed("billing_error", { api_error_status: 400 })],
   ["usage-limit", [limit("rejected"), ...failed(null)]],
   ["usage-limit", [limit("rejected")]],
+  ["usage-limit", [{ type: "assistant", error: "rate_limit" }]],
+  ["usage-limit", failed(null, { subtype: "error_max_budget_usd" })],
+  ["auth", [{ type: "assistant", error: "authentication_failed" }]],
+  ["auth", failed("authentication_failed", { is_error: false })],
   ["too-long", failed("invalid_request", { api_error_status: 400, terminal_reason: "prompt_too_long" })],
   ["unavailable", failed("model_not_found", { api_error_status: 404 })],
   ["incomplete", failed(null, { subtype: "error_max_turns" })],
@@ -58,6 +62,15 @@ test.each([
   await using app = await standIn("claude", [{ events, after: "exit 1" }])
   expect(failureOf(await app.run()).kind).toBe(kind)
   expect(app.runs()).toHaveLength(1)
+})
+
+test("one that waits for its usage limit to reset is stopped, and one that gets past it is not", async () => {
+  await using waits = await standIn("claude", [{ events: [limit("rejected")], after: "sleep 600" }])
+  expect(failureOf(await waits.run()).kind).toBe("usage-limit")
+  const after = `sleep 0.3; echo '${JSON.stringify(good.events?.[0])}'`
+  const events = [limit("rejected"), ...request("any")]
+  await using goesOn = await standIn("claude", [{ events, after }], { timing: { grace: 20 } })
+  expect(titlesOf(await goesOn.run())).toEqual([])
 })
 
 test("an overloaded server is tried again, and words about limits are no failure", async () => {

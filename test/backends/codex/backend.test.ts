@@ -53,6 +53,8 @@ test.each([
   ["auth", 1, "unexpected status 401 Unauthorized: invalid key"],
   ["usage-limit", 1, "You’ve hit your usage limit. Try again at 5:46 PM."],
   ["usage-limit", 1, "exceeded retry limit, last status: 429 Too Many Requests"],
+  ["usage-limit", 1, "usage_limit_reached"],
+  ["usage-limit", 1, "stream disconnected before completion: Rate limit reached"],
   ["too-long", 1, "Codex ran out of room in the model's context window."],
   ["unavailable", 1, "unexpected status 404 Not Found: no such model"],
   ["unavailable", 3, "stream disconnected before completion"],

@@ -1,0 +1,20 @@
+import type { Backend } from "../engine/agents/backend.ts"
+import { CANCELLED } from "./program/dialect.ts"
+import { unlessAborted } from "./program/within.ts"
+
+/** Goes by the name of `presumed` until the choice is made. No agent starts before that. */
+export function provisional(presumed: Backend, choice: Promise<Backend>): Backend {
+  let chosen: Backend | undefined
+  const choosing = choice.then((backend) => {
+    chosen = backend
+    return backend
+  })
+  return {
+    describe: (role, family) => (chosen ?? presumed).describe(role, family),
+    async run(call, hooks) {
+      if (!chosen) hooks.onActivity({ kind: "notice", line: "asking which program is logged in" })
+      const backend = await unlessAborted(hooks.signal, choosing)
+      return backend ? backend.run(call, hooks) : { ok: false, failure: CANCELLED }
+    },
+  }
+}
