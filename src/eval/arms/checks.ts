@@ -1,0 +1,19 @@
+import { isAtLeast } from "../../engine/findings/severity.ts"
+import { planTarget } from "../../engine/plan/target.ts"
+import { plan } from "../../engine/workflows/plan.ts"
+import type { Copy } from "../copy.ts"
+import { type Finding, wordingOf } from "../finding.ts"
+
+/** What `review-tui check` finds. */
+export async function checkFindings({ root, ref }: Copy): Promise<Finding[]> {
+  const target = planTarget(root, ref)
+  return (await target.check(await target.read())).map(({ severity, line, quote, title, problem }, index) => ({
+    id: `F${index + 1}`,
+    severity,
+    blocking: isAtLeast(severity, plan.blocksAt),
+    line,
+    quote,
+    dismissed: null,
+    wordings: [wordingOf("check", { title, problem, scenario: "" })],
+  }))
+}

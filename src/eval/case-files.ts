@@ -1,0 +1,49 @@
+import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs"
+import { dirname, isAbsolute, join, resolve } from "node:path"
+import { UserError } from "../engine/errors.ts"
+import { pathFromRoot } from "../engine/repo/root.ts"
+import { sha256 } from "../engine/text/hash.ts"
+
+/** History could hold the mended plan, and dependencies are large. */
+const LEFT_OUT = [".git", "node_modules", ".DS_Store"]
+const MOST_FILES = 100_000
+
+export interface CaseFile {
+  path: string
+  /** Where it leads, for a symbolic link. */
+  link: string | null
+  sha256: string
+  bytes: number
+}
+
+/** The files of a case's repository, sorted. `name` is the folder as messages call it. */
+export function filesOf(repo: string, name: string): CaseFile[] {
+  const files: CaseFile[] = []
+  const walk = (folder: string): void => {
+    for (const entry of readdirSync(join(repo, folder), { withFileTypes: true })) {
+      const path = join(folder, entry.name)
+      if (LEFT_OUT.includes(entry.name)) continue
+      if (entry.isDirectory()) walk(path)
+      else if (entry.isSymbolicLink()) files.push(linkAt(repo, path, name))
+      else if (entry.isFile()) files.push(fileAt(repo, path))
+      if (files.length > MOST_FILES)
+        throw new UserError(`${name} holds more than ${MOST_FILES} files. Keep only what the plan bears on.`)
+    }
+  }
+  walk("")
+  return files.sort((a, b) => (a.path < b.path ? -1 : 1))
+}
+
+function fileAt(repo: string, path: string): CaseFile {
+  const absolute = join(repo, path)
+  return { path, link: null, sha256: sha256(readFileSync(absolute)), bytes: statSync(absolute).size }
+}
+
+function linkAt(repo: string, path: string, name: string): CaseFile {
+  const link = readlinkSync(join(repo, path))
+  if (isAbsolute(link) || isAbsolute(pathFromRoot(repo, resolve(repo, dirname(path), link))))
+    throw new UserError(
+      `${join(name, path)} is a link that a copy of the repository cannot follow. Put the file there.`,
+    )
+  return { path, link, sha256: sha256(`link to ${link}`), bytes: 0 }
+}

@@ -1,0 +1,67 @@
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs"
+import { basename, isAbsolute, join } from "node:path"
+import { codeOf, messageOf, UserError } from "../engine/errors.ts"
+import { pathFromRoot } from "../engine/repo/root.ts"
+import { readTextFile } from "../engine/text/file.ts"
+import { sha256 } from "../engine/text/hash.ts"
+import type { Answers } from "./answers.ts"
+import { type CaseFile, filesOf } from "./case-files.ts"
+import { readAnswers } from "./read-answers.ts"
+
+export const BUNDLED = join(import.meta.dir, "../../eval/cases")
+export const PLAN = "plan.md"
+const ANSWERS = "answers.toml"
+const LAYOUT = `A case is a folder with ${PLAN}, repo/ and ${ANSWERS}.`
+const MOST_PROBLEMS = 20
+
+export interface Case {
+  name: string
+  /** Real absolute paths. */
+  folder: string
+  repo: string
+  plan: string
+  files: CaseFile[]
+  answers: Answers
+  /** Of all that a reviewer can see, and so not of the name or the answers. */
+  sha256: string
+}
+
+const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory()
+
+/** The cases in a folder, or the one case that it is. Names the faults of all of them at once. */
+export async function loadCases(folder: string, shown = folder): Promise<Case[]> {
+  if (!isFolder(folder))
+    throw new UserError(
+      `${shown} ${existsSync(folder) ? "is not a folder" : "does not exist"}. Name a folder of cases.`,
+    )
+  if (existsSync(join(folder, ANSWERS)) || (existsSync(join(folder, PLAN)) && isFolder(join(folder, "repo"))))
+    return [await loadCase(folder, shown)]
+  const names = readdirSync(folder).filter((name) => !name.startsWith(".") && isFolder(join(folder, name)))
+  if (names.length === 0) throw new UserError(`${shown} holds no case. ${LAYOUT}`)
+
+  const loaded = await Promise.allSettled(names.sort().map((name) => loadCase(join(folder, name), join(shown, name))))
+  const problems = loaded.flatMap((one) => (one.status === "rejected" ? messageOf(one.reason).split("\n") : []))
+  const more = problems.length > MOST_PROBLEMS ? [`And ${problems.length - MOST_PROBLEMS} more.`] : []
+  if (problems.length > 0) throw new UserError([...problems.slice(0, MOST_PROBLEMS), ...more].join("\n"))
+  return loaded.flatMap((one) => (one.status === "fulfilled" ? [one.value] : []))
+}
+
+export async function loadCase(given: string, shown = given): Promise<Case> {
+  const lacking = [PLAN, "repo/", ANSWERS].filter((part) => !existsSync(join(given, part)))
+  if (lacking.length > 0) throw new UserError(`${shown} has no ${lacking.join(" and no ")}. ${LAYOUT}`)
+  try {
+    const [folder, repo] = [realpathSync(given), realpathSync(join(given, "repo"))]
+    if (!isAbsolute(pathFromRoot(repo, folder)))
+      throw new UserError(`${join(shown, "repo")} leads to a folder that holds the answers. Put a copy there.`)
+    const { text: plan } = await readTextFile(join(folder, PLAN), join(shown, PLAN))
+    if (plan.trim() === "") throw new UserError(`${join(shown, PLAN)} is empty. Write the plan there.`)
+    const files = filesOf(repo, join(shown, "repo"))
+    if (files.some(({ path }) => path.toLowerCase().split("/")[0] === PLAN))
+      throw new UserError(`${join(shown, "repo", PLAN)} stands where the plan is copied to. Rename or remove it.`)
+    const answers = await readAnswers(join(folder, ANSWERS), join(shown, ANSWERS), plan)
+    const content = JSON.stringify([plan, files.map((file) => [file.path, file.sha256])])
+    return { name: basename(given), folder, repo, plan, files, answers, sha256: sha256(content) }
+  } catch (error) {
+    throw codeOf(error) ? new UserError(`${shown} cannot be read (${messageOf(error)}).`) : error
+  }
+}

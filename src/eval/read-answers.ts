@@ -1,0 +1,72 @@
+import { parse, TomlError } from "smol-toml"
+import type { z } from "zod"
+import { UserError } from "../engine/errors.ts"
+import { readTextFile } from "../engine/text/file.ts"
+import { occurrences } from "../engine/text/occurrences.ts"
+import { Answers, type Defect } from "./answers.ts"
+import { signsIn } from "./signs.ts"
+
+/** Refuses answers that are malformed, or that would score the plan wrongly. `name` is the file as messages call it. */
+export async function readAnswers(path: string, name: string, plan: string): Promise<Answers> {
+  const refusal = (problems: string[]): UserError =>
+    new UserError(problems.map((problem) => `${name}: ${problem}`).join("\n"))
+  const written = parseToml((await readTextFile(path, name)).text, name)
+  const parsed = Answers.safeParse(written, { reportInput: true })
+  if (!parsed.success) throw refusal(parsed.error.issues.map((issue) => describe(issue, written)))
+  const defects = parsed.data.defect
+  const problems = defects.flatMap((defect) => flawsOf(defect, defects, plan).map((it) => `defect ${defect.id}: ${it}`))
+  if (problems.length > 0) throw refusal(problems)
+  return parsed.data
+}
+
+function parseToml(text: string, name: string): Record<string, unknown> {
+  try {
+    return parse(text)
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error
+    const cause = error.message.split("\n")[0]?.replace(/^Invalid TOML document: /, "")
+    throw new UserError(`${name}:${error.line}:${error.column} is not valid TOML: ${cause}.`)
+  }
+}
+
+function describe(issue: z.core.$ZodIssue, written: Record<string, unknown>): string {
+  const [table = "", index, key] = issue.path
+  const entries = written[String(table)]
+  const id = Array.isArray(entries) && typeof index === "number" ? (entries[index]?.id ?? index + 1) : undefined
+  const where = id === undefined ? "" : `${String(table)} ${id}: `
+  if (issue.code === "unrecognized_keys") return `${where}there is no such key as ${issue.keys.join(", ")}.`
+  const field = String(key ?? table)
+  if (issue.input === undefined) return `${where}${field} is missing.${field === "version" ? " Add version = 1." : ""}`
+  return `${where}${field}${issue.message.startsWith("must") ? "" : ":"} ${issue.message}.`
+}
+
+function flawsOf(defect: Defect, all: Defect[], plan: string): string[] {
+  const flaws: string[] = []
+  const caughtBy = (words: string): Defect[] => all.filter(({ signs }) => signsIn(words, signs))
+  const showing = (words: string, { signs }: Defect): string => JSON.stringify(signsIn(words, signs))
+  if (all.find(({ id }) => id === defect.id) !== defect) flaws.push("another defect has this id.")
+
+  const places = occurrences(plan, defect.quote)
+  if (places.length !== 1) flaws.push(`its quote occurs ${places.length} times in plan.md, and must occur once.`)
+  else {
+    const line = linesAround(plan, places[0] ?? 0, defect.quote.length)
+    if (signsIn(line, defect.signs))
+      flaws.push(`repeating its line would score, by ${showing(line, defect)}. Add a group that the line lacks.`)
+  }
+  for (const [index, example] of defect.examples.entries()) {
+    const lacking = defect.signs.find((group) => !signsIn(example, [group]))
+    if (lacking) flaws.push(`example ${index + 1} holds no sign of the group ${JSON.stringify(lacking)}.`)
+    for (const other of caughtBy(example).filter((caught) => caught !== defect))
+      flaws.push(`example ${index + 1} also catches ${other.id}, by ${showing(example, other)}.`)
+  }
+  for (const [index, miss] of defect.near_misses.entries()) {
+    for (const caught of caughtBy(miss))
+      flaws.push(`near miss ${index + 1} catches ${caught.id}, by ${showing(miss, caught)}.`)
+  }
+  return flaws
+}
+
+function linesAround(text: string, at: number, length: number): string {
+  const end = text.indexOf("\n", at + length - 1)
+  return text.slice(text.lastIndexOf("\n", at) + 1, end === -1 ? undefined : end)
+}

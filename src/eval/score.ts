@@ -1,0 +1,66 @@
+import type { Answers, Signs } from "./answers.ts"
+import type { Finding, Wording } from "./finding.ts"
+import { signsIn } from "./signs.ts"
+
+/** Why a finding scored: which of its wordings held which signs. */
+export interface Match {
+  wording: number
+  signs: string[]
+}
+
+export interface ScoredFinding extends Finding {
+  counts_as: "catch" | "fair" | "false" | "unscored" | "dismissed"
+  /** The defects that it describes, even if it was dismissed. */
+  describes: (Match & { defect: string })[]
+  fair: (Match & { description: string }) | null
+}
+
+export interface Score {
+  /** Defects' ids. */
+  caught: string[]
+  caught_blocking: string[]
+  missed: string[]
+  /** Findings' ids. */
+  false_blocking: string[]
+  findings: ScoredFinding[]
+}
+
+/** Each wording must hold all the signs by itself: two reports that each have half describe nothing. */
+function matchOf(wordings: Wording[], groups: Signs): Match | undefined {
+  for (const [wording, { title, problem, scenario }] of wordings.entries()) {
+    const signs = signsIn([title, problem, scenario].join(" | "), groups)
+    if (signs) return { wording, signs }
+  }
+}
+
+function scored(finding: Finding, answers: Answers): ScoredFinding {
+  const describes = answers.defect.flatMap(({ id, signs }) => {
+    const match = matchOf(finding.wordings, signs)
+    return match ? [{ defect: id, ...match }] : []
+  })
+  const [fair = null] = answers.fair.flatMap(({ description, signs }) => {
+    const match = matchOf(finding.wordings, signs)
+    return match ? [{ description, ...match }] : []
+  })
+  const judged = { ...finding, describes, fair }
+  if (finding.dismissed !== null) return { ...judged, counts_as: "dismissed" }
+  if (describes.length > 0) return { ...judged, counts_as: "catch" }
+  if (fair) return { ...judged, counts_as: "fair" }
+  return { ...judged, counts_as: finding.blocking ? "false" : "unscored" }
+}
+
+export function score(found: Finding[], answers: Answers): Score {
+  const findings = found.map((finding) => scored(finding, answers))
+  const catches = findings.filter(({ counts_as }) => counts_as === "catch")
+  const ids = answers.defect.map(({ id }) => id)
+  const caughtBy = (some: ScoredFinding[]): string[] =>
+    ids.filter((id) => some.some(({ describes }) => describes.some(({ defect }) => defect === id)))
+  const caught = caughtBy(catches)
+  return {
+    caught,
+    caught_blocking: caughtBy(catches.filter(({ blocking }) => blocking)),
+    missed: ids.filter((id) => !caught.includes(id)),
+    false_blocking: findings.filter(({ counts_as }) => counts_as === "false").map(({ id }) => id),
+    findings,
+  }
+}
