@@ -1,0 +1,19 @@
+async function call(path: string, init: RequestInit = {}) {
+  const response = await fetch(`${process.env.GATEWAY_URL}${path}`, { ...init, signal: AbortSignal.timeout(10_000) })
+  if (!response.ok) throw new Error(`gateway answered ${response.status}`)
+  return response.json()
+}
+
+export async function refundCharge(chargeId: string, amount: number, key: string): Promise<Date> {
+  const refund = await call(`/charges/${chargeId}/refunds`, {
+    method: "POST",
+    headers: { "content-type": "application/json", "idempotency-key": key },
+    body: JSON.stringify({ amount_minor: amount }),
+  })
+  return new Date(refund.created_at)
+}
+
+export async function refundedOn(day: string): Promise<number> {
+  const statement = await call(`/statements/${day}`)
+  return statement.refunds_minor
+}
