@@ -4,6 +4,8 @@ import type { Row } from "./row.ts"
 
 const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Row[]> }>> = {
   review: () => import("./review.ts"),
+  "first-frame": () => import("./first-frame.ts"),
+  streaming: () => import("./streaming.ts"),
   scaling: () => import("./scaling.ts"),
 }
 

@@ -10,8 +10,13 @@ export interface ToolCall {
 /** A part of a web search, which the server plays itself. */
 export type SearchPart = { query: string; id: string } | { found: string[] | string; id: string } | { cites: string }
 
+/** Text that arrives delta by delta. */
+export interface Flow {
+  deltas: AsyncIterable<string>
+}
+
 /** Text, thinking, a tool call, part of a search, or something to wait for at that point of the stream. */
-export type Block = string | { thinking: string } | ToolCall | SearchPart | Promise<unknown> | (() => unknown)
+export type Block = string | Flow | { thinking: string } | ToolCall | SearchPart | Promise<unknown> | (() => unknown)
 
 export interface ReplyOptions {
   stop?: string

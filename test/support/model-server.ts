@@ -31,6 +31,7 @@ function partsOf(block: Json, index: number, { body, turn }: ModelCall): Json[] 
       { type: "text", text: "" },
       { type: "text_delta", text: block },
     ]
+  if ("deltas" in block) return [{ type: "text", text: "" }]
   if ("thinking" in block)
     return [
       { type: "thinking", thinking: "", signature: "" },
@@ -72,6 +73,8 @@ async function* stream(call: ModelCall, reply: Reply): AsyncGenerator<string> {
     const [content_block, ...deltas] = partsOf(block, index, call)
     yield frame("content_block_start", { index, content_block })
     for (const delta of deltas) yield frame("content_block_delta", { index, delta })
+    for await (const text of (block as Json).deltas ?? [])
+      yield frame("content_block_delta", { index, delta: { type: "text_delta", text } })
     yield frame("content_block_stop", { index: index++ })
   }
   if (reply.ending === "cut") return

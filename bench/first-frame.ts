@@ -1,0 +1,51 @@
+import { readFileSync } from "node:fs"
+import { join, relative } from "node:path"
+import { ENTRY, PROJECT } from "../test/support/cli.ts"
+import { makeRepo } from "../test/support/repo.ts"
+import { openTerminal, type TerminalOptions } from "../test/support/terminal.ts"
+import { median, type Row } from "./row.ts"
+import { serve } from "./server.ts"
+
+const SAMPLES = 21
+const BARE = join(import.meta.dir, "bare-ink.tsx")
+const EXAMPLE = join(PROJECT, "examples/bookings")
+
+export default { others: () => new Promise<never>(() => {}) }
+
+/** Milliseconds from the start of the process until the screen holds all of `texts`. */
+async function timeToShow(command: string[], texts: string[], options: TerminalOptions): Promise<number> {
+  const start = performance.now()
+  await using terminal = openTerminal(command, options)
+  let elapsed = 0
+  terminal.emulator.onWriteParsed(() => {
+    const [now, screen] = [performance.now(), terminal.screen()]
+    if (texts.every((text) => screen.includes(text))) elapsed ||= now - start
+  })
+  await terminal.until(() => elapsed, texts.join(", "))
+  return elapsed
+}
+
+export async function measure(): Promise<Row[]> {
+  const paths = [...new Bun.Glob("**").scanSync({ cwd: EXAMPLE, absolute: true })]
+  await using repo = await makeRepo(
+    Object.fromEntries(paths.map((path) => [relative(EXAMPLE, path), readFileSync(path)])),
+  )
+  await using server = await serve(import.meta.path)
+  const options = { cwd: repo.root, env: { ...repo.env, ...server.env } }
+  const heading = repo.read("plan.md").slice(0, 20)
+
+  const [bare, ours]: [number[], number[]] = [[], []]
+  for (let sample = 0; sample < SAMPLES; sample++) {
+    bare.push(await timeToShow([BARE], ["A bare Ink program"], options))
+    ours.push(await timeToShow([ENTRY, "plan.md"], ["per token", "Findings", heading, "q quit"], options))
+  }
+  const ratio = median(ours) / median(bare)
+  return [
+    {
+      measure: "First frame over a bare Ink program's",
+      found: `${ratio.toFixed(2)} (${median(ours).toFixed(0)} ms over ${median(bare).toFixed(0)} ms)`,
+      reach: "1.3 or less",
+      isMet: ratio <= 1.3,
+    },
+  ]
+}
