@@ -21,6 +21,7 @@ export class ModelResponse {
   readonly calls: (RawCall & { id: string })[] = []
   /** What the server was asked to search the web for. */
   readonly queries: string[] = []
+  readonly searchResults: Anthropic.WebSearchToolResultBlock[] = []
   stopReason: Anthropic.StopReason | null = null
   refusalCategory: string | null = null
   hasBegun = false
@@ -36,6 +37,7 @@ export class ModelResponse {
       this.count(event.message.usage)
     } else if (event.type === "content_block_start") {
       this.blocks.set(event.index, { block: { ...event.content_block }, json: "", isOpen: true })
+      if (event.content_block.type === "web_search_tool_result") this.searchResults.push(event.content_block)
     } else if (event.type === "content_block_delta") {
       this.extend(event.index, event.delta)
     } else if (event.type === "content_block_stop") {
@@ -54,10 +56,6 @@ export class ModelResponse {
   get tokens(): Tokens {
     const estimate = this.stopReason ? 0 : Math.ceil(this.characters / CHARACTERS_PER_TOKEN)
     return { ...this.counted, output: Math.max(this.counted.output, estimate) }
-  }
-
-  get searchResults(): Anthropic.WebSearchToolResultBlock[] {
-    return this.all.filter((block) => block.type === "web_search_tool_result")
   }
 
   /** A response that broke off has no count, but its searches were made. */

@@ -2,6 +2,9 @@ import type { Decision, Report } from "../findings/schema.ts"
 import type { EventOf, Row, Ruling } from "./events.ts"
 import type { Finding, Run } from "./state.ts"
 
+/** Decisions that can be taken back in a row. Older ones can still be changed one by one. */
+const MOST_UNDOABLE = 1000
+
 export function updateFindings(run: Run, ids: readonly string[], change: (finding: Finding) => Partial<Finding>): Run {
   const wanted = new Set(ids)
   if (wanted.size === 0) return run
@@ -26,7 +29,7 @@ export function makeUndoable(run: Run, ids: readonly string[]): Run {
   const before = run.findings
     .filter(({ id }) => wanted.has(id))
     .map(({ id, decision, decidedIn }) => ({ id, decision, decidedIn }))
-  return { ...run, undoable: [...run.undoable, before] }
+  return { ...run, undoable: [...run.undoable.slice(1 - MOST_UNDOABLE), before] }
 }
 
 export function undoDecision(run: Run): Run {

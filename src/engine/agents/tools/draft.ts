@@ -1,11 +1,9 @@
-import type { Answer, ProposedEdit } from "../answer.ts"
+import type { Answer } from "../answer.ts"
 import type { AgentCall } from "../backend.ts"
 import type { CommandCall, RawCall, ToolCall } from "./catalogue.ts"
 import type { Lookup } from "./look.ts"
 
 export type Statement = Exclude<ToolCall, Lookup | CommandCall>
-
-const holds = <T>(list: readonly T[], item: T): boolean => list.some((other) => Bun.deepEquals(other, item))
 
 function titleOf(input: unknown): unknown {
   return typeof input === "object" && input !== null && "title" in input ? input.title : undefined
@@ -14,6 +12,8 @@ function titleOf(input: unknown): unknown {
 /** An answer as it grows over the turns of a conversation. What is sent again is kept once. */
 export class Draft {
   readonly answer: Answer = { summary: "", findings: [], verdict: null, edits: [], questions: [], tier: null }
+  /** Each input that was taken, as JSON. The schemas give its keys a fixed order. */
+  private readonly taken = new Set<string>()
   /** How many distinct titles the answer must reach to make up for findings that were not accepted. */
   private titlesOwed = 0
   /** The findings with a refused edit that has not been made good. */
@@ -24,20 +24,18 @@ export class Draft {
   /** Returns the reason if it is an edit that cannot be applied. */
   take({ name, input }: Statement): string | undefined {
     const { answer } = this
-    if (name === "propose_edit") return this.takeEdit(input)
-    if (name === "report_finding" && !holds(answer.findings, input)) answer.findings.push(input)
-    if (name === "ask_user" && !holds(answer.questions, input)) answer.questions.push(input)
     if (name === "report_verdict") answer.verdict = input
     if (name === "report_tier") answer.tier = input.tier
     if (name === "finish") answer.summary = input.summary
+    const key = JSON.stringify(input)
+    if (this.taken.has(key)) return undefined
+    const why = name === "propose_edit" ? this.call.checkEdit?.(input, answer.edits) : undefined
+    if (why !== undefined) return why
+    this.taken.add(key)
+    if (name === "propose_edit") answer.edits.push(input)
+    if (name === "report_finding") answer.findings.push(input)
+    if (name === "ask_user") answer.questions.push(input)
     return undefined
-  }
-
-  private takeEdit(edit: ProposedEdit): string | undefined {
-    if (holds(this.answer.edits, edit)) return undefined
-    const why = this.call.checkEdit?.(edit, this.answer.edits)
-    if (why === undefined) this.answer.edits.push(edit)
-    return why
   }
 
   /** After each response: the findings whose edits it had refused, and how many edits there were before it. */
