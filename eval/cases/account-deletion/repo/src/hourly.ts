@@ -1,0 +1,3 @@
+import { sql } from "bun"
+
+await sql`DELETE FROM sessions WHERE expires_at < now()`
