@@ -1,3 +1,4 @@
+import { isEditing } from "./editing"
 import { request } from "./http"
 import { keep, load } from "./local"
 
@@ -24,5 +25,6 @@ export async function saveNote(id: string, text: string): Promise<void> {
 }
 
 export async function refresh(): Promise<void> {
-  setNotes(await request<Note[]>("GET", "/notes"))
+  const notes = await request<Note[]>("GET", "/notes")
+  if (!isEditing()) setNotes(notes)
 }

@@ -1,3 +1,4 @@
+import { isEditing } from "./editing"
 import { allNotes, saveNote } from "./notes"
 
 function editor(id: string, text: string): HTMLTextAreaElement {
@@ -12,7 +13,7 @@ export function showStatus(text: string): void {
 }
 
 export function render(): void {
-  if (document.hasFocus() && document.activeElement instanceof HTMLTextAreaElement) return
+  if (isEditing()) return
   const editors = allNotes().map((note) => editor(note.id, note.text))
   document.querySelector("#notes")?.replaceChildren(editor(crypto.randomUUID(), ""), ...editors)
 }

@@ -8,7 +8,11 @@ export function getOrders(request: Request, merchantId: number): Response {
   const query = new URL(request.url).searchParams
   const page = whole(query.get("page"), 1)
   const limit = Math.min(100, whole(query.get("limit"), 25))
-  const filter: Filter = { merchantId, status: query.get("status"), sort: query.get("sort") === "amount" ? "amount" : "newest" }
+  const filter: Filter = {
+    merchantId,
+    status: query.get("status"),
+    sort: query.get("sort") === "amount" ? "amount" : "newest",
+  }
   const rows = listOrders(filter, limit + 1, (page - 1) * limit)
   return Response.json({ data: rows.slice(0, limit), page, has_more: rows.length > limit })
 }

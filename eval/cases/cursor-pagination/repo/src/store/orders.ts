@@ -6,11 +6,13 @@ export type Filter = { merchantId: number; status: string | null; sort: keyof ty
 const ORDERINGS = { newest: "created_at DESC, id DESC", amount: "amount DESC, id DESC" }
 
 export function listOrders(filter: Filter, limit: number, offset: number): Order[] {
-  return db.query<Order, [number, string | null, number, number]>(
-    `SELECT id, status, amount, created_at FROM orders
+  return db
+    .query<Order, [number, string | null, number, number]>(
+      `SELECT id, status, amount, created_at FROM orders
        WHERE merchant_id = ?1 AND (?2 IS NULL OR status = ?2)
        ORDER BY ${ORDERINGS[filter.sort]} LIMIT ?3 OFFSET ?4`,
-  ).all(filter.merchantId, filter.status, limit, offset)
+    )
+    .all(filter.merchantId, filter.status, limit, offset)
 }
 
 export const insertOrders = db.transaction((merchantId: number, orders: Pick<Order, "status" | "amount">[]) => {

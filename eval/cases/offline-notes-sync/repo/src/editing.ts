@@ -1,0 +1,3 @@
+export function isEditing(): boolean {
+  return document.activeElement instanceof HTMLTextAreaElement
+}
