@@ -89,7 +89,7 @@ function connectServer({ backend: name, model, effort }: Route, setup: Setup): B
   return { run, describe: (role, family) => ({ ...describe(role, family), name }) }
 }
 
-function priceOf(id: string, { user }: Setup): Price | undefined {
+export function priceOf(id: string, { user }: Setup): Price | undefined {
   const { prices = {} } = user.values
   const price = Object.hasOwn(prices, id) ? prices[id] : undefined
   return price && { input: price.input, output: price.output, cacheRead: price.cache_read ?? price.input }

@@ -113,6 +113,14 @@ export const COMMANDS = {
     flags: [...OUTPUT, "backend", "model", "effort", "repo"],
     load: () => import("./commands/doctor.ts"),
   },
+  eval: {
+    operand: "[DIR]",
+    summary: "Measure what the review catches, against the checks and a plain prompt",
+    details:
+      "DIR holds your own cases, or is one case. It states the likely cost and asks first. Run it again to resume.",
+    flags: [...OUTPUT, "yes", "max-cost", "fresh", "parallel", "depth", "backend", "model", "effort"],
+    load: () => import("./commands/eval.ts"),
+  },
   mcp: {
     summary: "Serve reviews to a coding agent over MCP, on standard input and output",
     flags: REQUEST,

@@ -31,7 +31,9 @@ export const FLAGS = {
   wait: seconds("Answer the agent after this long (default: 280, or 570 for hook)"),
   "no-tmux": toggle("Never open the inbox in tmux"),
   remove: toggle("Take review-tui out of the tool's settings"),
-  yes: toggle("Make the change without asking"),
+  yes: toggle("Go ahead without asking"),
+  fresh: toggle("Measure again, in place of the stored results"),
+  parallel: wholeNumber("How many cases run side by side (default: 3)"),
   help: toggle("Show this help", "h"),
   version: toggle("Show the version", "v"),
 }

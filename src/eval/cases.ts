@@ -43,7 +43,11 @@ export async function loadCases(folder: string, shown = folder): Promise<Case[]>
   const problems = loaded.flatMap((one) => (one.status === "rejected" ? messageOf(one.reason).split("\n") : []))
   const more = problems.length > MOST_PROBLEMS ? [`And ${problems.length - MOST_PROBLEMS} more.`] : []
   if (problems.length > 0) throw new UserError([...problems.slice(0, MOST_PROBLEMS), ...more].join("\n"))
-  return loaded.flatMap((one) => (one.status === "fulfilled" ? [one.value] : []))
+  const cases = loaded.flatMap((one) => (one.status === "fulfilled" ? [one.value] : []))
+  const twins = [...Map.groupBy(cases, (one) => one.sha256).values()].find((same) => same.length > 1)
+  if (twins)
+    throw new UserError(`${twins.map(({ name }) => name).join(" and ")} have the same plan and repository. Keep one.`)
+  return cases
 }
 
 export async function loadCase(given: string, shown = given): Promise<Case> {

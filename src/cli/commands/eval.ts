@@ -1,0 +1,123 @@
+import { constants } from "node:os"
+import { resolve } from "node:path"
+import { UserError } from "../../engine/errors.ts"
+import { tryLock } from "../../engine/run/lock.ts"
+import { stateHome } from "../../engine/run/store.ts"
+import { count, oneLine } from "../../engine/text/printable.ts"
+import { MODEL_ARMS } from "../../eval/arms/arm.ts"
+import { BUNDLED, loadCases } from "../../eval/cases.ts"
+import { type Contestants, contestantsOf } from "../../eval/contestants.ts"
+import { describeCost, type Job } from "../../eval/estimate.ts"
+import { type Results, runChecks, runJobs } from "../../eval/evaluate.ts"
+import { hiddenPaths } from "../../eval/hidden.ts"
+import { showProgress } from "../../eval/progress.ts"
+import { Purse } from "../../eval/purse.ts"
+import { EXIT_CODES, reportOf } from "../../eval/report.ts"
+import { describeAgents, describeSet, reportBlocks } from "../../eval/report-blocks.ts"
+import { Shelf } from "../../eval/shelf.ts"
+import type { Invocation } from "../commands.ts"
+import { note } from "../output.ts"
+import { printResult, refuseSarif } from "../report/print.ts"
+import { settingsOf } from "../settings.ts"
+
+const PARALLEL = 3
+
+export async function run(invocation: Invocation): Promise<number> {
+  refuseSarif(invocation)
+  const { operand = null, cwd, env } = invocation
+  const folder = operand === null ? BUNDLED : resolve(cwd, operand)
+  const cases = await loadCases(folder, operand ?? folder)
+  const contestants = await contestantsOf(folder, env, { ...settingsOf(invocation), interactive: false })
+  const results: Results = new Map()
+  for (const one of cases) results.set(one, { checks: await runChecks(one) })
+
+  const purse = new Purse(contestants?.maxCost ?? 0)
+  const leftWith = contestants && (await addModelArms(results, { contestants, purse, folder }, invocation))
+  if (leftWith !== undefined) return leftWith
+  const report = reportOf(results, { folder: operand, contestants, spentUsd: purse.isPriced ? purse.spentUsd : null })
+  await printResult(report, () => reportBlocks(report), invocation)
+  return EXIT_CODES[report.status]
+}
+
+/** Gives an exit code if the user declines or interrupts. */
+async function addModelArms(
+  results: Results,
+  { contestants, purse, folder }: { contestants: Contestants; purse: Purse; folder: string },
+  invocation: Invocation,
+): Promise<number | undefined> {
+  const { flags, env } = invocation
+  const home = stateHome(env)
+  const shelf = new Shelf(home, contestants.methods)
+  const locks = MODEL_ARMS.map((arm) => tryLock(home, `eval:${contestants.methods[arm]}`))
+  try {
+    if (locks.includes(undefined))
+      throw new UserError("Another review-tui eval is measuring this model. Let it end first.")
+    const cases = [...results.keys()]
+    const jobs: Job[] = []
+    for (const job of cases.flatMap((one) => MODEL_ARMS.map((arm) => ({ one, arm })))) {
+      const stored = flags.fresh ? undefined : shelf.read(job.one, job.arm)
+      if (stored) results.set(job.one, { ...results.get(job.one), [job.arm]: { status: "finished", ...stored } })
+      else jobs.push(job)
+    }
+    const kept = cases.length * MODEL_ARMS.length - jobs.length
+    const agents = jobs.flatMap(({ arm }) =>
+      contestants.agents[arm].map((agent) => ({ ...agent, backend: agent.name })),
+    )
+    if (kept > 0) note(`Using ${count(kept, "stored review")}; --fresh would measure again.`)
+    if (jobs.length === 0) return undefined
+
+    note(
+      oneLine(
+        `${describeSet(
+          invocation.operand ?? null,
+          cases.map(({ answers }) => answers.defect.length),
+        )}.`,
+      ),
+    )
+    note(oneLine(`To run: ${count(jobs.length, "review")}, with ${describeAgents(agents)}.`))
+    for (const line of describeCost(jobs, contestants)) note(oneLine(line))
+    if (!flags.yes && !(await isConfirmed())) {
+      note("Nothing was spent.")
+      return EXIT_CODES.paused
+    }
+    if (flags.fresh) for (const { one, arm } of jobs) shelf.forget(one, arm)
+
+    const signal = stopSignal()
+    const hidden = hiddenPaths(folder, cases, home)
+    {
+      using progress = showProgress(jobs.length, purse, process.stderr.isTTY === true && env.TERM !== "dumb")
+      await runJobs(jobs, results, {
+        contestants,
+        shelf,
+        purse,
+        hidden,
+        signal,
+        progress,
+        parallel: flags.parallel ?? PARALLEL,
+      })
+    }
+    if (!signal.aborted) return undefined
+    note(`Stopped. Finished work is kept; to go on, run the command again${flags.fresh ? " without --fresh" : ""}.`)
+    return Number(signal.reason)
+  } finally {
+    for (const lock of locks) lock?.release()
+  }
+}
+
+async function isConfirmed(): Promise<boolean> {
+  if (!process.stdin.isTTY || !process.stderr.isTTY)
+    throw new UserError("There is no terminal to ask in, so nothing was spent. Add --yes to go ahead.")
+  process.stderr.write("Go ahead? [y/N] ")
+  for await (const line of console) return /^y(es)?$/i.test(line.trim())
+  return false
+}
+
+/** Its reason is the exit code. The first signal lets the agents end, and a second one does not wait. */
+function stopSignal(): AbortSignal {
+  const stop = new AbortController()
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    const code = 128 + constants.signals[name]
+    process.on(name, () => (stop.signal.aborted ? process.exit(code) : stop.abort(code)))
+  }
+  return stop.signal
+}

@@ -1,0 +1,48 @@
+import type { AgentCall } from "../../engine/agents/backend.ts"
+import { prompt } from "../../engine/agents/prompts.ts"
+import { isAtLeast } from "../../engine/findings/severity.ts"
+import { addUsage } from "../../engine/run/reduce.ts"
+import { numbered } from "../../engine/text/lines.ts"
+import { plan } from "../../engine/workflows/plan.ts"
+import type { Copy } from "../copy.ts"
+import { wordingOf } from "../finding.ts"
+import { type Attempt, type Means, NO_USAGE } from "./arm.ts"
+
+export const PLAIN = "plain"
+
+/** The baseline: one agent with the reviewers' tools, and none of their instructions, hints or preloaded files. */
+export async function plainReview({ root, ref }: Copy, text: string, { backend, signal }: Means): Promise<Attempt> {
+  const call: AgentCall = {
+    key: PLAIN,
+    role: PLAIN,
+    produces: "findings",
+    root,
+    hidden: [],
+    system: prompt(PLAIN),
+    shared: [`This is ${ref.path}, with line numbers:\n\n${numbered(text)}`],
+    instructions: `Role: ${PLAIN}\n\nReview this plan against the repository.`,
+  }
+  const started = performance.now()
+  const caveats = new Set<string>()
+  let usage = NO_USAGE
+  const result = await backend.run(call, {
+    signal,
+    onActivity() {},
+    onUsage(more) {
+      usage = addUsage(usage, more)
+    },
+    onCaveat: (caveat) => caveats.add(caveat),
+    budget: () => Infinity,
+  })
+  if (!result.ok) return { failure: result.failure }
+  const findings = result.answer.findings.map((claim, index) => ({
+    id: `F${index + 1}`,
+    severity: claim.severity,
+    blocking: isAtLeast(claim.severity, plan.blocksAt),
+    line: claim.line,
+    quote: claim.quote,
+    dismissed: null,
+    wordings: [wordingOf(PLAIN, claim)],
+  }))
+  return { findings, elapsedMs: Math.round(performance.now() - started), usage, resumed: false, caveats: [...caveats] }
+}

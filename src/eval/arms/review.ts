@@ -1,0 +1,85 @@
+import { readFileSync } from "node:fs"
+import type { Failure } from "../../engine/agents/answer.ts"
+import type { Backend } from "../../engine/agents/backend.ts"
+import { writeAtomically } from "../../engine/repo/atomic.ts"
+import { readLog } from "../../engine/run/log.ts"
+import { GATE, promptOf } from "../../engine/run/next-steps.ts"
+import { resumeRun, startRun } from "../../engine/run/open.ts"
+import { outcomeOf } from "../../engine/run/outcome.ts"
+import { storedRuns } from "../../engine/run/runs.ts"
+import { isBlocking, isReviewed, isVerifying, lastRound } from "../../engine/run/select.ts"
+import type { Finding as Row, Run } from "../../engine/run/state.ts"
+import type { Depth } from "../../engine/run/target.ts"
+import type { Copy } from "../copy.ts"
+import { type Finding, wordingOf } from "../finding.ts"
+import type { Attempt, Means } from "./arm.ts"
+
+const NO_GATE: Failure = { kind: "cancelled", message: "The gate is no part of a first round." }
+
+/** The real loop, headless and without fixes. Its log lies in `folder`, and is taken up again if one is there. */
+export async function firstRound(
+  { root, ref }: Copy,
+  { folder, depth }: { folder: string; depth: Depth | null },
+  { backend, signal }: Means,
+): Promise<Attempt> {
+  const store = { root, home: folder, dir: folder }
+  // The limit on spending is the whole evaluation's, and its back end keeps it.
+  const opening = { store, backend: withoutGate(backend), settings: { depth, maxCost: Number.MAX_SAFE_INTEGER } }
+  const [begun] = storedRuns(store)
+  if (begun) moveRun(begun.file, root)
+  const session = await (begun ? resumeRun({ ...opening, id: begun.id }) : startRun({ ...opening, target: ref }))
+  const stop = (): void => void session.close()
+  signal.addEventListener("abort", stop)
+  try {
+    if (!signal.aborted) await session.settled()
+  } finally {
+    signal.removeEventListener("abort", stop)
+    await session.close()
+  }
+
+  const { run } = session
+  const failure = failureOf(run)
+  if (failure) return { failure }
+  const findings = run.findings.map((row) => findingOf(run, row))
+  return { findings, elapsedMs: run.elapsedMs, usage: run.usage, resumed: begun !== undefined, caveats: run.caveats }
+}
+
+function withoutGate({ describe, run }: Backend): Backend {
+  return {
+    describe,
+    run: async (call, hooks) => (call.role === GATE.role ? { ok: false, failure: NO_GATE } : run(call, hooks)),
+  }
+}
+
+/** Each sitting has a new copy of the repository. */
+function moveRun(file: string, root: string): void {
+  const { started } = readLog(file)
+  const lines = readFileSync(file, "utf8").split("\n")
+  writeAtomically(file, Buffer.from(lines.with(1, JSON.stringify({ ...started, root })).join("\n")))
+}
+
+/** Undefined only if every reviewer and verifier has answered, and every answer has been filed. */
+function failureOf(run: Run): Failure | undefined {
+  const failures = Object.values(run.failures).filter(({ role }) => role !== GATE.role)
+  const failed = failures.find(({ kind }) => kind !== "spend-limit") ?? failures[0]
+  const round = lastRound(run)
+  const prompt = promptOf(run)
+  const isAtGate = prompt?.kind === "failed" && prompt.failures.every(({ role }) => role === GATE.role)
+  const isAtRest = isAtGate || prompt?.kind === "triage" || run.concluded
+  if (isAtRest && round && isReviewed(run, round) && !run.findings.some(isVerifying)) return undefined
+  if (failed) return { kind: failed.kind, message: `${failed.role}: ${failed.message}` }
+  return { kind: "incomplete", message: run.halted ?? outcomeOf(run).reason }
+}
+
+function findingOf(run: Run, row: Row): Finding {
+  const { id, severity, lead, reports, decision } = row
+  return {
+    id,
+    severity,
+    blocking: isBlocking(run, row),
+    line: lead.line,
+    quote: lead.quote,
+    dismissed: decision.state === "rejected" ? `${decision.by}: ${decision.reason}` : null,
+    wordings: [lead, ...reports.filter((report) => report.id !== lead.id)].map((one) => wordingOf(one.reviewer, one)),
+  }
+}

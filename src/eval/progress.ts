@@ -1,0 +1,55 @@
+import { note } from "../cli/output.ts"
+import { duration, money } from "../cli/report/wording.ts"
+import { oneLine } from "../engine/text/printable.ts"
+import type { Job } from "./estimate.ts"
+import type { Progress } from "./evaluate.ts"
+import type { Purse } from "./purse.ts"
+import { reportedResult } from "./report.ts"
+import { ARM_NAMES, describeResult } from "./report-blocks.ts"
+
+const TICK_MS = 1000
+const CLEAR_LINE = "\r\x1b[K"
+
+const nameOf = ({ one, arm }: Job): string => `${one.name} · ${ARM_NAMES[arm].toLowerCase()}`
+
+/** A line on standard error for each review. With `isLive`, a last line keeps the time and the spending in view. */
+export function showProgress(total: number, purse: Purse, isLive: boolean): Progress & Disposable {
+  const started = performance.now()
+  const running = new Set<Job>()
+  let ended = 0
+  const draw = (): void => {
+    if (!isLive) return
+    const spent = purse.isPriced ? ` · ${money(purse.spentUsd)} spent` : ""
+    const names = [...running].map(({ one }) => one.name).join(", ")
+    const line = oneLine(`${ended} of ${total} · ${duration(performance.now() - started)}${spent} · ${names}`)
+    const [fitting] = Bun.wrapAnsi(line, Math.max(1, (process.stderr.columns || 80) - 1), { hard: true }).split("\n")
+    process.stderr.write(CLEAR_LINE + fitting)
+  }
+  const say = (line: string): void => {
+    note((isLive ? CLEAR_LINE : "") + oneLine(line))
+    draw()
+  }
+  const timer = setInterval(draw, TICK_MS)
+  return {
+    began(job) {
+      running.add(job)
+      if (isLive) draw()
+      else say(`${nameOf(job)}: started`)
+    },
+    notice: (job, line) => say(`${nameOf(job)}: ${line}`),
+    ended(job, result) {
+      running.delete(job)
+      const detail =
+        result.status === "finished"
+          ? `${duration(result.elapsedMs)} · cost ${money(result.usage.costUsd)}`
+          : result.failure.message
+      say(
+        `[${++ended}/${total}] ${nameOf(job)}: ${describeResult(reportedResult(job.one, job.arm, result))} · ${detail}`,
+      )
+    },
+    [Symbol.dispose]() {
+      clearInterval(timer)
+      if (isLive) process.stderr.write(CLEAR_LINE)
+    },
+  }
+}
