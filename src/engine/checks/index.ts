@@ -1,5 +1,6 @@
 import type { Document } from "../run/target.ts"
 import type { Results } from "./finding.ts"
+import { withDiagramsSettled } from "./paths/company.ts"
 import { Made } from "./paths/made.ts"
 import { mentionsIn } from "./paths/mentions.ts"
 import { missingPaths } from "./paths/missing.ts"
@@ -18,7 +19,7 @@ export async function checkPlan(root: string, documents: Document[], spec: Docum
   const opening = Repository.open(root)
   const written = documents.flatMap(mentionsIn)
   const repository = await opening
-  const mentions = written.map((mention) => resolved(mention, repository))
+  const mentions = withDiagramsSettled(written.map((mention) => resolved(mention, repository)))
   const made = new Made(mentions, documents, repository.tree)
   const results = [
     await missingPaths(mentions, made, repository),

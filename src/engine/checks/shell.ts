@@ -2,7 +2,7 @@ import type { Block } from "../plan/blocks.ts"
 
 const SHELLS = /^(?:(?:ba|z|fi)?sh|shell|console|shell-?session|terminal|powershell|pwsh|ps1|cmd|bat)(?![a-z])/i
 const PROGRAM =
-  /^(?:(?:\.{1,2}\/)[\w./-]+|npm|npx|pnpm|yarn|bunx?|deno|node|tsx|g?make|just|git|go|cargo|python3?|pytest|uv|poetry|ruby|bundle|php|dotnet|swift|lua|perl|mix|dart|flutter|julia|Rscript|pwsh|ts-node|rspec|phpunit|busted|bats|tsc|eslint|ruff|mypy|shellcheck|vitest|jest|(?:ba|z)?sh|source|cd|cat|ls|rm|mv|cp|ln|touch|mkdir|chmod|tee|echo|sed|grep|rg|curl|docker)$/
+  /^(?:(?:\.{1,2}\/)[\w./-]+|[\w.-]+\/[\w./-]+\.(?:sh|ps1)|npm|npx|pnpm|yarn|bunx?|deno|node|tsx|g?make|just|git|go|cargo|python3?|pytest|uv|poetry|ruby|bundle|php|dotnet|swift|lua|perl|mix|dart|flutter|julia|Rscript|pwsh|ts-node|rspec|phpunit|busted|bats|tsc|eslint|ruff|mypy|shellcheck|vitest|jest|(?:ba|z)?sh|source|cd|cat|ls|rm|mv|cp|ln|touch|mkdir|chmod|tee|echo|sed|grep|rg|curl|docker)$/
 const PRELUDE = /^(?:[$>%]|[A-Z_][A-Z\d_]*=.*|sudo|time|env)$/
 const WORD = /"[^"\n]*"|'[^'\n]*'|&&|\|\|?|[;()]|>>?|[^\s;|&()>]+/g
 const LONGEST_LINE = 2000

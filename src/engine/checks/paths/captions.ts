@@ -71,7 +71,7 @@ export function stanceOfCaption(caption: string, path: string): Stance | undefin
   return SAYS_READ.test(caption) ? "reads" : undefined
 }
 
-function sharesWord(caption: string, path: string): boolean {
+export function sharesWord(caption: string, path: string): boolean {
   const name = path.split("/").slice(-2).join().toLowerCase()
   return (caption.toLowerCase().match(/[a-z]{4,}/g) ?? []).some((word) => name.includes(word.slice(0, 5)))
 }

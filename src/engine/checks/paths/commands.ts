@@ -4,16 +4,17 @@ import type { Stance } from "./mention.ts"
 import { type Spelling, spellingOf } from "./spelling.ts"
 
 const OUTPUT = /^(?:>>?|-o|--out(?:put|file|-?dir)?)$/
-const SEARCHES = /^(?:echo|grep|rg|sed|curl|docker|ls|rm|cd)$/
+// These are run on what may be absent, or elsewhere.
+const TOLERANT = /^(?:echo|curl|docker|ls|rm|cd|git)$/
 
 /** The paths among a command's words. A command may well run elsewhere, so it relies on none for sure. */
 export function pathsOfCommand({ words, folder }: Command): (Spelling & { form: "command"; stance: Stance })[] {
   const [program = "", action = ""] = words
-  const name = program === "git" && /^(?:mv|rm)$/.test(action) ? action : program
+  const name = program === "git" && /^(?:mv|rm|diff)$/.test(action) ? action : program
   const stanceAt = (index: number): Stance => {
     if (/^(?:touch|mkdir|tee)$/.test(name) || OUTPUT.test(words[index - 1] ?? "")) return "creates"
     if (/^(?:mv|cp|ln)$/.test(name) && index === words.length - 1) return "creates"
-    return SEARCHES.test(name) || name === "git" || /^[/~$]/.test(folder ?? "") ? "aside" : "names"
+    return TOLERANT.test(name) || /^[/~$]/.test(folder ?? "") ? "aside" : "names"
   }
   return words.flatMap((word, index) => {
     const spelling = word.includes(" ") ? undefined : spellingOf(word)

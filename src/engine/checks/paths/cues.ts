@@ -17,13 +17,14 @@ export const MOVE = words(`
 export const EDIT = words(`
   modif(?:y|ies|ied|ications?) updat(?:e[sd]?|ing) edit(?:s|ed)? chang(?:e[sd]?|ing) extend(?:s|ed)? refactor fix patch
   delete remove drop rewrite adjust amend revise rework tweak bump wire register open touch simplify enhance expand
+  improve upgrade wrap harden audit
   ändern modifier modificar actualizar`)
 export const READ = words(`
   see read(?:s|ing)? existing current(?:ly)? follow(?:s|ing)? mirror(?:s|ing)? patterns? reus(?:e[sd]?|ing) review refer
   references? according per like imports? defined lives already based inspect study consult precedent origin source
-  unchanged similar modell?ed`)
+  unchanged similar modell?ed against today`)
 
-export const CREATE_CJK = /作成|新規|新しい|用意|新設|生成|作る|作り|创建|創建|新建|建立|생성/
+export const CREATE_CJK = /作成|新規|新しい|用意|新設|生成|作る|作り|创建|創建|新建|建立|생성|신규/
 export const WRITE_CJK =
   /実装|定義|記述|出力|保存|配置|移動|切り出|抽出|分割|实现|實現|编写|定义|输出|写入|移动|移至|提取|抽取|拆分|重命名|구현/
 export const ADD_CJK = /追加|追記|新增|添加|增加|추가/
@@ -34,16 +35,24 @@ export const READ_CJK = /参照|参考|既存|参见|详见|现有|已有|复用
 export const HEDGE =
   /\b(?:e\.g\b|eg\b|for (?:example|instance)|such as|examples?:|say\b|if\b|whether|optional(?:ly)?|might|could|would|maybe|consider|future|hypothetical|either\b)|例えば|たとえば|例如|比如|如果/i
 export const DENIAL =
-  /\b(?:no|not|never|don['’]t|without|instead of|rather than|avoid|formerly|previously|was|were|old|former|removed|deleted|dropped|missing|lacks?|upstream|their|user['’]s)\b[^,:;]{0,32}$|(?:不要|无需|不再|没有)[^，。]{0,8}$/i
+  /\b(?:no|not|never|don['’]t|without|instead of|rather than|avoid|formerly|previously|was|were|old|former|removed|deleted|dropped|missing|lacks?|upstream|their|user['’]s)\b(?! (?:touch|modify|change|edit)\b)[^,:;(]{0,32}$|(?:不要|无需|不再|没有)[^，。]{0,8}$/i
 
 /** After a path: the plan knows that it is not in the repository. */
 export const ABSENCE =
-  /^[^.;]{0,40}?(?:\b(?:(?:does|do|did)(?: not|n['’]t)(?: yet| currently)? exist|no longer exists?|not (?:yet|present|found|tracked|committed)|(?:is|are) (?:missing|absent|gone)|(?:was|were|been) (?:removed|deleted|renamed|moved)|if (?:it |one |they )?(?:exists?|present|any|needed|missing|absent|necessary|applicable)|untracked|uncommitted|(?:git-?)?ignored|(?<=\(|is |are |be )(?:auto-?)?generated|at (?:run ?time|start-?up)|fall(?:s|ing) back|(?:other|another|separate|sibling|external|upstream) repo\w*)\b|\(optional|存在しない|あれば|不存在|如果存在)/i
+  /^[^.;]{0,40}?(?:\b(?:(?:does|do|did)(?: not|n['’]t)(?: yet| currently)? exist|no longer exists?|not (?:yet|present|found|tracked|committed)|(?:is|are) (?:missing|absent|gone)|(?:was|were|been) (?:removed|deleted|renamed|moved)|if (?:it |one |they )?(?:exists?|present|any|needed|missing|absent|necessary|applicable)|untracked|uncommitted|(?:git-?)?ignored|(?<=\(|is |are |be )(?:auto-?)?generated|at (?:run ?time|start-?up)|(?<!before )fall(?:s|ing) back|(?:other|another|separate|sibling|external|upstream) repo\w*)\b|\(optional|存在しない|あれば|不存在|如果存在)/i
 
 /** Around a path that no verb governs: it is spoken of as something to come. */
 export const COMING_BEFORE =
   /(?<!\b(?:on|in|of|from|by|like) )\b(?:an?|one|another) (?:[\w§-]+ ){1,4}(?:\(|at |called |named )$|\b(?:go(?:es)?|belongs?|will live|lands?) (?:in|into|at|under) $|\b(?:writes?|written|saves?|saved|outputs?)\b[^¶]{0,40}\bto $|\b(?:configure|set up) [^¶]{1,40} in $/i
 export const COMING_AFTER = /^\W{0,4}will (?:hold|contain|house|export|define|provide|expose|implement)\b/i
+
+/** After a path: what the file does today. */
+export const PRESENT_AFTER =
+  /^ (?:still |now |only |also )?(?:owns|contains?|defines?|has|holds|handles|uses|calls|exports|imports|implements|provides|covers|renders|declares|validates|loads)\b/i
+
+/** Sections that describe the repository as it is. */
+export const AS_IT_IS =
+  /^[\W\d]*(?:context|background|current|existing|relevant|root cause|problem|references|key discoveries|現状|背景|既存|现状|现有)/i
 
 /** How the description of a new file begins. */
 export const DESCRIBES_NEW =

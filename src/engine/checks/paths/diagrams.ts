@@ -7,6 +7,8 @@ import { stanceOfNote } from "./stance.ts"
 
 const BRANCH = /[├└]─|[|+`\\]-- /
 const ENTRY = /^([\s│├└─┬|+`\\-]*)([^\s#←]+)(.*)$/
+const LABELLED =
+  /^\s*(?:[-*] )?\[?(create|new|modify|update|edit|delete|新建|新規|修改|修正|変更|删除|削除)[:：\]]\s*(.+)/i
 const PLAIN = /^(?:|text|txt|plain(?:text)?|tree)$/i
 const NOTE = /^\s*(?:$|#|\/\/|←|<-|[—–([]|--? )|^\s{2}/
 const NEW_MARK = /\bNEW\b|[(#[] ?[Nn]ew\b|新規|新增|新建/g
@@ -21,7 +23,9 @@ export function diagramMentions(document: Document, block: Block): Mention[] {
   if (!isDrawn && !PLAIN.test(block.marker)) return []
   const parents: Parent[] = []
   const entries = block.text.split("\n").flatMap((text, index) => {
-    const [, lead = "", name = "", note = ""] = ENTRY.exec(text.slice(0, LONGEST_LINE)) ?? []
+    const [, label, labelled] = LABELLED.exec(text.slice(0, LONGEST_LINE)) ?? []
+    const [, lead = "", name = "", rest = ""] = ENTRY.exec(labelled ?? text.slice(0, LONGEST_LINE)) ?? []
+    const note = label ? ` (${label}) ${rest}` : rest
     if (!/[\p{L}.]/u.test(name) || name.endsWith(":") || !(NOTE.test(note) || BRANCH.test(lead))) return []
     while ((parents.at(-1)?.indent ?? -1) >= lead.length) parents.pop()
     const parent = parents.at(-1)
@@ -35,6 +39,6 @@ export function diagramMentions(document: Document, block: Block): Mention[] {
   const marksNew = (block.text.match(NEW_MARK)?.length ?? 0) >= 2
   return entries.map((entry) => {
     const stance = entry.stance ?? (marksNew && !isTest(entry.path) ? "reads" : "writes")
-    return { ...entry, document, form: "diagram", stance }
+    return { ...entry, document, form: "diagram", stance, unmarkedIn: entry.stance || marksNew ? undefined : block }
   })
 }

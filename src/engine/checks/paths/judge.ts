@@ -11,13 +11,18 @@ const NEVER_TRACKED =
   /^(?:\/|\.\.\/)|(?:^|\/)(?:node_modules|dist|coverage|tmp|temp|__pycache__|\.venv|\.next|\.git|\.cache)(?:\/|$)|^(?:build|out|target|logs?|vendor)\/|(?:^|\/)\.env(?!.*example)|\.local\.\w+$|\.(?:log|db|sqlite)$/
 // Spec-kit's templates list these whether or not a feature has them.
 const OPTIONAL_COMPANION = /(?:^|\/)(?:(?:research|data-model|quickstart|tasks|plan|spec|design)\.md|contracts)$/
+const USUALLY_NEW =
+  /(?:^|\/)(?:migrations?|migrate|\.changeset)\/(?:.*\/)?V?\d|\.(?:svg|png|jpe?g|gif|ico|webp|pdf|snap)$/i
+const USUAL_TOP = /^(?:src|lib|app|bin|cmd|scripts|docs|tests?|\.github)\//
 const STAND_IN = /(?:^|\/)(?:foo|bar|baz|my-?\w*|your-?\w*|some-?\w*|example|file|name|[a-z])(?:\.\w+$|\/)/i
 
 /** Judges the mentions of one path that leads nowhere, given in the plan's order. */
 export function judge(mentions: readonly Resolved[], made: Made, repository: Repository): Judgement | undefined {
   const [first] = mentions
-  if (!first || isAbsentByDesign(first, repository)) return undefined
-  const makers = made.makersOf(first.path)
+  if (!first || mentions.every(isOptionalCompanion) || isAbsentByDesign(first, repository)) return undefined
+  // Only a file that is there has lines to cite, whatever a sentence nearby says is absent.
+  const isCited = mentions.some(({ lines, stance }) => lines && stance !== "absent")
+  const makers = made.makersOf(first.path).filter(({ stance }) => !(isCited && stance === "absent"))
   if (makers.some(({ stance }) => stance !== "writes")) return undefined
   const relying = mentions.find(isReliedOn)
   const reading = mentions.find(({ stance, path }) => stance === "reads" && path.includes("/"))
@@ -32,16 +37,14 @@ export function judge(mentions: readonly Resolved[], made: Made, repository: Rep
   return isWorthAHint ? { verdict: "doubtful", at: first } : undefined
 }
 
+function isOptionalCompanion({ path, form, document }: Resolved): boolean {
+  const isBeside = !path.includes("/") || posix.dirname(path) === posix.dirname(document.path)
+  return form !== "link" && isBeside && OPTIONAL_COMPANION.test(path)
+}
+
 function isAbsentByDesign(mention: Resolved, repository: Repository): boolean {
-  const { path, shape, document } = mention
+  const { path, shape } = mention
   if (NEVER_TRACKED.test(path)) return true
-  const folder = posix.dirname(document.path)
-  if (
-    mention.form !== "link" &&
-    OPTIONAL_COMPANION.test(path) &&
-    (!path.includes("/") || posix.dirname(path) === folder)
-  )
-    return true
   const places = [
     path,
     ...homesOf(mention, repository)
@@ -79,8 +82,12 @@ function isSure(mention: Resolved, made: Made, repository: Repository): boolean 
   }
   if (isReliedOn(mention)) return stance === "edits" || isAnchored(mention, repository)
   if (STAND_IN.test(path) || made.makesNamesake(path)) return false
-  if (stance === "reads") return hasHome || (form !== "diagram" && isAnchored(mention, repository) && isSource(mention))
-  return hasHome && (!isTest(path) || form === "command")
+  if (stance === "names" && form !== "command" && (isTest(path) || USUALLY_NEW.test(path))) return false
+  if (hasHome) return true
+  // A folder goes with its last file, so one stray path counts too; a whole absent folder is likelier to be planned.
+  const isStray = !made.fillsFolderOf(path)
+  if (!isAnchored(mention, repository)) return isStray && stance === "reads" && USUAL_TOP.test(path)
+  return isStray || (stance === "reads" && form !== "diagram" && isSource(mention))
 }
 
 /** `src/db` and `src/db.connect` may both mean src/db.ts. */

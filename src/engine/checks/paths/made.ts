@@ -1,6 +1,7 @@
 import { posix } from "node:path"
 import type { Document } from "../../run/target.ts"
 import { append, endingsOf, foldersOver, type Tree } from "../tree.ts"
+import { foldersToCome } from "./company.ts"
 import { isMaking } from "./mention.ts"
 import type { Resolved } from "./resolve.ts"
 
@@ -12,6 +13,7 @@ export class Made {
   private readonly byPath = new Map<string, Resolved[]>()
   private readonly byEnding = new Map<string, Resolved[]>()
   private readonly things: Set<string>
+  private readonly folders: Set<string>
 
   constructor(
     mentions: readonly Resolved[],
@@ -27,6 +29,7 @@ export class Made {
       append(this.byPath, path, mention)
       for (const ending of endingsOf(path)) append(this.byEnding, ending, mention)
     }
+    this.folders = foldersToCome(mentions, tree)
     this.things = new Set(
       documents.flatMap(({ text }) => [...text.matchAll(NAMED_THING)].map(([, name]) => squashed(name))),
     )
@@ -51,6 +54,11 @@ export class Made {
   /** "Create the UserCard component" makes user-card.tsx without naming it. */
   makesNamesake(path: string): boolean {
     return this.things.has(squashed(posix.basename(path).split(".", 1)[0]))
+  }
+
+  /** Whether a path lies in a folder that is not there yet, and that the plan fills. */
+  fillsFolderOf(path: string): boolean {
+    return foldersOver(path).some((folder) => this.folders.has(folder))
   }
 
   private spelled(path: string): Resolved[] {

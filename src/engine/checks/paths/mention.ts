@@ -1,3 +1,4 @@
+import type { Block } from "../../plan/blocks.ts"
 import type { Spot } from "../finding.ts"
 import type { Spelling } from "./spelling.ts"
 
@@ -15,6 +16,8 @@ export type Mention = Spot &
     form: "code" | "link" | "prose" | "diagram" | "command" | "comment"
     /** The stance comes from where the path stands, not from its own sentence. */
     isInferred?: boolean
+    /** The diagram that lists it without saying whether it is new. */
+    unmarkedIn?: Block | undefined
   }
 
 export function isMaking(stance: Stance | undefined): boolean {

@@ -18,11 +18,18 @@ export function mentionsIn(document: Document): Mention[] {
   return blocks.flatMap((block, at) => {
     if (block.kind === "code") return codeMentions(document, block)
     if (block.kind !== "front-matter") return proseMentions(document, { block, next: blocks[at + 1], leads })
-    return block.text
-      .split("\n")
-      .flatMap((text, index) =>
-        proseMentions(document, { block: { ...block, text, line: block.line + index }, next: undefined, leads }),
-      )
+    return frontMatterMentions(document, block)
+  })
+}
+
+/** Each value is read as a sentence. A list of paths, such as `files_modified`, holds the new files too. */
+function frontMatterMentions(document: Document, block: Block): Mention[] {
+  return block.text.split("\n").flatMap((line, index) => {
+    const text = line.replace(/^[ -]*(?:content|overview|description): "?/, "")
+    const setting = { block: { ...block, text, line: block.line + index }, next: undefined, leads: new Map() }
+    const mentions = proseMentions(document, setting)
+    if (!/^ *- \S+$|^[ -]*(?:files\w*|path): /.test(line)) return mentions
+    return mentions.map((mention): Mention => ({ ...mention, stance: "writes", isInferred: true }))
   })
 }
 

@@ -1,5 +1,6 @@
+import { basename } from "node:path"
 import type { Block } from "../../plan/blocks.ts"
-import { captionsOver, stanceOfCaption } from "./captions.ts"
+import { captionsOver, sharesWord, stanceOfCaption } from "./captions.ts"
 import { DESCRIBES_NEW } from "./cues.ts"
 import type { Stance } from "./mention.ts"
 import { isTest } from "./spelling.ts"
@@ -20,8 +21,7 @@ export function stanceByPlace(
   { path, offset, gap, rest, isFirst }: Place,
 ): Stance | undefined {
   const standsAlone = block.kind === "row" || block.kind === "heading" || (isFirst && LABEL.test(gap))
-  // "T012 User model in src/user.py": a task with no verb names what it delivers.
-  if (!standsAlone) return isFirst && /^\[.\]\W+T\d/.test(block.text) && / in $/.test(gap) ? "writes" : undefined
+  if (!standsAlone) return isFirst && isDelivered(block, gap.slice(-REACH), path) ? "writes" : undefined
   const labelled = isFirst && block.kind !== "heading" ? stanceOfCaption(gap.slice(-REACH), path) : undefined
   if (labelled) return labelled
   if (descriptions(rest, next).some((text) => DESCRIBES_NEW.test(text))) return "writes"
@@ -32,6 +32,18 @@ export function stanceByPlace(
   // Plans list the tests that they will write without saying that they are new.
   return (
     captions.map((caption) => stanceOfCaption(caption, path)).find(Boolean) ?? (isTest(path) ? "writes" : undefined)
+  )
+}
+
+/** "T012 User model in src/user.py", "Add a parser in src/parser.ts": the file is called after what the step brings. */
+function isDelivered(block: Block, gap: string, path: string): boolean {
+  if (!/ in $/.test(gap)) return false
+  const isAdding = /\badd\b/i.test(gap)
+  if (!isAdding) return /^\[.\]\W+T\d/.test(block.text)
+  return (
+    isTest(path) ||
+    sharesWord(gap.replaceAll("§", ""), basename(path)) ||
+    (/^\[.\]\W+T\d/.test(block.text) && !/ to /.test(gap))
   )
 }
 

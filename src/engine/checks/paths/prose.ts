@@ -1,7 +1,7 @@
 import type { Document } from "../../run/target.ts"
 import { lineAt } from "../../text/lines.ts"
 import { sectionsOver } from "./captions.ts"
-import { ELSEWHERE } from "./cues.ts"
+import { AS_IT_IS, ELSEWHERE } from "./cues.ts"
 import { pathsIn } from "./inline.ts"
 import { isMaking, type Mention, type Stance } from "./mention.ts"
 import { type Setting, stanceByPlace } from "./place.ts"
@@ -16,6 +16,8 @@ const CONTENTS =
   /^[^¶]{0,24}(?:\b(?:with|containing|including)\b|[:(])[^¶]{0,12}$|^[^¶]{0,80}(?:,|\band)(?: (?!(?:in|of|from|to)\b)[\w§]+){0,3}\s*$/
 const LINES_AFTER =
   /^[\s,(（]*(?:(?:at|on) )?(around |near |about |~)?(?:lines? |L)(~)?(\d{1,7})(?: ?(?:[-–]|to) ?L?(\d{1,7}))?\b/i
+const LINES_CJK =
+  /^[\s(（の的]*(約|约)?(~)?(?=行 ?\d|第? ?[\d–〜~-]+ ?行目|第 ?[\d–〜~-]+ ?行)[行第]? ?(\d{1,7})(?:[-–〜~](\d{1,7}))?/
 const LINES_BEFORE = /\b(around |near |~)?lines? (~)?(\d{1,7})(?: ?(?:[-–]|to) ?(\d{1,7}))? (?:of|in) $/i
 const TAKES_AWAY = /\b(?:delet|remov|mov|renam|drop|replac)|削除|删除/i
 const ADDS_TESTS = /\badd\b.{0,40}\btests?\b/i
@@ -29,6 +31,7 @@ export function proseMentions(document: Document, setting: Setting): Mention[] {
   const gaps = [...found.map(({ gap }) => gap), tail].map((gap) => gap.replace(TAGS, "").replace(/[^\S\n]+/g, " "))
   const afters = aftersOf(gaps)
   const isElsewhere = sectionsOver(block).some(({ text }) => ELSEWHERE.test(text.slice(0, 60)))
+  const isAsItIs = AS_IT_IS.test(sectionsOver(block)[0]?.text.slice(0, 60) ?? "")
   const isDone = /^\[[xX]\]/.test(block.text) && TAKES_AWAY.test(block.text)
   let before = ""
   let isInferred = false
@@ -51,12 +54,16 @@ export function proseMentions(document: Document, setting: Setting): Mention[] {
       isFirst: index === 0,
     })
     if (stance === "reads" && isTest(path.path) && ADDS_TESTS.test(before)) stance = "names"
-    previous = stance ??= "names"
+    previous = stance ??= isAsItIs ? "reads" : "names"
     if (isDone && !isMaking(stance)) stance = "absent"
     if (isElsewhere && (stance === "names" || stance === "reads")) stance = "aside"
-    const lines = path.lines ?? rangeIn(LINES_AFTER, gaps[index + 1] ?? "") ?? rangeIn(LINES_BEFORE, before)
+    const lines =
+      path.lines ??
+      rangeIn(LINES_AFTER, gaps[index + 1] ?? "") ??
+      rangeIn(LINES_CJK, gaps[index + 1] ?? "") ??
+      rangeIn(LINES_BEFORE, before)
     // Only a file that is there has lines to cite.
-    if (lines && (stance === "writes" || stance === "names")) stance = "reads"
+    if (lines && (stance === "writes" || stance === "names" || stance === "aside")) stance = "reads"
     return { ...path, lines, stance, isInferred, document, line: block.line + lineAt(block.text, offset) - 1 }
   })
 }

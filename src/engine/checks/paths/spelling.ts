@@ -23,7 +23,8 @@ const DATA_EXTENSIONS = new Set(
   `json jsonc json5 jsonl yaml yml toml ini cfg conf xml plist html htm txt csv tsv lock mod sum properties env example
   svg png jpg jpeg gif ico webp pdf ipynb snap tmpl tpl j2 hbs ejs njk mk nix bat cmd log db sqlite`.split(/\s+/),
 )
-const PLAIN_FILES = /^(?:(?:Make|Docker|Just|just|Gem|Rake|Proc|Jenkins)file|\.\w+(?:ignore|rc|config|attributes))$/
+const PLAIN_FILES =
+  /^(?:(?:Make|Docker|Just|just|Gem|Rake|Proc|Jenkins|Caddy|Pod|Vagrant|Container)file|\.\w+(?:ignore|rc|config|attributes))$/
 const PRODUCT = /^(?:node|next|nuxt|vue|react|express|nest|three|d3|chart|ember|angular|alpine|auth|day|pdf|p5)\.js$/i
 const HOST = /^(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|co|in|me)\//
 const PATTERN = /[*?{}<>|=,;"'`…%:#^\p{Cc}]|\.{3}|\$[A-Z({]|^[~@$!-]|\/\/|\(\)|(?:^|\/)path\/to\//u

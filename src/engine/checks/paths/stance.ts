@@ -21,11 +21,11 @@ const NEW_THING =
   /\bnew\b(?:[\s:,(]+(?!(?:in|to|of|for|on|from)\b)[\w§-]+){0,3}[\s:,(—–-]*$|\bnew (?:[\w§-]+ ){0,3}(?:files?|modules?|packages?|folders?|director(?:y|ies)|components?|class|pages?|scripts?|tests?)\b[^¶,]{0,30}$/i
 const EITHER = pattern(String.raw`\b${cue.CREATE} ?(?:or|\/) ?${cue.EDIT}\b|\b${cue.EDIT} ?(?:or|\/) ?(?:create|add)\b`)
 const MOVED_TO = pattern(
-  String.raw`\b${cue.MOVE}\b.*\b(?:to|into|as|with|under)\b(?: [\w§-]+){0,3}[\s:(]*$|¶[^¶]{0,20}(?:→|->|=>|⇒)\s*$`,
+  String.raw`\b${cue.MOVE}\b.*\b(?:to|into|as|with|under)\b(?: [\w§-]+){0,3}[\s:(]*$|(?:¶[^¶]{0,20}|^[^¶→]{1,40})(?:→|->|=>|⇒)\s*$`,
 )
 const MARK = String.raw`^[\s:|#/,([（【←<—–-]*(?:(?:is|are|will|be|to|a|must|should|gets?) )*`
 const MARKED_NEW = pattern(
-  String.raw`${MARK}(?:new(?:ly)?\b(?! ?[a-z§])|new(?:ly)? (?:file|created|module|package|folder|directory)|created?\b(?! §)|add(?:ed)?\s*(?:[)\]|]|$)|🆕|✨|新規|新建|新增\s*(?:[)）|]|$))|^[^¶]{0,60}[(|[]\s*(?:new|create)(?: file)?\s*[)|\],;]`,
+  String.raw`${MARK}(?:new(?:ly)?\b(?! ?[a-z§])|new(?:ly)? (?:file|created|module|package|folder|directory)|created?\b(?! §)|add(?:ed)?\s*(?:[)\]|]|$)|🆕|✨|新規|新建|신규|新增\s*(?:[)）|]|$))|^[^¶]{0,60}[(|[]\s*(?:new|create)(?: file)?\s*[)|\],;]`,
 )
 const MARKED_OLD = pattern(
   String.raw`${MARK}(?:${cue.EDIT}|existing|exists|already|unchanged|currently|mod|deleted|removed)\b|^\s*[(（|#:：]\s*(?:${cue.EDIT_CJK.source}|既存|现有)`,
@@ -55,7 +55,9 @@ export function stanceOf({ before, after }: Around): Stance | undefined {
   const stance = isMaking(led) && !PARTICLE.test(after) ? led : (noted ?? led)
   if (isMaking(stance)) return stance
   if (!stance && (cue.COMING_BEFORE.test(before) || cue.COMING_AFTER.test(after))) return "writes"
-  return cue.HEDGE.test(before) || cue.DENIAL.test(before) ? "aside" : stance
+  // A condition in brackets that have closed is not about this path.
+  if (cue.HEDGE.test(before.replace(/\([^()]*\)/g, "")) || cue.DENIAL.test(before)) return "aside"
+  return stance ?? (cue.PRESENT_AFTER.test(after) && before.trim() === "" ? "reads" : undefined)
 }
 
 function stanceOfLead(before: string): Stance | undefined {
