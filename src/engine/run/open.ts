@@ -1,28 +1,22 @@
-import { existsSync } from "node:fs"
 import type { Backend } from "../agents/backend.ts"
-import { partBytesFor } from "../diff/parts.ts"
 import { UserError } from "../errors.ts"
-import { readRejections, rejectionsFile } from "../findings/rejections.ts"
-import { realFile } from "../repo/changes.ts"
-import { readCustomReviewers } from "../repo/conventions.ts"
 import { lookForChange } from "./chores/look.ts"
 import { Driver } from "./driver.ts"
 import type { Making, PauseReason, Stamped, Started } from "./events.ts"
 import { continuation } from "./interpret.ts"
 import { Journal } from "./journal.ts"
-import { type Lock, tryLock } from "./lock.ts"
 import { continueLog, createLog } from "./log.ts"
 import { promptOf } from "./next-steps.ts"
-import { openTarget } from "./open-target.ts"
+import { openWorkspace, placeOf } from "./open-workspace.ts"
 import { preflight } from "./preflight.ts"
 import { initialRun } from "./reduce.ts"
+import { lockRun, lockTarget, withLocks } from "./run-locks.ts"
 import { findRun, loadRun, newStoredRun } from "./runs.ts"
-import { isReviewed, lastRound, mayEdit, planPath } from "./select.ts"
+import { isReviewed, lastRound, mayEdit } from "./select.ts"
 import type { Session } from "./session.ts"
 import { DEFAULT_SETTINGS, type Settings } from "./settings.ts"
-import type { Run } from "./state.ts"
 import type { Store } from "./store.ts"
-import { NOTHING_YET, type TargetRef, targetName } from "./target.ts"
+import { NOTHING_YET, type TargetRef } from "./target.ts"
 import type { Workspace } from "./workspace.ts"
 
 interface Opening {
@@ -111,63 +105,4 @@ async function settingsFrom(
   const defined = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined))
   const readOnly = given.readOnly ?? (await target.whyUnfixable?.()) ?? null
   return { ...base, ...defined, readOnly, hasModel: backend !== undefined }
-}
-
-/** The store, seen from where the run works. */
-export function placeOf(store: Store, { id, root, origin }: Run): Store {
-  if (root === origin) return store
-  if (!existsSync(root)) throw new UserError(`Run ${id} worked in ${root}, which is gone.`)
-  return { ...store, root }
-}
-
-export async function openWorkspace(store: Store, ref: TargetRef, backend: Backend | undefined): Promise<Workspace> {
-  const file = rejectionsFile(store, targetName(ref))
-  readRejections(file)
-  const custom = await readCustomReviewers(store.root)
-  const names = custom.map(({ name }) => name)
-  const partBytes = ref.kind === "diff" ? partBytesFor(backend, names) : undefined
-  return {
-    target: await openTarget(store.root, ref, [store.home], partBytes),
-    backend,
-    customReviewers: new Map(custom.map(({ name, instructions }) => [name, instructions])),
-    rejectionsFile: file,
-    hidden: [store.home],
-  }
-}
-
-/** The locks that `open` takes stay held if it succeeds. */
-export async function withLocks<Result>(open: (locks: Lock[]) => Promise<Result>): Promise<Result> {
-  const locks: Lock[] = []
-  try {
-    return await open(locks)
-  } catch (error) {
-    for (const lock of locks) lock.release()
-    throw error
-  }
-}
-
-export function lockRun(store: Store, id: string): Lock {
-  const lock = tryLock(store.home, `run:${store.dir}:${id}`)
-  if (!lock) throw new UserError(`Run ${id} is open in another review-tui. Quit that one first.`)
-  return lock
-}
-
-export function lockTarget(store: Store, run: Run, locks: Lock[]): void {
-  if (run.target.kind === "diff") {
-    // A fix of code may reach any file, so the lock is the working tree's.
-    const lock = tryLock(store.home, `tree:${run.root}`)
-    if (!lock)
-      throw new UserError("Another run is editing this code. Quit it first, or add --format text and no --fix.")
-    locks.push(lock)
-    return
-  }
-  const paths = run.making?.role === "author" ? [planPath(run)] : run.current.documents.map(({ path }) => path)
-  for (const path of paths) {
-    const lock = tryLock(store.home, `file:${realFile(run.root, path)}`)
-    if (!lock)
-      throw new UserError(
-        `Another run is editing ${path}. Quit that review-tui first, or review with --format text and no --fix.`,
-      )
-    locks.push(lock)
-  }
 }
