@@ -1,0 +1,3 @@
+import { handle } from "./app.ts"
+
+Bun.serve({ fetch: handle })
