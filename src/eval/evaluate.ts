@@ -82,7 +82,7 @@ function attemptAt(job: Job, { contestants, purse, shelf, hidden, signal, progre
     describe,
     run: (call, hooks) =>
       run(
-        { ...call, hidden: [...call.hidden, ...hidden] },
+        { ...call, hidden: [...call.hidden, ...hidden], hidesOutside: true },
         {
           ...hooks,
           onActivity(activity) {

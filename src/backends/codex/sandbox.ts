@@ -30,7 +30,7 @@ function privatePaths({ call, options: { env } }: Setting): string[] {
 export async function sandboxArgs(setting: Setting): Promise<string[]> {
   const inside = await outOfReach(setting)
   const hasSecrets = inside.some((path) => basename(path) !== ".git")
-  if (!hasSecrets && !setting.call.probes?.commands) return ["--sandbox", "read-only"]
+  if (!hasSecrets && !setting.call.hidesOutside && !setting.call.probes?.commands) return ["--sandbox", "read-only"]
   const all = [...inside, ...privatePaths(setting)]
   const outermost = all.filter((path) => !all.some((other) => path.startsWith(`${other}/`)))
   // A path with brackets, as in `app/[id]`, is read as a glob and would not match itself.

@@ -18,6 +18,8 @@ export interface AgentCall {
   root: string
   /** Absolute paths inside `root` that the agent must not see. */
   hidden: string[]
+  /** Some of `hidden` lie outside `root`, and a back end that can read there must hide them too. */
+  hidesOutside?: boolean
   system: string
   /** At most two blocks, the steadier first, the same for all agents of a round so that they are cached once. */
   shared: string[]
