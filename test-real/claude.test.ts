@@ -62,7 +62,7 @@ test("the links that a web search found are recorded, and its request is billed"
 
 test("a login kept in the user's settings is used, with the model and effort asked for", async () => {
   await using app = await openReal("claude", () => [{ answer: review() }], {}, { model: "opus", effort: "high" })
-  const asked = { program: programOf("claude"), env: app.env }
+  const asked = { program: programOf("claude"), env: app.env, root: app.repo.root }
   expect(await claudeStatus(asked)).toMatchObject({ loggedIn: true, billing: "per token" })
   delete app.env.ANTHROPIC_API_KEY
   delete app.env.ANTHROPIC_BASE_URL
@@ -87,6 +87,8 @@ test("a subscription's limit says when it resets", async () => {
   await using app = await openReal("claude", () => refusal(429, { type: "rate_limit_error", message: "No." }, headers))
   delete app.env.ANTHROPIC_API_KEY
   app.env.CLAUDE_CODE_OAUTH_TOKEN = KEY
-  expect(await claudeStatus({ program: programOf("claude"), env: app.env })).toMatchObject({ billing: "subscription" })
+  expect(await claudeStatus({ program: programOf("claude"), env: app.env, root: app.repo.root })).toMatchObject({
+    billing: "subscription",
+  })
   expect(failureOf(await app.run())).toEqual({ kind: "usage-limit", message: expect.stringContaining("Jun 2030") })
 })

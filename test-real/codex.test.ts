@@ -79,7 +79,7 @@ test("a provider's own token and headers reach it, and the login is told apart",
     "x-team": "backups",
   })
 
-  const asked = { program: programOf("codex"), env: app.env }
+  const asked = { program: programOf("codex"), env: app.env, root: app.repo.root }
   expect(await codexStatus(asked)).toMatchObject({ loggedIn: true, account: "provider scripted" })
   await config.delete()
   expect(await codexStatus(asked)).toMatchObject({ loggedIn: false })

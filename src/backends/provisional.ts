@@ -1,6 +1,6 @@
 import type { Backend } from "../engine/agents/backend.ts"
-import { CANCELLED } from "./program/dialect.ts"
-import { unlessAborted } from "./program/within.ts"
+import { CANCELLED } from "./failures.ts"
+import { unlessAborted } from "./waiting.ts"
 
 /** Goes by the name of `presumed` until the choice is made. No agent starts before that. */
 export function provisional(presumed: Backend, choice: Promise<Backend>): Backend {

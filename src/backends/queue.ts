@@ -1,6 +1,5 @@
-import type { AgentResult, Backend } from "../engine/agents/backend.ts"
-
-const CANCELLED: AgentResult = { ok: false, failure: { kind: "cancelled", message: "Cancelled." } }
+import type { Backend } from "../engine/agents/backend.ts"
+import { CANCELLED } from "./failures.ts"
 
 /** Lets only so many agents work at once, for a server that shares one context among them or a small subscription. */
 export class Queue {
@@ -13,7 +12,7 @@ export class Queue {
       describe,
       run: async (call, hooks) => {
         if (this.free === 0) hooks.onActivity({ kind: "notice", line: "waiting for another agent to finish" })
-        return (await this.inTurn(hooks.signal, () => run(call, hooks))) ?? CANCELLED
+        return (await this.inTurn(hooks.signal, () => run(call, hooks))) ?? { ok: false, failure: CANCELLED }
       },
     }
   }

@@ -1,5 +1,6 @@
 import type { Answer } from "../engine/agents/answer.ts"
 import type { Backend } from "../engine/agents/backend.ts"
+import { oneLine } from "../engine/text/printable.ts"
 
 export const KEY_VARIABLES = [
   "ANTHROPIC_API_KEY",
@@ -10,14 +11,21 @@ export const KEY_VARIABLES = [
   "OPENAI_API_KEY",
 ]
 
+type Keys = readonly (string | undefined)[]
+
 // Shorter ones are placeholders such as "ollama", which a finding may well mention.
 const SHORTEST_KEY = 12
+// An error loses little by a hidden word, so there a short password is hidden too.
+const SHORTEST_IN_ERROR = 4
+const LIKE_A_KEY = /\bsk-[\w*-]{8,}|\beyJ[\w.-]{20,}|(?<=Bearer )\S{8,}|(?<=:\/\/)[^\s/@]+(?=@)/g
+const HIDDEN = "[hidden]"
+const MAX_QUOTED = 300
 
 export class Secrets {
   private readonly pattern: RegExp
 
-  constructor(values: readonly (string | undefined)[]) {
-    const keys = values.map((value) => value?.trim() ?? "").filter((key) => key.length >= SHORTEST_KEY)
+  constructor(values: Keys, shortest = SHORTEST_KEY) {
+    const keys = values.map((value) => value?.trim() ?? "").filter((key) => key.length >= shortest)
     const longestFirst = keys.sort((a, b) => b.length - a.length).map((key) => RegExp.escape(key))
     this.pattern = new RegExp(longestFirst.join("|") || "(?!)", "g")
   }
@@ -26,10 +34,16 @@ export class Secrets {
   hide<Value>(value: Value): Value {
     return JSON.parse(JSON.stringify(value), (field, text) => {
       if (typeof text !== "string") return text
-      if (field !== "quote") return text.replace(this.pattern, "[hidden]")
+      if (field !== "quote") return text.replace(this.pattern, HIDDEN)
       return text.split(this.pattern).reduce((longest, part) => (part.length > longest.length ? part : longest))
     })
   }
+}
+
+/** A server's or a program's own words, fit for a message: short, on one line, and without a key that it echoed. */
+export function quoted(text: string, keys: Keys): string {
+  const hidden = new Secrets(keys, SHORTEST_IN_ERROR).hide(text).replace(LIKE_A_KEY, HIDDEN)
+  return oneLine(hidden).slice(0, MAX_QUOTED).replace(/\.$/, "")
 }
 
 /** Nothing that the back end says can carry a key into a pane, a log or a report. */

@@ -1,3 +1,4 @@
+import type { Environment } from "../engine/environment.ts"
 import type { FlagName, Flags } from "./flags.ts"
 
 export interface Invocation {
@@ -5,7 +6,7 @@ export interface Invocation {
   operand: string | undefined
   flags: Flags
   cwd: string
-  env: Record<string, string | undefined>
+  env: Environment
 }
 
 export interface CommandSpec {

@@ -1,4 +1,4 @@
-import { nearest } from "./nearest.ts"
+import { nearest } from "../engine/text/nearest.ts"
 
 export interface Flag<Value> {
   help: string

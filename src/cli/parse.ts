@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import { parseArgs } from "node:util"
 import { UserError } from "../engine/errors.ts"
+import { nearest } from "../engine/text/nearest.ts"
 import {
   COMMAND_NAMES,
   COMMANDS,
@@ -12,7 +13,6 @@ import {
 } from "./commands.ts"
 import type { Flag } from "./flag-kinds.ts"
 import { FLAGS, type FlagName, type Flags } from "./flags.ts"
-import { nearest } from "./nearest.ts"
 
 export interface CommandLine {
   command: CommandName

@@ -1,26 +1,34 @@
 import { dirname } from "node:path"
-import { connect, type Route, type Setup } from "../backends/connect.ts"
 import { Queue } from "../backends/queue.ts"
 import { router } from "../backends/router.ts"
 import { discreet, KEY_VARIABLES, Secrets } from "../backends/secrets.ts"
 import type { Backend } from "../engine/agents/backend.ts"
 import { UserError } from "../engine/errors.ts"
+import { connect, type Route, type Setup } from "./connect.ts"
 import { keyName } from "./problems.ts"
 import type { Routes } from "./routes.ts"
 import type { Server } from "./schema.ts"
 
+/** Kept for the whole process, since reviews that run side by side use the same server. */
+const queues = new Map<string, Queue>()
+
+function queueOf(backend: string, { user }: Setup): Queue | undefined {
+  const parallel = user.values.backends?.[backend]?.parallel
+  if (!parallel) return undefined
+  const key = JSON.stringify([user.name, backend, parallel])
+  if (!queues.has(key)) queues.set(key, new Queue(parallel))
+  return queues.get(key)
+}
+
 /** One back end for all routes. Roles on the same route share a connection, and so the prompt cache. */
 export async function assemble({ usual, byRole }: Routes, setup: Setup): Promise<Backend> {
-  const { name: file, exists, values } = setup.user
-  const queues = new Map(
-    Object.entries(values.backends ?? {}).map(([name, table]) => [name, table?.parallel && new Queue(table.parallel)]),
-  )
+  const { name: file, exists } = setup.user
   const opened = new Map<string, Backend>()
   const open = async (route: Route): Promise<Backend> => {
     const key = JSON.stringify(route)
     const backend = opened.get(key) ?? (await connect(route, setup))
     opened.set(key, backend)
-    const queue = queues.get(route.backend)
+    const queue = queueOf(route.backend, setup)
     return queue ? queue.around(backend) : backend
   }
   const first = await open(usual)

@@ -1,4 +1,5 @@
 import type { Backend } from "../engine/agents/backend.ts"
+import type { Environment } from "../engine/environment.ts"
 import type { Settings } from "../engine/run/settings.ts"
 import { readRepositoryFile, readUserFile } from "./files.ts"
 import { openBackend } from "./open-backend.ts"
@@ -7,7 +8,7 @@ import { defined, runSettings } from "./run-settings.ts"
 export interface Wishes {
   /** The repository under review. */
   root: string
-  env: Record<string, string | undefined>
+  env: Environment
   /** What is reviewed, since a plan's reviewers and workflow are not those of code. */
   kind: "plan" | "diff"
   /** From flags, or from the command itself. They beat everything else. */

@@ -1,10 +1,10 @@
 import { isKeyless } from "../backends/anthropic/endpoint.ts"
 import { whyBlind } from "../backends/codex/trial.ts"
-import { backendNames, NO_API_CREDENTIALS, type Setup } from "../backends/connect.ts"
 import { versionOf } from "../backends/program/ask.ts"
-import { isProgram, PROGRAMS, type ProgramName, programPath, statusOf } from "../backends/programs.ts"
-import { serverEndpoint, serverTable } from "../backends/servers.ts"
 import { messageOf } from "../engine/errors.ts"
+import { backendNames, NO_API_CREDENTIALS, type Setup } from "./connect.ts"
+import { isProgram, PROGRAMS, type ProgramName, programPath, statusOf } from "./programs.ts"
+import { serverEndpoint, serverTable } from "./servers.ts"
 
 export interface Health {
   name: string
@@ -35,11 +35,11 @@ async function program(name: ProgramName, setup: Setup): Promise<Partial<Health>
   const { install, login } = PROGRAMS[name]
   const path = programPath(name, setup)
   if (!path) return { remedy: `Not on PATH. Install it: ${install}` }
-  const asked = { program: path, env: setup.env }
+  const asked = { program: path, env: setup.env, root: setup.root }
   const [version, { loggedIn, account, billing }, blind] = await Promise.all([
     versionOf(asked),
     statusOf(name, path, setup),
-    name === "codex" ? whyBlind(asked) : undefined,
+    name === "codex" ? whyBlind(asked, setup.root) : undefined,
   ])
   if (!version && !loggedIn) return { location: path, remedy: `It does not start. Install it again: ${install}` }
   const location = version ? `${path} ${version}` : path

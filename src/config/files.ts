@@ -2,7 +2,7 @@ import { lstatSync } from "node:fs"
 import { homedir } from "node:os"
 import { isAbsolute, join } from "node:path"
 import type { z } from "zod"
-import type { Environment } from "../backends/anthropic/endpoint.ts"
+import type { Environment } from "../engine/environment.ts"
 import { codeOf, UserError } from "../engine/errors.ts"
 import { resolveInside } from "../engine/repo/access.ts"
 import { readTextFile } from "../engine/text/file.ts"
@@ -50,30 +50,9 @@ function isThere(path: string): boolean {
 
 async function read<Values>(path: string, name: string, schema: z.ZodType<Values>): Promise<Values> {
   const { text } = await readTextFile(path, name)
-  const parsed = schema.safeParse(await parseToml(text, name))
+  const { parseToml } = await import("../engine/text/toml.ts")
+  const parsed = schema.safeParse(parseToml(text, name))
   if (parsed.success) return parsed.data
   const problems = problemsOf(parsed.error, name === REPOSITORY_FILE).slice(0, MOST_PROBLEMS)
   throw new UserError(problems.map((problem) => `${name}: ${problem}`).join("\n"))
-}
-
-async function parseToml(text: string, name: string): Promise<unknown> {
-  const { parse, TomlError } = await import("smol-toml")
-  try {
-    return parse(text)
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error
-    // The rest of the message quotes the file, which may hold a key.
-    const cause = error.message.split("\n")[0]?.replace(/^Invalid TOML document: /, "")
-    const line = text.split("\n")[error.line - 1] ?? ""
-    const key = line.match(/^\s*([a-z_.]{1,40})\s*[=:]/)?.[1]
-    const where = `${name}:${error.line}:${error.column}`
-    throw new UserError(`${where} is not valid TOML${key ? `, at ${key}` : ""}: ${cause}. ${adviceOn(line)}`)
-  }
-}
-
-function adviceOn(line: string): string {
-  if (/[“”‘’]/.test(line)) return 'Use straight quotes (").'
-  if (/[^\S \t]|\p{Cf}/u.test(line))
-    return "The line holds an invisible character, such as a no-break space: retype it."
-  return 'Write each key once, as key = "text" or key = 2.5.'
 }

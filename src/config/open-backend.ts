@@ -1,10 +1,10 @@
-import type { Setup } from "../backends/connect.ts"
-import { within } from "../backends/program/within.ts"
-import { loginsAnswered } from "../backends/programs.ts"
 import { provisional } from "../backends/provisional.ts"
+import { within } from "../backends/waiting.ts"
 import type { Backend } from "../engine/agents/backend.ts"
 import type { Settings } from "../engine/run/settings.ts"
 import { assemble } from "./assemble.ts"
+import type { Setup } from "./connect.ts"
+import { loginsAnswered } from "./programs.ts"
 import { routesOf } from "./routes.ts"
 
 /** The first line of a headless run names the billing, and cannot be corrected as a header can. */

@@ -1,5 +1,5 @@
 import type { z } from "zod"
-import { nearest } from "../cli/nearest.ts"
+import { nearest } from "../engine/text/nearest.ts"
 import { Choice, Prices, Program, RepositoryConfig, Server, UserConfig } from "./schema.ts"
 
 type Path = readonly PropertyKey[]

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
-import { backendNames, firstAvailable, type Route, type Setup } from "../backends/connect.ts"
-import { nearest } from "../cli/nearest.ts"
 import { UserError } from "../engine/errors.ts"
 import type { Settings } from "../engine/run/settings.ts"
+import { nearest } from "../engine/text/nearest.ts"
+import { backendNames, firstAvailable, type Route, type Setup } from "./connect.ts"
 import { keyName } from "./problems.ts"
 import type { Choice } from "./schema.ts"
 

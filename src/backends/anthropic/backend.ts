@@ -1,6 +1,8 @@
 import type { Backend } from "../../engine/agents/backend.ts"
 import { messageOf } from "../../engine/errors.ts"
-import { type Endpoint, isKeyless, withoutSecrets } from "./endpoint.ts"
+import { brokeOff } from "../failures.ts"
+import { quoted } from "../secrets.ts"
+import { type Endpoint, isKeyless, keysOf } from "./endpoint.ts"
 import { chooseModel, type Tuning } from "./models.ts"
 import { Stagger } from "./stagger.ts"
 
@@ -40,14 +42,9 @@ export function anthropicBackend(
     async run(call, hooks) {
       const model = chooseModel(named, call.family, tuning)
       // Loaded late, so that the SDK does not delay the first frame.
-      const result = await import("./conversation.ts")
+      return import("./conversation.ts")
         .then(({ converse }) => converse({ call, hooks, model, endpoint, timing, stagger, crowding }))
-        .catch((error) => {
-          const message = `The call broke off: ${messageOf(error)}. Resume the run to try again.`
-          return { ok: false, failure: { kind: "unavailable", message } } as const
-        })
-      if (result.ok) return result
-      return { ok: false, failure: { ...result.failure, message: withoutSecrets(result.failure.message, endpoint) } }
+        .catch((error) => brokeOff(quoted(messageOf(error), keysOf(endpoint))))
     },
   }
 }

@@ -3,6 +3,7 @@ import { describeLookup, look, type ToolResult } from "../../engine/agents/tools
 import { Referee, type Reply } from "../../engine/agents/tools/referee.ts"
 import { Shell } from "../../engine/agents/tools/shell.ts"
 import { count } from "../../engine/text/printable.ts"
+import { incomplete } from "../failures.ts"
 import { clientFor } from "./client.ts"
 import { type Exchange, requestFor, textBlocks, type UserBlock } from "./request.ts"
 import { ModelResponse } from "./response.ts"
@@ -14,11 +15,6 @@ const WARNED_TURNS = 4
 const NEARLY_FULL = 0.8
 const MAX_LOOKUPS = 30
 const WRAP_UP = "Report what you have and call finish, or all of your work is lost."
-
-const incomplete = (cause: string): AgentResult => ({
-  ok: false,
-  failure: { kind: "incomplete", message: `${cause}. Resume to try again, or name another model with --model.` },
-})
 
 const OUT_OF_TURNS = incomplete(`The agent did not finish within ${MAX_TURNS} turns`)
 

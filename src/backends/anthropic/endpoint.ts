@@ -1,7 +1,6 @@
+import type { Environment } from "../../engine/environment.ts"
 import { UserError } from "../../engine/errors.ts"
 import { profileOf } from "./profile.ts"
-
-export type Environment = Record<string, string | undefined>
 
 export interface Endpoint {
   baseUrl: string
@@ -56,7 +55,6 @@ export function credentialAdvice({ credential, profile, table }: Endpoint): stri
 }
 
 /** A server may quote the key in its error, and a URL may hold a password. */
-export function withoutSecrets(text: string, { baseUrl, credential }: Endpoint): string {
-  const secrets = [credential?.value ?? "", new URL(baseUrl).password].filter((secret) => secret.length >= 4)
-  return secrets.reduce((rest, secret) => rest.replaceAll(secret, "[hidden]"), text)
+export function keysOf({ baseUrl, credential }: Endpoint): (string | undefined)[] {
+  return [credential?.value, new URL(baseUrl).password]
 }

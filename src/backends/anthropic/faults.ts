@@ -2,21 +2,18 @@ import { APIConnectionError, APIConnectionTimeoutError, APIError, CredentialsErr
 import { WorkloadIdentityError } from "@anthropic-ai/sdk/lib/credentials/types"
 import type { Failure } from "../../engine/agents/answer.ts"
 import { messageOf } from "../../engine/errors.ts"
-import { oneLine } from "../../engine/text/printable.ts"
-import { addressSetting, credentialAdvice, type Endpoint, withoutSecrets } from "./endpoint.ts"
+import { SHORTEN } from "../failures.ts"
+import type { Passing } from "../retry.ts"
+import { quoted } from "../secrets.ts"
+import { addressSetting, credentialAdvice, type Endpoint, keysOf } from "./endpoint.ts"
 import type { Model } from "./models.ts"
 import type { ModelResponse } from "./response.ts"
 
-/** A fault that may be gone at the next try. */
-export interface Passing {
-  cause: string
-  retryAfterMs?: number
+export interface Crowded extends Passing {
   /** The server's context ran out, perhaps only because requests share it. This is the failure if none did. */
   ifAlone?: Failure
 }
 
-const MAX_QUOTED = 300
-const SHORTEN = "Review a smaller part, or name a model with a larger context with --model."
 const ENLARGE = "Give the server a larger context (llama-server -c, OLLAMA_CONTEXT_LENGTH), or review a smaller part."
 const TOO_LONG = /prompt is too long|context (window|length|limit|size)|maximum context|too many tokens/i
 const OUT_OF_CREDIT = /credit balance|usage limits?|spend limit/i
@@ -45,10 +42,10 @@ export function tooLong({ id, isKnown }: Model, detail: string): Failure {
   return { kind: "too-long", message: `The text is too long for ${id} ${detail}. ${isKnown ? SHORTEN : ENLARGE}` }
 }
 
-function faultOfStatus(error: APIError, model: Model, endpoint: Endpoint): Failure | Passing {
+function faultOfStatus(error: APIError, model: Model, endpoint: Endpoint): Failure | Crowded {
   const status = error.status ?? STATUS_OF_TYPE[error.type ?? ""] ?? 500
-  const said = oneLine(withoutSecrets(String(error.apiMessage ?? error.message), endpoint)).slice(0, MAX_QUOTED)
-  const detail = `(${status}: ${said.replace(/\.$/, "")})`
+  const said = quoted(String(error.apiMessage ?? error.message), keysOf(endpoint))
+  const detail = `(${status}: ${said})`
   const isCapped = error.errorCode === "enforced_spend_limit_reached" || (status === 400 && OUT_OF_CREDIT.test(said))
   if (isCapped || status === 402) {
     const message = `The account has reached its usage limit ${detail}. Raise it or add credit, then resume.`
@@ -76,12 +73,12 @@ function faultOfStatus(error: APIError, model: Model, endpoint: Endpoint): Failu
   return { kind: "unavailable", message: `${what} ${detail}. Check --model and ${addressSetting(endpoint)}.` }
 }
 
-export function faultOfError(error: unknown, model: Model, endpoint: Endpoint): Failure | Passing {
+export function faultOfError(error: unknown, model: Model, endpoint: Endpoint): Failure | Crowded {
   const { host } = new URL(endpoint.baseUrl)
   if (error instanceof APIConnectionTimeoutError) return { cause: `${host} went silent and timed out` }
   if (error instanceof APIConnectionError) return { cause: `no connection to ${host}` }
   if (error instanceof APIError) return faultOfStatus(error, model, endpoint)
-  const said = oneLine(withoutSecrets(messageOf(error), endpoint)).slice(0, MAX_QUOTED)
+  const said = quoted(messageOf(error), keysOf(endpoint))
   if (error instanceof CredentialsError || error instanceof WorkloadIdentityError) {
     return { kind: "auth", message: `Authentication failed (${said}). ${credentialAdvice(endpoint)}, then resume.` }
   }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
+import type { Environment } from "../../engine/environment.ts"
 import { UserError } from "../../engine/errors.ts"
-import type { Environment } from "./endpoint.ts"
 
 export interface Profile {
   name: string

@@ -2,14 +2,17 @@ import type Anthropic from "@anthropic-ai/sdk"
 import type { Failure } from "../../engine/agents/answer.ts"
 import type { AgentCall, CallHooks } from "../../engine/agents/backend.ts"
 import { priced } from "../../engine/agents/cost.ts"
+import { CANCELLED, whyStopped } from "../failures.ts"
 import { Queue } from "../queue.ts"
+import { retried } from "../retry.ts"
 import type { Timing } from "./backend.ts"
 import { addressSetting, type Endpoint } from "./endpoint.ts"
-import { faultOfError, faultOfResponse, type Passing, tooLong } from "./faults.ts"
+import type { Crowded } from "./faults.ts"
+import { faultOfError, faultOfResponse, tooLong } from "./faults.ts"
 import type { Model } from "./models.ts"
 import type { Request } from "./request.ts"
 import { ModelResponse } from "./response.ts"
-import { pause, type Stagger } from "./stagger.ts"
+import type { Stagger } from "./stagger.ts"
 import { watcher } from "./watch.ts"
 
 export interface Context {
@@ -26,17 +29,9 @@ export interface Context {
   prefix: string
 }
 
-const RETRIES = 3
 const CHARACTERS_PER_TOKEN = 3.5
-const CANCELLED: Failure = { kind: "cancelled", message: "Cancelled." }
-const SPENT: Failure = { kind: "spend-limit", message: "The spend limit is reached. Resume with a higher --max-cost." }
 
-function whyStopped({ signal, budget }: CallHooks): Failure | undefined {
-  if (signal.aborted) return CANCELLED
-  return budget() <= 0 ? SPENT : undefined
-}
-
-async function attempt(context: Context, request: Request): Promise<ModelResponse | Failure | Passing> {
+async function attempt(context: Context, request: Request): Promise<ModelResponse | Failure | Crowded> {
   const { hooks, model, client } = context
   const turn = await context.stagger.enter(context.prefix, hooks.signal, model.caches && request.messages.length === 1)
   const response = new ModelResponse()
@@ -67,29 +62,18 @@ function overflow({ model }: Context, request: Request): Failure | undefined {
   return tooLong(model, `(about ${tokens} tokens, and context_tokens is ${model.contextTokens})`)
 }
 
-/** One whole response. Passing faults are retried, and nothing of a failed try is kept but its cost. */
+/** One whole response. */
 export async function send(context: Context, request: Request): Promise<ModelResponse | Failure> {
-  const { hooks, timing, crowding } = context
+  const { crowding } = context
   const refusal = overflow(context, request)
   if (refusal) return refusal
   const once = (): ReturnType<typeof attempt> => attempt(context, request)
-  for (let retries = 0; ; retries++) {
+  const check = `the connection and ${addressSetting(context.endpoint)}`
+  return retried<ModelResponse>({ ...context, check }, async () => {
     const { queue } = crowding
-    const outcome = (await (queue ? queue.inTurn(hooks.signal, once) : once())) ?? CANCELLED
-    if (!("cause" in outcome)) return outcome
-    if (outcome.ifAlone && queue) return outcome.ifAlone
-    if (outcome.ifAlone) crowding.queue ??= new Queue(1)
-    if (retries === RETRIES) {
-      const advice = `Check the connection and ${addressSetting(context.endpoint)}, or wait a little, then resume.`
-      return { kind: "unavailable", message: `Gave up after ${RETRIES + 1} tries: ${outcome.cause}. ${advice}` }
-    }
-    const stopped = whyStopped(hooks)
-    if (stopped) return stopped
-    // Jitter keeps reviewers that failed together from coming back together.
-    const backOff = timing.backOff * 3 ** retries * (1 - Math.random() / 4)
-    const wait = Math.min(outcome.retryAfterMs ?? backOff, timing.longestRetryAfter)
-    const when = wait >= 2000 ? ` in ${Math.round(wait / 1000)} s` : ""
-    hooks.onActivity({ kind: "notice", line: `${outcome.cause}, trying again${when}` })
-    await pause(wait, hooks.signal)
-  }
+    const outcome = (await (queue ? queue.inTurn(context.hooks.signal, once) : once())) ?? CANCELLED
+    if (!("cause" in outcome && outcome.ifAlone)) return outcome
+    crowding.queue ??= new Queue(1)
+    return queue ? outcome.ifAlone : outcome
+  })
 }

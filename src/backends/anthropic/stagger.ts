@@ -1,19 +1,7 @@
+import { pause } from "../waiting.ts"
+
 // A little under the cache's five minutes.
 const WARM_MS = 280_000
-
-/** Ends early, without an error, when `signal` aborts or `until` settles. */
-export function pause(ms: number, signal: AbortSignal, until?: Promise<void>): Promise<void> {
-  const { promise, resolve } = Promise.withResolvers<void>()
-  const end = (): void => {
-    clearTimeout(timer)
-    signal.removeEventListener("abort", end)
-    resolve()
-  }
-  const timer = setTimeout(end, signal.aborted ? 0 : ms)
-  signal.addEventListener("abort", end)
-  until?.then(end)
-  return promise
-}
 
 export interface Turn {
   /** The response has begun, so its prefix can be read from the cache. */

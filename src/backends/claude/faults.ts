@@ -1,7 +1,9 @@
 import type { Failure } from "../../engine/agents/answer.ts"
-import { type Passing, SHORTEN } from "../program/dialect.ts"
-import { quoted } from "../program/environment.ts"
-import type { Environment } from "../program/options.ts"
+import type { Environment } from "../../engine/environment.ts"
+import { SHORTEN } from "../failures.ts"
+import { keysIn } from "../program/environment.ts"
+import type { Passing } from "../retry.ts"
+import { quoted } from "../secrets.ts"
 import type { Limit, Result } from "./events.ts"
 
 /** What was reported on the way to a result. */
@@ -48,7 +50,7 @@ export function faultOf(result: Result, { error, limit }: Signs, env: Environmen
   }
   // An answer cannot follow a last message that was an error.
   if (!result.is_error && (result.subtype ?? "success") === "success" && !error) return undefined
-  const said = quoted(result.result || result.errors.join(" ") || result.subtype || "", env)
+  const said = quoted(result.result || result.errors.join(" ") || result.subtype || "", keysIn(env))
   const detail = said && ` (${said})`
   const status = result.api_error_status ?? 0
   const reason = result.terminal_reason

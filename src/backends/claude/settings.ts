@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises"
 import { homedir } from "node:os"
 import { join } from "node:path"
+import type { Environment } from "../../engine/environment.ts"
 import type { Setting } from "../program/dialect.ts"
 import { parsed } from "../program/form.ts"
-import type { Environment } from "../program/options.ts"
 import { outOfReach } from "../program/out-of-reach.ts"
 
 /** `--restricted` drops the user's settings, but without these a gateway or a cloud account cannot be reached. */

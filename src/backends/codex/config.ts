@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs"
 import { homedir } from "node:os"
 import { join } from "node:path"
-import { codeOf, messageOf } from "../../engine/errors.ts"
-import type { Environment } from "../program/options.ts"
+import type { Environment } from "../../engine/environment.ts"
+import { codeOf, messageOf, UserError } from "../../engine/errors.ts"
+import { parseToml } from "../../engine/text/toml.ts"
 
 export type Table = Record<string, unknown>
 
@@ -18,9 +19,10 @@ export function tableOf(value: unknown): Table {
 export function userConfig(env: Environment): Table | Error {
   const path = join(codexHome(env), "config.toml")
   try {
-    return tableOf(Bun.TOML.parse(readFileSync(path, "utf8")))
+    return parseToml(readFileSync(path, "utf8"), path)
   } catch (error) {
-    return codeOf(error) === "ENOENT" ? {} : new Error(`${path} cannot be read (${messageOf(error)})`)
+    if (error instanceof UserError) return error
+    return codeOf(error) === "ENOENT" ? {} : new Error(`${path} cannot be read (${messageOf(error)}).`)
   }
 }
 

@@ -2,10 +2,9 @@ import { existsSync } from "node:fs"
 import { writeFile } from "node:fs/promises"
 import { join } from "node:path"
 import type { Dialect } from "../program/dialect.ts"
-import { quoted } from "../program/environment.ts"
 import { answerSchema } from "../program/form.ts"
-import { unlessAborted } from "../program/within.ts"
 import { systemText } from "../program/wording.ts"
+import { unlessAborted } from "../waiting.ts"
 import { type Table, userConfig } from "./config.ts"
 import { CodexListener } from "./listener.ts"
 import { carriedOver, overrideArgs } from "./overrides.ts"
@@ -50,11 +49,11 @@ export const CODEX: Dialect = {
     const { call, hooks, options, scratch } = setting
     if (call.probes?.web) hooks.onCaveat?.(NO_LINKS)
     const config = userConfig(options.env)
-    if (config instanceof Error)
-      return { kind: "unavailable", message: `${quoted(config.message, options.env)}. Mend it, then resume.` }
-    const blind = await unlessAborted(hooks.signal, whyBlind(options))
+    const carried = config instanceof Error ? config : carriedOver(config)
+    if (carried instanceof Error) return { kind: "unavailable", message: `${carried.message} Mend it, then resume.` }
+    const blind = await unlessAborted(hooks.signal, whyBlind(options, call.root))
     if (blind) return { kind: "unavailable", message: `${blind}, then resume.` }
-    const { overrides, env } = carriedOver(config)
+    const { overrides, env } = carried
     const schema = join(scratch, "answer.schema.json")
     await writeFile(schema, JSON.stringify(answerSchema(call.produces)))
     return {

@@ -1,7 +1,9 @@
 import type { Failure } from "../../engine/agents/answer.ts"
-import { type Passing, SHORTEN } from "../program/dialect.ts"
-import { quoted } from "../program/environment.ts"
-import type { Environment } from "../program/options.ts"
+import type { Environment } from "../../engine/environment.ts"
+import { SHORTEN } from "../failures.ts"
+import { keysIn } from "../program/environment.ts"
+import type { Passing } from "../retry.ts"
+import { quoted } from "../secrets.ts"
 
 const LIMITED =
   /(usage|rate|spend)[ _]limit|too many requests|out of credits|(?<!disk )quota\b|spend cap|upgrade to plus/i
@@ -12,7 +14,7 @@ const REFUSED = /flagged for|content_filter/i
 
 /** `turn.failed` has decided that it failed. It carries no code, so its message can only tell which way. */
 export function faultOf(message: string, env: Environment): Failure | Passing {
-  const detail = message && ` (${quoted(message, env)})`
+  const detail = message && ` (${quoted(message, keysIn(env))})`
   const status = Number(message.match(/status"?:? ?(\d{3})\b/)?.[1] ?? 0)
   // By a 429 Codex has already given up waiting.
   if (LIMITED.test(message) || status === 402 || status === 429) {

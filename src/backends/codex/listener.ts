@@ -1,10 +1,11 @@
 import type { Observation } from "../../engine/agents/answer.ts"
 import { priced } from "../../engine/agents/cost.ts"
+import type { Environment } from "../../engine/environment.ts"
 import { oneLine } from "../../engine/text/printable.ts"
 import type { Listener, Outcome, Setting } from "../program/dialect.ts"
-import { quoted } from "../program/environment.ts"
-import type { Environment } from "../program/options.ts"
+import { keysIn } from "../program/environment.ts"
 import type { Sign } from "../program/process.ts"
+import { quoted } from "../secrets.ts"
 import { unwrapped } from "./command.ts"
 import { CodexEvent, type Counts, type Item } from "./events.ts"
 import { faultOf } from "./faults.ts"
@@ -25,7 +26,7 @@ export class CodexListener implements Listener {
     switch (event.type) {
       case "error":
         // Not fatal, and not progress: it may reconnect for ever.
-        this.show("notice", quoted(event.message, this.env))
+        this.show("notice", quoted(event.message, keysIn(this.env)))
         return undefined
       case "turn.failed":
         this.outcome = faultOf(event.error.message, this.env)
@@ -56,7 +57,7 @@ export class CodexListener implements Listener {
   private completed(item: Item): void {
     const { hooks } = this.setting
     if (item.type === "reasoning") hooks.onActivity({ kind: "thinking", delta: `${item.text}\n` })
-    if (item.type === "error") this.show("notice", quoted(item.message, this.env))
+    if (item.type === "error") this.show("notice", quoted(item.message, keysIn(this.env)))
     if (item.type === "agent_message") {
       this.lastMessage = item.text
       if (!item.text.trimStart().startsWith("{")) hooks.onActivity({ kind: "text", delta: `${item.text}\n` })

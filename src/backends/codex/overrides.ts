@@ -1,4 +1,7 @@
-import type { Environment } from "../program/options.ts"
+import { unescape as percentDecoded } from "node:querystring"
+import type { Environment } from "../../engine/environment.ts"
+import { inlineToml } from "../../engine/text/toml.ts"
+import { SECRET_NAME } from "../program/environment.ts"
 import { providerOf, type Table, tableOf } from "./config.ts"
 
 /** All that is kept of the user's configuration: which model, and how to reach it. */
@@ -15,13 +18,7 @@ const KEPT = [
   "forced_login_method",
   "forced_chatgpt_workspace_id",
 ]
-
-function inlineToml(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(inlineToml).join(",")}]`
-  if (typeof value !== "object" || value === null) return JSON.stringify(value)
-  const entries = Object.entries(value).filter(([, inner]) => inner !== undefined)
-  return `{${entries.map(([key, inner]) => `${JSON.stringify(key)}=${inlineToml(inner)}`).join(",")}}`
-}
+const SECRET_PARAMETER = /^(code|sig|signature|auth\w*|pass|pwd)$/i
 
 export function overrideArgs(overrides: Table): string[] {
   return Object.entries(overrides).flatMap(([key, value]) =>
@@ -29,22 +26,47 @@ export function overrideArgs(overrides: Table): string[] {
   )
 }
 
-/** Anyone on the machine can read a command line, so a provider's token and headers go by the environment. */
-export function carriedOver(config: Table): { overrides: Table; env: Environment } {
-  const overrides: Table = Object.fromEntries(KEPT.map((key) => [key, config[key]]))
+/** The setting that would put a credential on the command line, if any. Codex has no variable for these. */
+function exposedIn(settings: Table): string | undefined {
+  const isSecret = (name: string): boolean => SECRET_NAME.test(name) || SECRET_PARAMETER.test(name)
+  return Object.keys(settings).find((key) => {
+    if (key === "query_params") return Object.keys(tableOf(settings[key])).some(isSecret)
+    const url = key.endsWith("base_url") && URL.parse(String(settings[key]))
+    return url && (url.username || url.password || [...url.searchParams.keys()].some(isSecret))
+  })
+}
+
+function withoutCredentials(provider: Table): { table: Table; env: Environment } {
   const env: Environment = {}
-  const provider = providerOf(config)
-  if (!provider || Object.keys(provider.table).length === 0) return { overrides, env }
   const variableFor = (secret: unknown): string => {
     const name = `REVIEW_TUI_CODEX_SECRET_${Object.keys(env).length}`
     env[name] = String(secret)
     return name
   }
-  const { experimental_bearer_token: token, http_headers: headers, ...table } = provider.table
+  const { experimental_bearer_token: token, http_headers, ...table } = provider
+  const headers = { ...tableOf(http_headers) }
   if (token) table.env_key ??= variableFor(token)
-  if (headers) {
-    const moved = Object.entries(tableOf(headers)).map(([name, value]) => [name, variableFor(value)])
-    table.env_http_headers = { ...Object.fromEntries(moved), ...tableOf(table.env_http_headers) }
+  const url = URL.parse(String(table.base_url))
+  if (url?.username || url?.password) {
+    const login = Buffer.from(percentDecoded(`${url.username}:${url.password}`)).toString("base64")
+    if (!Object.keys(headers).some((name) => /^authorization$/i.test(name))) headers.Authorization = `Basic ${login}`
+    table.base_url = Object.assign(url, { username: "", password: "" }).href
   }
-  return { overrides: { ...overrides, model_providers: { [provider.name]: table } }, env }
+  const moved = Object.entries(headers).map(([name, value]) => [name, variableFor(value)])
+  if (moved.length > 0) table.env_http_headers = { ...Object.fromEntries(moved), ...tableOf(table.env_http_headers) }
+  return { table, env }
+}
+
+/** Anyone on the machine can read a command line, so a credential goes by the environment or not at all. */
+export function carriedOver(config: Table): { overrides: Table; env: Environment } | Error {
+  const overrides: Table = Object.fromEntries(KEPT.map((key) => [key, config[key]]))
+  const provider = providerOf(config)
+  const { table, env } = withoutCredentials(provider?.table ?? {})
+  const exposed = exposedIn({ ...overrides, ...table })
+  if (exposed) {
+    const risk = "seems to hold a credential, which anyone on this machine could read on Codex's command line"
+    return new Error(`${exposed} in Codex's config.toml ${risk}. It belongs in a provider's env_key or http_headers.`)
+  }
+  if (provider && Object.keys(table).length > 0) overrides.model_providers = { [provider.name]: table }
+  return { overrides, env }
 }

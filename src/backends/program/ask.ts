@@ -3,7 +3,10 @@ import type { ProgramOptions } from "./options.ts"
 
 const PATIENCE_MS = 15_000
 
-export type Asked = Pick<ProgramOptions, "program" | "env">
+export interface Asked extends Pick<ProgramOptions, "program" | "env"> {
+  /** The repository under review, whose folders are taken off the program's PATH. */
+  root: string
+}
 
 export interface Reply {
   ok: boolean
@@ -14,11 +17,11 @@ export interface Reply {
 }
 
 /** Puts a quick question to a program, away from any repository's settings. Never rejects. */
-export async function ask({ program, env }: Asked, args: string[]): Promise<Reply> {
+export async function ask({ program, env, root }: Asked, args: string[]): Promise<Reply> {
   const { runProgram } = await import("./process.ts")
   const lines: string[] = []
   const ending = await runProgram(
-    { command: [program, ...args], cwd: "/", env: childEnvironment(env), stdin: "" },
+    { command: [program, ...args], cwd: "/", env: childEnvironment(env, root), stdin: "" },
     {
       idle: PATIENCE_MS,
       grace: 1000,

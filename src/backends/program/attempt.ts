@@ -1,9 +1,12 @@
 import type { Failure, Observation } from "../../engine/agents/answer.ts"
-import { pause } from "../anthropic/stagger.ts"
-import { CANCELLED, type Dialect, type Outcome, type Prepared, type Said, type Setting, SPENT } from "./dialect.ts"
-import { childEnvironment, quoted } from "./environment.ts"
+import type { Environment } from "../../engine/environment.ts"
+import { CANCELLED } from "../failures.ts"
+import { retried } from "../retry.ts"
+import { quoted } from "../secrets.ts"
+import type { Dialect, Outcome, Prepared, Said, Setting } from "./dialect.ts"
+import { childEnvironment, keysIn } from "./environment.ts"
 import { parsed } from "./form.ts"
-import type { Environment, Timing } from "./options.ts"
+import type { Timing } from "./options.ts"
 import { type Ending, runProgram } from "./process.ts"
 
 export interface Context extends Setting {
@@ -13,30 +16,14 @@ export interface Context extends Setting {
   observed: Observation[]
 }
 
-// Few, since each program also retries its own requests.
-const RETRIES = 2
 const BAD_USAGE = /unknown option|unexpected argument|unrecognized (option|argument)/i
-
-function whyStopped({ hooks }: Context): Failure | undefined {
-  if (hooks.signal.aborted) return CANCELLED
-  return hooks.budget() <= 0 ? SPENT : undefined
-}
 
 function faultOfEnding({ title, timing, options }: Context, ending: Ending, env: Environment): Outcome {
   if (ending.kind === "silent")
     return { cause: `${title} was silent for ${timing.idle / 1000} s and timed out`, isSlow: true }
   const lines = ending.stderr.trim().split("\n")
-  const said = quoted(
-    lines
-      .slice(
-        Math.max(
-          0,
-          lines.findLastIndex((line) => /^error/i.test(line)),
-        ),
-      )
-      .join(" "),
-    env,
-  )
+  const lastError = lines.findLastIndex((line) => /^error/i.test(line))
+  const said = quoted(lines.slice(Math.max(0, lastError)).join(" "), keysIn(env))
   const detail = said && ` (${said})`
   if (ending.kind === "not-started") {
     return { kind: "unavailable", message: `${options.program} cannot be started${detail}. Install ${title} again.` }
@@ -65,18 +52,7 @@ async function attempt(context: Context, stdin: string): Promise<Outcome> {
   return outcome
 }
 
-/** One whole run of the program. Passing faults are retried, and nothing of a failed try is kept but its cost. */
-export async function answersTo(context: Context, stdin: string): Promise<Said[] | Failure> {
-  const { hooks, timing } = context
-  for (let retries = 0; ; retries++) {
-    const outcome = whyStopped(context) ?? (await attempt(context, stdin))
-    if (!("cause" in outcome)) return outcome
-    if (retries >= (outcome.isSlow ? 1 : RETRIES)) {
-      const advice = `Check that ${context.title} works by itself, or wait a little, then resume.`
-      return { kind: "unavailable", message: `Gave up after ${retries + 1} tries: ${outcome.cause}. ${advice}` }
-    }
-    hooks.onActivity({ kind: "notice", line: `${outcome.cause}, trying again` })
-    // Jitter keeps reviewers that failed together from coming back together.
-    await pause(timing.backOff * 3 ** retries * (1 - Math.random() / 4), hooks.signal)
-  }
+/** One whole run of the program. */
+export function answersTo(context: Context, stdin: string): Promise<Said[] | Failure> {
+  return retried<Said[]>({ ...context, check: `that ${context.title} works by itself` }, () => attempt(context, stdin))
 }

@@ -1,7 +1,9 @@
 import type { Backend } from "../../engine/agents/backend.ts"
 import { messageOf } from "../../engine/errors.ts"
+import { brokeOff } from "../failures.ts"
+import { quoted } from "../secrets.ts"
 import type { Dialect } from "./dialect.ts"
-import { quoted } from "./environment.ts"
+import { keysIn } from "./environment.ts"
 import type { ProgramOptions } from "./options.ts"
 
 /** A back end that starts a program for each call. Its parts load late, so as not to delay the first frame. */
@@ -17,8 +19,7 @@ export function programBackend(
         const [{ converse }, dialect] = await Promise.all([import("./conversation.ts"), load()])
         return await converse(dialect, { call, hooks, options })
       } catch (error) {
-        const message = `The call broke off: ${quoted(messageOf(error), options.env)}. Resume the run to try again.`
-        return { ok: false, failure: { kind: "unavailable", message } }
+        return brokeOff(quoted(messageOf(error), keysIn(options.env)))
       }
     },
   }

@@ -4,6 +4,7 @@ import { join } from "node:path"
 import type { Answer } from "../../engine/agents/answer.ts"
 import type { AgentResult, CallHooks } from "../../engine/agents/backend.ts"
 import { Referee } from "../../engine/agents/tools/referee.ts"
+import { incomplete } from "../failures.ts"
 import { answersTo, type Context } from "./attempt.ts"
 import type { Dialect, Setting } from "./dialect.ts"
 import { callsOf, lostFindings } from "./form.ts"
@@ -13,11 +14,6 @@ import { promptText, repairNote } from "./wording.ts"
 /** Each repair is a whole run of the program, so refused edits cannot go back without end. */
 const MAX_RUNS = 4
 const NOT_THE_FORM = "the answer was not the JSON object that was asked for"
-
-const incomplete = (cause: string): AgentResult => ({
-  ok: false,
-  failure: { kind: "incomplete", message: `${cause}. Resume to try again, or name another model with --model.` },
-})
 
 function show({ findings, edits }: Answer, { onActivity }: CallHooks): void {
   for (const { severity, title } of findings) {

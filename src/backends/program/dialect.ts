@@ -1,14 +1,9 @@
 import type { Failure, Observation } from "../../engine/agents/answer.ts"
 import type { AgentCall, CallHooks } from "../../engine/agents/backend.ts"
-import type { Environment, ProgramOptions } from "./options.ts"
+import type { Environment } from "../../engine/environment.ts"
+import type { Passing } from "../retry.ts"
+import type { ProgramOptions } from "./options.ts"
 import type { Sign } from "./process.ts"
-
-/** A fault that may be gone at the next try. */
-export interface Passing {
-  cause: string
-  /** It took minutes to show, so it is not waited for as often. */
-  isSlow?: boolean
-}
 
 /** What an agent gave as its answer: a value, or text that may or may not hold one. */
 export type Said = { value: unknown } | { text: string }
@@ -47,10 +42,3 @@ export interface Dialect {
   idle: number
   prepare(setting: Setting): Promise<Prepared | Failure>
 }
-
-export const CANCELLED: Failure = { kind: "cancelled", message: "Cancelled." }
-export const SPENT: Failure = {
-  kind: "spend-limit",
-  message: "The spend limit is reached. Resume with a higher --max-cost.",
-}
-export const SHORTEN = "Review a smaller part, or name a model with a larger context with --model."

@@ -1,7 +1,6 @@
 import type { BackendInfo } from "../../engine/agents/backend.ts"
 import type { Price } from "../../engine/agents/cost.ts"
-
-export type Environment = Record<string, string | undefined>
+import type { Environment } from "../../engine/environment.ts"
 
 /** Milliseconds. */
 export interface Timing {

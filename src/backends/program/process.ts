@@ -1,8 +1,9 @@
+import type { Environment } from "../../engine/environment.ts"
 import { messageOf } from "../../engine/errors.ts"
+import { within } from "../waiting.ts"
 import { descendantsOf, signalAll } from "./family.ts"
-import type { Environment, Timing } from "./options.ts"
+import type { Timing } from "./options.ts"
 import { running } from "./running.ts"
-import { within } from "./within.ts"
 
 export interface Launch {
   command: string[]
@@ -44,10 +45,11 @@ async function eachLine(stream: ReadableStream<Uint8Array>, signal: AbortSignal,
 }
 
 /** Runs a program in a process group of its own, and returns only when it and all that it started have been ended. */
-export async function runProgram({ command, stdin, ...where }: Launch, watch: Watch): Promise<Ending> {
+export async function runProgram({ command, cwd, env, stdin }: Launch, watch: Watch): Promise<Ending> {
   if (watch.signal.aborted) return { kind: "stopped", stderr: "" }
   let child: Bun.Subprocess<Blob, "pipe", "pipe">
   try {
+    const where = { cwd, env: { ...env, PWD: cwd } }
     child = Bun.spawn(command, { ...where, stdin: new Blob([stdin]), stdout: "pipe", stderr: "pipe", detached: true })
   } catch (error) {
     return { kind: "not-started", stderr: messageOf(error) }

@@ -1,8 +1,10 @@
+import type { Environment } from "../environment.ts"
 import { UserError } from "../errors.ts"
+import { findProgram, pathOutside } from "../repo/programs.ts"
 
 export interface GitOptions {
   input?: string | Uint8Array
-  env?: Record<string, string | undefined>
+  env?: Environment
 }
 
 // The first three are ways in which a repository could make git run a command.
@@ -19,8 +21,15 @@ const SETTINGS = [
 /** A git hook that starts us sets some of these. */
 const INHERITED = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|DIFF_OPTS|EXTERNAL_DIFF|\w+_PATHSPECS)$/
 
-function inherited(): Record<string, string | undefined> {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name)))
+function inherited(root: string): Environment {
+  const kept = Object.entries(process.env).filter(([name]) => !INHERITED.test(name))
+  return { ...Object.fromEntries(kept), PATH: pathOutside(process.env, root) }
+}
+
+function gitCommand(root: string, ...args: string[]): string[] {
+  const program = findProgram("git", process.env, root)
+  if (!program) throw new UserError("git was not found, and a review of code needs it. Install git.")
+  return [program, ...SETTINGS, ...args]
 }
 
 export async function tryGit(
@@ -28,10 +37,9 @@ export async function tryGit(
   args: readonly string[],
   { input = "", env }: GitOptions = {},
 ): Promise<{ code: number; output: Buffer; error: string }> {
-  if (!Bun.which("git")) throw new UserError("git was not found, and a review of code needs it. Install git.")
-  const child = Bun.spawn(["git", ...SETTINGS, ...args], {
+  const child = Bun.spawn(gitCommand(root, ...args), {
     cwd: root,
-    env: { ...inherited(), GIT_LITERAL_PATHSPECS: "1", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C", ...env },
+    env: { ...inherited(root), GIT_LITERAL_PATHSPECS: "1", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C", ...env },
     stdin: new Blob([input]),
     stderr: "pipe",
   })
@@ -56,14 +64,14 @@ export async function ask(root: string, ...args: string[]): Promise<string | und
 }
 
 export function isIgnored(root: string, path: string): boolean {
-  const command = ["git", ...SETTINGS, "check-ignore", "--quiet", "--", `./${path}`]
-  return Bun.spawnSync(command, { cwd: root, env: inherited() }).exitCode === 0
+  const command = gitCommand(root, "check-ignore", "--quiet", "--", `./${path}`)
+  return Bun.spawnSync(command, { cwd: root, env: inherited(root) }).exitCode === 0
 }
 
 /** Whether `--assume-unchanged` or `--skip-worktree` keeps edits to this file out of every diff. */
 export function isOverlooked(root: string, path: string): boolean {
-  const command = ["git", ...SETTINGS, "--literal-pathspecs", "ls-files", "-v", "--", path]
-  return /^[a-zS] /.test(Bun.spawnSync(command, { cwd: root, env: inherited() }).stdout.toString())
+  const command = gitCommand(root, "--literal-pathspecs", "ls-files", "-v", "--", path)
+  return /^[a-zS] /.test(Bun.spawnSync(command, { cwd: root, env: inherited(root) }).stdout.toString())
 }
 
 /** The fields of `-z` output, one character for each byte: a file's name need not be UTF-8. */

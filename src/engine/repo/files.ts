@@ -1,49 +1,65 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
+import type { Environment } from "../environment.ts"
+import { findProgram, pathOutside } from "./programs.ts"
 
-// A file monitor and a lazy fetch are the ways in which a repository's config could make a listing run a command.
-const GIT_LIST = "git -c core.fsmonitor=false ls-files -z"
-const GIT_ENV = { GIT_NO_LAZY_FETCH: "1", GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined }
 const WALK = "--no-config --files --null --hidden --no-require-git --no-ignore-parent -g !.git -g !node_modules"
 const SUBMODULE_MODE = "160000"
 
-async function entriesOf(command: string[], cwd: string): Promise<string[]> {
-  const child = Bun.spawn(command, { cwd, env: { ...process.env, ...GIT_ENV }, stdin: "ignore", stderr: "ignore" })
+interface Tool {
+  command: string[]
+  env?: Environment
+}
+
+function gitFor(root: string): Tool | undefined {
+  const program = findProgram("git", process.env, root)
+  if (!program) return undefined
+  // A file monitor and a lazy fetch are the ways in which a repository's config could make a listing run a command.
+  const command = [program, "-c", "core.fsmonitor=false"]
+  const elsewhere = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined }
+  return {
+    command,
+    env: { ...process.env, ...elsewhere, GIT_NO_LAZY_FETCH: "1", PATH: pathOutside(process.env, root) },
+  }
+}
+
+async function entriesOf({ command, env }: Tool, args: string, cwd: string): Promise<string[]> {
+  const child = Bun.spawn([...command, ...args.split(" ")], { cwd, env, stdin: "ignore", stderr: "ignore" })
   return (await child.stdout.text()).split("\0").filter(Boolean)
 }
 
 /** The output of a git command that only reads. Empty if it fails, or if there is no git. */
 export async function askGit(root: string, args: string[], input = ""): Promise<string> {
-  if (!Bun.which("git")) return ""
-  const options = {
+  const git = gitFor(root)
+  if (!git) return ""
+  const child = Bun.spawn([...git.command, ...args], {
     cwd: root,
-    env: { ...process.env, ...GIT_ENV },
+    env: git.env,
     stdin: Buffer.from(input),
     stderr: "ignore",
-  } as const
-  const child = Bun.spawn(["git", "-c", "core.fsmonitor=false", ...args], options)
+  })
   const output = await child.stdout.text()
   return (await child.exited) === 0 ? output : ""
 }
 
-async function nestedFiles(root: string, folder: string): Promise<string[]> {
+async function nestedFiles(git: Tool, root: string, folder: string): Promise<string[]> {
   if (join(root, folder, "/") === join(root, "/") || !existsSync(join(root, folder, ".git"))) return []
-  return (await listFiles(join(root, folder))).map((path) => join(folder, path))
+  return (await listFiles(join(root, folder), git)).map((path) => join(folder, path))
 }
 
-async function gitFiles(root: string): Promise<string[]> {
+async function gitFiles(git: Tool, root: string): Promise<string[]> {
   const files = new Set<string>()
   // Both look at the whole working tree, so they run side by side.
   const [entries, gone] = await Promise.all([
-    entriesOf(`${GIT_LIST} -t --stage --cached --others --exclude-standard`.split(" "), root),
-    entriesOf(`${GIT_LIST} --deleted`.split(" "), root),
+    entriesOf(git, "ls-files -z -t --stage --cached --others --exclude-standard", root),
+    entriesOf(git, "ls-files -z --deleted", root),
   ])
   const nested: Promise<string[]>[] = []
   // An entry is `? PATH`, or `TAG MODE HASH STAGE<tab>PATH`, where S means left out of the checkout.
   for (const entry of entries) {
     const untracked = entry[0] === "?"
     const path = entry.slice(untracked ? 2 : entry.indexOf("\t") + 1)
-    if (untracked ? path.endsWith("/") : entry.startsWith(SUBMODULE_MODE, 2)) nested.push(nestedFiles(root, path))
+    if (untracked ? path.endsWith("/") : entry.startsWith(SUBMODULE_MODE, 2)) nested.push(nestedFiles(git, root, path))
     else if (entry[0] !== "S" || existsSync(join(root, path))) files.add(path)
   }
   for (const path of gone) files.delete(path)
@@ -52,11 +68,11 @@ async function gitFiles(root: string): Promise<string[]> {
 
 async function walkedFiles(root: string): Promise<string[]> {
   const { rgPath } = await import("@vscode/ripgrep")
-  return entriesOf([rgPath, ...WALK.split(" ")], root)
+  return entriesOf({ command: [rgPath] }, WALK, root)
 }
 
 /** The files that exist and are not ignored, relative to `root` and sorted. Secrets and symlinks are among them. */
-export async function listFiles(root: string): Promise<string[]> {
-  const known = Bun.which("git") ? await gitFiles(root) : []
+export async function listFiles(root: string, git = gitFor(root)): Promise<string[]> {
+  const known = git ? await gitFiles(git, root) : []
   return (known.length > 0 ? known : await walkedFiles(root)).sort()
 }

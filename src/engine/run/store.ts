@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs"
 import { homedir } from "node:os"
 import { basename, isAbsolute, join } from "node:path"
+import type { Environment } from "../environment.ts"
 import { messageOf, UserError } from "../errors.ts"
 import { sha256 } from "../text/hash.ts"
 
@@ -12,12 +13,12 @@ export interface Store {
   dir: string
 }
 
-export function stateHome(env: Record<string, string | undefined>): string {
+export function stateHome(env: Environment): string {
   const given = env.XDG_STATE_HOME
   return join(given && isAbsolute(given) ? given : join(env.HOME ?? homedir(), ".local/state"), "review-tui")
 }
 
-export function openStore(root: string, env: Record<string, string | undefined>): Store {
+export function openStore(root: string, env: Environment): Store {
   const home = stateHome(env)
   const name = `${basename(root)
     .replace(/[^\w.-]/g, "_")

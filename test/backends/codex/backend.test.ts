@@ -46,7 +46,7 @@ http_headers = { X-Key = "secret-header" }`,
   expect(run?.env).toContain("=secret-header")
 
   await Bun.write(path, "model = = 1")
-  expect(failureOf(await app.run()).message).toContain("config.toml cannot be read")
+  expect(failureOf(await app.run()).message).toContain("config.toml:1:9 is not valid TOML")
 })
 
 test.each([
@@ -57,7 +57,7 @@ test.each([
   ["usage-limit", 1, "stream disconnected before completion: Rate limit reached"],
   ["too-long", 1, "Codex ran out of room in the model's context window."],
   ["unavailable", 1, "unexpected status 404 Not Found: no such model"],
-  ["unavailable", 3, "stream disconnected before completion"],
+  ["unavailable", 4, "stream disconnected before completion"],
 ])("a failed turn is %s after %d runs, whatever was said before it", async (kind, runs, message) => {
   await using app = await standIn("codex", [
     { events: [good.events?.[0], { type: "turn.failed", error: { message } }] },

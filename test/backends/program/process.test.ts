@@ -53,7 +53,7 @@ describe.each([...PROGRAMS])("%s", (name) => {
     await using app = await standIn(name, [take])
     expect(failureOf(await app.run())).toMatchObject({
       kind: "unavailable",
-      message: expect.stringContaining("3 tries"),
+      message: expect.stringContaining("4 tries"),
     })
   })
 

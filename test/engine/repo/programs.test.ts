@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { findProgram } from "../../../src/backends/program/find.ts"
+import { findProgram } from "../../../src/engine/repo/programs.ts"
 import { makeRepo } from "../../support/repo.ts"
 
 test("a program that the repository supplies is passed over, by whatever path it is reached", async () => {

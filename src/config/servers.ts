@@ -1,8 +1,8 @@
-import { keyName } from "../config/problems.ts"
-import type { Server } from "../config/schema.ts"
+import { type Endpoint, endpointOf, keyIn, rootOf } from "../backends/anthropic/endpoint.ts"
 import { UserError } from "../engine/errors.ts"
-import { type Endpoint, endpointOf, keyIn, rootOf } from "./anthropic/endpoint.ts"
 import type { Setup } from "./connect.ts"
+import { keyName } from "./problems.ts"
+import type { Server } from "./schema.ts"
 
 export function serverTable(name: string, { user }: Setup): Server {
   return user.values.backends?.[name] ?? {}

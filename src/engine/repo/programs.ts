@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs"
 import { delimiter, isAbsolute, resolve } from "node:path"
-import { pathFromRoot } from "../../engine/repo/root.ts"
-import type { Environment } from "./options.ts"
+import type { Environment } from "../environment.ts"
+import { pathFromRoot } from "./root.ts"
 
 function real(path: string): string {
   try {
@@ -18,9 +18,14 @@ function isSupplied(path: string, env: Environment, root: string): boolean {
   return holds(resolve(path)) || holds(real(path))
 }
 
-/** The folders of PATH, less those that the repository can put a program in. */
-export function foldersOutside(env: Environment, root: string): string[] {
+function foldersOutside(env: Environment, root: string): string[] {
   return (env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder) && !isSupplied(folder, env, root))
+}
+
+/** PATH, less the folders that the repository can put a program in. */
+export function pathOutside(env: Environment, root: string): string {
+  // An empty PATH would mean the working folder.
+  return foldersOutside(env, root).join(delimiter) || "/usr/bin:/bin"
 }
 
 /** The first `name` on PATH that the repository under review does not supply. */

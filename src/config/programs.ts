@@ -1,22 +1,22 @@
 import { homedir } from "node:os"
+import type { ProgramStatus } from "../backends/program/options.ts"
 import { UserError } from "../engine/errors.ts"
+import { findProgram } from "../engine/repo/programs.ts"
 import type { Setup } from "./connect.ts"
-import { findProgram } from "./program/find.ts"
-import type { ProgramStatus } from "./program/options.ts"
 
 /** The coding agents that can stand in for the API, in order of preference. Loaded only when used. */
 export const PROGRAMS = {
   claude: {
     install: "npm install -g @anthropic-ai/claude-code",
     login: "claude auth login",
-    backend: async () => (await import("./claude/backend.ts")).claudeBackend,
-    status: async () => (await import("./claude/status.ts")).claudeStatus,
+    backend: async () => (await import("../backends/claude/backend.ts")).claudeBackend,
+    status: async () => (await import("../backends/claude/status.ts")).claudeStatus,
   },
   codex: {
     install: "npm install -g @openai/codex",
     login: "codex login",
-    backend: async () => (await import("./codex/backend.ts")).codexBackend,
-    status: async () => (await import("./codex/status.ts")).codexStatus,
+    backend: async () => (await import("../backends/codex/backend.ts")).codexBackend,
+    status: async () => (await import("../backends/codex/status.ts")).codexStatus,
   },
 }
 
@@ -38,9 +38,9 @@ export function programPath(name: ProgramName, { env, root, user }: Setup): stri
 const statuses = new WeakMap<Setup["user"], Map<ProgramName, Promise<ProgramStatus>>>()
 
 /** Asked once for each reading of the configuration, since the program takes a moment to start. */
-export function statusOf(name: ProgramName, program: string, { env, user }: Setup): Promise<ProgramStatus> {
+export function statusOf(name: ProgramName, program: string, { env, root, user }: Setup): Promise<ProgramStatus> {
   const asked = statuses.get(user) ?? new Map<ProgramName, Promise<ProgramStatus>>()
-  const status = asked.get(name) ?? PROGRAMS[name].status().then((ask) => ask({ program, env }))
+  const status = asked.get(name) ?? PROGRAMS[name].status().then((ask) => ask({ program, env, root }))
   statuses.set(user, asked.set(name, status))
   return status
 }

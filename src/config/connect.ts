@@ -1,10 +1,10 @@
-import type { UserFile } from "../config/files.ts"
+import { anthropicBackend } from "../backends/anthropic/backend.ts"
 import type { Backend, BackendInfo } from "../engine/agents/backend.ts"
 import type { Price } from "../engine/agents/cost.ts"
+import type { Environment } from "../engine/environment.ts"
 import { UserError } from "../engine/errors.ts"
 import type { Effort } from "../engine/run/settings.ts"
-import { anthropicBackend } from "./anthropic/backend.ts"
-import type { Environment } from "./anthropic/endpoint.ts"
+import type { UserFile } from "./files.ts"
 import { isProgram, PROGRAM_NAMES, PROGRAMS, type ProgramName, programPath, statusOf } from "./programs.ts"
 import { serverEndpoint, serverTable } from "./servers.ts"
 

@@ -1,3 +1,17 @@
+/** Ends early, without an error, when `signal` aborts or `until` settles. */
+export function pause(ms: number, signal: AbortSignal, until?: Promise<void>): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers<void>()
+  const end = (): void => {
+    clearTimeout(timer)
+    signal.removeEventListener("abort", end)
+    resolve()
+  }
+  const timer = setTimeout(end, signal.aborted ? 0 : ms)
+  signal.addEventListener("abort", end)
+  until?.then(end)
+  return promise
+}
+
 /** Waits for the work, but no longer than that. Its failure is left to whoever awaits it. */
 export async function within(ms: number, work: Promise<unknown>): Promise<void> {
   const { promise: late, resolve } = Promise.withResolvers<void>()

@@ -1,4 +1,4 @@
-import { slips } from "../engine/text/slips.ts"
+import { slips } from "./slips.ts"
 
 /** The name that `typed` is most likely a slip for. */
 export function nearest(typed: string, names: readonly string[]): string | undefined {

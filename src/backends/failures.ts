@@ -1,0 +1,24 @@
+import type { Failure } from "../engine/agents/answer.ts"
+import type { AgentResult, CallHooks } from "../engine/agents/backend.ts"
+
+export const CANCELLED: Failure = { kind: "cancelled", message: "Cancelled." }
+export const SPENT: Failure = {
+  kind: "spend-limit",
+  message: "The spend limit is reached. Resume with a higher --max-cost.",
+}
+export const SHORTEN = "Review a smaller part, or name a model with a larger context with --model."
+
+export function whyStopped({ signal, budget }: CallHooks): Failure | undefined {
+  if (signal.aborted) return CANCELLED
+  return budget() <= 0 ? SPENT : undefined
+}
+
+export function incomplete(cause: string): AgentResult {
+  const message = `${cause}. Resume to try again, or name another model with --model.`
+  return { ok: false, failure: { kind: "incomplete", message } }
+}
+
+export function brokeOff(cause: string): AgentResult {
+  const message = `The call broke off: ${cause}. Resume the run to try again.`
+  return { ok: false, failure: { kind: "unavailable", message } }
+}

@@ -1,0 +1,47 @@
+import type { Failure } from "../engine/agents/answer.ts"
+import type { CallHooks } from "../engine/agents/backend.ts"
+import { whyStopped } from "./failures.ts"
+import { pause } from "./waiting.ts"
+
+/** A fault that may be gone at the next try. */
+export interface Passing {
+  cause: string
+  retryAfterMs?: number
+  /** It took minutes to show, so it is not waited for as often. */
+  isSlow?: boolean
+}
+
+interface Policy {
+  hooks: CallHooks
+  /** Milliseconds. The first wait is `backOff`, and it triples each time. */
+  timing: { backOff: number; longestRetryAfter?: number }
+  /** What the user should look at if no try succeeds. */
+  check: string
+}
+
+const RETRIES = 3
+
+const isPassing = (outcome: object): outcome is Passing => "cause" in outcome
+
+/** Passing faults are retried, and nothing of a failed try is kept but its cost. */
+export async function retried<Result extends object>(
+  { hooks, timing, check }: Policy,
+  attempt: () => Promise<Result | Failure | Passing>,
+): Promise<Result | Failure> {
+  for (let retries = 0; ; retries++) {
+    const outcome = whyStopped(hooks) ?? (await attempt())
+    if (!isPassing(outcome)) return outcome
+    if (retries >= (outcome.isSlow ? 1 : RETRIES)) {
+      const advice = `Check ${check}, or wait a little, then resume.`
+      return { kind: "unavailable", message: `Gave up after ${retries + 1} tries: ${outcome.cause}. ${advice}` }
+    }
+    const stopped = whyStopped(hooks)
+    if (stopped) return stopped
+    // Jitter keeps reviewers that failed together from coming back together.
+    const backOff = timing.backOff * 3 ** retries * (1 - Math.random() / 4)
+    const wait = Math.min(outcome.retryAfterMs ?? backOff, timing.longestRetryAfter ?? Infinity)
+    const when = wait >= 2000 ? ` in ${Math.round(wait / 1000)} s` : ""
+    hooks.onActivity({ kind: "notice", line: `${outcome.cause}, trying again${when}` })
+    await pause(wait, hooks.signal)
+  }
+}
