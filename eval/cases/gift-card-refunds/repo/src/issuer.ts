@@ -6,7 +6,8 @@ async function post(cardId: string, action: string, amount: number, key: string)
     signal: AbortSignal.timeout(10_000),
   })
   if (!response.ok) throw new Error(`issuer answered ${response.status}`)
-  return new Date((await response.json()).booked_at)
+  const entry = (await response.json()) as { booked_at: string }
+  return new Date(entry.booked_at)
 }
 
 export function loadCard(cardId: string, amount: number, key: string): Promise<Date> {

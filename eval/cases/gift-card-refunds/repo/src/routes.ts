@@ -1,7 +1,9 @@
 import { Refusal, requestRefund } from "./refunds.ts"
 
+type Body = { orderId: string; amountCents: number; requestId: string }
+
 async function postRefund(request: Request): Promise<Response> {
-  const { orderId, amountCents, requestId } = await request.json()
+  const { orderId, amountCents, requestId } = (await request.json()) as Body
   const valid =
     typeof orderId === "string" && typeof requestId === "string" && Number.isInteger(amountCents) && amountCents > 0
   if (!valid) return Response.json({ error: "invalid_body" }, { status: 400 })

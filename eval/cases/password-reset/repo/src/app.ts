@@ -34,7 +34,7 @@ export async function handle(request: Request, client: string): Promise<Response
     if (count > 20) return new Response(null, { status: 429 })
   }
   try {
-    return await route(await request.json().catch(() => null))
+    return await route((await request.json().catch(() => null)) as Body)
   } catch (error) {
     if (error instanceof Rejected) return Response.json({ error: error.message }, { status: 400 })
     throw error

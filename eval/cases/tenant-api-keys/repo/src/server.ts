@@ -21,7 +21,7 @@ export const server = Bun.serve({
     "/invoices": {
       GET: route(async (actor) => Response.json(await listInvoices(actor))),
       POST: route(async (actor, request) => {
-        const { totalCents } = await request.json()
+        const { totalCents } = (await request.json()) as { totalCents: number }
         if (!Number.isInteger(totalCents) || totalCents <= 0) return new Response(null, { status: 400 })
         return Response.json({ id: await createInvoice(actor, totalCents) }, { status: 201 })
       }),
