@@ -1,4 +1,3 @@
-import { constants } from "node:os"
 import { resolve } from "node:path"
 import { UserError } from "../../engine/errors.ts"
 import { tryLock } from "../../engine/run/lock.ts"
@@ -6,6 +5,7 @@ import { stateHome } from "../../engine/run/store.ts"
 import { count, oneLine } from "../../engine/text/printable.ts"
 import { MODEL_ARMS } from "../../eval/arms/arm.ts"
 import { BUNDLED, loadCases } from "../../eval/cases.ts"
+import { isConfirmed, stopSignal } from "../../eval/consent.ts"
 import { type Contestants, contestantsOf } from "../../eval/contestants.ts"
 import { describeCost, type Job } from "../../eval/estimate.ts"
 import { type Results, runChecks, runJobs } from "../../eval/evaluate.ts"
@@ -102,22 +102,4 @@ async function addModelArms(
   } finally {
     for (const lock of locks) lock?.release()
   }
-}
-
-async function isConfirmed(): Promise<boolean> {
-  if (!process.stdin.isTTY || !process.stderr.isTTY)
-    throw new UserError("There is no terminal to ask in, so nothing was spent. Add --yes to go ahead.")
-  process.stderr.write("Go ahead? [y/N] ")
-  for await (const line of console) return /^y(es)?$/i.test(line.trim())
-  return false
-}
-
-/** Its reason is the exit code. The first signal lets the agents end, and a second one does not wait. */
-function stopSignal(): AbortSignal {
-  const stop = new AbortController()
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-    const code = 128 + constants.signals[name]
-    process.on(name, () => (stop.signal.aborted ? process.exit(code) : stop.abort(code)))
-  }
-  return stop.signal
 }
