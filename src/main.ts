@@ -1,8 +1,9 @@
-#!/usr/bin/env -S bun --no-env-file --config=/dev/null --tsconfig-override=/dev/null
+#!/usr/bin/env -S bun --no-env-file --config=/dev/null --tsconfig-override=/dev/null --define=process.env.NODE_ENV:'"production"'
 import { COMMANDS } from "./cli/commands.ts"
 import { CRASH_EXIT_CODE, explain } from "./cli/failure.ts"
 import { print } from "./cli/output.ts"
 import { parse } from "./cli/parse.ts"
+import { lightenInk } from "./ui/lighten-ink.ts"
 
 async function main(args: string[]): Promise<number> {
   const { command, isNamed, operand, flags } = parse(args)
@@ -11,6 +12,7 @@ async function main(args: string[]): Promise<number> {
     await print(flags.help ? help(isNamed ? command : undefined) : version())
     return 0
   }
+  lightenInk()
   const { run } = await COMMANDS[command].load()
   return run({ operand, flags, cwd: process.cwd(), env: process.env })
 }

@@ -1,17 +1,7 @@
 import { constants } from "node:os"
-import { EXIT_CODES } from "../engine/run/outcome.ts"
 import type { Session } from "../engine/run/session.ts"
 import type { Invocation } from "./commands.ts"
-import { note, print } from "./output.ts"
-import { describeStart, progressLines } from "./progress.ts"
-import { saveQuestions } from "./questions-file.ts"
-import { commandFor, resumeCommand } from "./report/next.ts"
-import { reportOfRun } from "./report/of-run.ts"
-import { printReport } from "./report/print.ts"
-import { summaryBlocks } from "./report/sections.ts"
-import { renderText } from "./report/text.ts"
-import { storeOf } from "./store.ts"
-import { lookOf } from "./terminal.ts"
+import { note } from "./output.ts"
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const
 type StopSignal = (typeof STOP_SIGNALS)[number]
@@ -23,16 +13,10 @@ export async function conduct(session: Session, invocation: Invocation): Promise
   const finishArtifacts = artifacts ? (await import("./artifacts.ts")).keepArtifacts(session, artifacts) : undefined
   const signal = await untilStopped(session, interactive ? inTui : headless)
   if (finishArtifacts) note(finishArtifacts())
-  const questionsFile = saveQuestions(storeOf(invocation), session.run)
-  if (signal) {
-    note(`Stopped. Nothing is lost; to go on: ${resumeCommand(session.run, invocation.cwd)}`)
-    return exitCodeOf(signal)
-  }
-  const report = reportOfRun(session.run, invocation.cwd, questionsFile)
-  if (!interactive) return printReport(report, invocation)
-  const summary = summaryBlocks(report, commandFor("report", session.run, invocation.cwd))
-  await print(renderText(summary, lookOf(invocation)))
-  return EXIT_CODES[report.status]
+  const { sayStopped, sumUp } = await import("./ending.ts")
+  if (!signal) return sumUp(session.run, invocation)
+  sayStopped(session.run, invocation)
+  return exitCodeOf(signal)
 }
 
 async function inTui(session: Session): Promise<StopSignal | undefined> {
@@ -41,6 +25,7 @@ async function inTui(session: Session): Promise<StopSignal | undefined> {
 }
 
 async function headless(session: Session): Promise<undefined> {
+  const { describeStart, progressLines } = await import("./progress.ts")
   note(describeStart(session))
   session.subscribe((update) => {
     for (const line of progressLines(update)) note(line)

@@ -5,7 +5,7 @@ import { discreet, KEY_VARIABLES, Secrets } from "../backends/secrets.ts"
 import type { Backend } from "../engine/agents/backend.ts"
 import { UserError } from "../engine/errors.ts"
 import { connect, type Route, type Setup } from "./connect.ts"
-import { keyName } from "./problems.ts"
+import { keyName } from "./key-name.ts"
 import type { Routes } from "./routes.ts"
 import type { Server } from "./schema.ts"
 

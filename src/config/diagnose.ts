@@ -6,7 +6,7 @@ import { assemble, secretsOf } from "./assemble.ts"
 import type { Route, Setup } from "./connect.ts"
 import { examine, type Health } from "./examine.ts"
 import { REPOSITORY_FILE, readRepositoryFile, readUserFile, userConfigPath } from "./files.ts"
-import { keyName } from "./problems.ts"
+import { keyName } from "./key-name.ts"
 import { type Flagged, isRole, type Routes, routesOf } from "./routes.ts"
 import { runSettings } from "./run-settings.ts"
 

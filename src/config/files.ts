@@ -6,8 +6,7 @@ import type { Environment } from "../engine/environment.ts"
 import { codeOf, UserError } from "../engine/errors.ts"
 import { resolveInside } from "../engine/repo/access.ts"
 import { readTextFile } from "../engine/text/file.ts"
-import { problemsOf } from "./problems.ts"
-import { RepositoryConfig, UserConfig } from "./schema.ts"
+import type { RepositoryConfig, UserConfig } from "./schema.ts"
 
 export const REPOSITORY_FILE = ".review-tui/config.toml"
 const MOST_PROBLEMS = 10
@@ -28,6 +27,7 @@ export function userConfigPath(env: Environment): string {
 export async function readUserFile(env: Environment): Promise<UserFile> {
   const name = userConfigPath(env)
   if (!isThere(name)) return { name, exists: false, values: {} }
+  const { UserConfig } = await import("./schema.ts")
   return { name, exists: true, values: await read(name, name, UserConfig) }
 }
 
@@ -36,6 +36,7 @@ export async function readRepositoryFile(root: string): Promise<ConfigFile<Repos
   if (!isThere(join(root, name))) return { name, exists: false, values: {} }
   const place = resolveInside(root, name)
   if (!place.ok) throw new UserError(`${name} cannot be used: ${place.why}`)
+  const { RepositoryConfig } = await import("./schema.ts")
   return { name, exists: true, values: await read(place.absolute, name, RepositoryConfig) }
 }
 
@@ -53,6 +54,7 @@ async function read<Values>(path: string, name: string, schema: z.ZodType<Values
   const { parseToml } = await import("../engine/text/toml.ts")
   const parsed = schema.safeParse(parseToml(text, name))
   if (parsed.success) return parsed.data
+  const { problemsOf } = await import("./problems.ts")
   const problems = problemsOf(parsed.error, name === REPOSITORY_FILE).slice(0, MOST_PROBLEMS)
   throw new UserError(problems.map((problem) => `${name}: ${problem}`).join("\n"))
 }

@@ -1,16 +1,11 @@
 import type { z } from "zod"
 import { nearest } from "../engine/text/nearest.ts"
+import { keyName } from "./key-name.ts"
 import { Choice, Prices, Program, RepositoryConfig, Server, UserConfig } from "./schema.ts"
 
 type Path = readonly PropertyKey[]
 
 const ALLOWED = "A repository may choose only workflow, reviewers, diff.reviewers, max_rounds and max_cost"
-
-/** As TOML spells it. */
-export function keyName(...path: Path): string {
-  const parts = path.filter((part) => typeof part === "string")
-  return parts.map((part) => (/^[\w-]+$/.test(part) ? part : JSON.stringify(part))).join(".")
-}
 
 function keysAt([section, name]: Path): string[] {
   if (section === "diff") return ["reviewers"]

@@ -4,7 +4,7 @@ import { UserError } from "../engine/errors.ts"
 import type { Settings } from "../engine/run/settings.ts"
 import { nearest } from "../engine/text/nearest.ts"
 import { backendNames, firstAvailable, type Route, type Setup } from "./connect.ts"
-import { keyName } from "./problems.ts"
+import { keyName } from "./key-name.ts"
 import type { Choice } from "./schema.ts"
 
 export const ROLES = [

@@ -1,7 +1,7 @@
 import { type Endpoint, endpointOf, keyIn, rootOf } from "../backends/anthropic/endpoint.ts"
 import { UserError } from "../engine/errors.ts"
 import type { Setup } from "./connect.ts"
-import { keyName } from "./problems.ts"
+import { keyName } from "./key-name.ts"
 import type { Server } from "./schema.ts"
 
 export function serverTable(name: string, { user }: Setup): Server {

@@ -1,5 +1,6 @@
+import { NO_DIFF } from "../../engine/diff/defaults.ts"
 import { tally } from "../../engine/diff/lines.ts"
-import { NO_DIFF, type Omission } from "../../engine/diff/schema.ts"
+import type { Omission } from "../../engine/diff/schema.ts"
 import { type TaskStanding, taskStandings } from "../../engine/diff/tasks.ts"
 import type { Run } from "../../engine/run/state.ts"
 import type { DiffRef, PlanRef } from "../../engine/run/target.ts"

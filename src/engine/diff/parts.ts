@@ -1,6 +1,7 @@
 import type { Backend } from "../agents/backend.ts"
+import { PART_BYTES } from "./defaults.ts"
 import { linesOf } from "./lines.ts"
-import { type ChangedFile, type Diff, type Hunk, PART_BYTES } from "./schema.ts"
+import type { ChangedFile, Diff, Hunk } from "./schema.ts"
 
 const READERS = ["logic", "design", "spec", "fix-review", "verifier", "fixer"]
 const BYTES_PER_TOKEN = 4

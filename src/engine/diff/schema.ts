@@ -1,8 +1,5 @@
 import { z } from "zod"
 
-/** About 40,000 tokens: what one reviewer reads with care. */
-export const PART_BYTES = 150_000
-
 /** Each line begins with `+`, `-` or a space. `start` is the number that its first line has, or would have, now. */
 export const Hunk = z.object({ start: z.number(), lines: z.array(z.string()) })
 export type Hunk = z.infer<typeof Hunk>
@@ -39,5 +36,3 @@ export const Diff = z.object({
   partBytes: z.number(),
 })
 export type Diff = z.infer<typeof Diff>
-
-export const NO_DIFF: Diff = { files: [], omitted: [], messages: [], plan: [], tasks: [], partBytes: PART_BYTES }

@@ -1,25 +1,14 @@
 import { existsSync, readFileSync } from "node:fs"
 import { dirname, join } from "node:path"
-import { z } from "zod"
 import { UserError } from "../errors.ts"
 import { writeAtomically } from "../repo/atomic.ts"
 import type { Run } from "../run/state.ts"
 import { makePrivateDir, type Store, shortHash } from "../run/store.ts"
-import { Report, Severity } from "./schema.ts"
+import type { Rejection } from "./rejections-schema.ts"
+
+export type { Rejection }
 
 export const REJECTIONS_FORMAT = 1
-
-/** `id` is the run's id and the finding's. `overruledIn` is the run in which the user changed their mind. */
-const Rejection = z.object({
-  id: z.string(),
-  severity: Severity,
-  note: z.string(),
-  reports: z.array(Report),
-  overruledIn: z.string().nullable(),
-})
-export type Rejection = z.infer<typeof Rejection>
-
-const Stored = z.object({ format: z.literal(REJECTIONS_FORMAT), rejections: z.array(Rejection) })
 
 export function rejectionsFile(store: Store, targetName: string): string {
   return join(store.dir, "rejections", `${shortHash(targetName)}.json`)
@@ -27,6 +16,8 @@ export function rejectionsFile(store: Store, targetName: string): string {
 
 export function readRejections(file: string): Rejection[] {
   if (!existsSync(file)) return []
+  // Most targets have no such file, and their first frame need not wait for zod.
+  const { Stored }: typeof import("./rejections-schema.ts") = require("./rejections-schema.ts")
   try {
     return Stored.parse(JSON.parse(readFileSync(file, "utf8"))).rejections
   } catch {

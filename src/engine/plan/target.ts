@@ -1,7 +1,6 @@
 import { realpathSync } from "node:fs"
 import { resolve } from "node:path"
 import type { Hint } from "../checks/finding.ts"
-import { checkPlan } from "../checks/index.ts"
 import { readConventions } from "../repo/conventions.ts"
 import { pathFromRoot } from "../repo/root.ts"
 import type { Document, PlanRef, Snapshot, Target } from "../run/target.ts"
@@ -9,7 +8,6 @@ import { sha256 } from "../text/hash.ts"
 import { numbered } from "../text/lines.ts"
 import { oneLine } from "../text/printable.ts"
 import { depthOf } from "./depth.ts"
-import { namedFiles } from "./named-files.ts"
 import { readPlan, readSpec } from "./read.ts"
 
 const MOST_HINTS = 30
@@ -20,7 +18,10 @@ export function planTarget(root: string, ref: PlanRef): Target {
   return {
     read: () => readPlan(root, ref),
     depth: ({ documents }) => depthOf(documents),
-    check: async ({ documents }) => (await checkPlan(root, documents, await readSpec(root, ref))).findings,
+    async check({ documents }) {
+      const { checkPlan } = await import("../checks/index.ts")
+      return (await checkPlan(root, documents, await readSpec(root, ref))).findings
+    },
     context: (snapshot, hidden = []) => contextOf(root, ref, snapshot, hidden),
     canonical: (path, snapshot) => documentAt(path, snapshot)?.path ?? pathFromRoot(root, absoluteOf(root, path)),
     textOf: (path, snapshot) => documentAt(path, snapshot)?.text,
@@ -62,6 +63,7 @@ async function contextOf(
   { documents }: Snapshot,
   hidden: readonly string[],
 ): Promise<string[]> {
+  const [{ checkPlan }, { namedFiles }] = await Promise.all([import("../checks/index.ts"), import("./named-files.ts")])
   const [conventions, spec] = await Promise.all([readConventions(root), readSpec(root, ref)])
   const { named, hints } = await checkPlan(root, documents, spec)
   const files = namedFiles(root, named, [...conventions, ...spec, ...documents], hidden)

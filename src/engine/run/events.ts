@@ -1,8 +1,8 @@
 import { z } from "zod"
 import { Answer, Failure, Usage } from "../agents/answer.ts"
 import { Decision, Report, Severity, Splice } from "../findings/schema.ts"
-import { Settings } from "./settings.ts"
-import { Depth, Document, Snapshot, TargetRef } from "./target.ts"
+import { Settings } from "./settings-schema.ts"
+import { Depth, Document, Snapshot, TargetRef } from "./target-schema.ts"
 
 /** One reviewer's place in a round. `name` is unique there; `brief` is added to the role's prompt. */
 export const Seat = z.object({

@@ -11,11 +11,11 @@ import { openWorkspace, placeOf } from "./open-workspace.ts"
 import { preflight } from "./preflight.ts"
 import { initialRun } from "./reduce.ts"
 import { lockRun, lockTarget, withLocks } from "./run-locks.ts"
-import { findRun, loadRun, newStoredRun } from "./runs.ts"
 import { isReviewed, lastRound, mayEdit } from "./select.ts"
 import type { Session } from "./session.ts"
 import { DEFAULT_SETTINGS, type Settings } from "./settings.ts"
 import type { Store } from "./store.ts"
+import { newStoredRun } from "./stored-runs.ts"
 import { NOTHING_YET, type TargetRef } from "./target.ts"
 import type { Workspace } from "./workspace.ts"
 
@@ -67,6 +67,7 @@ export async function resumeRun({
   settings,
   backend,
 }: Opening & { id: string | undefined }): Promise<Session> {
+  const { findRun, loadRun } = await import("./runs.ts")
   const stored = findRun(store, id)
   return withLocks(async (locks) => {
     locks.push(lockRun(store, stored.id))

@@ -1,6 +1,6 @@
 import { contextOf } from "../agents/calls.ts"
 import { whyUncounted } from "../agents/describe.ts"
-import { NO_DIFF } from "../diff/schema.ts"
+import { NO_DIFF } from "../diff/defaults.ts"
 import { UserError } from "../errors.ts"
 import { whyUnwritable } from "../repo/changes.ts"
 import { CODE_REVIEWERS } from "../workflows/code.ts"

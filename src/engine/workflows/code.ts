@@ -1,6 +1,6 @@
+import { NO_DIFF } from "../diff/defaults.ts"
 import { focusOf } from "../diff/focus.ts"
 import { partsOf } from "../diff/parts.ts"
-import { NO_DIFF } from "../diff/schema.ts"
 import { taskList, unfiledGaps } from "../diff/tasks.ts"
 import type { Seat } from "../run/events.ts"
 import type { Run } from "../run/state.ts"
