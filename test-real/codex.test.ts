@@ -87,6 +87,14 @@ test("a provider's own token and headers reach it, and the login is told apart",
   expect(await codexStatus(asked)).toMatchObject({ loggedIn: true, account: "API key", billing: "unknown price" })
 })
 
+test("a password in a provider's address reaches it", async () => {
+  await using app = await openReal("codex", () => [{ answer: review() }])
+  const config = Bun.file(app.inHome(".codex/config.toml"))
+  await config.write((await config.text()).replace(/env_key.*/, "").replace("http://", "http://me:dummy@"))
+  answerOf(await app.run())
+  expect(app.server.requests[0]?.headers.get("authorization")).toBe(`Basic ${btoa("me:dummy")}`)
+})
+
 test("where its sandbox cannot start, no review is made", async () => {
   await using app = await openReal("codex", runs("cat src/a.ts"))
   const program = app.inHome("codex-without-namespaces")

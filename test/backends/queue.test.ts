@@ -1,5 +1,8 @@
 import { expect, test } from "bun:test"
 import { Queue } from "../../src/backends/queue.ts"
+import { homeWith } from "../config/home.ts"
+import { startModel } from "../support/model-server.ts"
+import { caller } from "./program/caller.ts"
 
 test("work takes turns, and what is cancelled while it waits gives up its place", async () => {
   const queue = new Queue(1)
@@ -17,4 +20,14 @@ test("work takes turns, and what is cancelled while it waits gives up its place"
   await Promise.all([first, third])
   await queue.inTurn(signal, work("fourth"))
   expect(begun).toEqual(["third", "fourth"])
+})
+
+test("reviews in one process share a server's limit", async () => {
+  await using model = startModel()
+  await using home = await homeWith(`backends.api = { base_url = "${model.url}", model = "any", parallel = 1 }`)
+  const opened = await Promise.all([home.chosen(), home.chosen()])
+  const reviews = opened.flatMap(({ backend }) => (backend ? caller(backend, home.root) : []))
+  const results = await Promise.all(reviews.map(({ run }) => run()))
+  expect(results.map(({ ok }) => ok)).toEqual([true, true])
+  expect(reviews.map(({ lines }) => lines())).toEqual([[], ["waiting for another agent to finish"]])
 })

@@ -81,6 +81,6 @@ async function withEdit(root: string, blob: string | null, change: FileChange): 
   using scratch = scratchFolder()
   const versions = [blob, before, after]
   for (const id of versions) writeFileSync(join(scratch.path, id), await gitBytes(root, ["cat-file", "blob", id]))
-  const { code, output } = await tryGit(scratch.path, ["merge-file", "--stdout", ...versions])
+  const { code, output } = await tryGit(root, ["merge-file", "--stdout", ...versions], { cwd: scratch.path })
   return code === 0 ? git(root, ["hash-object", "-w", "--stdin"], { input: output }) : undefined
 }

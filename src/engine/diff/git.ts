@@ -5,6 +5,8 @@ import { findProgram, pathOutside } from "../repo/programs.ts"
 export interface GitOptions {
   input?: string | Uint8Array
   env?: Environment
+  /** Where git runs, if not in the root. The program is never taken from the root. */
+  cwd?: string
 }
 
 // The first three are ways in which a repository could make git run a command.
@@ -35,10 +37,10 @@ function gitCommand(root: string, ...args: string[]): string[] {
 export async function tryGit(
   root: string,
   args: readonly string[],
-  { input = "", env }: GitOptions = {},
+  { input = "", env, cwd = root }: GitOptions = {},
 ): Promise<{ code: number; output: Buffer; error: string }> {
   const child = Bun.spawn(gitCommand(root, ...args), {
-    cwd: root,
+    cwd,
     env: { ...inherited(root), GIT_LITERAL_PATHSPECS: "1", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C", ...env },
     stdin: new Blob([input]),
     stderr: "pipe",
@@ -88,8 +90,8 @@ export function nameOf(field: string): string {
 }
 
 /** Switches off the clean and smudge filters, which are commands that the repository's files choose among. */
-export async function withoutFilters(root: string): Promise<Record<string, string>> {
-  const keys = (await ask(root, "config", "--name-only", "--get-regexp", "^filter\\."))?.split("\n") ?? []
+export async function withoutFilters(root: string, cwd = root): Promise<Record<string, string>> {
+  const keys = (await ask(root, "-C", cwd, "config", "--name-only", "--get-regexp", "^filter\\."))?.split("\n") ?? []
   const first = Number(process.env.GIT_CONFIG_COUNT) || 0
   const pairs = keys.flatMap((key, at) => [
     [`GIT_CONFIG_KEY_${first + at}`, key],

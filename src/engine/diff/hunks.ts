@@ -15,7 +15,10 @@ const DIFF = ["diff", "--no-index", "--no-ext-diff", "--no-textconv", "--no-colo
  * The hunks between each pair of decoded texts. Git compares numbered copies outside the repository, so that neither
  * a file's name, its encoding nor anybody's configuration shapes the patch.
  */
-export async function hunksBetween(pairs: readonly { before: string; after: string }[]): Promise<Hunk[][]> {
+export async function hunksBetween(
+  root: string,
+  pairs: readonly { before: string; after: string }[],
+): Promise<Hunk[][]> {
   using scratch = scratchFolder()
   for (const side of ["before", "after"] as const) {
     mkdirSync(join(scratch.path, side))
@@ -29,7 +32,7 @@ export async function hunksBetween(pairs: readonly { before: string; after: stri
     GIT_CEILING_DIRECTORIES: dirname(scratch.path),
   }
   const args = [...DIFF, "--histogram", `--unified=${CONTEXT_LINES}`, "before", "after"]
-  const { code, output, error } = await tryGit(scratch.path, args, { env })
+  const { code, output, error } = await tryGit(root, args, { env, cwd: scratch.path })
   if (code > 1) throw new UserError(`git diff failed: ${error}`)
   const patches = new Map(
     parsePatch(output.toString()).map(({ newFileName, hunks }) => [Number(newFileName?.split("/").at(-1)), hunks]),

@@ -30,7 +30,7 @@ export async function snapshotOf(
     const known = new Set(omitted.map(({ path }) => path))
     for (const path of await submodulesWithWork(root)) if (!known.has(path)) omitted.push({ path, why: "submodule" })
   }
-  const hunks = await hunksBetween(pairs)
+  const hunks = await hunksBetween(root, pairs)
   const files = pairs.map(({ entry }, at) => changedFile(entry, hunks[at] ?? []))
   const documents = pairs.flatMap(({ entry: { after: side }, after: text }): Document[] =>
     side && side.mode !== MODES.link ? [{ path: side.path, text }] : [],

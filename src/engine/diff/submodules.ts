@@ -12,8 +12,8 @@ export async function submodulesWithWork(root: string): Promise<string[]> {
   for (const path of new Set(paths)) {
     const place = resolveInside(root, path)
     if (!place.ok || !place.relative || !existsSync(join(place.absolute, ".git"))) continue
-    const env = await withoutFilters(place.absolute)
-    const { output } = await tryGit(place.absolute, ["status", "--porcelain", "--ignore-submodules=dirty"], { env })
+    const inside = { cwd: place.absolute, env: await withoutFilters(root, place.absolute) }
+    const { output } = await tryGit(root, ["status", "--porcelain", "--ignore-submodules=dirty"], inside)
     if (output.length > 0) found.push(place.relative)
   }
   return found

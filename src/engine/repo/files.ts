@@ -42,25 +42,28 @@ export async function askGit(root: string, args: string[], input = ""): Promise<
   return (await child.exited) === 0 ? output : ""
 }
 
-async function nestedFiles(git: Tool, root: string, folder: string): Promise<string[]> {
-  if (join(root, folder, "/") === join(root, "/") || !existsSync(join(root, folder, ".git"))) return []
-  return (await listFiles(join(root, folder), git)).map((path) => join(folder, path))
+async function nestedFiles(root: string, parent: string, folder: string): Promise<string[]> {
+  if (join(parent, folder, "/") === join(parent, "/") || !existsSync(join(parent, folder, ".git"))) return []
+  return (await listFiles(root, join(parent, folder))).map((path) => join(folder, path))
 }
 
-async function gitFiles(git: Tool, root: string): Promise<string[]> {
+async function gitFiles(root: string, folder: string): Promise<string[]> {
+  const git = gitFor(root)
+  if (!git) return []
   const files = new Set<string>()
   // Both look at the whole working tree, so they run side by side.
   const [entries, gone] = await Promise.all([
-    entriesOf(git, "ls-files -z -t --stage --cached --others --exclude-standard", root),
-    entriesOf(git, "ls-files -z --deleted", root),
+    entriesOf(git, "ls-files -z -t --stage --cached --others --exclude-standard", folder),
+    entriesOf(git, "ls-files -z --deleted", folder),
   ])
   const nested: Promise<string[]>[] = []
   // An entry is `? PATH`, or `TAG MODE HASH STAGE<tab>PATH`, where S means left out of the checkout.
   for (const entry of entries) {
     const untracked = entry[0] === "?"
     const path = entry.slice(untracked ? 2 : entry.indexOf("\t") + 1)
-    if (untracked ? path.endsWith("/") : entry.startsWith(SUBMODULE_MODE, 2)) nested.push(nestedFiles(git, root, path))
-    else if (entry[0] !== "S" || existsSync(join(root, path))) files.add(path)
+    if (untracked ? path.endsWith("/") : entry.startsWith(SUBMODULE_MODE, 2))
+      nested.push(nestedFiles(root, folder, path))
+    else if (entry[0] !== "S" || existsSync(join(folder, path))) files.add(path)
   }
   for (const path of gone) files.delete(path)
   return [...files, ...(await Promise.all(nested)).flat()]
@@ -71,8 +74,8 @@ async function walkedFiles(root: string): Promise<string[]> {
   return entriesOf({ command: [rgPath] }, WALK, root)
 }
 
-/** The files that exist and are not ignored, relative to `root` and sorted. Secrets and symlinks are among them. */
-export async function listFiles(root: string, git = gitFor(root)): Promise<string[]> {
-  const known = git ? await gitFiles(git, root) : []
-  return (known.length > 0 ? known : await walkedFiles(root)).sort()
+/** The files that exist and are not ignored, relative to `folder` and sorted. Secrets and symlinks are among them. */
+export async function listFiles(root: string, folder = root): Promise<string[]> {
+  const known = await gitFiles(root, folder)
+  return (known.length > 0 ? known : await walkedFiles(folder)).sort()
 }

@@ -1,7 +1,9 @@
 import { homedir } from "node:os"
 import { join } from "node:path"
+import { stringify } from "smol-toml"
 import { z } from "zod"
 import { messageOf } from "../../engine/errors.ts"
+import { parseToml } from "../../engine/text/toml.ts"
 import type { Env } from "../conversation/store.ts"
 import { SERVER_NAME, serverArguments } from "./server-entry.ts"
 import type { SettingsFile } from "./settings-file.ts"
@@ -36,7 +38,9 @@ function withServer(text: string, command: string[] | undefined): string {
   const newline = text.includes("\r\n") ? "\r\n" : "\n"
   const others = withoutOurTables(text)
   const gap = others === "" ? "" : newline.repeat(others.endsWith("\n") ? 1 : 2)
-  const edited = wanted ? others + gap + tableOf(wanted).replaceAll("\n", newline) : others
+  const edited = wanted
+    ? others + gap + stringify({ mcp_servers: { [SERVER_NAME]: wanted } }).replaceAll("\n", newline)
+    : others
   // The text is edited by lines to keep comments and layout, so the parser has the last word on what changed.
   const isRight = isToml(edited) && Bun.deepEquals(read(edited), { ...before, ours: wanted })
   if (!isRight) throw new Error(`its servers are not written as tables such as [mcp_servers.${SERVER_NAME}]`)
@@ -46,7 +50,7 @@ function withServer(text: string, command: string[] | undefined): string {
 function read(text: string): { ours: Entry | undefined; servers: Entry; rest: Entry } {
   let value: unknown
   try {
-    value = Bun.TOML.parse(text)
+    value = parseToml(text, "config.toml")
   } catch (error) {
     throw new Error(`it is not TOML (${messageOf(error)})`)
   }
@@ -58,7 +62,7 @@ function read(text: string): { ours: Entry | undefined; servers: Entry; rest: En
 
 function isToml(text: string): boolean {
   try {
-    return Bun.TOML.parse(text) !== undefined
+    return parseToml(text, "config.toml") !== undefined
   } catch {
     return false
   }
@@ -72,19 +76,4 @@ function withoutOurTables(text: string): string {
     const tail = /\n((?:[ \t]*(?:#.*)?\r?\n)*)$/.exec(table)?.[1] ?? ""
     return kept.replace(/(?<=\n)\r?\n$/, "") + (kept === "" ? tail.trimStart() : tail)
   }, "")
-}
-
-function tableOf(entry: Entry): string {
-  const lines = Object.entries(entry).map(
-    ([key, value]) => `${/^[\w-]+$/.test(key) ? key : JSON.stringify(key)} = ${inline(value)}\n`,
-  )
-  return `[mcp_servers.${SERVER_NAME}]\n${lines.join("")}`
-}
-
-function inline(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`
-  if (typeof value !== "object" || value === null) return JSON.stringify(value)
-  return `{ ${Object.entries(value)
-    .map(([key, inner]) => `${JSON.stringify(key)} = ${inline(inner)}`)
-    .join(", ")} }`
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test"
 import { unwrapped } from "../../../src/backends/codex/command.ts"
+import { inlineToml, parseToml } from "../../../src/engine/text/toml.ts"
 import { failureOf, titlesOf } from "../anthropic/agent.ts"
 import { claim, review } from "../program/caller.ts"
 import { item, says, standIn } from "../program/stand-in.ts"
@@ -44,10 +45,43 @@ http_headers = { X-Key = "secret-header" }`,
   })
   expect(run?.args.join()).not.toMatch(/secret-token|secret-header|mcp_servers/)
   expect(run?.env).toContain("=secret-header")
-
-  await Bun.write(path, "model = = 1")
-  expect(failureOf(await app.run()).message).toContain("config.toml:1:9 is not valid TOML")
 })
+
+const PROVIDER = 'model_provider = "own"\n[model_providers.own]\n'
+
+test.each([
+  [`${PROVIDER}experimental_bearer_token = planted`, "config.toml:3:29 is not valid TOML"],
+  [`${PROVIDER}query_params = { api-key = "planted" }`, "query_params in Codex's config.toml"],
+  [`${PROVIDER}base_url = "http://127.0.0.1:1/?sig=planted"`, "base_url in Codex's config.toml"],
+  ['openai_base_url = "http://me:planted@127.0.0.1:1"', "openai_base_url in Codex's config.toml"],
+])("%j starts nothing, and its credential is not repeated", async (config, words) => {
+  await using app = await standIn("codex", [good])
+  await Bun.write(`${app.repo.home}/.codex/config.toml`, config)
+  const { message } = failureOf(await app.run())
+  expect(message).toContain(words)
+  expect(message).not.toContain("planted")
+  expect(app.runs()).toEqual([])
+})
+
+test("a password in a provider's address goes by the environment, and a harmless parameter is kept", async () => {
+  await using app = await standIn("codex", [good])
+  const table = 'base_url = "http://me:planted%21@127.0.0.1:1/v1"\nquery_params = { api-version = "1" }'
+  await Bun.write(`${app.repo.home}/.codex/config.toml`, PROVIDER + table)
+  await app.run()
+  const [run] = app.runs()
+  expect(overridesOf(run?.args)).toMatchObject({
+    model_providers: { own: { base_url: "http://127.0.0.1:1/v1", query_params: { "api-version": "1" } } },
+  })
+  expect(run?.env).toContain(`=Basic ${btoa("me:planted!")}`)
+})
+
+test.each([['a "b"\n\\ \x7f ] ]'], [[]], [[{ path: "a", enabled: false }]], [{ "a.b": { c: {} } }], [0]])(
+  "%j is written as one line of TOML",
+  (value) => {
+    expect(inlineToml(value)).not.toContain("\n")
+    expect(parseToml(`value = ${inlineToml(value)}`, "test")).toEqual({ value })
+  },
+)
 
 test.each([
   ["auth", 1, "unexpected status 401 Unauthorized: invalid key"],

@@ -23,7 +23,7 @@ export async function listFolder(scope: Scope, input: ListInput): Promise<string
   if (stats.isFile()) return relative
   const whyNot = offLimits(scope.root, scope.hidden)
   const matches = input.glob ? matcher(input.glob) : () => true
-  const paths = (await listFiles(absolute)).flatMap((inner) => {
+  const paths = (await listFiles(scope.root, absolute)).flatMap((inner) => {
     const path = join(relative, inner)
     return (matches(path) || matches(inner)) && !whyNot(path) ? [path] : []
   })
