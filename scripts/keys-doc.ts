@@ -1,5 +1,6 @@
 // Writes docs/keys.md from the keymap.
 import { join } from "node:path"
+import { INBOX_KEYS } from "../src/ui/inbox/keys.ts"
 import { keysOf } from "../src/ui/keys/binding.ts"
 import { KEYMAP } from "../src/ui/keys/keymap.ts"
 import { MARKS } from "../src/ui/text/decision.ts"
@@ -27,6 +28,12 @@ The screen needs 80×24 or more, uses your terminal's palette, honours \`NO_COLO
 
 ${keys.join("\n\n")}
 
+${table(
+  "A request in the inbox",
+  "Key | Does",
+  INBOX_KEYS.map(({ keys, help }) => [keys.join(" "), help]),
+)}
+
 ## Typing
 
 Notes, filters, answers and your own findings take one line. \`enter\` ends it and \`esc\` cancels it.
@@ -49,7 +56,7 @@ ${table(
   MARKS.map(({ sign, meaning }) => [sign, meaning]),
 )}
 
-\`bun scripts/keys-doc.ts\` writes this page from the keymap in \`src/ui/keys/\`.
+\`bun scripts/keys-doc.ts\` writes this page from the keymaps in \`src/ui/keys/\` and \`src/ui/inbox/\`.
 `
 }
 

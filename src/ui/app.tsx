@@ -3,7 +3,7 @@ import { type ReactElement, useEffect, useMemo } from "react"
 import type { Session } from "../engine/run/session.ts"
 import { Footer, footerHeight } from "./components/footer.tsx"
 import { Header } from "./components/header.tsx"
-import { type Exit, useKeys } from "./keys/use-keys.ts"
+import { type Exit, type Gate, useKeys } from "./keys/use-keys.ts"
 import { Approval } from "./screens/approval.tsx"
 import { Help } from "./screens/help.tsx"
 import { Info } from "./screens/info.tsx"
@@ -20,14 +20,15 @@ import type { Size } from "./text/layout.ts"
 
 interface Props extends Size {
   session: Session
+  gate?: Gate
   onExit(exit: Exit): void
 }
 
 /** One run's screens, in the room that its host gives it. It starts the session once it is drawn and listening. */
-export function Review({ session, onExit, ...size }: Props): ReactElement {
+export function Review({ session, gate, onExit, ...size }: Props): ReactElement {
   const store = useMemo(() => createReviewStore(session), [session])
   const { stdout } = useStdout()
-  useKeys(store, onExit, isTooSmall(size))
+  useKeys(store, onExit, isTooSmall(size), gate)
   useEffect(() => {
     const disconnect = connect(store, () => stdout.write("\x07"))
     const starting = setTimeout(() => store.session.start())
@@ -39,19 +40,19 @@ export function Review({ session, onExit, ...size }: Props): ReactElement {
   return (
     <StoreContext value={store}>
       <Box flexDirection="column" {...size}>
-        {isTooSmall(size) ? <TooSmall {...size} /> : <Frame {...size} />}
+        {isTooSmall(size) ? <TooSmall {...size} /> : <Frame {...size} isSettled={gate?.isSettled} />}
       </Box>
     </StoreContext>
   )
 }
 
-function Frame({ width, height }: Size): ReactElement {
+function Frame({ width, height, isSettled }: Size & { isSettled?: boolean }): ReactElement {
   const view = useView()
   return (
     <>
       <Header width={width} />
       <Body width={width} height={height - 1 - footerHeight(view)} />
-      <Footer width={width} />
+      <Footer width={width} isSettled={isSettled} />
     </>
   )
 }

@@ -96,6 +96,14 @@ test.each([
   expect([repo.read(path), existsSync(join(repo.root, SETTINGS))]).toEqual([text, false])
 })
 
+test("a broken line of Codex's settings is named, and its value is not repeated", async () => {
+  await using repo = await makeRepo()
+  repo.write({ [CONFIG]: 'model = "m"\ntoken = dummysecret123\n' })
+  const { stderr } = await runCli(repo, ["setup", "codex", "--yes"])
+  expect(stderr).toContain("config.toml:2:")
+  expect(stderr).not.toContain("dummysecret")
+})
+
 test.each([".bun/install/cache/.bunx-1000/@/src/review-tui.tgz", ".npm/_npx/0a1b"])(
   "a copy in %s is moved to where it lasts",
   async (folder) => {

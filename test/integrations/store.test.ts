@@ -15,9 +15,9 @@ async function read(text: string) {
 }
 
 test("a conversation of format 1 opens", async () => {
-  const { turns, rounds, given, request } = await read(FIXTURE)
+  const { turns, rounds, toldUpTo, run, request } = await read(FIXTURE)
   expect(turns.map(({ kind }) => kind)).toEqual(["submission", "verdict", "message"])
-  expect([rounds, given, request.result?.status]).toEqual([1, ["F1"], "blocked"])
+  expect([rounds, toldUpTo, run?.awaitingFix, request.result?.status]).toEqual([1, 2, ["F1"], "blocked"])
 })
 
 test("a newer or a damaged one is refused by name", async () => {

@@ -7,10 +7,12 @@ import type { Invocation } from "../commands.ts"
 import { isInteractive } from "../terminal.ts"
 
 const INTERRUPTED = 130
+/** The screen stands still while a write waits. */
+const PATIENCE_MS = 1000
 
 export async function run(invocation: Invocation): Promise<number> {
   if (!isInteractive(invocation)) throw new UserError("The inbox needs a terminal. Open it in one, beside your agent.")
-  const conversations = new Conversations(invocation.env)
+  const conversations = new Conversations(invocation.env, PATIENCE_MS)
   const presence = announce(conversations.home, INBOX)
   if (!presence) throw new UserError("The inbox is open in another terminal. Use that one, or quit it first.")
   const desk = new Desk(conversations)

@@ -5,6 +5,7 @@ import { Attendants } from "../../integrations/mcp/attendants.ts"
 import { createServer } from "../../integrations/mcp/server.ts"
 import type { Invocation } from "../commands.ts"
 import { note } from "../output.ts"
+import { progressLines } from "../progress.ts"
 import { optionsOf, stopSignal } from "../request-options.ts"
 import { storeOf } from "../store.ts"
 
@@ -14,7 +15,7 @@ const WAIT_SECONDS = 280
 export async function run(invocation: Invocation): Promise<number> {
   const { cwd, env, flags } = invocation
   const conversations = new Conversations(env)
-  const attendants = new Attendants(conversations, !flags["no-tmux"])
+  const attendants = new Attendants(conversations, !flags["no-tmux"], progressLines)
   const host = {
     cwd,
     root: storeOf(invocation).root,

@@ -1,12 +1,14 @@
-import { tryLock } from "../../engine/run/lock.ts"
+import { messageOf } from "../../engine/errors.ts"
+import { type Lock, tryLock } from "../../engine/run/lock.ts"
 import { outcomeOf } from "../../engine/run/outcome.ts"
 import type { Update } from "../../engine/run/session.ts"
 import type { Run } from "../../engine/run/state.ts"
 import { openInboxInTmux } from "../inbox/tmux.ts"
-import { outOfRounds } from "./feedback.ts"
+import { failed, outOfRounds } from "./feedback.ts"
 import { leaveUndecided, settle } from "./moves.ts"
 import { announce, callerOf, INBOX, isPresent } from "./presence.ts"
 import { type Review, takeReview } from "./review.ts"
+import { isWithCaller } from "./rules.ts"
 import type { Conversation, Stage } from "./schema.ts"
 import { type Conversations, POLL_MS } from "./store.ts"
 
@@ -21,17 +23,23 @@ export interface Attendance {
 /** The caller's side of a request: sees it through to its end, doing whatever no inbox is there to do. */
 export async function attend(conversations: Conversations, id: string, attendance: Attendance): Promise<void> {
   const { home, env } = conversations
-  let presence = announce(home, callerOf(id))
+  let presence: Lock | undefined
   let summonedFor: number | undefined
   try {
     while (!attendance.signal.aborted) {
       const conversation = conversations.read(id)
       const { stage, turn, mode } = conversation.request
       if (stage === "done") return
-      presence ??= announce(home, callerOf(id))
+      if (!presence) {
+        presence = announce(home, callerOf(id))
+        if (presence) conversations.unshelve(id)
+      }
       if (attendance.tmux && summonedFor !== turn) {
         summonedFor = turn
-        await openInboxInTmux(home, env, { needsPerson: mode === "manual" && stage === "asking" })
+        await openInboxInTmux(home, env, {
+          root: conversation.root,
+          needsPerson: mode === "manual" && stage === "asking",
+        })
       } else if (!(await doOwnPart(conversations, conversation, attendance))) await Bun.sleep(POLL_MS)
     }
   } finally {
@@ -43,7 +51,7 @@ export async function attend(conversations: Conversations, id: string, attendanc
 async function doOwnPart(conversations: Conversations, seen: Conversation, attendance: Attendance): Promise<boolean> {
   const { stage, mode } = seen.request
   if (stage === "asking" && mode === "manual") return false
-  if (stage !== "screen" && stage !== "finish" && isPresent(conversations.home, INBOX)) return false
+  if (!isWithCaller(seen.request) && isPresent(conversations.home, INBOX)) return false
   if (stage === "asking" || stage === "deciding") {
     conversations.advance(seen, (now) => (stage === "asking" ? settle(now, outOfRounds(now)) : leaveUndecided(now)))
     return true
@@ -63,11 +71,15 @@ async function reviewHeadless(
   seen: Conversation,
   attendance: Attendance,
 ): Promise<boolean> {
-  const review = await takeReview(conversations, seen, false)
+  const review = await takeReview(conversations, seen, { interactive: false, usesModel: true }, (present, error) =>
+    settle(present, failed(messageOf(error))),
+  )
   if (!review) return false
   const isInboxOpen = (): boolean => isPresent(conversations.home, INBOX)
   const next = (run: Run): Stage =>
-    seen.request.stage !== "finish" && outcomeOf(run).status === "blocked" && isInboxOpen() ? "triage" : "done"
+    seen.request.stage !== "caller-concludes" && outcomeOf(run).status === "blocked" && isInboxOpen()
+      ? "triage"
+      : "done"
   let hasSettled = false
   try {
     hasSettled = await runHeadless(review, attendance)

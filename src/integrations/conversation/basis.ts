@@ -1,17 +1,24 @@
 import { lstatSync, readFileSync } from "node:fs"
 import { join } from "node:path"
+import type { Routes } from "../../config/routes.ts"
 import { readSpec } from "../../engine/plan/read.ts"
 import { listFiles } from "../../engine/repo/files.ts"
 import { openTarget } from "../../engine/run/open-target.ts"
 import type { Settings } from "../../engine/run/settings.ts"
 import type { Store } from "../../engine/run/store.ts"
 import { sha256 } from "../../engine/text/hash.ts"
-import { type Basis, type Conversation, lastMessageId } from "./schema.ts"
+import { currentTurns, lastMessageId } from "./rules.ts"
+import type { Basis, Conversation } from "./schema.ts"
 
 /** Beyond these, a file's size and time stand for its content. */
 const READ = { files: 5000, bytes: 256 * 1024 }
 
-export async function basisOf(store: Store, conversation: Conversation, settings: Partial<Settings>): Promise<Basis> {
+export async function basisOf(
+  store: Store,
+  conversation: Conversation,
+  settings: Partial<Settings>,
+  routes: Routes | undefined,
+): Promise<Basis> {
   const { target } = conversation.request
   const [snapshot, spec, files] = await Promise.all([
     openTarget(store.root, target).then((opened) => opened.read()),
@@ -24,12 +31,13 @@ export async function basisOf(store: Store, conversation: Conversation, settings
     .map((path) => join(store.root, path))
     .filter((path) => !path.startsWith(`${store.home}/`))
   const repository = paths.map((path) => [path, stampOf(path, paths.length <= READ.files)])
-  const userTurns = conversation.turns.filter(({ role }) => role === "user").length
-  const { workflow, depth, reviewers, model, effort } = settings
+  const answers = currentTurns(conversation).flatMap(({ kind, text }) => (kind === "answer" ? [text] : []))
+  const { workflow, depth, reviewers } = settings
+  const models = routes && [routes.usual, ...routes.byRole]
   return {
     text: snapshot.sha256,
     message: lastMessageId(conversation),
-    world: sha256(JSON.stringify([repository, spec, userTurns, workflow, depth, reviewers, model, effort])),
+    world: sha256(JSON.stringify([repository, spec, answers, workflow, depth, reviewers, models])),
   }
 }
 

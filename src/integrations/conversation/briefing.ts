@@ -1,13 +1,14 @@
 import { field, sections } from "../../engine/agents/briefs.ts"
+import { currentTurns } from "./rules.ts"
 import type { Conversation } from "./schema.ts"
 
 const MOST_CHARACTERS = 120_000
 
 /** What a re-reviewer is told. A first review is as isolated as any other, and gets nothing. */
-export function briefingOf({ turns }: Conversation): string {
-  if (turns.every(({ kind }) => kind === "submission" || kind === "notice")) return ""
+export function briefingOf(conversation: Conversation): string {
+  const told = currentTurns(conversation).filter(({ kind }) => kind !== "notice" && kind !== "consent")
+  if (told.every(({ kind }) => kind === "submission")) return ""
   let room = MOST_CHARACTERS
-  const told = turns.filter(({ kind }) => kind !== "notice")
   const firstKept = told.findLastIndex(({ text }) => {
     room -= text.length
     return room < 0

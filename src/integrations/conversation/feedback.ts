@@ -4,7 +4,11 @@ import { outcomeOf } from "../../engine/run/outcome.ts"
 import { findingsOfRound, isBlocking, isUnresolved } from "../../engine/run/select.ts"
 import type { Finding, Run } from "../../engine/run/state.ts"
 import { count, oneLine } from "../../engine/text/printable.ts"
-import { type Conversation, isPass, type Result, roundLimitOf } from "./schema.ts"
+import { feedbackOf, isPass, roundLimitOf, unheardAnswers } from "./rules.ts"
+import type { Conversation, Result } from "./schema.ts"
+
+/** A result before it is stored, when its feedback becomes a turn. */
+export type Ending = Omit<Result, "turn"> & { feedback: string }
 
 export const APPROVED = "PLAN_APPROVED"
 
@@ -14,7 +18,7 @@ const LONGEST_FIELD = 1200
 const SHORT_FIELD = 160
 
 /** What the author is told of a run that has come to rest. */
-export function resultOf(run: Run, conversation: Conversation): Result {
+export function resultOf(run: Run, conversation: Conversation): Ending {
   const { status, reason } = outcomeOf(run)
   const hasPassed = isPass({ status })
   if (!hasPassed && status !== "blocked") return withoutVerdict(status, reason, nextStep(status, run, conversation))
@@ -39,24 +43,37 @@ export function resultOf(run: Run, conversation: Conversation): Result {
     title: clipped(row.lead.title, SHORT_FIELD),
     blocks: isBlocking(run, row),
   }))
-  return { status, reason, feedback, lists, findings }
+  return { status, reason, feedback, findings }
 }
 
-export function withoutVerdict(status: Result["status"], reason: string, next: string): Result {
+export function withoutVerdict(status: Result["status"], reason: string, next: string): Ending {
   const why = oneLine(reason).replace(/\.$/, "")
   const feedback = `There is no verdict, so this is neither an approval nor a rejection: ${why}. ${next}`
-  return { status, reason: why, feedback, lists: "", findings: [] }
+  return { status, reason: why, feedback, findings: [] }
 }
 
-export function failed(reason: string): Result {
+export function failed(reason: string): Ending {
   return withoutVerdict("error", reason, "Submit it again to retry. If it fails again, tell the user.")
 }
 
-export function outOfRounds({ rounds }: Conversation): Result {
+export function outOfRounds({ rounds }: Conversation): Ending {
   const reason = `${count(rounds, "round")} ended with blocking findings, and this version was not reviewed`
   const next =
     'Do not submit it again unasked: show the user what is open, and let them decide. They can allow another round by having "review-tui inbox" open when you submit.'
   return withoutVerdict("paused", reason, next)
+}
+
+/** The feedback's findings and notes, without the verdict and what to do next. No list holds an empty line. */
+export function listsOf(conversation: Conversation): string {
+  const parts = feedbackOf(conversation).split("\n\n")
+  return paragraphs(...parts.filter((part) => part.startsWith("## ")))
+}
+
+/** Puts the user's unheard answers to earlier requests first. */
+export function withMissedAnswers(conversation: Conversation, text = ""): string {
+  const { turn } = conversation.request
+  const missed = unheardAnswers(conversation).flatMap(({ id, text }) => (id < turn ? [bullet(text)] : []))
+  return paragraphs(section("The user answered an earlier request while you were not waiting. Heed it", missed), text)
 }
 
 function nextStep(status: Result["status"], run: Run, { request }: Conversation): string {

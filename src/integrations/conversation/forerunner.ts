@@ -1,5 +1,6 @@
-import type { Snapshot } from "../../engine/run/target.ts"
+import type { Document, Snapshot } from "../../engine/run/target.ts"
 import type { Conversation, Request } from "./schema.ts"
+import { shownOf } from "./shown.ts"
 
 /** Agents keep one plan file from task to task, so only the text can tell another plan from a revision. */
 export function isAnotherPlan(before: string, now: string): boolean {
@@ -9,18 +10,22 @@ export function isAnotherPlan(before: string, now: string): boolean {
   return old.intersection(fresh).size < Math.min(old.size, fresh.size) * (hasSameTitle ? 0.2 : 0.4)
 }
 
-/** The conversations about the same plan's file, for an agent that submits it again and names none of them. */
-export function forerunnersOf(
-  recent: readonly Conversation[],
-  { root, target }: Pick<Conversation, "root"> & Pick<Request, "target">,
-): Conversation[] {
-  if (target.kind !== "plan") return []
+type Subject = Pick<Request, "target" | "range">
+
+/** The conversations about the same plan's file or the same branch, for an agent that names none of them. */
+export function forerunnersOf(recent: readonly Conversation[], now: Subject & { root: string }): Conversation[] {
+  const placeOf = ({ target, range }: Subject): unknown => (target.kind === "plan" ? target : [target.branch, range])
   return recent.filter(
-    (other) => other.root === root && other.request.mode !== "hook" && Bun.deepEquals(other.request.target, target),
+    ({ root, request }) =>
+      root === now.root && request.mode !== "hook" && Bun.deepEquals(placeOf(request), placeOf(now)),
   )
 }
 
+/** Code is a version of other code if the two change a file in common. */
 export function isVersionOf({ request }: Conversation, now: Snapshot): boolean {
-  const textOf = ({ documents }: Pick<Snapshot, "documents">): string => documents.map(({ text }) => text).join("\n")
-  return !isAnotherPlan(textOf(request), textOf(now))
+  const textOf = (documents: Document[]): string => documents.map(({ text }) => text).join("\n")
+  const [before, after] = [textOf(request.documents), textOf(shownOf(request.target, now))]
+  if (request.target.kind === "plan") return !isAnotherPlan(before, after)
+  const filesOf = (list: string): Set<string> => new Set(list.match(/^- .*/gm))
+  return !filesOf(before).isDisjointFrom(filesOf(after))
 }

@@ -1,23 +1,35 @@
-import { type Conversation, isOutOfRounds, isPass, type Result, type Turn, withRequest, withTurn } from "./schema.ts"
+import type { Ending } from "./feedback.ts"
+import { isDelivered, isOutOfRounds, isPass, lastTurnId, nextTurnId, withRequest, withTurn } from "./rules.ts"
+import type { Conversation } from "./schema.ts"
 
 // How a request moves on. Each is a pure change, to be made through `Conversations.advance`.
 
 /** The review has ended, with or without a verdict. */
-export function settle(conversation: Conversation, result: Result): Conversation {
+export function settle(conversation: Conversation, { feedback, ...ending }: Ending): Conversation {
+  const result = { turn: nextTurnId(conversation.turns), ...ending }
   const isBlocked = result.status === "blocked"
   const rounds = isPass(result) ? 0 : conversation.rounds + (isBlocked ? 1 : 0)
   const kind = isBlocked || isPass(result) ? "verdict" : "notice"
-  const told = withTurn({ ...conversation, rounds }, { role: "reviewer", kind, text: result.feedback })
+  const told = withTurn({ ...conversation, rounds }, { role: "reviewer", kind, text: feedback })
   const userDecides = conversation.request.mode === "hook" && (!isBlocked || isOutOfRounds(told))
   return withRequest(told, { result, stage: userDecides ? "deciding" : "done" })
+}
+
+/** The caller no longer wants it, so a yes to it lapses. */
+export function withdraw(conversation: Conversation, why: Ending): Conversation {
+  return withRequest(settle(conversation, why), { answer: null })
 }
 
 /** The user's yes or no. A yes to a review only starts it. */
 export function answer(conversation: Conversation, accepted: boolean, note: string): Conversation {
   const { type, stage } = conversation.request
   const startsReview = accepted && type !== "plan_approval" && stage !== "deciding"
-  const answered = withRequest(conversation, { answer: { accepted, note }, stage: startsReview ? "review" : "done" })
-  if (startsReview) return note ? withTurn(answered, { role: "user", kind: "answer", text: note }) : answered
+  const answered = withRequest(conversation, {
+    answer: { turn: nextTurnId(conversation.turns), accepted, note },
+    stage: startsReview ? "review" : "done",
+  })
+  if (startsReview)
+    return withTurn(answered, { role: "user", kind: note ? "answer" : "consent", text: note || "Started the review." })
   const text = `${accepted ? "Approved" : "Declined"}. ${note}`.trim()
   // The user has had the say that the limit is there to give them.
   const rounds = stage === "deciding" ? 0 : conversation.rounds
@@ -33,20 +45,19 @@ export function reviewAgain(conversation: Conversation): Conversation {
   return withRequest(conversation, { stage: "review", result: null })
 }
 
-export function hearAnswer(conversation: Conversation): Conversation {
-  const { answer } = conversation.request
-  return answer ? withRequest(conversation, { answer: { ...answer, heard: true } }) : conversation
+/** The caller has been told of the turns up to `upTo`, or, if `outdated`, that its text has changed since. */
+export function tell(conversation: Conversation, upTo: number, outdated = false): Conversation {
+  if (upTo <= conversation.toldUpTo) return conversation
+  const told = { ...conversation, toldUpTo: upTo }
+  if (isDelivered(conversation) || !isDelivered(told)) return told
+  const { run, request } = told
+  const ids = (request.result?.findings ?? []).map(({ id }) => id)
+  const awaiting = run && { ...run, awaitingFix: [...new Set([...run.awaitingFix, ...ids])] }
+  return withRequest({ ...told, run: awaiting }, { lapsed: outdated })
 }
 
-export function deliver(conversation: Conversation): Conversation {
-  const { stage, result, delivered } = conversation.request
-  if (stage !== "done" || delivered) return conversation
-  const given = [...new Set([...conversation.given, ...(result?.findings ?? []).map(({ id }) => id)])]
-  return withRequest({ ...conversation, given }, { delivered: true })
-}
-
-/** Other work follows. The turns stay on record, and no reviewer is shown them. */
+/** Other work follows. */
 export function startAfresh(conversation: Conversation): Conversation {
-  const turns = conversation.turns.map((turn): Turn => ({ ...turn, kind: "notice" }))
-  return withRequest({ ...conversation, turns, rounds: 0, run: null }, { documents: [] })
+  const since = lastTurnId(conversation)
+  return withRequest({ ...conversation, since, rounds: 0, run: null }, { documents: [] })
 }

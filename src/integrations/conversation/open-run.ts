@@ -1,36 +1,50 @@
 import { configure } from "../../config/configure.ts"
 import { resumeRun, startRun } from "../../engine/run/open.ts"
-import { readRun, storedRuns } from "../../engine/run/runs.ts"
+import { readRun } from "../../engine/run/runs.ts"
 import type { Session } from "../../engine/run/session.ts"
 import { AUTHOR_FIXES, type Settings } from "../../engine/run/settings.ts"
 import type { Run } from "../../engine/run/state.ts"
 import { openStore, type Store } from "../../engine/run/store.ts"
+import { storedRuns } from "../../engine/run/stored-runs.ts"
 import { basisOf } from "./basis.ts"
 import { briefingOf } from "./briefing.ts"
-import { type Basis, type Conversation, roundLimitOf } from "./schema.ts"
+import { roundLimitOf } from "./rules.ts"
+import type { Basis, Conversation } from "./schema.ts"
 import type { Conversations } from "./store.ts"
+import { modelsOf, workflowFor } from "./terms.ts"
 import { copyTwinRun } from "./twin.ts"
+
+export interface Manner {
+  /** A person triages. */
+  interactive: boolean
+  /** False where the caller's model is out of reach. No other may stand in for it. */
+  usesModel: boolean
+}
 
 /** Opens the conversation's one run for its present request. Nothing has started yet. */
 export async function openRun(
   conversations: Conversations,
   conversation: Conversation,
-  interactive: boolean,
+  { interactive, usesModel }: Manner,
 ): Promise<Session> {
   const { id, root, request } = conversation
   const { target, turn } = request
-  const store = openStore(root, conversations.env)
+  const { env } = conversations
+  const store = openStore(root, env)
   const own = ownRun(store, conversation)
   const given: Partial<Settings> = {
     ...request.options,
-    workflow: target.kind === "diff" ? "code" : "plan",
+    workflow: workflowFor(target),
     fix: false,
     interactive,
     readOnly: AUTHOR_FIXES,
     briefing: briefingOf(conversation),
   }
-  const { settings, backend } = await configure({ root, env: conversations.env, kind: target.kind, given })
-  const basis = own?.turn === turn ? own.basis : await basisOf(store, conversation, settings)
+  const { settings, backend } = usesModel
+    ? await configure({ root, env, kind: target.kind, given })
+    : { settings: given, backend: undefined }
+  const { routes } = await modelsOf(root, env, request.options)
+  const basis = own?.turn === turn ? own.basis : await basisOf(store, conversation, settings, routes)
   const runId = own?.id ?? copyTwinRun(conversations, store, conversation, basis)
   const revises = own !== undefined && !Bun.deepEquals(own.basis, basis)
 
@@ -39,14 +53,12 @@ export async function openRun(
   const opening = { store, backend, settings: { ...settings, maxRounds: Math.max(roundLimitOf(conversation), needed) } }
   const session = await (runId === undefined ? startRun({ ...opening, target }) : resumeRun({ ...opening, id: runId }))
   try {
-    const refusal =
-      revises && session.send({ type: "revise", ids: isAnswer(own.basis, basis) ? conversation.given : [] })
+    const refusal = revises && session.send({ type: "revise", ids: isAnswer(own.basis, basis) ? own.awaitingFix : [] })
     if (refusal) throw new Error(`Run ${session.run.id} cannot take a revision. ${refusal}`)
-    conversations.update(id, (present) => ({
-      ...present,
-      run: { id: session.run.id, target, turn, basis },
-      given: own && !revises ? present.given : [],
-    }))
+    conversations.update(id, (present) => {
+      const awaitingFix = own && !revises ? (present.run?.awaitingFix ?? []) : []
+      return { ...present, run: { id: session.run.id, target, turn, basis, awaitingFix } }
+    })
     return session
   } catch (error) {
     await session.close()

@@ -1,5 +1,6 @@
 import { openTarget } from "../../engine/run/open-target.ts"
-import { type Conversation, isPass } from "./schema.ts"
+import { isPass } from "./rules.ts"
+import type { Conversation } from "./schema.ts"
 
 /** A yes holds only for the text that it was given to. */
 export async function isOutdated({ root, request }: Conversation): Promise<boolean> {

@@ -1,11 +1,12 @@
-import { messageOf } from "../../engine/errors.ts"
 import { tryLock } from "../../engine/run/lock.ts"
 import type { Session } from "../../engine/run/session.ts"
 import type { Run } from "../../engine/run/state.ts"
-import { failed, resultOf } from "./feedback.ts"
+import { resultOf } from "./feedback.ts"
 import { settle } from "./moves.ts"
-import { openRun } from "./open-run.ts"
-import { type Conversation, type Stage, shownOf, withRequest } from "./schema.ts"
+import { type Manner, openRun } from "./open-run.ts"
+import { withRequest } from "./rules.ts"
+import type { Conversation, Stage } from "./schema.ts"
+import { shownOf } from "./shown.ts"
 import type { Conversations } from "./store.ts"
 
 /** A request's review, in the hands of this process. */
@@ -17,11 +18,12 @@ export interface Review {
   close(next?: (run: Run) => Stage): Promise<void>
 }
 
-/** Undefined if someone else has the review, or if it could not be opened, which the caller is then told. */
+/** Undefined if someone else has the review, or if it could not be opened: `onFailure` then moves the request on. */
 export async function takeReview(
   conversations: Conversations,
   seen: Conversation,
-  interactive: boolean,
+  manner: Manner,
+  onFailure: (present: Conversation, error: unknown) => Conversation,
 ): Promise<Review | undefined> {
   const lock = tryLock(conversations.home, `review:${seen.id}`)
   if (!lock) return undefined
@@ -32,9 +34,9 @@ export async function takeReview(
 
   let session: Session | undefined
   try {
-    if (isWanted()) session = await openRun(conversations, conversations.read(seen.id), interactive)
+    if (isWanted()) session = await openRun(conversations, conversations.read(seen.id), manner)
   } catch (error) {
-    conversations.advance(seen, (present) => settle(present, failed(messageOf(error))))
+    conversations.advance(seen, (present) => onFailure(present, error))
   } finally {
     if (!session) lock.release()
   }

@@ -1,9 +1,9 @@
 import { z } from "zod"
-import { Effort } from "../../engine/run/settings.ts"
-import { Depth, Document, type Snapshot, TargetRef } from "../../engine/run/target.ts"
+import { EXIT_CODES, type Status } from "../../engine/run/outcome.ts"
+import { Effort } from "../../engine/run/settings-schema.ts"
+import { Depth, Document, TargetRef } from "../../engine/run/target-schema.ts"
 
 export const CONVERSATION_FORMAT = 1
-export const DEFAULT_ROUNDS = 3
 
 export const RequestType = z.enum(["plan_review", "plan_approval", "code_review"])
 export type RequestType = z.infer<typeof RequestType>
@@ -11,14 +11,17 @@ export type RequestType = z.infer<typeof RequestType>
 export const Turn = z.object({
   id: z.number(),
   role: z.enum(["author", "reviewer", "user"]),
-  /** A `message` is the author's word outside a submission. A `notice` tells of a review without a verdict. */
-  kind: z.enum(["submission", "message", "verdict", "notice", "answer"]),
+  /**
+   * A `message` is the author's word outside a submission. A `notice` tells of a review without a verdict.
+   * `consent` lets a review start, and says nothing else.
+   */
+  kind: z.enum(["submission", "message", "verdict", "notice", "answer", "consent"]),
   text: z.string(),
   at: z.number(),
 })
 export type Turn = z.infer<typeof Turn>
 
-/** The caller's flags, which travel with the request because the inbox may be the one to review it. */
+/** The caller's flags and configuration, which travel with the request because the inbox may be the one to review it. */
 export const Options = z.object({
   depth: Depth.nullish(),
   reviewers: z.array(z.string()).nullish(),
@@ -31,11 +34,10 @@ export const Options = z.object({
 export type Options = z.infer<typeof Options>
 
 export const Result = z.object({
-  status: z.enum(["passed", "conditional", "clean", "blocked", "paused", "unreviewed", "error"]),
+  /** The id of the turn that holds the feedback. */
+  turn: z.number(),
+  status: z.enum(Object.keys(EXIT_CODES) as Status[]),
   reason: z.string(),
-  feedback: z.string(),
-  /** The part of the feedback that lists findings and notes, without the verdict and what to do next. */
-  lists: z.string(),
   /** The findings that the feedback hands to the author. */
   findings: z.array(z.object({ id: z.string(), title: z.string(), blocks: z.boolean() })),
 })
@@ -46,12 +48,12 @@ export const Stage = z.enum([
   "asking",
   /** In the inbox if one is open, else headless. */
   "review",
-  /** Headless, since the inbox has no model. */
-  "screen",
+  /** Headless, since the inbox does not reach the caller's model. */
+  "caller-reviews",
   /** Reviewed headless, and handed to the inbox. */
   "triage",
-  /** Triaged in an inbox without a model, so the caller makes the last calls. */
-  "finish",
+  /** Triaged in an inbox that does not reach the model, so the caller makes the last calls. */
+  "caller-concludes",
   /** The hook's review is over, and the user may approve the plan. */
   "deciding",
   "done",
@@ -68,17 +70,18 @@ export const Request = z.object({
   /** The git range as the caller wrote it. */
   range: z.string().nullable(),
   options: Options,
+  /** A hash of the caller's models and of how it reaches them. Null if it has none, and any will do. */
+  access: z.string().nullable(),
   /** Of the text as submitted, and after a review as reviewed. */
   sha256: z.string(),
   documents: z.array(Document),
   /** The last version that differed. */
   previous: z.array(Document),
   stage: Stage,
-  /** `heard` once the caller has been told of it, which for a review is before the result. */
-  answer: z.object({ accepted: z.boolean(), note: z.string(), heard: z.boolean().optional() }).nullable(),
+  answer: z.object({ turn: z.number(), accepted: z.boolean(), note: z.string() }).nullable(),
   result: Result.nullable(),
-  /** The caller has been told how it ended. Until then, submitting it again only picks it up. */
-  delivered: z.boolean(),
+  /** In place of a yes, the caller was told that the text had changed. */
+  lapsed: z.boolean(),
   at: z.number(),
 })
 export type Request = z.infer<typeof Request>
@@ -88,7 +91,7 @@ export const Basis = z.object({
   text: z.string(),
   /** The id of the author's last message. */
   message: z.number(),
-  /** A hash of the rest of the repository, the spec, the choice of reviewers and the user's words. */
+  /** A hash of the rest of the repository, the spec, the choice of reviewers and models, and the user's words. */
   world: z.string(),
 })
 export type Basis = z.infer<typeof Basis>
@@ -100,48 +103,23 @@ export const Conversation = z.object({
   /** What the caller calls itself. */
   agent: z.string(),
   turns: z.array(Turn),
+  /** The turns up to this id were about other work, and no reviewer is shown them. */
+  since: z.number(),
+  /** The id of the last turn that the caller has been told of. */
+  toldUpTo: z.number(),
   /** Blocked submissions since the last pass. */
   rounds: z.number(),
-  /** `turn` is the request that the run was last opened for. */
-  run: z.object({ id: z.string(), target: TargetRef, turn: z.number(), basis: Basis }).nullable(),
-  /** The findings that the author has been told of. Its next revision counts as their fix. */
-  given: z.array(z.string()),
+  run: z
+    .object({
+      id: z.string(),
+      target: TargetRef,
+      /** The request that it was last opened for. */
+      turn: z.number(),
+      basis: Basis,
+      /** The findings that the author's next revision counts as the fix of. */
+      awaitingFix: z.array(z.string()),
+    })
+    .nullable(),
   request: Request,
 })
 export type Conversation = z.infer<typeof Conversation>
-
-export function nextTurnId(turns: readonly Turn[]): number {
-  return (turns.at(-1)?.id ?? 0) + 1
-}
-
-export function withTurn(conversation: Conversation, turn: Omit<Turn, "id" | "at">): Conversation {
-  const { turns } = conversation
-  return { ...conversation, turns: [...turns, { id: nextTurnId(turns), ...turn, at: Date.now() }] }
-}
-
-export function withRequest(conversation: Conversation, change: Partial<Request>): Conversation {
-  return { ...conversation, request: { ...conversation.request, ...change } }
-}
-
-export function lastMessageId({ turns }: Conversation): number {
-  return turns.findLast(({ kind }) => kind === "message")?.id ?? 0
-}
-
-export function roundLimitOf({ request }: Conversation): number {
-  return request.options.maxRounds ?? DEFAULT_ROUNDS
-}
-
-export function isOutOfRounds(conversation: Conversation): boolean {
-  return conversation.rounds >= roundLimitOf(conversation)
-}
-
-export function isPass(result: Pick<Result, "status"> | null): boolean {
-  return result?.status === "passed" || result?.status === "conditional"
-}
-
-/** What the inbox shows of a request: a plan's text, and of code only which files it touches. */
-export function shownOf(target: TargetRef, { documents, diff }: Snapshot): Document[] {
-  if (target.kind === "plan") return documents
-  const paths = (diff?.files ?? documents).map(({ path }) => `- \`${path}\``)
-  return [{ path: target.label, text: `Changed files:\n\n${paths.join("\n")}\n` }]
-}

@@ -1,12 +1,12 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs"
+import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { z } from "zod"
-import { messageOf, UserError } from "../../engine/errors.ts"
+import { UserError } from "../../engine/errors.ts"
 import { writeAtomically } from "../../engine/repo/atomic.ts"
 import { makePrivateDir, stateHome } from "../../engine/run/store.ts"
 import { oneLine } from "../../engine/text/printable.ts"
-import { alone } from "./presence.ts"
-import { CONVERSATION_FORMAT, Conversation } from "./schema.ts"
+import { alone, callerOf, isPresent, PATIENCE_MS } from "./presence.ts"
+import { readConversation } from "./read-file.ts"
+import type { Conversation } from "./schema.ts"
 
 export type Env = Record<string, string | undefined>
 
@@ -24,7 +24,11 @@ export class Conversations {
   private readonly marks: string
   private readonly cache = new Map<string, { stamp: string; conversation: Conversation }>()
 
-  constructor(readonly env: Env) {
+  /** `patienceMs` is how long a write waits for another writer. */
+  constructor(
+    readonly env: Env,
+    private readonly patienceMs = PATIENCE_MS,
+  ) {
     this.home = stateHome(env)
     this.folder = join(this.home, "conversations")
     this.marks = join(this.folder, "unfinished")
@@ -38,7 +42,7 @@ export class Conversations {
     const stamp = `${stat.ino}:${stat.size}:${stat.mtimeNs}`
     const cached = this.cache.get(id)
     if (cached?.stamp === stamp) return cached.conversation
-    const conversation = parse(this.fileOf(id))
+    const conversation = readConversation(this.fileOf(id))
     this.cache.set(id, { stamp, conversation })
     return conversation
   }
@@ -53,15 +57,14 @@ export class Conversations {
 
   /** Creates or changes a conversation, with no other writer in between. */
   write(id: string, change: (present: Conversation | undefined) => Conversation): Conversation {
-    return alone(this.home, `conversation:${id}`, () => {
+    return this.locked(id, () => {
       this.cache.delete(id)
       const present = this.find(id)
       const next = change(present)
       if (next === present) return next
-      const mark = join(makePrivateDir(this.marks), id)
-      if (next.request.stage !== "done") writeFileSync(mark, "", { mode: 0o600 })
+      if (next.request.stage !== "done") this.mark(id)
       writeAtomically(this.fileOf(id), Buffer.from(`${JSON.stringify(next)}\n`), 0o600)
-      if (next.request.stage === "done") rmSync(mark, { force: true })
+      if (next.request.stage === "done") this.unmark(id)
       this.cache.delete(id)
       return next
     })
@@ -76,6 +79,15 @@ export class Conversations {
     return this.update(id, (present) =>
       present.request.turn === seen.turn && present.request.stage === seen.stage ? change(present) : present,
     )
+  }
+
+  /** Takes a request whose caller has gone out of `unfinished`, until a caller attends to it again. */
+  shelve(id: string): void {
+    this.locked(id, () => isPresent(this.home, callerOf(id)) || this.unmark(id))
+  }
+
+  unshelve(id: string): void {
+    this.locked(id, () => this.read(id).request.stage === "done" || this.mark(id))
   }
 
   /** Oldest first. */
@@ -103,6 +115,18 @@ export class Conversations {
     }
   }
 
+  private locked<Result>(id: string, step: () => Result): Result {
+    return alone(this.home, `conversation:${id}`, step, this.patienceMs)
+  }
+
+  private mark(id: string): void {
+    writeFileSync(join(makePrivateDir(this.marks), id), "", { mode: 0o600 })
+  }
+
+  private unmark(id: string): void {
+    rmSync(join(this.marks, id), { force: true })
+  }
+
   private readable(ids: string[]): Conversation[] {
     return ids.flatMap((id) => this.peek(id) ?? [])
   }
@@ -118,19 +142,4 @@ export function newId(): string {
 
 function namesIn(folder: string): string[] {
   return existsSync(folder) ? readdirSync(folder) : []
-}
-
-function parse(file: string): Conversation {
-  try {
-    const value: unknown = JSON.parse(readFileSync(file, "utf8"))
-    const { format } = z.object({ format: z.number() }).parse(value)
-    if (format === CONVERSATION_FORMAT) return Conversation.parse(value)
-    throw new UserError(
-      `The conversation ${file} has format ${format}, and this version reads ${CONVERSATION_FORMAT}. Upgrade review-tui.`,
-    )
-  } catch (error) {
-    if (error instanceof UserError) throw error
-    const why = error instanceof z.ZodError ? "it is not a conversation" : messageOf(error)
-    throw new UserError(`The conversation ${file} is damaged (${why}). It was left as it is. Delete it to start anew.`)
-  }
 }

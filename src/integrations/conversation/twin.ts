@@ -1,6 +1,7 @@
-import { createLog, readLog } from "../../engine/run/log.ts"
-import { newStoredRun, storedRuns } from "../../engine/run/runs.ts"
+import { createLog } from "../../engine/run/log.ts"
+import { readLog } from "../../engine/run/read-log.ts"
 import type { Store } from "../../engine/run/store.ts"
+import { newStoredRun, storedRuns } from "../../engine/run/stored-runs.ts"
 import type { Basis, Conversation } from "./schema.ts"
 import type { Conversations } from "./store.ts"
 
@@ -34,7 +35,8 @@ export function copyTwinRun(
 
   const copy = newStoredRun(store, Date.now())
   const log = createLog(copy.file, { ...started, id: copy.id })
-  for (const event of events) if (event.type !== "spent") log.append(event)
+  // What was spent is copied too, or leaving out the conversation's id would lift the spend limit.
+  for (const event of events) log.append(event)
   log.close()
   return copy.id
 }

@@ -5,10 +5,12 @@ import { openTarget } from "../../engine/run/open-target.ts"
 import { openStore, shortHash } from "../../engine/run/store.ts"
 import { count } from "../../engine/text/printable.ts"
 import { attend } from "../conversation/attend.ts"
+import { listsOf, withMissedAnswers } from "../conversation/feedback.ts"
 import { isAnotherPlan } from "../conversation/forerunner.ts"
-import { deliver, leaveUndecided, startAfresh } from "../conversation/moves.ts"
+import { leaveUndecided, startAfresh, tell } from "../conversation/moves.ts"
 import { isOutdated } from "../conversation/outdated.ts"
-import { type Conversation, isOutOfRounds, isPass, type Options } from "../conversation/schema.ts"
+import { feedbackOf, isOutOfRounds, isPass, lastTurnId } from "../conversation/rules.ts"
+import type { Conversation, Options } from "../conversation/schema.ts"
 import type { Conversations } from "../conversation/store.ts"
 import { submit } from "../conversation/submit.ts"
 import { type HookEvent, PLAN_TOOL, type PlanInput, planInputOf } from "./event.ts"
@@ -26,6 +28,10 @@ export interface HookHost {
 }
 
 const MOST_TITLES = 5
+const CHANGED: Decision = {
+  kind: "ask",
+  why: "This plan is not reviewed or approved. Its file has changed since it was read.",
+}
 
 export async function decide(event: HookEvent, host: HookHost): Promise<Decision> {
   const { conversations, options } = host
@@ -46,15 +52,16 @@ export async function decide(event: HookEvent, host: HookHost): Promise<Decision
   const filed = await submit(conversations, { id, root, target, options, ...about })
   await attend(conversations, id, host)
 
+  const isOurs = ({ request }: Conversation): boolean => request.turn === filed.request.turn
   const ended = conversations.update(id, (now) =>
-    now.request.turn === filed.request.turn
-      ? deliver(now.request.stage === "deciding" ? leaveUndecided(now) : now)
-      : now,
+    isOurs(now) && now.request.stage === "deciding" ? leaveUndecided(now) : now,
   )
-  if (ended.request.turn !== filed.request.turn) return { kind: "ask", why: "A newer plan has replaced this one." }
-  if (ended.request.answer?.accepted !== false && (await isOutdated(ended)))
-    return { kind: "ask", why: "This plan is not reviewed or approved. Its file has changed since it was read." }
-  return decisionOf(ended, input)
+  if (!isOurs(ended)) return { kind: "ask", why: "A newer plan has replaced this one." }
+  const outdated = ended.request.answer?.accepted !== false && (await isOutdated(ended))
+  const decision = outdated ? CHANGED : decisionOf(ended, input)
+  const upTo = ended.request.stage === "done" ? lastTurnId(ended) : ended.request.turn
+  conversations.update(id, (now) => tell(now, upTo, outdated))
+  return { ...decision, feedback: withMissedAnswers(ended, decision.feedback) }
 }
 
 function textOf({ request }: Conversation): string {
@@ -74,7 +81,7 @@ function decisionOf(conversation: Conversation, input: PlanInput): Decision {
       "The review did not end in time, so this plan is not reviewed. If it is submitted again, the review goes on."
     return { kind: "ask", why }
   }
-  const findings = result?.lists ?? ""
+  const findings = listsOf(conversation)
   if (answer?.accepted === false) {
     const words = answer.note
       ? `The user declined it: ${answer.note}`
@@ -87,8 +94,9 @@ function decisionOf(conversation: Conversation, input: PlanInput): Decision {
     const feedback = [answer.note && `The user's note: ${answer.note}`, isPass(result) && findings].filter(Boolean)
     return { kind: "allow", input: wasEdited ? { ...input, plan } : input, plan, feedback: feedback.join("\n\n") }
   }
-  if (result?.status === "blocked" && !isOutOfRounds(conversation)) return { kind: "deny", feedback: result.feedback }
-  return { kind: "ask", why: whyUserDecides(conversation), feedback: findings || undefined }
+  if (result?.status === "blocked" && !isOutOfRounds(conversation))
+    return { kind: "deny", feedback: feedbackOf(conversation) }
+  return { kind: "ask", why: whyUserDecides(conversation), feedback: findings }
 }
 
 function whyUserDecides({ request: { result }, rounds, run }: Conversation): string {

@@ -18,7 +18,7 @@ export function outputOf(event: HookEvent | undefined, decision: Decision): obje
       event?.tool_input instanceof Object && !Array.isArray(event.tool_input) ? event.tool_input : undefined
     return {
       systemMessage,
-      ...preToolUse("ask", systemMessage, { updatedInput, additionalContext: decision.feedback }),
+      ...preToolUse("ask", systemMessage, { updatedInput, additionalContext: decision.feedback || undefined }),
     }
   }
   if (decision.kind === "deny") {

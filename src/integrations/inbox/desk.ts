@@ -1,11 +1,12 @@
-import { nextSteps, promptOf } from "../../engine/run/next-steps.ts"
-import { isFinished, outcomeOf } from "../../engine/run/outcome.ts"
+import { messageOf } from "../../engine/errors.ts"
 import type { Session } from "../../engine/run/session.ts"
 import type { Run } from "../../engine/run/state.ts"
-import { callerOf, isPresent } from "../conversation/presence.ts"
-import { type Review, takeReview } from "../conversation/review.ts"
+import type { Review } from "../conversation/review.ts"
+import { isDelivered, isWithCaller } from "../conversation/rules.ts"
 import type { Conversation, Stage } from "../conversation/schema.ts"
 import { type Conversations, POLL_MS } from "../conversation/store.ts"
+import { Callers } from "./callers.ts"
+import { goesBack, stageAfter, takeOver } from "./handover.ts"
 
 export interface Entry {
   conversation: Conversation
@@ -15,6 +16,8 @@ export interface Entry {
   asks: boolean
   /** Its review, while that is in this inbox. */
   session: Session | undefined
+  /** Why the last step on it failed. */
+  problem: string | undefined
 }
 
 export interface DeskState {
@@ -24,6 +27,7 @@ export interface DeskState {
 }
 
 const MOST_ENDED = 50
+const RETRY_MS = 3000
 
 /** The inbox without its screen: follows the unfinished requests, and holds the reviews that are the user's to triage. */
 export class Desk {
@@ -31,11 +35,14 @@ export class Desk {
   private readonly reviews = new Map<string, Review>()
   /** Reviews that are being opened or closed. */
   private readonly busy = new Map<string, Promise<void>>()
+  private readonly problems = new Map<string, { message: string; at: number }>()
+  private readonly callers: Callers
   private readonly listeners = new Set<() => void>()
   private readonly timer = setInterval(() => this.look(), POLL_MS)
   private isClosed = false
 
   constructor(private readonly conversations: Conversations) {
+    this.callers = new Callers(conversations.home)
     this.look()
   }
 
@@ -44,10 +51,16 @@ export class Desk {
     return () => this.listeners.delete(listener)
   }
 
-  /** Acts on a request as the user saw it, and not on one that has replaced it since. */
-  move(seen: Conversation, change: (present: Conversation) => Conversation): void {
-    if (this.conversations.peek(seen.id)) this.conversations.advance(seen, change)
+  /** Acts on a request as the user saw it, and not on one that has replaced it since. False if that failed. */
+  move(seen: Conversation, change: (present: Conversation) => Conversation): boolean {
+    try {
+      this.conversations.advance(seen, change)
+      this.problems.delete(seen.id)
+    } catch (error) {
+      this.fail(seen.id, error)
+    }
     this.look()
+    return !this.problems.has(seen.id)
   }
 
   /** Unfinished reviews go back to their callers, with the decisions made so far. */
@@ -62,40 +75,50 @@ export class Desk {
     if (this.isClosed) return
     for (const [id, review] of this.reviews) {
       if (!review.isWanted()) this.release(id, review)
-      else if (goesBack(review.session.run)) this.release(id, review, (run) => this.stageAfter(id, run))
+      else if (goesBack(review.session.run)) this.release(id, review, stageAfter)
     }
     const entries = this.conversations.unfinished().flatMap((conversation) => this.entryOf(conversation) ?? [])
-    const before = this.state.entries
-    if (entries.length === before.length && entries.every((entry, at) => isSame(entry, before[at]))) return
-    const ended = before
+    const before = this.state
+    const justEnded = before.entries
       .flatMap(({ conversation }) => this.conversations.peek(conversation.id) ?? [])
-      .filter(({ request }) => request.stage === "done")
-    this.state = { entries, ended: [...ended, ...this.state.ended].slice(0, MOST_ENDED) }
+      .filter(({ id, request }) => request.stage === "done" && !entries.some((entry) => entry.conversation.id === id))
+    const ended = [...justEnded, ...before.ended.map((one) => this.asTold(one))].slice(0, MOST_ENDED)
+    const isUnchanged =
+      entries.length === before.entries.length &&
+      entries.every((entry, at) => isSame(entry, before.entries[at])) &&
+      ended.every((one, at) => one === before.ended[at])
+    if (isUnchanged) return
+    this.state = { entries, ended }
     for (const listener of this.listeners) listener()
+  }
+
+  /** A yes may yet lapse, until the caller has heard it. */
+  private asTold(ended: Conversation): Conversation {
+    const now = isDelivered(ended) ? undefined : this.conversations.peek(ended.id)
+    return now?.request.turn === ended.request.turn ? now : ended
   }
 
   private entryOf(conversation: Conversation): Entry | undefined {
     const { id, request } = conversation
     const session = this.reviews.get(id)?.session
-    const isAttended = this.isAttended(id)
+    const isAttended = this.callers.has(conversation)
     // Claude Code has stopped listening to that hook, and has asked the user itself.
-    if (request.mode === "hook" && !isAttended && !session) return undefined
-    // Nothing is spent for an agent that has gone, unless the user says so.
-    const isWanted = isAttended || request.answer !== null
-    const isOurs = request.stage === "review" || request.stage === "triage" || !isAttended
+    if (request.mode === "hook" && !isAttended && !session) {
+      this.work(id, async () => this.conversations.shelve(id))
+      return undefined
+    }
     const isReviewing = request.stage !== "asking" && request.stage !== "deciding"
-    if (isReviewing && isOurs && isWanted && !session) this.take(conversation)
-    return { conversation, isAttended, session, asks: !isReviewing || (!isWanted && !session) }
+    // Nothing is spent for an agent that has gone, unless the user says so.
+    const goesOn = isReviewing && (isAttended || (request.answer !== null && !isWithCaller(request)))
+    if (goesOn && !isWithCaller(request) && !session) this.take(conversation)
+    const asks = !isReviewing || (!goesOn && !session)
+    return { conversation, isAttended, session, asks, problem: this.problems.get(id)?.message }
   }
 
   private take(conversation: Conversation): void {
-    const { id, request } = conversation
-    this.work(id, async () => {
-      const review = await takeReview(this.conversations, conversation, true)
-      const lacksModel = review && !review.session.backend && request.stage === "review"
-      // The caller's environment may hold the key that this terminal lacks.
-      if (lacksModel && this.isAttended(id)) await review.close(() => "screen")
-      else if (review) this.reviews.set(id, review)
+    this.work(conversation.id, async () => {
+      const review = await takeOver(this.conversations, conversation)
+      if (review) this.reviews.set(conversation.id, review)
     })
   }
 
@@ -103,32 +126,24 @@ export class Desk {
     this.work(id, () => review.close(next).finally(() => this.reviews.delete(id)))
   }
 
-  private stageAfter(id: string, run: Run): Stage {
-    return !run.settings.hasModel && outcomeOf(run).status !== "blocked" && this.isAttended(id) ? "finish" : "done"
-  }
-
+  /** One request's trouble is shown on its page, and leaves the others alone. */
   private work(id: string, job: () => Promise<void>): void {
-    if (this.busy.has(id)) return
+    if (this.busy.has(id) || Date.now() - (this.problems.get(id)?.at ?? 0) < RETRY_MS) return
+    const done = job().then(
+      () => void this.problems.delete(id),
+      (error: unknown) => this.fail(id, error),
+    )
     this.busy.set(
       id,
-      job().finally(() => this.busy.delete(id)),
+      done.finally(() => this.busy.delete(id)),
     )
   }
 
-  private isAttended(id: string): boolean {
-    return isPresent(this.conversations.home, callerOf(id))
+  private fail(id: string, error: unknown): void {
+    this.problems.set(id, { message: messageOf(error), at: Date.now() })
   }
 }
 
-/** The run is over, or has failed, or the user has closed triage on findings that only the author can fix. */
-function goesBack(run: Run): boolean {
-  const prompt = promptOf(run)
-  if (prompt?.kind === "failed") return !nextSteps(run).some(({ kind }) => kind === "call")
-  return isFinished(run) || (prompt?.kind === "triage" && prompt.stalled !== undefined)
-}
-
 function isSame(a: Entry, b: Entry | undefined): boolean {
-  return (
-    a.conversation === b?.conversation && a.session === b.session && a.isAttended === b.isAttended && a.asks === b.asks
-  )
+  return (Object.keys(a) as (keyof Entry)[]).every((field) => a[field] === b?.[field])
 }

@@ -1,3 +1,4 @@
+import { findProgram } from "../../engine/repo/programs.ts"
 import { tryLock } from "../../engine/run/lock.ts"
 import { INBOX, isPresent } from "../conversation/presence.ts"
 import { type Env, POLL_MS } from "../conversation/store.ts"
@@ -8,21 +9,24 @@ const PATIENCE_MS = 8000
 const ROOM = { columns: 162, rows: 50 }
 /** Where the state and the configuration are. No credential is passed, since others can read a command line. */
 const PLACES = ["HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME"]
+const OUT_OF_SIGHT = "review-tui: a review waits for you in the window inbox"
 
 /**
  * Opens the inbox beside the calling agent, if that runs inside tmux and no inbox is open.
- * A request that can do without a person opens it only while somebody is looking at the session.
+ * A request that can do without a person opens it only while somebody is looking at the session,
+ * and leaves the keyboard with the agent.
  */
 export async function openInboxInTmux(
   home: string,
   env: Env,
-  { needsPerson }: { needsPerson: boolean },
+  { root, needsPerson }: { root: string; needsPerson: boolean },
 ): Promise<void> {
-  if (!env.TMUX || isPresent(home, INBOX)) return
+  const program = env.TMUX && findProgram("tmux", env, root)
+  if (!program || isPresent(home, INBOX)) return
   const pane = env.TMUX_PANE ? ["-t", env.TMUX_PANE] : []
   const format = "#{session_attached} #{pane_width} #{pane_height} #{window_id}"
   const [watchers, columns, rows, window] =
-    (await tmux(env, "display-message", "-p", ...pane, format))?.split(" ") ?? []
+    (await tmux(program, env, "display-message", "-p", ...pane, format))?.split(" ") ?? []
   if (!window || (!needsPerson && watchers === "0")) return
 
   const opening = tryLock(home, "opening the inbox")
@@ -30,8 +34,10 @@ export async function openInboxInTmux(
     if (opening && !isPresent(home, INBOX)) {
       const split = Number(columns) >= ROOM.columns ? "-h" : Number(rows) >= ROOM.rows ? "-v" : undefined
       const place = split ? ["split-window", split, ...pane] : ["new-window", "-a", "-n", "inbox", "-t", window]
+      if (!needsPerson) place.push("-d")
       const places = PLACES.flatMap((name) => ["-e", `${name}=${env[name] ?? ""}`])
-      if ((await tmux(env, ...place, ...places, "--", ...selfCommand(), "inbox")) === undefined) return
+      if ((await tmux(program, env, ...place, ...places, "--", ...selfCommand(), "inbox")) === undefined) return
+      if (!needsPerson && !split) await tmux(program, env, "display-message", ...pane, OUT_OF_SIGHT)
     }
     const deadline = Date.now() + PATIENCE_MS
     while (!isPresent(home, INBOX) && Date.now() < deadline) await Bun.sleep(POLL_MS)
@@ -40,10 +46,8 @@ export async function openInboxInTmux(
   }
 }
 
-/** Undefined if tmux is missing or refuses. The request then waits or goes on as it would outside tmux. */
-async function tmux(env: Env, ...args: string[]): Promise<string | undefined> {
-  const program = Bun.which("tmux", { PATH: env.PATH ?? "" })
-  if (!program) return undefined
+/** Undefined if tmux refuses. The request then waits or goes on as it would outside tmux. */
+async function tmux(program: string, env: Env, ...args: string[]): Promise<string | undefined> {
   const child = Bun.spawn([program, ...args], { env, stdin: "ignore", stderr: "ignore", timeout: PATIENCE_MS })
   const [code, output] = await Promise.all([child.exited, new Response(child.stdout).text()])
   return code === 0 ? output.trim() : undefined

@@ -1,4 +1,4 @@
-import { progressLines } from "../../cli/progress.ts"
+import type { Update } from "../../engine/run/session.ts"
 import { attend } from "../conversation/attend.ts"
 import type { Conversation } from "../conversation/schema.ts"
 import { type Conversations, POLL_MS } from "../conversation/store.ts"
@@ -23,6 +23,7 @@ export class Attendants {
   constructor(
     private readonly conversations: Conversations,
     private readonly tmux: boolean,
+    private readonly progressLines: (update: Update) => string[],
   ) {}
 
   get isClosing(): boolean {
@@ -74,7 +75,7 @@ export class Attendants {
       signal: this.stop.signal,
       tmux: this.tmux,
       onUpdate: (update) => {
-        for (const line of progressLines(update)) {
+        for (const line of this.progressLines(update)) {
           for (const listener of this.listeners) if (listener.id === id) listener.call.report(line.trim())
         }
       },

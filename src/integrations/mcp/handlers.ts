@@ -1,9 +1,10 @@
 import { UserError } from "../../engine/errors.ts"
 import { withoutVerdict } from "../conversation/feedback.ts"
-import { deliver, hearAnswer, settle } from "../conversation/moves.ts"
+import { tell, withdraw } from "../conversation/moves.ts"
 import { isOutdated } from "../conversation/outdated.ts"
 import { callerOf, isPresent } from "../conversation/presence.ts"
-import { type Conversation, type Options, withTurn } from "../conversation/schema.ts"
+import { lastTurnId, withTurn } from "../conversation/rules.ts"
+import type { Conversation, Options } from "../conversation/schema.ts"
 import type { Conversations } from "../conversation/store.ts"
 import { submit } from "../conversation/submit.ts"
 import type { Attendants, Call } from "./attendants.ts"
@@ -42,25 +43,25 @@ export async function request(host: Host, input: RequestInput, call: Call, agent
   own.add(filed.id)
   const isReplaced = (now: Conversation): boolean => now.request.turn !== filed.request.turn
   const isAnswered = (now: Conversation): boolean => mode === "manual" && now.request.answer !== null
-  function withdraw(): void {
+  function cancel(): void {
     if (!isCancelled(call) || attendants.isClosing) return
     conversations.update(filed.id, (now) =>
-      isReplaced(now) || now.request.stage === "done" ? now : deliver(settle(now, CANCELLED)),
+      isReplaced(now) || now.request.stage === "done" ? now : withdraw(now, CANCELLED),
     )
   }
   // At once, or the client's next request would be taken for a repeat of this one.
-  call.signal.addEventListener("abort", withdraw)
-  withdraw()
+  call.signal.addEventListener("abort", cancel)
+  cancel()
   const seen = await attendants
     .waitFor(filed.id, call, (now) => isReplaced(now) || isAnswered(now))
-    .finally(() => call.signal.removeEventListener("abort", withdraw))
+    .finally(() => call.signal.removeEventListener("abort", cancel))
   if (isReplaced(seen))
     throw new UserError("A later request in this conversation has replaced this one. Use its result.")
   const outdated = await isOutdated(seen)
+  const { stage, answer, turn } = seen.request
   // An accepted review's result is fetched with `conversation_read`.
-  if (mode === "auto" || seen.request.result === null) markDelivered(host, seen, call)
-  if (isAnswered(seen) && reachesCaller(host, call))
-    conversations.update(filed.id, (now) => (isReplaced(now) ? now : hearAnswer(now)))
+  const upTo = mode === "manual" && answer ? answer.turn : stage === "done" ? lastTurnId(seen) : turn
+  markTold(host, call, seen, upTo, outdated)
   return (mode === "auto" ? autoReply : manualReply)(seen, outdated)
 }
 
@@ -73,12 +74,13 @@ export function addMessage(host: Host, { conversation_id, text }: ConversationIn
 
 export async function read(host: Host, { conversation_id, since_id }: ReadInput, call: Call): Promise<Reply> {
   const { id } = ownConversation(host, conversation_id)
-  // The caller's own words are no news to it, and nor are earlier rounds unless it asks for them.
-  const seen = await host.attendants.waitFor(id, call, ({ turns, request }) =>
-    turns.some((turn) => turn.role !== "author" && turn.id > (since_id ?? request.turn)),
-  )
+  // The caller's own words are no news to it, and nor is what it has been told, unless it asks for that.
+  const seen = await host.attendants.waitFor(id, call, ({ turns, request, toldUpTo }) => {
+    const since = since_id ?? Math.max(request.turn, toldUpTo)
+    return turns.some(({ id, role, kind }) => role !== "author" && kind !== "consent" && id > since)
+  })
   const outdated = await isOutdated(seen)
-  markDelivered(host, seen, call)
+  markTold(host, call, seen, lastTurnId(seen), outdated)
   return readReply(seen, outdated, since_id ?? 0)
 }
 
@@ -90,12 +92,9 @@ function ownConversation({ conversations, root }: Host, id: string): Conversatio
   )
 }
 
-function reachesCaller({ attendants }: Host, call: Call): boolean {
-  return !call.signal.aborted && !attendants.isClosing
-}
-
-function markDelivered(host: Host, seen: Conversation, call: Call): void {
-  if (reachesCaller(host, call)) host.conversations.advance(seen, deliver)
+function markTold(host: Host, call: Call, seen: Conversation, upTo: number, outdated: boolean): void {
+  if (call.signal.aborted || host.attendants.isClosing) return
+  host.conversations.update(seen.id, (now) => tell(now, upTo, outdated))
 }
 
 /** A lost connection aborts a call too, with an error for its reason, and that withdraws nothing. */

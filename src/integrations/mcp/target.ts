@@ -3,7 +3,8 @@ import { UserError } from "../../engine/errors.ts"
 import { resolvePlan } from "../../engine/plan/resolve.ts"
 import { isSecret } from "../../engine/repo/secrets.ts"
 import type { DiffRef, PlanRef } from "../../engine/run/target.ts"
-import { isPass, type Request } from "../conversation/schema.ts"
+import { isPass } from "../conversation/rules.ts"
+import type { Request } from "../conversation/schema.ts"
 import type { RequestInput } from "./tools.ts"
 
 type Subject = Pick<Request, "target" | "range">

@@ -18,6 +18,8 @@ const PLACEHOLDERS: Record<Input["purpose"], string> = {
   reply: "your answer",
 }
 
+export const UNSETTLED = "Keys work after a short pause."
+
 export function keyHint(keys: string, text: string): string {
   return `${accent(bold(keys))} ${text}`
 }
@@ -26,11 +28,11 @@ export function footerHeight({ input }: View): number {
   return input ? 2 : 1
 }
 
-export function Footer({ width }: { width: number }): ReactElement {
+export function Footer({ width, isSettled = true }: { width: number; isSettled?: boolean }): ReactElement {
   const view = useView()
   const { input, notice } = view
   const hints = input ? inputHints(input) : screenHints(view, width - 2)
-  const text = notice ? warning(oneLine(notice)) : hints.join("  ")
+  const text = notice ? warning(oneLine(notice)) : isSettled ? hints.join("  ") : dim(UNSETTLED)
   return (
     <>
       {input && (

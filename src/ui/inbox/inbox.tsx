@@ -1,16 +1,16 @@
-import { Box, useInput, useStdout } from "ink"
-import { Fragment, type ReactElement, useEffect, useState, useSyncExternalStore } from "react"
+import { Box, useStdout } from "ink"
+import { type ReactElement, useEffect, useState, useSyncExternalStore } from "react"
 import type { Desk, Entry } from "../../integrations/inbox/desk.ts"
 import { Review } from "../app.tsx"
 import { keyHint } from "../components/footer.tsx"
 import { Lines } from "../components/panel.tsx"
 import { fullscreen } from "../fullscreen.tsx"
-import { decodeKeys } from "../keys/decode.ts"
 import type { Exit } from "../keys/use-keys.ts"
 import { isTooSmall } from "../screens/too-small.tsx"
 import { type Size, spread } from "../text/layout.ts"
 import { bold, dim, selected } from "../text/style.ts"
 import { RequestPage } from "./request-page.tsx"
+import { keyOf, useFront } from "./use-front.ts"
 import { Waiting } from "./waiting.tsx"
 import { titleOf } from "./wording.ts"
 
@@ -21,60 +21,31 @@ export function showInbox(desk: Desk): Promise<Exit> {
   return fullscreen<Exit>((size, finish) => <Inbox {...size} desk={desk} onExit={finish} />, "interrupted")
 }
 
-function keyOf({ conversation: { id, request } }: Entry): string {
-  return `${id}/${request.turn}`
-}
-
 function Inbox({ desk, onExit, width, height }: Size & { desk: Desk; onExit(exit: Exit): void }): ReactElement {
   const { entries, ended } = useSyncExternalStore(desk.subscribe, () => desk.state)
-  const [chosen, choose] = useState<{ id?: string; reads?: boolean }>({})
-  const current =
-    entries.find(({ conversation }) => conversation.id === chosen.id) ??
-    entries.find(({ asks, session }) => asks || session) ??
-    entries[0]
-  // Once shown, a request stays in front until it ends, whatever else arrives.
-  if (current?.conversation.id !== chosen.id) choose({ id: current?.conversation.id })
-  else if (chosen.reads && !current?.session) choose({ id: chosen.id })
+  const { current, page, showsReview, gate, extent } = useFront(desk, entries, onExit)
   useBell(entries.filter(({ asks }) => asks).map(keyOf))
+  if (!current) return <Waiting width={width} height={height} ended={ended} />
 
-  useInput((input, modifiers) => {
-    for (const key of decodeKeys(input, modifiers)) {
-      if (key === "ctrl-c") onExit("interrupted")
-      if (key === "ctrl-p" && current?.session) choose({ ...chosen, reads: !chosen.reads })
-      if (key === "ctrl-n" && current)
-        choose({ id: entries[(entries.indexOf(current) + 1) % entries.length]?.conversation.id })
-    }
-  })
-  const quit = (): void => onExit("quit")
-  if (!current) return <Waiting width={width} height={height} ended={ended} onQuit={quit} />
-
-  const showsReview = current.session !== undefined && !chosen.reads
   const hasStrip = !showsReview || !isTooSmall({ width, height: height - 1 })
   const size = { width, height: height - (hasStrip ? 1 : 0) }
   return (
     <Box flexDirection="column" width={width} height={height}>
       {hasStrip && <Lines width={width} lines={[stripOf(entries, current, showsReview, width)]} />}
+      {!showsReview && <RequestPage {...size} entry={current} page={page} isSettled={gate.isSettled} extent={extent} />}
       {entries.map((entry) => {
-        const isReviewShown = entry === current && showsReview
+        const isShown = entry === current && showsReview
         return (
-          <Fragment key={keyOf(entry)}>
-            <RequestPage
-              {...size}
-              desk={desk}
-              entry={entry}
-              isShown={entry === current && !showsReview}
-              onQuit={quit}
-            />
-            {entry.session && (
-              <Box display={isReviewShown ? "flex" : "none"}>
-                <Review
-                  {...(isReviewShown ? size : NO_ROOM)}
-                  session={entry.session}
-                  onExit={(exit) => isReviewShown && onExit(exit)}
-                />
-              </Box>
-            )}
-          </Fragment>
+          entry.session && (
+            <Box key={keyOf(entry)} display={isShown ? "flex" : "none"}>
+              <Review
+                {...(isShown ? size : NO_ROOM)}
+                session={entry.session}
+                gate={isShown ? gate : undefined}
+                onExit={(exit) => isShown && onExit(exit)}
+              />
+            </Box>
+          )
         )
       })}
     </Box>

@@ -1,78 +1,147 @@
 import { answer, leaveUndecided, reviewAgain } from "../../integrations/conversation/moves.ts"
+import { isWithCaller } from "../../integrations/conversation/rules.ts"
 import type { Conversation } from "../../integrations/conversation/schema.ts"
 import type { Entry } from "../../integrations/inbox/desk.ts"
 import { editLine, type Line, textOf } from "../state/line-editor.ts"
 
+/** How one request is being looked at. */
 export interface Page {
   tab: number
   top: number
   /** The words that go with a yes or a no. */
   input: (Line & { accepts: boolean }) | null
+  showsKeys: boolean
+  /** The request is shown in place of its review. */
+  reads: boolean
+  notice: string | null
 }
 
-export interface PageAction {
+export const NEW_PAGE: Page = { tab: 0, top: 0, input: null, showsKeys: false, reads: false, notice: null }
+
+export interface InboxAction {
+  /** Takes effect only if `move` succeeds. */
   set?: Partial<Page>
   move?(conversation: Conversation): Conversation
-  quit?: true
+  effect?: "quit" | "next"
 }
 
-interface PageBinding {
+interface InboxBinding {
   keys: string[]
-  when?(entry: Entry): boolean
+  help: string
+  /** It works over a review too, and while keys are held back. */
+  isGlobal?: true
+  /** Why the key does nothing now. */
+  whyNot?(entry: Entry): string | false
   hint?: { rank: number; text(entry: Entry): string }
-  act(page: Page, key: string, rows: number): PageAction
+  /** `rows` is how many the page shows at once. */
+  act(page: Page, key: string, rows: number): InboxAction
 }
 
 const FAR = 1e7
-const asks = ({ asks }: Entry): boolean => asks
 const isDeciding = ({ conversation }: Entry): boolean => conversation.request.stage === "deciding"
 const yes = (entry: Entry): string =>
   isDeciding(entry) || entry.conversation.request.type === "plan_approval" ? "approve" : "accept"
-const write = (accepts: boolean): PageAction => ({ set: { input: { accepts, before: "", after: "" } } })
+const unasked = ({ asks }: Entry): string | false =>
+  !asks && "This request asks nothing of you while it is under review."
+const noYes = (entry: Entry): string | false =>
+  unasked(entry) || (isWithCaller(entry.conversation.request) && "Only the agent can go on with this review.")
+const write = (accepts: boolean): InboxAction => ({ set: { input: { accepts, before: "", after: "" } } })
+const scroll = (top: number): InboxAction => ({ set: { top } })
 
-const BINDINGS: PageBinding[] = [
-  { keys: ["y"], when: asks, hint: { rank: 0, text: yes }, act: () => ({ move: (now) => answer(now, true, "") }) },
-  { keys: ["n"], when: asks, hint: { rank: 0, text: () => "decline" }, act: () => write(false) },
-  { keys: ["Y"], when: asks, hint: { rank: 3, text: (entry) => `${yes(entry)} with a note` }, act: () => write(true) },
+/** The one table behind the inbox's dispatch, its footer, its help and its part of docs/keys.md. */
+export const INBOX_KEYS: InboxBinding[] = [
+  {
+    keys: ["y"],
+    help: "Accept or approve",
+    whyNot: noYes,
+    hint: { rank: 0, text: yes },
+    act: () => ({ move: (now) => answer(now, true, "") }),
+  },
+  {
+    keys: ["n"],
+    help: "Decline, with feedback",
+    whyNot: unasked,
+    hint: { rank: 0, text: () => "decline" },
+    act: () => write(false),
+  },
+  {
+    keys: ["Y"],
+    help: "Accept or approve, with a note for the agent",
+    whyNot: noYes,
+    hint: { rank: 3, text: (entry) => `${yes(entry)} with a note` },
+    act: () => write(true),
+  },
   {
     keys: ["R"],
-    when: (entry) => isDeciding(entry) && entry.conversation.turns.at(-1)?.kind === "notice",
+    help: "Review a plan from the hook that has no verdict",
+    whyNot: (entry) =>
+      !(isDeciding(entry) && entry.conversation.turns.at(-1)?.kind === "notice") &&
+      "R is for a plan from the hook whose review ended without a verdict.",
     hint: { rank: 2, text: () => "review it" },
     act: () => ({ move: reviewAgain }),
   },
   {
     keys: ["x"],
-    when: isDeciding,
+    help: "Leave a plan from the hook to Claude Code's dialog",
+    whyNot: (entry) => !isDeciding(entry) && "x is for a plan from the hook, once its review has ended.",
     hint: { rank: 2, text: () => "decide in Claude Code" },
     act: () => ({ move: leaveUndecided }),
   },
   {
     keys: ["tab", "shift-tab"],
+    help: "The rendered plan, its changes since the last version, the conversation, the source",
     hint: { rank: 1, text: () => "view" },
-    act: ({ tab }, key) => ({ set: { tab: tab + (key === "tab" ? 1 : -1), top: 0 } }),
+    act: ({ tab }, key) => ({ set: { tab: tab + (key === "tab" ? 1 : -1), top: 0, showsKeys: false } }),
   },
-  { keys: ["j", "down"], hint: { rank: 4, text: () => "scroll" }, act: ({ top }) => ({ set: { top: top + 1 } }) },
-  { keys: ["k", "up"], act: ({ top }) => ({ set: { top: top - 1 } }) },
-  { keys: ["space", "pgdn", "J"], act: ({ top }, _, rows) => ({ set: { top: top + rows - 1 } }) },
-  { keys: ["pgup", "K"], act: ({ top }, _, rows) => ({ set: { top: top - rows + 1 } }) },
-  { keys: ["g", "home"], act: () => ({ set: { top: 0 } }) },
-  { keys: ["G", "end"], act: () => ({ set: { top: FAR } }) },
-  { keys: ["q"], hint: { rank: 1, text: () => "quit" }, act: () => ({ quit: true }) },
+  {
+    keys: ["j", "down"],
+    help: "Scroll down",
+    hint: { rank: 4, text: () => "scroll" },
+    act: ({ top }) => scroll(top + 1),
+  },
+  { keys: ["k", "up"], help: "Scroll up", act: ({ top }) => scroll(top - 1) },
+  { keys: ["space", "pgdn", "J"], help: "A page down", act: ({ top }, _, rows) => scroll(top + rows - 1) },
+  { keys: ["pgup", "K"], help: "A page up", act: ({ top }, _, rows) => scroll(top - rows + 1) },
+  { keys: ["g", "home"], help: "To the top", act: () => scroll(0) },
+  { keys: ["G", "end"], help: "To the end", act: () => scroll(FAR) },
+  { keys: ["ctrl-n"], help: "Next request", isGlobal: true, act: () => ({ effect: "next" }) },
+  {
+    keys: ["ctrl-p"],
+    help: "Switch between the findings and the request",
+    isGlobal: true,
+    whyNot: ({ session }) => !session && "This request has no review open here.",
+    act: ({ reads }) => ({ set: { reads: !reads } }),
+  },
+  {
+    keys: ["?"],
+    help: "All keys",
+    hint: { rank: 1, text: () => "keys" },
+    act: ({ showsKeys }) => ({ set: { showsKeys: !showsKeys, top: 0 } }),
+  },
+  {
+    keys: ["esc"],
+    help: "Close the list of keys",
+    act: ({ showsKeys }) => (showsKeys ? { set: { showsKeys: false, top: 0 } } : {}),
+  },
+  {
+    keys: ["q"],
+    help: "Quit; no request is lost",
+    hint: { rank: 1, text: () => "quit" },
+    act: () => ({ effect: "quit" }),
+  },
 ]
 
-export function bindingsFor(entry: Entry): PageBinding[] {
-  return BINDINGS.filter(({ when }) => when?.(entry) ?? true)
+export function bindingOf(key: string): InboxBinding | undefined {
+  return INBOX_KEYS.find(({ keys }) => keys.includes(key))
 }
 
-/** `rows` is how many the page shows at once. */
-export function pressOnPage(entry: Entry, page: Page, key: string, rows: number): PageAction {
+export function pressOnPage(entry: Entry, page: Page, key: string, rows: number): InboxAction {
   const { input } = page
-  if (!input)
-    return (
-      bindingsFor(entry)
-        .find(({ keys }) => keys.includes(key))
-        ?.act(page, key, rows) ?? {}
-    )
+  const binding = bindingOf(key)
+  if (!input || binding?.isGlobal) {
+    const notice = binding?.whyNot?.(entry)
+    return notice ? { set: { notice } } : (binding?.act(page, key, rows) ?? {})
+  }
   if (key === "esc") return { set: { input: null } }
   if (key !== "enter") return { set: { input: { ...input, ...editLine(input, key) } } }
   return { set: { input: null }, move: (now) => answer(now, input.accepts, textOf(input).trim()) }

@@ -1,58 +1,41 @@
-import { useInput, usePaste } from "ink"
-import { type ReactElement, useMemo, useState } from "react"
-import { createStore, useStore } from "zustand"
+import { type ReactElement, type RefObject, useMemo } from "react"
 import { oneLine } from "../../engine/text/printable.ts"
-import type { Desk, Entry } from "../../integrations/inbox/desk.ts"
-import { keyHint } from "../components/footer.tsx"
+import type { Entry } from "../../integrations/inbox/desk.ts"
+import { keyHint, UNSETTLED } from "../components/footer.tsx"
 import { inside, Lines, Panel } from "../components/panel.tsx"
 import { TextInput } from "../components/text-input.tsx"
-import { decodeKeys } from "../keys/decode.ts"
-import { insert } from "../state/line-editor.ts"
 import { clamp, clipStart, dotted, mostThatFit, paragraph, type Size, spread } from "../text/layout.ts"
-import { accent, bold, dim, inverse } from "../text/style.ts"
-import { bindingsFor, type Page, pressOnPage } from "./keys.ts"
-import { tabsOf } from "./tabs.ts"
-import { useSettled } from "./use-settled.ts"
+import { accent, bold, dim, inverse, warning } from "../text/style.ts"
+import { INBOX_KEYS, type Page } from "./keys.ts"
+import { KEYS_TAB, tabsOf } from "./tabs.ts"
 import { situationOf, TYPE_NAMES } from "./wording.ts"
 
 const MOST_INTRO_ROWS = 7
 
-interface Props extends Size {
-  desk: Desk
-  entry: Entry
-  /** A page that is not shown keeps its place and its half-written note. */
-  isShown: boolean
-  onQuit(): void
+/** How far a page scrolls, which only drawing it tells. */
+export interface Extent {
+  room: number
+  lastTop: number
 }
 
-export function RequestPage({ desk, entry, isShown, onQuit, width, height }: Props): ReactElement | null {
+interface Props extends Size {
+  entry: Entry
+  page: Page
+  isSettled: boolean
+  extent: RefObject<Extent>
+}
+
+export function RequestPage({ entry, page, isSettled, extent, width, height }: Props): ReactElement {
   const { conversation } = entry
-  const [store] = useState(() => createStore<Page>(() => ({ tab: 0, top: 0, input: null })))
-  const page = useStore(store)
-  const { isSettled, admits } = useSettled(isShown, `${conversation.request.stage} ${entry.asks}`)
-  const tabs = useMemo(() => tabsOf(conversation), [conversation])
+  const views = useMemo(() => tabsOf(conversation), [conversation])
+  const tabs = page.showsKeys ? [KEYS_TAB] : views
   const tab = tabs.at(page.tab % tabs.length)
-  const rows = useMemo(() => (isShown ? (tab?.rows(width - 4) ?? []) : []), [isShown, tab, width])
+  const rows = useMemo(() => tab?.rows(width - 4) ?? [], [tab, width])
   const intro = introRows(entry, width)
   const size = { width, height: height - intro.length - (page.input ? 2 : 1) }
   const room = inside(size).height
-  const within = (top: number): number => clamp(top, 0, Math.max(0, rows.length - room))
-
-  function press(key: string): void {
-    const now = store.getState()
-    if (!admits()) return
-    const { set, move, quit } = pressOnPage(entry, { ...now, top: within(now.top) }, key, room)
-    if (set) store.setState(set)
-    if (move) desk.move(conversation, move)
-    if (quit) onQuit()
-  }
-  useInput((input, modifiers) => decodeKeys(input, modifiers).forEach(press), { isActive: isShown })
-  usePaste((text) => store.setState(({ input }) => ({ input: input && { ...input, ...insert(input, text) } })), {
-    isActive: isShown,
-  })
-  if (!isShown) return null
-
-  const top = within(page.top)
+  extent.current = { room, lastTop: Math.max(0, rows.length - room) }
+  const top = clamp(page.top, 0, extent.current.lastTop)
   const below = rows.length - room - top
   const names = tabs.map(({ name }) => (name === tab?.name ? inverse(` ${name} `) : ` ${name} `))
   return (
@@ -73,10 +56,7 @@ export function RequestPage({ desk, entry, isShown, onQuit, width, height }: Pro
           width={width}
         />
       )}
-      <Lines
-        width={width}
-        lines={[` ${isSettled ? hintsOf(entry, page, width) : dim("Keys work after a short pause.")}`]}
-      />
+      <Lines width={width} lines={[` ${isSettled ? hintsOf(entry, page, width) : dim(UNSETTLED)}`]} />
     </>
   )
 }
@@ -103,10 +83,11 @@ function introRows(entry: Entry, width: number): string[] {
   return shown.map((row) => ` ${row}`)
 }
 
-function hintsOf(entry: Entry, { input }: Page, width: number): string {
+function hintsOf(entry: Entry, { input, notice }: Page, width: number): string {
+  if (notice) return warning(notice)
   if (input) return [keyHint("enter", "send"), keyHint("esc", "cancel")].join("  ")
-  const hints = bindingsFor(entry).flatMap(({ keys: [key = ""], hint }) =>
-    hint ? [{ rank: hint.rank, text: keyHint(key, hint.text(entry)) }] : [],
+  const hints = INBOX_KEYS.flatMap(({ keys: [key = ""], hint, whyNot }) =>
+    hint && !whyNot?.(entry) ? [{ rank: hint.rank, text: keyHint(key, hint.text(entry)) }] : [],
   )
   return mostThatFit(hints, width - 2, 2)
     .map(({ text }) => text)

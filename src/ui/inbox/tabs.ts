@@ -1,14 +1,20 @@
 import type { Document } from "../../engine/run/target.ts"
 import { oneLine, printable } from "../../engine/text/printable.ts"
 import type { Conversation } from "../../integrations/conversation/schema.ts"
-import { paragraph, sections, wrap } from "../text/layout.ts"
+import { fit, hanging, paragraph, sections, wrap } from "../text/layout.ts"
 import { accent, bold, dim } from "../text/style.ts"
 import { changeRows } from "./changes.ts"
+import { INBOX_KEYS } from "./keys.ts"
 import { markdownRows } from "./markdown.ts"
 
 export interface Tab {
   name: string
   rows(width: number): string[]
+}
+
+export const KEYS_TAB: Tab = {
+  name: "Keys",
+  rows: (width) => INBOX_KEYS.flatMap(({ keys, help }) => hanging(fit(accent(keys.join(" ")), 15), help, width)),
 }
 
 /** The ways to read a request. Rendering hides a few things, such as link definitions, so the source is one. */

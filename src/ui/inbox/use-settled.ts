@@ -1,12 +1,13 @@
-import { useEffect, useRef, useState } from "react"
+import { useLayoutEffect, useRef, useState } from "react"
+import type { Gate } from "../keys/use-keys.ts"
 
 const QUIET_MS = { afterOpening: 250, afterKey: 900 }
 
 /**
- * A request opens by itself, perhaps while the user is typing something else, and a stray `y` must not approve it.
- * Keys count once there has been a pause. `admits` is asked for each key.
+ * A request opens by itself, perhaps while the user is typing something else, and stray keys must not approve it
+ * or reject its findings. Whenever the subject changes, keys count only after a pause.
  */
-export function useSettled(isShown: boolean, subject: string): { isSettled: boolean; admits(): boolean } {
+export function useSettled(subject: string): Gate {
   const until = useRef(Number.POSITIVE_INFINITY)
   const timer = useRef<Timer>(undefined)
   const [settledOn, setSettledOn] = useState<string>()
@@ -19,14 +20,14 @@ export function useSettled(isShown: boolean, subject: string): { isSettled: bool
       setSettledOn(subject)
     }, ms)
   }
-  useEffect(() => {
-    if (isShown) wait(QUIET_MS.afterOpening)
+  useLayoutEffect(() => {
+    wait(QUIET_MS.afterOpening)
     return () => {
       clearTimeout(timer.current)
       until.current = Number.POSITIVE_INFINITY
       setSettledOn(undefined)
     }
-  }, [isShown, subject])
+  }, [subject])
 
   return {
     isSettled: settledOn === subject,

@@ -1,4 +1,3 @@
-import { useInput } from "ink"
 import type { ReactElement } from "react"
 import { oneLine } from "../../engine/text/printable.ts"
 import type { Conversation } from "../../integrations/conversation/schema.ts"
@@ -11,17 +10,11 @@ import { endingOf, TYPE_NAMES, titleOf } from "./wording.ts"
 const HOW =
   'Requests from your coding agents open here by themselves. To connect an agent, run "review-tui setup claude" or "review-tui setup codex".'
 
-export function Waiting({
-  ended,
-  onQuit,
-  width,
-  height,
-}: Size & { ended: Conversation[]; onQuit(): void }): ReactElement {
-  useInput((input) => input === "q" && onQuit())
+export function Waiting({ ended, width, height }: Size & { ended: Conversation[] }): ReactElement {
   const size = { width, height: height - 1 }
   const line = (conversation: Conversation): string => {
     const { agent, request } = conversation
-    return `${fit(endingOf(conversation), 14)}${dotted([titleOf(conversation), dim(TYPE_NAMES[request.type]), dim(oneLine(agent))])}`
+    return `${fit(endingOf(conversation), 16)}${dotted([titleOf(conversation), dim(TYPE_NAMES[request.type]), dim(oneLine(agent))])}`
   }
   const lines = sections([bold("No request is waiting.")], paragraph(HOW, inside(size).width, dim), ended.map(line))
   return (

@@ -1,6 +1,7 @@
 import { basename } from "node:path"
 import { count, oneLine } from "../../engine/text/printable.ts"
-import { type Conversation, isOutOfRounds, isPass } from "../../integrations/conversation/schema.ts"
+import { isOutOfRounds, isPass, isWithCaller } from "../../integrations/conversation/rules.ts"
+import type { Conversation } from "../../integrations/conversation/schema.ts"
 import type { Entry } from "../../integrations/inbox/desk.ts"
 import { accent, bad, good, type Style, warning } from "../text/style.ts"
 
@@ -11,12 +12,18 @@ export function titleOf({ root, request: { target } }: Conversation): string {
 }
 
 /** What the request wants of the user, or why it wants nothing. */
-export function situationOf({ conversation, asks, session }: Entry): [string, Style] {
+export function situationOf({ conversation, asks, session, problem }: Entry): [string, Style] {
   const { agent, rounds, request } = conversation
   const { stage, type, mode, result } = request
+  if (problem) return [`! ${oneLine(problem)}`, bad]
   if (session) return ["It is under review here.", accent]
-  if (!asks && stage === "screen")
-    return [`No model is connected here, so ${agent} has it reviewed. Blocking findings come here first.`, accent]
+  if (asks && isWithCaller(request))
+    return [`${agent} has stopped, and its model is not connected here. The review goes on when it next asks.`, warning]
+  if (stage === "caller-reviews")
+    return [
+      `${agent} has it reviewed, since its model is not connected here. Blocking findings come here first.`,
+      accent,
+    ]
   if (!asks) return ["The review is under way.", accent]
   if (stage === "deciding" && result) {
     if (isPass(result)) return [`✓ The review passed. Approve the plan, and ${agent} starts to build it.`, good]
@@ -31,8 +38,9 @@ export function situationOf({ conversation, asks, session }: Entry): [string, St
   return [`${agent} asks for a review. Accept to start it.`, accent]
 }
 
-export function endingOf({ turns, request: { result, answer } }: Conversation): string {
-  if (answer && turns.at(-1)?.role === "user") return answer.accepted ? good("✓ approved") : bad("✗ declined")
+export function endingOf({ request: { result, answer, lapsed } }: Conversation): string {
+  if (lapsed) return warning("! text changed")
+  if (answer && answer.turn > (result?.turn ?? 0)) return answer.accepted ? good("✓ approved") : bad("✗ declined")
   if (isPass(result)) return good("✓ passed")
   return warning(result?.status === "blocked" ? "↩ sent back" : `! ${result?.status ?? "unanswered"}`)
 }

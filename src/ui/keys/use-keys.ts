@@ -6,8 +6,15 @@ import { paste, press } from "./dispatch.ts"
 
 export type Exit = "quit" | "interrupted"
 
+/** Holds keys back that may have been meant for something else. */
+export interface Gate {
+  isSettled: boolean
+  /** Asked for each key. */
+  admits(): boolean
+}
+
 /** While the screen is `hidden` only quitting works: nothing is decided unseen. */
-export function useKeys(store: Store, onExit: (exit: Exit) => void, hidden: boolean): void {
+export function useKeys(store: Store, onExit: (exit: Exit) => void, hidden: boolean, gate?: Gate): void {
   const { suspendTerminal } = useApp()
 
   async function edit(): Promise<void> {
@@ -20,6 +27,7 @@ export function useKeys(store: Store, onExit: (exit: Exit) => void, hidden: bool
   useInput((input, modifiers) => {
     for (const key of decodeKeys(input, modifiers)) {
       if (key === "ctrl-c") return onExit("interrupted")
+      if (gate && !gate.admits()) continue
       const effect = hidden ? key === "q" && "quit" : press(store, key)
       if (effect === "quit") return onExit("quit")
       if (effect === "edit") return void edit()

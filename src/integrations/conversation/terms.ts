@@ -1,0 +1,67 @@
+import type { Setup } from "../../config/connect.ts"
+import { readRepositoryFile, readUserFile } from "../../config/files.ts"
+import { isProgram, PROGRAM_NAMES, programPath } from "../../config/programs.ts"
+import { type Routes, routesOf } from "../../config/routes.ts"
+import { runSettings } from "../../config/run-settings.ts"
+import { serverEndpoint } from "../../config/servers.ts"
+import type { TargetRef } from "../../engine/run/target.ts"
+import { sha256 } from "../../engine/text/hash.ts"
+import { DEFAULT_ROUNDS } from "./rules.ts"
+import type { Options, Request } from "./schema.ts"
+import type { Env } from "./store.ts"
+
+/** These decide which account and server `claude` and `codex` use. */
+const STEERS_PROGRAMS =
+  /^(ANTHROPIC_|OPENAI_|AWS_|CLAUDE_CODE_(USE_|OAUTH)|CLAUDE_CONFIG_DIR$|CODEX_(HOME|API_KEY)$|HOME$)/
+
+export function workflowFor({ kind }: TargetRef): string {
+  return kind === "diff" ? "code" : "plan"
+}
+
+/** How the caller would have it reviewed. A fault in the configuration is left for the review to report. */
+export async function termsOf(
+  root: string,
+  env: Env,
+  { target, options }: Pick<Request, "target" | "options">,
+): Promise<Pick<Request, "options" | "access">> {
+  try {
+    const [user, repository] = await Promise.all([readUserFile(env), readRepositoryFile(root)])
+    const given = { ...options, workflow: workflowFor(target) }
+    const settings = runSettings(target.kind, given, user.values, repository.values)
+    const { depth = null, reviewers = null, maxCost, roundCap } = settings
+    const maxRounds = settings.maxRounds ?? Math.min(DEFAULT_ROUNDS, roundCap ?? DEFAULT_ROUNDS)
+    const { access } = await modelsOf(root, env, options)
+    return { options: { ...options, depth, reviewers, maxCost, maxRounds }, access }
+  } catch {
+    return { options, access: null }
+  }
+}
+
+/** Where this process would send a review. Two with the same `access` use the same models, servers and accounts. */
+export async function modelsOf(
+  root: string,
+  env: Env,
+  options: Options,
+): Promise<{ routes: Routes | undefined; access: string | null }> {
+  try {
+    // No login is waited for: which program is logged in follows from what is hashed.
+    const setup: Setup = { root, env, user: await readUserFile(env), onGuess() {} }
+    const routes = await routesOf(options, setup)
+    if (!routes) return { routes, access: null }
+    const all = [routes.usual, ...routes.byRole.values()]
+    const ways = all.map(({ backend, model }) =>
+      isProgram(backend) ? programPath(backend, setup) && programsOf(setup) : serverEndpoint(backend, model, setup),
+    )
+    return {
+      routes,
+      access: ways.every(Boolean) ? sha256(JSON.stringify([all, [...routes.byRole.keys()], ways])) : null,
+    }
+  } catch {
+    return { routes: undefined, access: null }
+  }
+}
+
+function programsOf(setup: Setup): unknown[] {
+  const variables = Object.entries(setup.env).filter(([name, value]) => value && STEERS_PROGRAMS.test(name))
+  return [PROGRAM_NAMES.map((name) => programPath(name, setup)), variables.sort()]
+}
