@@ -1,4 +1,5 @@
-#!/usr/bin/env -S bun --no-env-file --config=/dev/null --tsconfig-override=/dev/null --define=process.env.NODE_ENV:'"production"'
+#!/usr/bin/env -S bun --no-env-file --config=/dev/null --tsconfig-override=/dev/null -d process.env.NODE_ENV:\"production\"
+// The last flag picks React's production build. Unlike a variable, it does not reach the programs that we start.
 import { COMMANDS } from "./cli/commands.ts"
 import { CRASH_EXIT_CODE, explain } from "./cli/failure.ts"
 import { print } from "./cli/output.ts"

@@ -17,7 +17,7 @@ export async function reportOfCheck(ref: PlanRef, target: Target): Promise<Revie
       : { status: "clean", reason: "The built-in checks found nothing blocking" }
   const counts = { round: 1, blocker: 0, major: 0, minor: 0, nit: 0 }
   for (const { severity } of findings) counts[severity] += 1
-  const { depth, reason } = target.depth(snapshot)
+  const { depth, reason } = await target.depth(snapshot)
   return {
     version: 1,
     run: null,

@@ -47,7 +47,7 @@ export function diffTarget(root: string, ref: DiffRef, hidden: readonly string[]
         .omitted.filter(({ path, why }) => [WHY_SECRET, WHY_OWN].includes(why) && resolveInside(folder, path).ok)
         .map(({ path }) => join(folder, path))
         .filter(existsSync),
-    depth: (snapshot) => depthOf(diffOf(snapshot)),
+    depth: async (snapshot) => depthOf(diffOf(snapshot)),
     // No reviewer has anything to say about an empty change, which would then pass.
     async check(snapshot) {
       const why = whyEmpty(ref.label, diffOf(snapshot)) && whyEmpty(ref.label, diffOf(await read()))

@@ -7,17 +7,17 @@ import type { Document, PlanRef, Snapshot, Target } from "../run/target.ts"
 import { sha256 } from "../text/hash.ts"
 import { numbered } from "../text/lines.ts"
 import { oneLine } from "../text/printable.ts"
-import { depthOf } from "./depth.ts"
 import { readPlan, readSpec } from "./read.ts"
 
 const MOST_HINTS = 30
 
+/** What parses the plan is loaded late, so that it does not delay the first frame. */
 export function planTarget(root: string, ref: PlanRef): Target {
   const documentAt = (path: string, { documents }: Snapshot): Document | undefined =>
     findDocument(root, path, documents)
   return {
     read: () => readPlan(root, ref),
-    depth: ({ documents }) => depthOf(documents),
+    depth: async ({ documents }) => (await import("./depth.ts")).depthOf(documents),
     async check({ documents }) {
       const { checkPlan } = await import("../checks/index.ts")
       return (await checkPlan(root, documents, await readSpec(root, ref))).findings

@@ -17,7 +17,7 @@ export type Focus = { part: number } | { path: string; line: number | null }
 export interface Target {
   /** Throws a UserError if the target is missing or unreadable. */
   read(): Promise<Snapshot>
-  depth(snapshot: Snapshot): { depth: Depth; reason: string }
+  depth(snapshot: Snapshot): Promise<{ depth: Depth; reason: string }>
   check(snapshot: Snapshot): Promise<CheckFinding[]>
   /** The shared prefix of the agents' requests: at most two blocks, the steadier first, with no `hidden` file. */
   context(snapshot: Snapshot, hidden?: readonly string[]): Promise<string[]>

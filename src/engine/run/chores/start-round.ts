@@ -12,10 +12,10 @@ const TECHNIQUES: Record<Depth, string> = {
   deep: "pre-mortem, inversion, red team, first principles",
 }
 
-export function startRound(run: Run, workspace: Workspace): RunEvent {
+export async function startRound(run: Run, workspace: Workspace): Promise<RunEvent> {
   const { settings } = run
   const workflow = workflowOf(run)
-  const { depth, reason } = depthOf(run, workspace)
+  const { depth, reason } = await depthOf(run, workspace)
   const roles = [
     ...(settings.reviewers ?? [...workflow.reviewers(depth, run), ...workspace.customReviewers.keys()]),
     ...(workflow.required?.(run) ?? []),
@@ -26,9 +26,9 @@ export function startRound(run: Run, workspace: Workspace): RunEvent {
   return { type: "round_started", depth, depthReason: reason, seats, reminder }
 }
 
-function depthOf(run: Run, { target }: Workspace): { depth: Depth; reason: string } {
+async function depthOf(run: Run, { target }: Workspace): Promise<{ depth: Depth; reason: string }> {
   const { depth: given } = run.settings
-  const own = given ? { depth: given, reason: "set by --depth" } : target.depth(run.current)
+  const own = given ? { depth: given, reason: "set by --depth" } : await target.depth(run.current)
   const lower = hasAdapted(run, "lower-depth") ? DEPTHS[DEPTHS.indexOf(own.depth) - 1] : undefined
   return lower ? { depth: lower, reason: `lowered from ${own.depth}, since the count did not fall` } : own
 }
