@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import type { Environment } from "../../engine/environment.ts"
 import { UserError } from "../../engine/errors.ts"
 import { writeAtomically } from "../../engine/repo/atomic.ts"
 import { makePrivateDir, stateHome } from "../../engine/run/store.ts"
@@ -7,8 +8,6 @@ import { oneLine } from "../../engine/text/printable.ts"
 import { alone, callerOf, isPresent, PATIENCE_MS } from "./presence.ts"
 import { readConversation } from "./read-file.ts"
 import type { Conversation } from "./schema.ts"
-
-export type Env = Record<string, string | undefined>
 
 /** How often a process that waits for another looks at the files. */
 export const POLL_MS = 100
@@ -26,7 +25,7 @@ export class Conversations {
 
   /** `patienceMs` is how long a write waits for another writer. */
   constructor(
-    readonly env: Env,
+    readonly env: Environment,
     private readonly patienceMs = PATIENCE_MS,
   ) {
     this.home = stateHome(env)

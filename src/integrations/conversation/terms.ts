@@ -4,11 +4,11 @@ import { isProgram, PROGRAM_NAMES, programPath } from "../../config/programs.ts"
 import { type Routes, routesOf } from "../../config/routes.ts"
 import { runSettings } from "../../config/run-settings.ts"
 import { serverEndpoint } from "../../config/servers.ts"
+import type { Environment } from "../../engine/environment.ts"
 import type { TargetRef } from "../../engine/run/target.ts"
 import { sha256 } from "../../engine/text/hash.ts"
 import { DEFAULT_ROUNDS } from "./rules.ts"
 import type { Options, Request } from "./schema.ts"
-import type { Env } from "./store.ts"
 
 /** These decide which account and server `claude` and `codex` use. */
 const STEERS_PROGRAMS =
@@ -21,7 +21,7 @@ export function workflowFor({ kind }: TargetRef): string {
 /** How the caller would have it reviewed. A fault in the configuration is left for the review to report. */
 export async function termsOf(
   root: string,
-  env: Env,
+  env: Environment,
   { target, options }: Pick<Request, "target" | "options">,
 ): Promise<Pick<Request, "options" | "access">> {
   try {
@@ -40,7 +40,7 @@ export async function termsOf(
 /** Where this process would send a review. Two with the same `access` use the same models, servers and accounts. */
 export async function modelsOf(
   root: string,
-  env: Env,
+  env: Environment,
   options: Options,
 ): Promise<{ routes: Routes | undefined; access: string | null }> {
   try {

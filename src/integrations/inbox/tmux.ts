@@ -1,7 +1,8 @@
+import type { Environment } from "../../engine/environment.ts"
 import { findProgram } from "../../engine/repo/programs.ts"
 import { tryLock } from "../../engine/run/lock.ts"
 import { INBOX, isPresent } from "../conversation/presence.ts"
-import { type Env, POLL_MS } from "../conversation/store.ts"
+import { POLL_MS } from "../conversation/store.ts"
 import { selfCommand } from "../self.ts"
 
 const PATIENCE_MS = 8000
@@ -18,7 +19,7 @@ const OUT_OF_SIGHT = "review-tui: a review waits for you in the window inbox"
  */
 export async function openInboxInTmux(
   home: string,
-  env: Env,
+  env: Environment,
   { root, needsPerson }: { root: string; needsPerson: boolean },
 ): Promise<void> {
   const program = env.TMUX && findProgram("tmux", env, root)
@@ -47,7 +48,7 @@ export async function openInboxInTmux(
 }
 
 /** Undefined if tmux refuses. The request then waits or goes on as it would outside tmux. */
-async function tmux(program: string, env: Env, ...args: string[]): Promise<string | undefined> {
+async function tmux(program: string, env: Environment, ...args: string[]): Promise<string | undefined> {
   const child = Bun.spawn([program, ...args], { env, stdin: "ignore", stderr: "ignore", timeout: PATIENCE_MS })
   const [code, output] = await Promise.all([child.exited, new Response(child.stdout).text()])
   return code === 0 ? output.trim() : undefined

@@ -1,7 +1,7 @@
 import { homedir } from "node:os"
 import { join } from "node:path"
 import { z } from "zod"
-import type { Env } from "../conversation/store.ts"
+import type { Environment } from "../../engine/environment.ts"
 import { PLAN_TOOL } from "../hook/event.ts"
 import { shellLine } from "../self.ts"
 import { readJson, setJson } from "./json.ts"
@@ -20,7 +20,7 @@ const Settings = z.object({ hooks: z.looseObject({ PreToolUse: Groups, Permissio
 const State = z.object({ mcpServers: z.record(z.string(), z.looseObject({})).optional() })
 
 /** `command` starts review-tui. Without one, its entries are removed. */
-export function claudeFiles(env: Env, command: string[] | undefined): SettingsFile[] {
+export function claudeFiles(env: Environment, command: string[] | undefined): SettingsFile[] {
   const home = env.HOME || homedir()
   const folder = env.CLAUDE_CONFIG_DIR
   return [

@@ -2,9 +2,9 @@ import { homedir } from "node:os"
 import { join } from "node:path"
 import { stringify } from "smol-toml"
 import { z } from "zod"
+import type { Environment } from "../../engine/environment.ts"
 import { messageOf } from "../../engine/errors.ts"
 import { parseToml } from "../../engine/text/toml.ts"
-import type { Env } from "../conversation/store.ts"
 import { SERVER_NAME, serverArguments } from "./server-entry.ts"
 import type { SettingsFile } from "./settings-file.ts"
 
@@ -17,7 +17,7 @@ const Config = z.looseObject({ mcp_servers: z.record(z.string(), z.looseObject({
 type Entry = Record<string, unknown>
 
 /** `command` starts review-tui. Without one, its entry is removed. */
-export function codexFiles(env: Env, command: string[] | undefined): SettingsFile[] {
+export function codexFiles(env: Environment, command: string[] | undefined): SettingsFile[] {
   const path = join(env.CODEX_HOME || join(env.HOME || homedir(), ".codex"), "config.toml")
   return [{ path, edit: (text) => withServer(text, command) }]
 }

@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, renameSync, rmSync } from "node:fs"
 import { homedir } from "node:os"
 import { dirname, isAbsolute, join } from "node:path"
-import type { Env } from "../conversation/store.ts"
+import type { Environment } from "../../engine/environment.ts"
 import { selfCommand } from "../self.ts"
 
 export interface Installation {
@@ -13,7 +13,7 @@ export interface Installation {
 /** `bunx` and `npx` unpack a package into a folder that is cleared away later. */
 const THROWAWAY = /^(.*\/(?:\.?bunx-[^/]+|_npx\/[^/]+)(?:\/[^/]+)*?)\/node_modules\/(.+)$/
 
-export function installationOf(env: Env, entry = Bun.main): Installation {
+export function installationOf(env: Environment, entry = Bun.main): Installation {
   const [, from, inner] = THROWAWAY.exec(entry) ?? []
   if (!from || !inner) return { command: selfCommand(entry) }
   const data =
