@@ -32,6 +32,7 @@ export const parseBlocks = rememberRecent((text): readonly Block[] => {
   const front = frontMatterOf(text)
   const body = "\n".repeat(front?.endLine ?? 0) + alignFencedCode(lines.slice(front?.endLine ?? 0)).join("\n")
   const blocks = blocksOf(parser.parse(body.replace(/[\u00a0\u2007\u202f\u3000]/g, " "), {}))
+  for (const block of blocks) if (isTabbedText(block, lines)) Object.assign(block, { kind: "paragraph", level: 1 })
   if (front) blocks.unshift(front)
   assignSections(blocks, lines.length)
   for (const block of blocks) block.reach = lastWrittenLine(lines, block.endLine, block.reach)
@@ -46,6 +47,11 @@ export function headingsOver(block: Block): Block[] {
 /** A block's first line without emphasis and backticks. */
 export function plainLine(text: string): string {
   return (text.split("\n", 1)[0] ?? "").replace(/\*+|`|(?<!\w)__?|__?(?!\w)/g, "").trim()
+}
+
+/** Markdown takes whatever follows a tab for code, but in plain text it is how the details of a task are set in. */
+function isTabbedText({ kind, text, line }: Block, lines: string[]): boolean {
+  return kind === "code" && /^\t/.test(lines[line - 1] ?? "") && /^(?:[-*] |\d+\. |[A-Z][a-z]+:? )/.test(text)
 }
 
 function frontMatterOf(text: string): Block | undefined {

@@ -51,6 +51,10 @@ export function entriesOf(blocks: readonly Block[]): Entry[] {
       const isHeadline = block.level === 1 && /^\*\*.*\*\*$/.test(block.text.replace(CHECKBOX, ""))
       return [isHeadline ? { ...entry, endLine: sectionEnd } : entry]
     }
+    if (block.kind === "row") {
+      const entry = entryOf(block, block.text.replace(" | ", ": ").split(" | ", 1)[0] ?? "", block.line, block.endLine)
+      return entry.label === "task" && /^T/.test(entry.id) ? [entry] : []
+    }
     if (block.kind !== "paragraph" || block.level > 0) return []
     // Plain text has no headings, only lines such as "Task 2: …".
     return block.text.split("\n").flatMap((text, index) => {

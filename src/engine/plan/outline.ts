@@ -27,8 +27,9 @@ const SURE_STYLES: Test[] = [
 const LOOSE_STYLES: Test[] = [
   (entry) => entry.label === "step" && isHeading(entry),
   isNumberedHeading,
-  (entry) => entry.label === "task" && isNotAside(entry),
+  (entry) => entry.label === "task" && entry.block.kind !== "row" && isNotAside(entry),
   (entry) => entry.label === "step" && isNotAside(entry),
+  (entry) => entry.block.kind === "row" && isNotAside(entry),
   (entry) => entry.label === "milestone" && isHeading(entry),
   (entry) => entry.hasCheckbox && isOuterItem(entry) && isNotAside(entry),
   (entry) => isOrdered(entry) && isInWork(entry),

@@ -41,6 +41,14 @@ test.each([
   "src/gone.tsにリトライを追加する。",
   "修改 `src/gone.ts`，新建 `src/fresh.ts`。",
   "在 `src/gone.ts` 中删除旧逻辑。",
+  "If the export fails, modify `src/gone.ts`.",
+  "Do not touch `src/gone.ts`.",
+  "Modify <code>src/gone.ts</code>.",
+  "Task 1: Retry\n\n\tModify src/gone.ts",
+  fenced("Modify: src/gone.ts\nCreate: src/fresh.ts"),
+  fenced("src/\n├── export.ts, café.ts\n├── __init__.py\n└── gone.ts"),
+  fenced("src/\n└── gone.ts  # add a queue"),
+  fenced("git diff main -- src/gone.ts", "sh"),
 ])("relied on and missing: %j", async (text) => {
   expect((await check(repo.root, text)).found).toEqual(["missing-path src/gone.ts"])
 })
@@ -89,8 +97,26 @@ test.each([
   "`src/fresh.ts`にキューを実装する。",
   "在 `src/fresh.ts` 中实现队列。",
   "新增 `src/fresh.ts`、`src/other.ts`。",
+  "- `src/job_queue.ts` - 新增 JobQueue 实现",
+  "~~Modify `src/gone.ts`~~",
+  "Add a job parser in `src/parser.ts`.",
+  "- Queue hooks → `src/fresh.ts`",
+  "**File**: `src/logo.svg`",
+  "The worker is `src/jobs/run.ts` and its queue `src/jobs/queue.ts`.",
+  "---\nfiles_modified:\n  - src/fresh.ts\n---\n",
+  '---\ntodos:\n  - id: a\n    content: "Implement src/fresh.ts: a queue"\n---\n',
 ])("no finding: %j", async (text) => {
   expect((await check(repo.root, text)).found).toEqual([])
+})
+
+test.each([
+  ["Checked against `docs/rules/charter.md`.", "docs/rules/charter.md"],
+  ["The worker is `src/jobs/run.ts`.", "src/jobs/run.ts"],
+  ["## Current state\n\nOnly `src/gone.test.ts` covers it.", "src/gone.test.ts"],
+  ["Append to `src/gone.test.ts`:", "src/gone.test.ts"],
+  ["Update `Dockerfile`.", "Dockerfile"],
+])("%j relies on %s", async (text, path) => {
+  expect((await check(repo.root, text)).subjects).toEqual([path])
 })
 
 test("a path relative to a package is checked in that package", async () => {
@@ -142,6 +168,8 @@ test.each([
   ["lines 30-40 of `src/export.ts`", true],
   ["[it](src/export.ts#L8-L9)", true],
   ["src/export.ts:~913", true],
+  ["`src/export.ts:2,99`", true],
+  ["`src/export.ts`の120行目", true],
   ["`src/export.ts:1-3`", false],
   ["`src/export.ts` 40 times", false],
 ])("past the end: %j is %p", async (text, isPast) => {

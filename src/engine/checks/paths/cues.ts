@@ -33,7 +33,8 @@ export const READ_CJK = /参照|参考|既存|参见|详见|现有|已有|复用
 
 /** Before a path: it is only an example or a possibility, or it is ruled out. */
 export const HEDGE =
-  /\b(?:e\.g\b|eg\b|for (?:example|instance)|such as|examples?:|say\b|if\b|whether|optional(?:ly)?|might|could|would|maybe|consider|future|hypothetical|either\b)|例えば|たとえば|例如|比如|如果/i
+  /\b(?:e\.g\b|eg\b|for (?:example|instance)|such as|examples?:|say\b|might|could|would|maybe|perhaps|possibly|consider|future|hypothetical|something like)|例えば|たとえば|例如|比如/i
+export const CONDITION = /\b(?:if|whether|optional(?:ly)?|either)\b|如果/i
 export const DENIAL =
   /\b(?:no|not|never|don['’]t|without|instead of|rather than|avoid|formerly|previously|was|were|old|former|removed|deleted|dropped|missing|lacks?|upstream|their|user['’]s)\b(?! (?:touch|modify|change|edit)\b)[^,:;(]{0,32}$|(?:不要|无需|不再|没有)[^，。]{0,8}$/i
 

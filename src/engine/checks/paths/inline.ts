@@ -12,10 +12,13 @@ const PIECE = new RegExp(
   String.raw`(?<!\x60)\x60+(?<code>[^\x60]+)\x60+|\]\((?<link>(?:[^\s\(\)]|\([^\s\(\)]{0,80}\)){1,400})\)|(?<word>(?:${WORD}|(?<=\/)\([\w\-]{1,40}\)(?=\/)|\](?=[\/.][\w\[])|(?<=\d)–(?=\d))+)`,
   "gv",
 )
+const UNREAD = /~~[^~]{1,400}~~|<\/?(?:code|tt|b|strong|em|summary)>/g
 const SPACED_PATH = /^[\w.-]+\/[\p{L}\p{M}\w./ -]+\.\w{1,5}$/u
 
 /** The paths of a block of inline Markdown, and the text after the last. */
-export function pathsIn(text: string): { found: Found[]; tail: string } {
+export function pathsIn(source: string): { found: Found[]; tail: string } {
+  // Struck text is withdrawn, and a tag is no part of the path in it. Blanks keep the offsets.
+  const text = source.replace(UNREAD, (unread) => unread.replace(/[^\n]/g, " "))
   const found: Found[] = []
   let gap = ""
   let done = 0

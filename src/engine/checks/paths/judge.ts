@@ -13,6 +13,7 @@ const NEVER_TRACKED =
 const OPTIONAL_COMPANION = /(?:^|\/)(?:(?:research|data-model|quickstart|tasks|plan|spec|design)\.md|contracts)$/
 const USUALLY_NEW =
   /(?:^|\/)(?:migrations?|migrate|\.changeset)\/(?:.*\/)?V?\d|\.(?:svg|png|jpe?g|gif|ico|webp|pdf|snap)$/i
+const WRITTEN_BY_HAND = /^(?:(?:Make|Docker|[Jj]ust)file|(?:docker-)?compose\.ya?ml)$/
 const USUAL_TOP = /^(?:src|lib|app|bin|cmd|scripts|docs|tests?|\.github)\//
 const STAND_IN = /(?:^|\/)(?:foo|bar|baz|my-?\w*|your-?\w*|some-?\w*|example|file|name|[a-z])(?:\.\w+$|\/)/i
 
@@ -39,7 +40,7 @@ export function judge(mentions: readonly Resolved[], made: Made, repository: Rep
 
 function isOptionalCompanion({ path, form, document }: Resolved): boolean {
   const isBeside = !path.includes("/") || posix.dirname(path) === posix.dirname(document.path)
-  return form !== "link" && isBeside && OPTIONAL_COMPANION.test(path)
+  return (form === "diagram" || (form !== "link" && isBeside)) && OPTIONAL_COMPANION.test(path)
 }
 
 function isAbsentByDesign(mention: Resolved, repository: Repository): boolean {
@@ -78,7 +79,8 @@ function isSure(mention: Resolved, made: Made, repository: Repository): boolean 
   if (shape !== "file") return isReliedOn(mention) && hasHome && form !== "prose" && !mayBeModule(mention, repository)
   if (!path.includes("/")) {
     if (form === "link") return !STAND_IN.test(path)
-    return isReliedOn(mention) && isSource(mention) && isPlausible(mention, repository) && !made.makesNamesake(path)
+    const isOurs = WRITTEN_BY_HAND.test(path) || (isSource(mention) && isPlausible(mention, repository))
+    return isReliedOn(mention) && isOurs && !made.makesNamesake(path)
   }
   if (isReliedOn(mention)) return stance === "edits" || isAnchored(mention, repository)
   if (STAND_IN.test(path) || made.makesNamesake(path)) return false

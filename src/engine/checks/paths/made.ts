@@ -4,6 +4,7 @@ import { append, endingsOf, foldersOver, type Tree } from "../tree.ts"
 import { foldersToCome } from "./company.ts"
 import { isMaking } from "./mention.ts"
 import type { Resolved } from "./resolve.ts"
+import { squashed } from "./spelling.ts"
 
 const NAMED_THING =
   /\b(?:create|new|add|implement|introduce|extract|build)\b:? (?:(?:an?|the|new) )*[`*]*([\w-]{4,80})/gi
@@ -65,8 +66,4 @@ export class Made {
     const shorter = endingsOf(path).flatMap((ending) => this.byPath.get(ending) ?? [])
     return [...(this.byEnding.get(path)?.slice(0, 16) ?? []), ...shorter]
   }
-}
-
-function squashed(name = ""): string {
-  return name.replace(/[_-]/g, "").toLowerCase()
 }

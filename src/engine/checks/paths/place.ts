@@ -3,7 +3,7 @@ import type { Block } from "../../plan/blocks.ts"
 import { captionsOver, sharesWord, stanceOfCaption } from "./captions.ts"
 import { DESCRIBES_NEW } from "./cues.ts"
 import type { Stance } from "./mention.ts"
-import { isTest } from "./spelling.ts"
+import { isTest, squashed } from "./spelling.ts"
 
 /** A block, the one after it, and what introduces each block. */
 export type Setting = { block: Block; next: Block | undefined; leads: ReadonlyMap<Block, Block> }
@@ -24,7 +24,7 @@ export function stanceByPlace(
   if (!standsAlone) return isFirst && isDelivered(block, gap.slice(-REACH), path) ? "writes" : undefined
   const labelled = isFirst && block.kind !== "heading" ? stanceOfCaption(gap.slice(-REACH), path) : undefined
   if (labelled) return labelled
-  if (descriptions(rest, next).some((text) => DESCRIBES_NEW.test(text))) return "writes"
+  if (descriptions(rest, next).some((text) => DESCRIBES_NEW.test(text) || addsNamesake(text, path))) return "writes"
 
   const header = block.kind === "row" && offset < LONGEST_ROW ? leads.get(block) : undefined
   const column = header?.text.split(" | ", 40)[block.text.slice(0, offset).split(" | ").length - 1]
@@ -45,6 +45,11 @@ function isDelivered(block: Block, gap: string, path: string): boolean {
     sharesWord(gap.replaceAll("§", ""), basename(path)) ||
     (/^\[.\]\W+T\d/.test(block.text) && !/ to /.test(gap))
   )
+}
+
+function addsNamesake(description: string, path: string): boolean {
+  const [, added] = /^[\s:：|—–-]*(?:新增|添加) ?(\w+)/.exec(description) ?? []
+  return added !== undefined && squashed(added) === squashed(basename(path).split(".", 1)[0])
 }
 
 /** The rest of the line, and the line below or else the next paragraph. */

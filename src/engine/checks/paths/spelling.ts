@@ -48,7 +48,8 @@ export function spellingOf(word: string): Spelling | undefined {
   const isKnown = SOURCE_EXTENSIONS.has(ending) || DATA_EXTENSIONS.has(ending) || PLAIN_FILES.test(name)
   if (!slashed.includes("/") && (!isKnown || name === "process.env")) return undefined
   const shape = slashed.endsWith("/") ? "folder" : isKnown ? "file" : "unclear"
-  const lines = place ? rangeOf(place[1], place[2], place[0].includes("~")) : undefined
+  const last = place && /,/.test(place[0]) ? /\d+(?=\+?$)/.exec(place[0])?.[0] : place?.[2]
+  const lines = place ? rangeOf(place[1], last, place[0].includes("~")) : undefined
   return { written, path, shape, extension: shape === "file" ? ending : "", lines }
 }
 
@@ -58,6 +59,11 @@ export function plainPath(written: string): string {
     ? written.replace(/\\(?=[_[\]])/g, "")
     : written.replace(/(?<=^[^\\]*)\\(?=_[^_])/g, "")
   return unescaped.replaceAll("\\", "/").normalize()
+}
+
+/** `UserCard`, `user-card` and `user_card` are one name. */
+export function squashed(name = ""): string {
+  return name.replace(/[_-]/g, "").toLowerCase()
 }
 
 export function rangeOf(first: string | undefined, last: string | undefined, isRough: boolean): LineRange {

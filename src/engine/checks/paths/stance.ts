@@ -25,7 +25,7 @@ const MOVED_TO = pattern(
 )
 const MARK = String.raw`^[\s:|#/,([（【←<—–-]*(?:(?:is|are|will|be|to|a|must|should|gets?) )*`
 const MARKED_NEW = pattern(
-  String.raw`${MARK}(?:new(?:ly)?\b(?! ?[a-z§])|new(?:ly)? (?:file|created|module|package|folder|directory)|created?\b(?! §)|add(?:ed)?\s*(?:[)\]|]|$)|🆕|✨|新規|新建|신규|新增\s*(?:[)）|]|$))|^[^¶]{0,60}[(|[]\s*(?:new|create)(?: file)?\s*[)|\],;]`,
+  String.raw`${MARK}(?:new(?:ly)?\b(?! ?[a-z§])|new(?:ly)? (?:file|created|module|package|folder|directory)|created?\b(?! §)|add(?:ed)?\s*(?:[)\]|]|$)|🆕|✨|新規|新建|신규|新增\s*(?:[)）|]|$))|^[^¶]{0,60}[(|[]\s*(?:new|create)(?: file)?\s*[)|\],;]|\| (?:new|create) (?:\||\(|$)`,
 )
 const MARKED_OLD = pattern(
   String.raw`${MARK}(?:${cue.EDIT}|existing|exists|already|unchanged|currently|mod|deleted|removed)\b|^\s*[(（|#:：]\s*(?:${cue.EDIT_CJK.source}|既存|现有)`,
@@ -36,7 +36,12 @@ const CJK_VERB = new RegExp(CJK_CUES.map(({ source }) => `(${source})`).join("|"
 
 /** What a note right after a path says of it: `(new)`, `# MODIFIED`, `を作成`. */
 export function stanceOfNote(after: string): Stance | undefined {
-  if (MARKED_NEW.test(after) || /^\W*NEW\b/.test(after) || EITHER.test(after.slice(0, 30))) return "creates"
+  if (
+    MARKED_NEW.test(after) ||
+    /^\W*(?:NEW|NEU|NOV[OA]|NUEV[OA]|NOUVEAU)\b/.test(after) ||
+    EITHER.test(after.slice(0, 30))
+  )
+    return "creates"
   if (cue.ABSENCE.test(after)) return "absent"
   if (/^[\s:|#/—–-]+(?:an? )?new\b/i.test(after)) return "writes"
   if (/^\W*or (?:similar|equivalent|a new)\b/i.test(after)) return "aside"
@@ -56,7 +61,10 @@ export function stanceOf({ before, after }: Around): Stance | undefined {
   if (isMaking(stance)) return stance
   if (!stance && (cue.COMING_BEFORE.test(before) || cue.COMING_AFTER.test(after))) return "writes"
   // A condition in brackets that have closed is not about this path.
-  if (cue.HEDGE.test(before.replace(/\([^()]*\)/g, "")) || cue.DENIAL.test(before)) return "aside"
+  const open = before.replace(/\([^()]*\)/g, "")
+  // "If it fails, modify X" doubts the step, not the file.
+  if (cue.HEDGE.test(open) || cue.DENIAL.test(before) || (stance !== "edits" && cue.CONDITION.test(open)))
+    return "aside"
   return stance ?? (cue.PRESENT_AFTER.test(after) && before.trim() === "" ? "reads" : undefined)
 }
 
@@ -73,6 +81,7 @@ function stanceOfLead(before: string): Stance | undefined {
   if (NEAR_READ.test(own) && !(verb?.[4] && isObject)) return "reads"
   if (!verb) return stanceOfCjkLead(own)
   if (!isObject && verbs.some((other) => other[1])) return "writes"
+  if (verb[2] && /^append$/i.test(verb[2]) && /^ to $/.test(rest)) return "edits"
   if (verb[2]) return /\bto(?: the(?: [\w§-]+){0,4}(?: (?:of|in))?)?[\s:]*$/i.test(rest) ? "reads" : undefined
   return verb[5] ? "reads" : "edits"
 }

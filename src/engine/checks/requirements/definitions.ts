@@ -91,7 +91,12 @@ function withIds(
 }
 
 /** Success criteria, user stories and what the spec itself puts off need no task of their own. */
-export function needsTask({ family, isDropped }: Requirement): boolean {
-  const isRequirement = family === NUMBERED || family === NAMED || /(?:^|-)(?:N?FR|REQ|R|[BTU]R)(?:-|$)/.test(family)
-  return isRequirement && !isDropped
+export function needsTask({ family, isDropped }: Requirement, isCitedAfterLabel: boolean): boolean {
+  // Ids such as AUTH-01 are called after their topic, and only the plan's use of them shows what they are.
+  const isTopic = isCitedAfterLabel && family.length > 2
+  return !isDropped && (family === NUMBERED || family === NAMED || isTopic || isRequirementFamily(family))
+}
+
+export function isRequirementFamily(family: string): boolean {
+  return /(?:^|-)(?:N?FR|REQ|R|[BTU]R)(?:-|$)/.test(family)
 }

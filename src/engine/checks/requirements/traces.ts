@@ -4,10 +4,10 @@ import { oneLine } from "../../text/printable.ts"
 import { distinct, findingAt, keyOfSpot, type Results } from "../finding.ts"
 import { type Passage, passagesOf } from "../passages.ts"
 import { type Citation, citationsIn, namesCitedIn } from "./citations.ts"
-import { NAMED, NUMBERED, needsTask, type Requirement, requirementsIn } from "./definitions.ts"
+import { isRequirementFamily, NAMED, NUMBERED, needsTask, type Requirement, requirementsIn } from "./definitions.ts"
 
 /** Without labels, a plan traces requirements if it cites this share of them. */
-const TRACED_SHARE = 0.7
+const TRACED_SHARE = 0.6
 const OWN_SECTION = /^\W*(?:\w+ )?(?:requirements?|要件|需求)/i
 
 /** Requirements that no task addresses, and ids that the spec lacks. A plan with no spec may list its own. */
@@ -36,7 +36,8 @@ export function requirementTraces(documents: Document[], spec: Document[]): Resu
       .flatMap(citationsIn)
       .map(({ key }) => key),
   )
-  for (const [family, requirements] of Map.groupBy(all, (one) => one.family)) {
+  const families = Map.groupBy(all, (one) => one.family)
+  for (const [family, requirements] of families) {
     const citations = cited.get(family) ?? []
     const known = new Set(requirements.flatMap(({ key }) => [key, ...parentsOf(key)]))
     const hasCriteria = requirements.some(({ key }) => key.includes("."))
@@ -50,10 +51,11 @@ export function requirementTraces(documents: Document[], spec: Document[]): Resu
     )
     for (const citation of unknown) results.findings.push(unknownFinding(citation, requirements))
 
-    const wanted = requirements.filter(needsTask)
+    const isLabelled = citations.some(({ isTrace }) => isTrace)
+    const wanted = requirements.filter((one) => needsTask(one, isLabelled))
     const uncovered = uncoveredAmong(wanted, citations)
     if (citations.length === 0 || uncovered.length === 0) continue
-    if (citations.some(({ isTrace }) => isTrace) || uncovered.length <= wanted.length * (1 - TRACED_SHARE)) {
+    if (isLabelled || uncovered.length <= wanted.length * (1 - TRACED_SHARE)) {
       const home = (citations.find(({ isTrace }) => isTrace) ?? citations.at(-1))?.document ?? main
       for (const requirement of uncovered) results.findings.push(uncoveredFinding(requirement, home))
     } else {
@@ -65,6 +67,12 @@ export function requirementTraces(documents: Document[], spec: Document[]): Resu
       })
     }
   }
+  const strays = [...cited.values()].flat().filter(({ family, key, isTrace }) => {
+    return isTrace && isRequirementFamily(family) && !families.has(family) && !inSpec.has(key)
+  })
+  // Where the plan cites none of the spec's ids, it follows another spec.
+  if ([...families.keys()].some((family) => cited.has(family)))
+    for (const citation of distinct(strays, ({ key }) => key)) results.findings.push(unknownFinding(citation, all))
   return results
 }
 

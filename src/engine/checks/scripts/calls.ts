@@ -5,8 +5,13 @@ import { type Command, commandsIn, shellLines } from "../shell.ts"
 
 export type Runner = "package" | "make" | "just"
 
-/** `mayBeProgram`: this way of calling also runs an installed program, as `pnpm vitest` does. */
-export type Call = Spot & { runner: Runner; name: string; folder: string | undefined; mayBeProgram: boolean }
+/** `program`: how often this way of calling runs an installed program instead, as `pnpm vitest` does. */
+export type Call = Spot & {
+  runner: Runner
+  name: string
+  folder: string | undefined
+  program: "never" | "seldom" | "often"
+}
 
 const OWN_COMMANDS = new Set(
   `add approve-builds audit bin cache ci config create dedupe deploy dlx doctor env exec fetch global help i import info
@@ -18,7 +23,7 @@ const VALUE_FLAG = /^(?:--filter|-F|--workspace|workspace)$/
 const OTHER_FILE = /^(?:--if-present|-f|--file|--justfile)$/
 const NAME = /^\w(?:[\w:.-]*\w)?$/
 const STAND_IN = /^(?:script|script-?name|name|target|command|foo|bar|x+)$/i
-const IN_TEXT = /`([^`\n]+)`|\b(?:npm|pnpm|yarn) run [\w:-]*\w(?![\w:-]*[*<{])/g
+const IN_TEXT = /`([^`\n]+)`|\b(?:npm|pnpm|yarn) run [\w:-]*\w(?![\w:-]*[*<{])|(?<=\b[Rr]un:? )make [\w-]*\w/g
 
 /** The package scripts, make targets and just recipes that a document runs. */
 export function callsIn(document: Document): Call[] {
@@ -53,14 +58,15 @@ function callsOf({ words: [program = "", ...words], folder: start }: Command, sp
     if (value === undefined && (VALUE_FLAG.test(word) || (word === "-w" && program === "npm"))) at++
     else if (value === undefined && !word.startsWith("-") && !/^\d+$/.test(word)) operands.push(word)
   }
-  const call = (name: string | undefined, mayBeProgram = false): Call[] =>
+  const call = (name: string | undefined, odds: Call["program"] = "never"): Call[] =>
     name !== undefined && NAME.test(name) && !STAND_IN.test(name)
-      ? [{ ...spot, runner, name, folder, mayBeProgram }]
+      ? [{ ...spot, runner, name, folder, program: odds }]
       : []
 
   const [first = "", second] = operands
   if (runner !== "package") return runner === "make" ? operands.flatMap((name) => call(name)) : call(first)
-  if (first === "run" || first === "run-script") return call(second, program === "bun" || program === "yarn")
+  if (first === "run" || first === "run-script")
+    return call(second, program === "bun" || program === "yarn" ? "seldom" : "never")
   if (program === "npm") return first === "test" ? call(first) : []
-  return program === "bun" || OWN_COMMANDS.has(first) ? [] : call(first, true)
+  return program === "bun" || OWN_COMMANDS.has(first) ? [] : call(first, "often")
 }

@@ -6,17 +6,15 @@ import { distinct, findingAt, hintAt, keyOfSpot, type Results, replacements } fr
 import { isMaking } from "../paths/mention.ts"
 import type { Resolved } from "../paths/resolve.ts"
 import type { Repository } from "../repository.ts"
+import { namesAddedBy } from "./added.ts"
 import { type Call, callsIn, type Runner } from "./calls.ts"
 import { FILE_NAMES, type Manifest, manifestsOf, offers } from "./manifests.ts"
 
 const KINDS: Record<Runner, string> = { package: "script", make: "make target", just: "recipe" }
 const USUAL_SCRIPT = /:|^(?:build|dev|start|test|lint|format|check|type-?check|e2e|clean|coverage|preview|release)$/
-const DEFINITION = /["']([\w:.-]{1,80})["']\s?:|^[ +]{0,12}([\w.-]{1,80}):(?!=)|\bscripts\.([\w:-]+)/gm
-const ADDS = /\b(?:add|creat|defin|introduc|new\b|renam|regist|expos|wire)|追加|作成|新增|添加|创建/i
-const ADDED_THING =
-  /\b(?:scripts?|targets?|recipes?|commands?|package\.json|makefile|justfile)\b|スクリプト|ターゲット|脚本|命令/i
-const ADDS_CALL = /\b(?:add|create|define|introduce|new)\b:? (?:an? )?`(?:npm|pnpm|yarn|bun|make|just) /i
-const DENIES = /\b(?:no|not|never|if|instead of|e\.g|such as)\b[^.,;]{0,40}$/i
+const KNOWN_PROGRAM = /^(?:tsc|tsx|vite|vitest|jest|eslint|prettier|biome|playwright|prisma|next|turbo)$/
+const DENIES =
+  /\b(?:no|not|never|if|instead of|e\.g|such as)\b(?! (?:errors?|warnings?|failures?|regressions?)\b)[^.,;]{0,40}$/i
 const AFTER_RUNNER = /\b(?:npm|pnpm|yarn|bun|g?make|just)\s(?:[^`]*\s)?$/
 
 export function missingScripts(documents: Document[], mentions: Resolved[], repository: Repository): Results {
@@ -47,7 +45,7 @@ export function missingScripts(documents: Document[], mentions: Resolved[], repo
       const near = onlySlipFor(name, new Set(reach(call).flatMap(({ names }) => names)))
       const isUnknowable =
         manifests.length === 0 || reach(call).some(({ isOpen }) => isOpen) || (isManifestNew && !near)
-      if (isUnknowable || (call.mayBeProgram && !near && !USUAL_SCRIPT.test(name))) {
+      if (isUnknowable || (call.program === "often" && !near && !USUAL_SCRIPT.test(name))) {
         results.hints.push(hintAt(call, `No ${KINDS[runner]} named ${name} was found in the repository.`))
       } else results.findings.push(findingOf(call, failing, reach(call), near))
     }
@@ -62,26 +60,10 @@ function withinReach({ folder }: Call, manifests: Manifest[]): Manifest[] {
   return own.length > 0 ? own : manifests
 }
 
-function isOffered({ name, mayBeProgram }: Call, manifests: Manifest[], repository: Repository): boolean {
+function isOffered({ name, program }: Call, manifests: Manifest[], repository: Repository): boolean {
   if (manifests.some((manifest) => offers(manifest, name))) return true
-  const isProgram = manifests.some(({ programs }) => programs.includes(name))
-  return mayBeProgram && (isProgram || /\.\w+$/.test(name) || repository.isOnDisk(`node_modules/.bin/${name}`))
-}
-
-/** The keys and targets in the plan's snippets, and the names on lines that speak of adding a script. */
-function namesAddedBy(documents: Document[]): Set<string> {
-  const names = documents.flatMap(({ text }) => {
-    const defined = [...text.matchAll(DEFINITION)].map(([, key, target, member]) => key ?? target ?? member ?? "")
-    let isUnderAdding = false
-    const announced = text.split("\n").flatMap((line) => {
-      const isAdding = (ADDS.test(line) && ADDED_THING.test(line.replace(/\bscripts\//g, ""))) || ADDS_CALL.test(line)
-      const isListed = isUnderAdding && /^\s*[-*|] /.test(line)
-      if (line.trim() !== "" && !isListed) isUnderAdding = isAdding && /^#|[:：]\W{0,3}$/.test(line)
-      return isAdding || isListed ? (line.match(/\w[\w:.-]*/g) ?? []) : []
-    })
-    return [...defined, ...announced.map((word) => word.replace(/[:.]$/, ""))]
-  })
-  return new Set(names)
+  const isProgram = KNOWN_PROGRAM.test(name) || manifests.some(({ programs }) => programs.includes(name))
+  return program !== "never" && (isProgram || /\.\w+$/.test(name) || repository.isOnDisk(`node_modules/.bin/${name}`))
 }
 
 function findingOf(call: Call, calls: Call[], manifests: Manifest[], near: string | undefined): CheckFinding {

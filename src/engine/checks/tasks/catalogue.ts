@@ -33,7 +33,8 @@ export class Catalogue {
       }
     }
     const entries = documents.flatMap(({ text }) => entriesOf(parseBlocks(text)))
-    for (const { label, id } of entries) if (label === "task") this.numbered.add(keyOf(id))
+    for (const { label, id, block } of entries)
+      if (label === "task" && block.kind !== "row") this.numbered.add(keyOf(id))
     this.hasSteps = !entries.some(({ label, line }) => label === "task" && line === this.tasks[0]?.line)
   }
 

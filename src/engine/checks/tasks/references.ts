@@ -12,7 +12,8 @@ const NUMBER = String.raw`\d{1,4}(?:\.\d{1,3}){0,3}[a-z]?(?![a-z\d]|\.\d)`
 const CODE = `(?:T|U|TASK)-?${NUMBER}`
 const ONE = new RegExp(String.raw`\[?(?:${WORD})?(?<id>${CODE}|#?${NUMBER})\]?(?:\(#[^)]{0,80}\))?`, "iy")
 const RANGE = / ?(?:[-–~〜]|\.\.\.?|through|thru|to|から|到|至) ?/y
-const JOINT = /(?: ?\([^()]{0,100}\))?(?:\s?(?:[,+&/、と和与]|and\b|および)){1,2}\s?/y
+const JOINT =
+  /(?: ?\([^()]{0,100}\))?(?:\s?(?:[,+&/、と和与]|and\b|および|;(?= ?(?:Task |T)\d[\d.]*(?:$|[\n;,.])))){1,2}\s?/y
 const ENDS_ITEM = /^(?: ?(?:$|[\n,.;()|+&/、。と和与–—-])| (?:and|through|to)\b)/
 
 /** Where a reference may begin. */
@@ -52,7 +53,7 @@ function oneAt(text: string, at: number, bare: Kind | undefined): { reference: R
   const end = at + match[0].length
   const named = WORDS.find(([kind]) => groups[kind])?.[0] ?? (/^[TU]/.test(id) ? "task" : undefined)
   // "Task 1 and 2 new libraries" names one task, and "#412" is a pull request.
-  if (!named && (!/^\d/.test(groups.id) || !ENDS_ITEM.test(text.slice(end, end + 10)))) return undefined
+  if (!named && (!/^\d|^#\d$/.test(groups.id) || !ENDS_ITEM.test(text.slice(end, end + 10)))) return undefined
   const kind = named ?? bare
   return kind && { reference: { kind, id, written: match[0].replace(/[[\]]|\(#.*/g, "") }, end }
 }

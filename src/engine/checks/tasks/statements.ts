@@ -13,7 +13,7 @@ export type Statement = Spot & {
 }
 
 const NEEDS =
-  "depends? (?:only |also |directly )?(?:up)?on|dependent on|dependenc(?:y|ies)|deps|blocked by|requires|prerequisites?|needs|依存(?:関係|先|タスク)?|前提(?:タスク|条件)?|依赖(?:于|关系|任务)?|前置(?:任务|条件)?"
+  "depends?[ _-](?:only |also |directly )?(?:up)?on|(?:depends|after)(?= ?:)|dependent on|dependenc(?:y|ies)|deps|blocked[ _-]by|requires|prerequisites?|needs|依存(?:関係|先|タスク)?|前提(?:タスク|条件)?|依赖(?:于|关系|任务)?|前置(?:任务|条件)?"
 const CUE = new RegExp(
   `(?<![a-z])(?:(?<needs>${NEEDS})|(?<blocks>blocks|unblocks))(?<colon> ?:)? ?(?:both |the )?`,
   "gi",
@@ -68,6 +68,12 @@ function underLabel({ text, block }: Passage, passages: Passage[], index: number
   return statements
 }
 
+function passingRelation(before: string): Statement["relation"] {
+  if (/(?:^|[\n.] ?|\bthis (?:task )?)must (?:be done|come|run) after $/i.test(before)) return "needs"
+  if (/\b(?:after|before|once|until) $/i.test(before)) return "loosely"
+  return /\b(?:see|in|from|by) $/i.test(before) ? "points" : "names"
+}
+
 function inText(passage: Passage): Statement[] {
   const { text } = passage
   const cues = new Map([...text.matchAll(CUE)].map((cue) => [cue.index + cue[0].length, cue]))
@@ -99,14 +105,7 @@ function inText(passage: Passage): Statement[] {
     } else if (isAdjacent && ARROW.test(gap) && gap.replace(ARROW, "") === "") say("arrow", previous.references)
     else if (NEEDED_JAPANESE.test(text.slice(list.end, list.end + 12)))
       say("needs", isAdjacent && /^ ?[はが]/.test(gap) ? previous.references : [])
-    else
-      say(
-        /\b(?:after|before|once|until) $/i.test(gap)
-          ? "loosely"
-          : /\b(?:see|in|from|by) $/i.test(gap)
-            ? "points"
-            : "names",
-      )
+    else say(passingRelation(gap))
     previous = isCut ? { ...list, references: list.references.slice(-1) } : list
   }
   return statements
