@@ -1,11 +1,12 @@
-/** Times the whole `check` command, at one size and at ten times it: `bun bench/check-speed.ts [PLAN]`. */
-import { readFileSync } from "node:fs"
+/** Times the whole `check` command, at three sizes that span a factor of ten: `bun bench/check-speed.ts [PLAN]`. */
+import { linkSync, readFileSync } from "node:fs"
+import { join } from "node:path"
 import { ENTRY } from "../test/support/cli.ts"
-import { makeRepo } from "../test/support/repo.ts"
+import { makeRepo, type Repo } from "../test/support/repo.ts"
 
 const FILES = 50_000
 const PLAN_BYTES = 300_000
-const RUNS = 5
+const RUNS = 3
 
 /** Ten files to a folder, one of them index.ts. */
 function pathOf(at: number): string {
@@ -39,12 +40,25 @@ function madeUpPlan(bytes: number): string {
   return text
 }
 
+/** Hard links and one imported commit, since writing and adding half a million files takes minutes. */
+function fill(repo: Repo, files: number): void {
+  const paths = Array.from({ length: files }, (_, at) => pathOf(at))
+  for (const [at, path] of paths.entries()) {
+    if (at % 10 === 0) repo.write({ [path]: "a\nb\n" })
+    else linkSync(join(repo.root, pathOf(at - (at % 10))), join(repo.root, path))
+  }
+  const head =
+    "blob\nmark :1\ndata 4\na\nb\n\ncommit refs/heads/main\ncommitter Test <test@example.com> 0 +0000\ndata 0\n"
+  const stdin = Buffer.from(`${head}from refs/heads/main^0\n${paths.map((path) => `M 644 :1 ${path}\n`).join("")}`)
+  const done = Bun.spawnSync(["git", "fast-import", "--quiet"], { cwd: repo.root, env: repo.env, stdin })
+  if (!done.success) throw new Error(done.stderr.toString())
+  repo.git("read-tree", "HEAD")
+}
+
 /** Medians. Processor time, git's included, says more than the clock on a busy machine. */
 async function timed(scale: number, plan: string): Promise<string> {
   await using repo = await makeRepo({ "package.json": '{"scripts":{"test":"true"}}' })
-  repo.commit(
-    Object.fromEntries(Array.from({ length: FILES * scale }, (_, at) => [pathOf(at), at < FILES ? "a\nb\n" : ""])),
-  )
+  fill(repo, FILES * scale)
   repo.write({ "plan.md": plan })
   const runs = Array.from({ length: RUNS }, () => {
     const start = performance.now()
@@ -57,7 +71,8 @@ async function timed(scale: number, plan: string): Promise<string> {
 }
 
 const [given] = Bun.argv.slice(2)
-for (const scale of [1, 10]) {
-  const plan = given ? readFileSync(given, "utf8").repeat(scale) : madeUpPlan(PLAN_BYTES * scale)
+const text = given && readFileSync(given, "utf8")
+for (const scale of [0.3, 1, 3]) {
+  const plan = text ? text.repeat(Math.ceil(scale)).slice(0, text.length * scale) : madeUpPlan(PLAN_BYTES * scale)
   console.log(`${Math.round(plan.length / 1000)} KB, ${FILES * scale} files: ${await timed(scale, plan)}`)
 }
