@@ -35,7 +35,7 @@ export async function diagnose(root: string, env: Setup["env"], flags: Flagged):
     if (!(error instanceof UserError)) throw error
     problems.push(...error.message.split("\n"))
   }
-  const sandbox = sandboxStatus()
+  const sandbox = sandboxStatus(root)
   const unread = (name: string) => ({ name, exists: true, values: {} })
   const user = (await readUserFile(env).catch(noted)) ?? unread(userConfigPath(env))
   const isUserRead = problems.length === 0

@@ -1,7 +1,7 @@
 import { test } from "bun:test"
 import { sandboxStatus } from "../../src/engine/sandbox/status.ts"
 
-const { available, remedy } = await sandboxStatus()
+const { available, remedy } = await sandboxStatus(import.meta.dir)
 if (!available && process.env.REVIEW_TUI_TEST_SANDBOX === "required") throw new Error(`No sandbox. ${remedy}`)
 if (!available) console.warn(`Skipping the tests that need a sandbox. ${remedy}`)
 

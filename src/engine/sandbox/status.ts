@@ -2,6 +2,7 @@ import { mkdtemp, realpath, rm } from "node:fs/promises"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { messageOf } from "../errors.ts"
+import { findProgram } from "../repo/programs.ts"
 import { oneLine } from "../text/printable.ts"
 import { bashPath, runConfined } from "./run.ts"
 
@@ -13,6 +14,8 @@ export interface SandboxStatus {
   remedy: string | null
 }
 
+/** The library takes these from PATH, and runs them outside the sandbox. */
+const UNCONFINED = ["bwrap", "rg", "env", "sandbox-exec"]
 const TRIAL_MS = 20_000
 const MAX_QUOTED = 200
 const NAMESPACES =
@@ -54,8 +57,12 @@ async function examine(PATH: string): Promise<SandboxStatus> {
 const working = new Set<string>()
 
 /** Only success is remembered, so that installing a package takes effect in a run that is under way. */
-export async function sandboxStatus(): Promise<SandboxStatus> {
+export async function sandboxStatus(root: string): Promise<SandboxStatus> {
   const PATH = process.env.PATH ?? ""
+  const supplied = UNCONFINED.find(
+    (name) => (Bun.which(name, { PATH }) ?? undefined) !== findProgram(name, process.env, root),
+  )
+  if (supplied) return unavailable(`PATH leads to the repository's own ${supplied}. Take that folder off PATH.`)
   if (working.has(PATH)) return { available: true, missing: [], remedy: null }
   const status = await examine(PATH)
   if (status.available) working.add(PATH)

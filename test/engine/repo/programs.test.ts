@@ -3,7 +3,7 @@ import { chmodSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from "no
 import { join } from "node:path"
 import { findProgram } from "../../../src/engine/repo/programs.ts"
 import { story } from "../../cli/story.ts"
-import { runCli } from "../../support/cli.ts"
+import { runCli, runJson } from "../../support/cli.ts"
 import { answer, reply, tool, turns } from "../../support/model-server.ts"
 import { makeRepo } from "../../support/repo.ts"
 
@@ -44,4 +44,12 @@ test("doctor starts no program on an interpreter that the repository supplies", 
   const { stdout } = await runCli(repo, ["doctor"], { env: { PATH } })
   expect(stdout).toContain("codex 1.2.3")
   expect(existsSync(join(repo.home, "ran"))).toBe(false)
+})
+
+test.each(["bwrap", "rg"])("the sandbox is not started with the repository's %s", async (name) => {
+  await using repo = await makeRepo({ [`bin/${name}`]: PLANTED })
+  chmodSync(join(repo.root, "bin", name), 0o755)
+  expect(await runJson(repo, ["doctor"], { env: { PATH: `${repo.root}/bin:${repo.env.PATH}` } })).toMatchObject({
+    sandbox: { available: false, remedy: expect.stringContaining(`the repository's own ${name}`) },
+  })
 })

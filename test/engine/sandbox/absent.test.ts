@@ -20,20 +20,20 @@ describe.if(process.platform === "linux")("on Linux", () => {
   sandboxTest("bubblewrap is the only package needed", async () => {
     await using critic = await openCritic()
     using _ = withOnly(critic.repo.home, ["bwrap"])
-    expect(await sandboxStatus()).toEqual({ available: true, missing: [], remedy: null })
+    expect(await sandboxStatus(import.meta.dir)).toEqual({ available: true, missing: [], remedy: null })
   })
 
   test("a bubblewrap that may not make namespaces is no sandbox", async () => {
     await using critic = await openCritic()
     using _ = withOnly(critic.repo.home, [], "echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1")
     const remedy = expect.stringMatching(/uid map: Permission denied.*user namespaces/)
-    expect(await sandboxStatus()).toEqual({ available: false, missing: [], remedy })
+    expect(await sandboxStatus(import.meta.dir)).toEqual({ available: false, missing: [], remedy })
   })
 
   test("without a sandbox or a user, commands are refused and that is said once", async () => {
     await using critic = await openCritic()
     using _ = withOnly(critic.repo.home, [])
-    expect(await sandboxStatus()).toMatchObject({ available: false, missing: ["bubblewrap"] })
+    expect(await sandboxStatus(import.meta.dir)).toMatchObject({ available: false, missing: ["bubblewrap"] })
     const { result, shown, observed } = await critic.run([": > one", ": > two"])
     expect([result.ok, observed, existsSync(join(critic.repo.root, "one"))]).toEqual([true, [], false])
     expect(shown).toEqual([expect.stringContaining("no sandbox"), expect.stringContaining("no sandbox")])

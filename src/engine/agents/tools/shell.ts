@@ -58,7 +58,7 @@ export class Shell {
 
   private async start(command: string, bounds: Bounds): Promise<Ran> {
     const { hooks, scope } = this
-    const { available, remedy } = await sandboxStatus()
+    const { available, remedy } = await sandboxStatus(scope.root)
     if (available) return runConfined(command, scope, bounds)
     if (!hooks.permit) {
       this.say(`Commands were refused, because there is no sandbox. ${remedy}`)
