@@ -49,11 +49,12 @@ test("a caller without a model borrows the inbox's", async () => {
   expect((await (await world.connect([], {})).request(REVIEW)).status).toBe("passed")
 })
 
-test("typing that runs on into a review decides nothing", async () => {
+test.each([40, 400])("typing at %d ms that runs on into a review decides nothing", async (pace) => {
   await using world = await agents({ adversarial: [answer(OVERWRITE)] })
   await using inbox = world.open(["inbox"])
   await inbox.see(EMPTY)
-  const typing = setInterval(() => inbox.press("f", "o", "r"), 40)
+  inbox.press("o")
+  const typing = setInterval(() => inbox.press("f", "o", "r"), pace)
   const asked = (await world.connect()).request(REVIEW)
   await inbox.see(OVERWRITE.input.title, "short pause").finally(() => clearInterval(typing))
   await inbox.see("verify 1")

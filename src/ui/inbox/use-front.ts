@@ -44,7 +44,10 @@ export function useFront(desk: Desk, entries: Entry[], onExit: (exit: Exit) => v
 
   function actionOf(key: string): ReturnType<typeof pressOnPage> {
     const now = pageNow()
-    if (!current) return bindingOf(key)?.act(now, key, 0) ?? {}
+    if (!current) {
+      gate.noteStrayKey()
+      return bindingOf(key)?.act(now, key, 0) ?? {}
+    }
     if (!bindingOf(key)?.isGlobal && (isReviewShown(now) || !gate.admits())) return {}
     const { room, lastTop } = extent.current
     const top = isReviewShown(now) ? now.top : clamp(now.top, 0, lastTop)

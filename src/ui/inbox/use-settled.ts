@@ -7,7 +7,8 @@ const QUIET_MS = { afterOpening: 250, afterKey: 900 }
  * A request opens by itself, perhaps while the user is typing something else, and stray keys must not approve it
  * or reject its findings. Whenever the subject changes, keys count only after a pause.
  */
-export function useSettled(subject: string): Gate {
+export function useSettled(subject: string): Gate & { noteStrayKey(): void } {
+  const strayAt = useRef(0)
   const until = useRef(Number.POSITIVE_INFINITY)
   const timer = useRef<Timer>(undefined)
   const [settledOn, setSettledOn] = useState<string>()
@@ -20,8 +21,11 @@ export function useSettled(subject: string): Gate {
       setSettledOn(subject)
     }, ms)
   }
+  function noteStrayKey(): void {
+    strayAt.current = Date.now()
+  }
   useLayoutEffect(() => {
-    wait(QUIET_MS.afterOpening)
+    wait(Math.max(QUIET_MS.afterOpening, strayAt.current + QUIET_MS.afterKey - Date.now()))
     return () => {
       clearTimeout(timer.current)
       until.current = Number.POSITIVE_INFINITY
@@ -31,8 +35,10 @@ export function useSettled(subject: string): Gate {
 
   return {
     isSettled: settledOn === subject,
+    noteStrayKey,
     admits() {
       if (Date.now() >= until.current) return true
+      noteStrayKey()
       wait(QUIET_MS.afterKey)
       return false
     },
