@@ -13,7 +13,7 @@ async function main(args: string[]): Promise<number> {
     await print(flags.help ? help(isNamed ? command : undefined) : version())
     return 0
   }
-  lightenInk()
+  if (process.stdout.isTTY) lightenInk()
   const { run } = await COMMANDS[command].load()
   return run({ operand, flags, cwd: process.cwd(), env: process.env })
 }

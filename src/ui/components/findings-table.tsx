@@ -1,5 +1,4 @@
-import { basename } from "node:path"
-import type { ReactElement } from "react"
+import { type ReactElement, useMemo } from "react"
 import { blockingFindings, isReviewed, isUnresolved, isVerifying, reviewersOf } from "../../engine/run/select.ts"
 import type { Finding, Run } from "../../engine/run/state.ts"
 import { oneLine } from "../../engine/text/printable.ts"
@@ -7,8 +6,8 @@ import { rowsOf, selectedRow } from "../state/rows.ts"
 import { useReviewStore, useView } from "../state/store.ts"
 import { shownRound, type View } from "../state/view.ts"
 import { decisionLabel, MARKS, reasonOf } from "../text/decision.ts"
-import { clamp, clipStart, dotted, fit, paragraph, type Size } from "../text/layout.ts"
-import { placeOf } from "../text/source.ts"
+import { clamp, dotted, fit, paragraph, type Size } from "../text/layout.ts"
+import { placeColumn } from "../text/place-column.ts"
 import { accent, dim, plain, severityCell, warning } from "../text/style.ts"
 import { ListPanel } from "./list-panel.tsx"
 import { inside } from "./panel.tsx"
@@ -23,14 +22,7 @@ export function FindingsTable(size: Size): ReactElement {
   const row = selectedRow(view)
   const cursor = row ? rows.indexOf(row) : 0
   const { run } = view
-  const namesFiles = rows.some(({ lead }) => run.target.kind === "diff" || lead.path !== run.target.path)
-  const longest = rows.reduce((most, { lead }) => Math.max(most, `${basename(lead.path)}:${lead.line}`.length), 0)
-  const placeWidth = Math.min(longest, Math.max(14, Math.floor(size.width / 6)))
-  const place = ({ lead }: Finding): string => {
-    const { line } = placeOf(session, lead)
-    const at = line === null ? "" : `:${line}`
-    return namesFiles ? fit(clipStart(oneLine(basename(lead.path)) + at, placeWidth), placeWidth) : at.padStart(5)
-  }
+  const place = useMemo(() => placeColumn(session, run, rows, size.width), [session, run, rows, size.width])
   return (
     <ListPanel
       {...size}

@@ -1,7 +1,7 @@
 import { type ReactElement, useMemo } from "react"
 import { backendLabel, billingLabel } from "../../engine/agents/describe.ts"
 import { isReviewed, lastRound, roundLimit } from "../../engine/run/select.ts"
-import type { Run } from "../../engine/run/state.ts"
+import type { Round, Run } from "../../engine/run/state.ts"
 import { tierOf } from "../../engine/run/tiers.ts"
 import { finishedCounts, growth, trendOf } from "../../engine/run/trend.ts"
 import { oneLine } from "../../engine/text/printable.ts"
@@ -48,10 +48,14 @@ export function Header({ width }: { width: number }): ReactElement {
   return <Lines width={width} lines={[` ${spread(side(left), side(right), width - 2)}`]} />
 }
 
-/** A round's count means nothing until all its reviewers have answered. */
+/** A round's count means nothing until all its reviewers have answered, or without a model the checks. */
+function hasCount(run: Run, round: Round): boolean {
+  return run.settings.hasModel ? isReviewed(run, round) : round.checkedSha256 !== null && run.unfiled.length === 0
+}
+
 function trendText(run: Run): string {
   const round = lastRound(run)
-  const isCounted = round !== undefined && isReviewed(run, round)
+  const isCounted = round !== undefined && hasCount(run, round)
   const counts = finishedCounts(run).filter((counted) => isCounted || counted.round !== round?.number)
   if (counts.length === 0) return ""
   const text = `blocking ${counts
