@@ -1,6 +1,6 @@
 import type { Document } from "../run/target.ts"
 import type { Results } from "./finding.ts"
-import { withDiagramsSettled } from "./paths/company.ts"
+import { settledByPeers } from "./paths/company.ts"
 import { Made } from "./paths/made.ts"
 import { mentionsIn } from "./paths/mentions.ts"
 import { missingPaths } from "./paths/missing.ts"
@@ -19,7 +19,7 @@ export async function checkPlan(root: string, documents: Document[], spec: Docum
   const opening = Repository.open(root)
   const written = documents.flatMap(mentionsIn)
   const repository = await opening
-  const mentions = withDiagramsSettled(written.map((mention) => resolved(mention, repository)))
+  const mentions = settledByPeers(written.map((mention) => resolved(mention, repository)))
   const made = new Made(mentions, documents, repository.tree)
   const results = [
     await missingPaths(mentions, made, repository),

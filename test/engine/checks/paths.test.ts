@@ -42,6 +42,8 @@ test.each([
   "修改 `src/gone.ts`，新建 `src/fresh.ts`。",
   "在 `src/gone.ts` 中删除旧逻辑。",
   "If the export fails, modify `src/gone.ts`.",
+  "Rename `run` to `start` in `src/gone.ts`.",
+  "Callers such as `src/export.ts`, `src/café.ts`, `src/__init__.py` and `src/gone.ts` stay.",
   "Do not touch `src/gone.ts`.",
   "Modify <code>src/gone.ts</code>.",
   "Task 1: Retry\n\n\tModify src/gone.ts",

@@ -5,8 +5,8 @@ import type { Resolved } from "./resolve.ts"
 const FEWEST_PEERS = 3
 const PRESENT_SHARE = 0.7
 
-/** A diagram whose unmarked entries are nearly all there shows the repository as it is, not the layout to come. */
-export function withDiagramsSettled(mentions: readonly Resolved[]): Resolved[] {
+/** A diagram or a row of examples whose entries are nearly all there shows the repository as it is. */
+export function settledByPeers(mentions: readonly Resolved[]): Resolved[] {
   const unmarked = mentions.filter(({ unmarkedIn, shape }) => unmarkedIn && shape === "file")
   const current = new Set(
     [...Map.groupBy(unmarked, ({ unmarkedIn }) => unmarkedIn).values()].flatMap((peers) => {

@@ -16,7 +16,7 @@ export type Mention = Spot &
     form: "code" | "link" | "prose" | "diagram" | "command" | "comment"
     /** The stance comes from where the path stands, not from its own sentence. */
     isInferred?: boolean
-    /** The diagram that lists it without saying whether it is new. */
+    /** The diagram, or the row of examples, that lists it without saying whether it is there. */
     unmarkedIn?: Block | undefined
   }
 

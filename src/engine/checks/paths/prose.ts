@@ -21,6 +21,7 @@ const LINES_CJK =
 const LINES_BEFORE = /\b(around |near |~)?lines? (~)?(\d{1,7})(?: ?(?:[-–]|to) ?(\d{1,7}))? (?:of|in) $/i
 const TAKES_AWAY = /\b(?:delet|remov|mov|renam|drop|replac)|削除|删除/i
 const ADDS_TESTS = /\badd\b.{0,40}\btests?\b/i
+const EXAMPLES = /\b(?:such as|e\.g|for example)\b/i
 const REACH = 240
 
 /** The paths that a heading, paragraph, item or row names, each with what its surroundings say of it. */
@@ -30,8 +31,9 @@ export function proseMentions(document: Document, setting: Setting): Mention[] {
   if (found.length === 0) return []
   const gaps = [...found.map(({ gap }) => gap), tail].map((gap) => gap.replace(TAGS, "").replace(/[^\S\n]+/g, " "))
   const afters = aftersOf(gaps)
-  const isElsewhere = sectionsOver(block).some(({ text }) => ELSEWHERE.test(text.slice(0, 60)))
-  const isAsItIs = AS_IT_IS.test(sectionsOver(block)[0]?.text.slice(0, 60) ?? "")
+  const sections = sectionsOver(block).map(({ text }) => text.slice(0, 60))
+  const isElsewhere = sections.some((title) => ELSEWHERE.test(title))
+  const isAsItIs = AS_IT_IS.test(sections[0] ?? "")
   const isDone = /^\[[xX]\]/.test(block.text) && TAKES_AWAY.test(block.text)
   let before = ""
   let isInferred = false
@@ -64,7 +66,16 @@ export function proseMentions(document: Document, setting: Setting): Mention[] {
       rangeIn(LINES_BEFORE, before)
     // Only a file that is there has lines to cite.
     if (lines && (stance === "writes" || stance === "names" || stance === "aside")) stance = "reads"
-    return { ...path, lines, stance, isInferred, document, line: block.line + lineAt(block.text, offset) - 1 }
+    const unmarkedIn = stance === "aside" && !isElsewhere && EXAMPLES.test(before) ? block : undefined
+    return {
+      ...path,
+      lines,
+      stance,
+      isInferred,
+      unmarkedIn,
+      document,
+      line: block.line + lineAt(block.text, offset) - 1,
+    }
   })
 }
 

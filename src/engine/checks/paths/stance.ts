@@ -21,7 +21,7 @@ const NEW_THING =
   /\bnew\b(?:[\s:,(]+(?!(?:in|to|of|for|on|from)\b)[\w§-]+){0,3}[\s:,(—–-]*$|\bnew (?:[\w§-]+ ){0,3}(?:files?|modules?|packages?|folders?|director(?:y|ies)|components?|class|pages?|scripts?|tests?)\b[^¶,]{0,30}$/i
 const EITHER = pattern(String.raw`\b${cue.CREATE} ?(?:or|\/) ?${cue.EDIT}\b|\b${cue.EDIT} ?(?:or|\/) ?(?:create|add)\b`)
 const MOVED_TO = pattern(
-  String.raw`\b${cue.MOVE}\b.*\b(?:to|into|as|with|under)\b(?: [\w§-]+){0,3}[\s:(]*$|(?:¶[^¶]{0,20}|^[^¶→]{1,40})(?:→|->|=>|⇒)\s*$`,
+  String.raw`\b${cue.MOVE}\b.*\b(?:to|into|as|with|under)\b(?! § in $)(?: [\w§-]+){0,3}[\s:(]*$|(?:¶[^¶]{0,20}|^[^¶→]{1,40})(?:→|->|=>|⇒)\s*$`,
 )
 const MARK = String.raw`^[\s:|#/,([（【←<—–-]*(?:(?:is|are|will|be|to|a|must|should|gets?) )*`
 const MARKED_NEW = pattern(
