@@ -3,6 +3,7 @@ import { dirname, isAbsolute, join, resolve } from "node:path"
 import { UserError } from "../engine/errors.ts"
 import { pathFromRoot } from "../engine/repo/root.ts"
 import { sha256 } from "../engine/text/hash.ts"
+import type { Answers } from "./answers.ts"
 
 /** History could hold the mended plan, and dependencies are large. */
 const LEFT_OUT = [".git", "node_modules", ".DS_Store"]
@@ -32,6 +33,13 @@ export function filesOf(repo: string, name: string): CaseFile[] {
   }
   walk("")
   return files.sort((a, b) => (a.path < b.path ? -1 : 1))
+}
+
+/** Copying a project into `repo/` also copies the cases that are kept in it, perhaps in an earlier state. */
+export function holdsAnswers(repo: string, { path, link }: CaseFile, { defect }: Answers): boolean {
+  if (link !== null || !/\.toml\b/i.test(path)) return false
+  const text = readFileSync(join(repo, path), "utf8")
+  return text.includes("[[defect]]") && defect.some(({ id }) => text.includes(`"${id}"`) || text.includes(`'${id}'`))
 }
 
 function fileAt(repo: string, path: string): CaseFile {

@@ -1,16 +1,17 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs"
 import { basename, isAbsolute, join } from "node:path"
 import { codeOf, messageOf, UserError } from "../engine/errors.ts"
+import { readCustomReviewers } from "../engine/repo/conventions.ts"
 import { pathFromRoot } from "../engine/repo/root.ts"
 import { readTextFile } from "../engine/text/file.ts"
 import { sha256 } from "../engine/text/hash.ts"
 import type { Answers } from "./answers.ts"
-import { type CaseFile, filesOf } from "./case-files.ts"
+import { type CaseFile, filesOf, holdsAnswers } from "./case-files.ts"
 import { readAnswers } from "./read-answers.ts"
 
 export const BUNDLED = join(import.meta.dir, "../../eval/cases")
 export const PLAN = "plan.md"
-const ANSWERS = "answers.toml"
+export const ANSWERS = "answers.toml"
 const LAYOUT = `A case is a folder with ${PLAN}, repo/ and ${ANSWERS}.`
 const MOST_PROBLEMS = 20
 
@@ -21,6 +22,8 @@ export interface Case {
   repo: string
   plan: string
   files: CaseFile[]
+  /** Those that its repository adds. */
+  reviewers: string[]
   answers: Answers
   /** Of all that a reviewer can see, and so not of the name or the answers. */
   sha256: string
@@ -63,8 +66,17 @@ export async function loadCase(given: string, shown = given): Promise<Case> {
     if (files.some(({ path }) => path.toLowerCase().split("/")[0] === PLAN))
       throw new UserError(`${join(shown, "repo", PLAN)} stands where the plan is copied to. Rename or remove it.`)
     const answers = await readAnswers(join(folder, ANSWERS), join(shown, ANSWERS), plan)
+    const copy = files.find((file) => holdsAnswers(repo, file, answers))
+    if (copy)
+      throw new UserError(
+        `${join(shown, "repo", copy.path)} holds the case's answers, and reviewers would read it. Remove it.`,
+      )
+    const custom = await readCustomReviewers(repo).catch((error: unknown) => {
+      throw new UserError(`${join(shown, "repo")}: ${messageOf(error)}`)
+    })
+    const reviewers = custom.map(({ name }) => name)
     const content = JSON.stringify([plan, files.map((file) => [file.path, file.sha256])])
-    return { name: basename(given), folder, repo, plan, files, answers, sha256: sha256(content) }
+    return { name: basename(given), folder, repo, plan, files, reviewers, answers, sha256: sha256(content) }
   } catch (error) {
     throw codeOf(error) ? new UserError(`${shown} cannot be read (${messageOf(error)}).`) : error
   }

@@ -1,27 +1,27 @@
 import manifest from "../../package.json" with { type: "json" }
 import { chooseModel } from "../backends/anthropic/models.ts"
+import { configure } from "../config/configure.ts"
 import { priceOf, type Setup } from "../config/connect.ts"
 import { readUserFile } from "../config/files.ts"
-import { openBackend } from "../config/open-backend.ts"
 import { isProgram } from "../config/programs.ts"
-import { routesOf } from "../config/routes.ts"
-import { runSettings } from "../config/run-settings.ts"
+import { ROLES, routesOf } from "../config/routes.ts"
 import { serverEndpoint } from "../config/servers.ts"
 import type { Backend, BackendInfo } from "../engine/agents/backend.ts"
 import type { Price } from "../engine/agents/cost.ts"
 import { prompt } from "../engine/agents/prompts.ts"
 import { DEFAULT_MAX_COST_USD, type Effort, type Settings } from "../engine/run/settings.ts"
 import type { Depth } from "../engine/run/target.ts"
+import { planReviewers } from "../engine/workflows/plan.ts"
 import { MODEL_ARMS, type ModelArm } from "./arms/arm.ts"
 import { PLAIN } from "./arms/plain.ts"
+import type { Case } from "./cases.ts"
 
-const ROLES: Record<ModelArm, string[]> = {
-  plain: [PLAIN],
-  review: ["structural", "adversarial", "skeptic", "verifier"],
-}
+export const VERIFIER = "verifier"
 
 export interface Agent extends BackendInfo {
   role: string
+  /** A reviewer that only some cases' repositories define. */
+  isCustom: boolean
   effort: Effort | null
   price: Price | null
 }
@@ -39,33 +39,39 @@ export interface Contestants {
 /** Undefined without a model. */
 export async function contestantsOf(
   root: string,
+  cases: Case[],
   env: Setup["env"],
   given: Partial<Settings>,
 ): Promise<Contestants | undefined> {
   const setup = { root, env, user: await readUserFile(env) }
   // This waits for the programs' logins, so that results are never stored under a back end that was only presumed.
   const routes = await routesOf(given, setup)
-  const settings = runSettings("plan", { ...given, workflow: "plan" }, setup.user.values, {})
-  const backend = await openBackend(settings, setup)
+  const { settings, backend } = await configure({ root, env, kind: "plan", given: { ...given, workflow: "plan" } })
   if (!backend || !routes) return undefined
 
+  const depth = settings.depth ?? null
+  const builtIn = [...planReviewers(depth ?? "deep"), VERIFIER]
+  const custom = [...new Set(cases.flatMap(({ reviewers }) => reviewers))].filter((role) => !builtIn.includes(role))
   const routeOf = (role: string): typeof routes.usual => routes.byRole.get(role) ?? routes.usual
   const agentOf = (role: string): Agent => {
     const { others: _, ...info } = backend.describe(role)
     const price = priceOf(info.model, setup) ?? chooseModel(info.model).price
-    return { ...info, role, effort: routeOf(role).effort, price }
+    return { ...info, role, isCustom: custom.includes(role), effort: routeOf(role).effort, price }
   }
-  const agents = { plain: ROLES.plain.map(agentOf), review: ROLES.review.map(agentOf) }
-  const depth = settings.depth ?? null
+  const agents = { plain: [agentOf(PLAIN)], review: [...builtIn, ...custom].map(agentOf) }
+  // A custom reviewer's prompt is part of its case. Its route must count alike, whichever cases are run.
+  const customRoutes = [...routes.byRole].filter(([role]) => !ROLES.includes(role))
   const [plain = "", review = ""] = MODEL_ARMS.map((arm) =>
     JSON.stringify([
       manifest.version,
-      arm === "review" && [depth, prompt("system")],
-      agents[arm].map(({ role, name, model, effort }) => {
-        // Two servers may well give different models one name.
-        const server = isProgram(name) ? null : serverEndpoint(name, model, setup)?.baseUrl
-        return [prompt(role), name, server, model, effort]
-      }),
+      arm === "review" && [depth, prompt("system"), customRoutes],
+      agents[arm]
+        .filter(({ isCustom }) => !isCustom)
+        .map(({ role, name, model, effort }) => {
+          // Two servers may well give different models one name.
+          const server = isProgram(name) ? null : serverEndpoint(name, model, setup)?.baseUrl
+          return [prompt(role), name, server, model, effort]
+        }),
     ]),
   )
   return { backend, agents, depth, maxCost: settings.maxCost ?? DEFAULT_MAX_COST_USD, methods: { plain, review } }

@@ -4,7 +4,7 @@ import { count } from "../engine/text/printable.ts"
 import { dollars } from "../ui/text/format.ts"
 import type { ModelArm } from "./arms/arm.ts"
 import type { Case } from "./cases.ts"
-import type { Agent, Contestants } from "./contestants.ts"
+import { type Agent, type Contestants, VERIFIER } from "./contestants.ts"
 
 /** Assumed, not measured: docs/eval.md says so, and the range is wide for that reason. */
 const AGENT = { instructionTokens: 4000, mostReadTokens: 30_000, outputTokens: 4000, laterTurns: 3 }
@@ -26,9 +26,11 @@ function tokensOf({ plan, files }: Case): Tokens {
 /** What the user is told before being asked. */
 export function describeCost(jobs: Job[], { agents, maxCost }: Contestants): string[] {
   const calls = jobs.flatMap(({ one, arm }) =>
-    agents[arm].flatMap((agent) =>
-      Array.from({ length: agent.role === "verifier" ? VERIFIERS : 1 }, () => ({ agent, tokens: tokensOf(one) })),
-    ),
+    agents[arm]
+      .filter(({ role, isCustom }) => !isCustom || one.reviewers.includes(role))
+      .flatMap((agent) =>
+        Array.from({ length: agent.role === VERIFIER ? VERIFIERS : 1 }, () => ({ agent, tokens: tokensOf(one) })),
+      ),
   )
   const tokens = calls.reduce(
     (sum, call) => sum + call.tokens.cacheWrite + call.tokens.cacheRead + call.tokens.output,

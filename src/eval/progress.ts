@@ -2,15 +2,28 @@ import { note } from "../cli/output.ts"
 import { duration, money } from "../cli/report/wording.ts"
 import { oneLine } from "../engine/text/printable.ts"
 import type { Job } from "./estimate.ts"
-import type { Progress } from "./evaluate.ts"
+import type { Progress, Result } from "./evaluate.ts"
 import type { Purse } from "./purse.ts"
 import { reportedResult } from "./report.ts"
-import { ARM_NAMES, describeResult } from "./report-blocks.ts"
+import { ARM_NAMES, describeResult } from "./wording.ts"
 
 const TICK_MS = 1000
 const CLEAR_LINE = "\r\x1b[K"
 
+/** One message on standard error. A terminal would break it in the middle of a word. */
+export function tell(message: string): void {
+  const { isTTY, columns } = process.stderr
+  note(isTTY && columns ? Bun.wrapAnsi(oneLine(message), columns) : oneLine(message))
+}
+
 const nameOf = ({ one, arm }: Job): string => `${one.name} · ${ARM_NAMES[arm].toLowerCase()}`
+
+function summaryOf({ one, arm }: Job, result: Result): string {
+  if (result.status !== "finished") return `${result.status} · ${result.failure.message}`
+  const score = (one.answers.defect.length > 0 ? "caught " : "") + describeResult(reportedResult(one, arm, result))
+  const cost = result.usage.costUsd === null ? [] : [money(result.usage.costUsd)]
+  return [score, duration(result.elapsedMs), ...cost].join(" · ")
+}
 
 /** A line on standard error for each review. With `isLive`, a last line keeps the time and the spending in view. */
 export function showProgress(total: number, purse: Purse, isLive: boolean): Progress & Disposable {
@@ -26,7 +39,8 @@ export function showProgress(total: number, purse: Purse, isLive: boolean): Prog
     process.stderr.write(CLEAR_LINE + fitting)
   }
   const say = (line: string): void => {
-    note((isLive ? CLEAR_LINE : "") + oneLine(line))
+    if (isLive) process.stderr.write(CLEAR_LINE)
+    tell(line)
     draw()
   }
   const timer = setInterval(draw, TICK_MS)
@@ -39,13 +53,7 @@ export function showProgress(total: number, purse: Purse, isLive: boolean): Prog
     notice: (job, line) => say(`${nameOf(job)}: ${line}`),
     ended(job, result) {
       running.delete(job)
-      const detail =
-        result.status === "finished"
-          ? `${duration(result.elapsedMs)} · cost ${money(result.usage.costUsd)}`
-          : result.failure.message
-      say(
-        `[${++ended}/${total}] ${nameOf(job)}: ${describeResult(reportedResult(job.one, job.arm, result))} · ${detail}`,
-      )
+      say(`[${++ended}/${total}] ${nameOf(job)}: ${summaryOf(job, result)}`)
     },
     [Symbol.dispose]() {
       clearInterval(timer)

@@ -1,13 +1,11 @@
 import { type Block, faint, heading, paragraph, type Span } from "../cli/report/blocks.ts"
 import { duration, money } from "../cli/report/wording.ts"
 import { count } from "../engine/text/printable.ts"
-import type { Arm } from "./arms/arm.ts"
-import type { EvalReport, ReportedCase, ReportedResult, Totals } from "./report.ts"
+import type { EvalReport, ReportedCase, ReportedResult } from "./report.ts"
+import type { Totals } from "./totals.ts"
+import { verdictBlocks } from "./verdict.ts"
+import { ARM_NAMES, describeAgents, describeResult, describeSet, outOf } from "./wording.ts"
 
-export const ARM_NAMES: Record<Arm, string> = { checks: "Checks", plain: "Plain prompt", review: "First round" }
-
-const outOf = ({ caught, defects }: Pick<Totals, "caught" | "defects">): string =>
-  defects === 0 ? "-" : `${caught} of ${defects}`
 const falseIn = ({ cases, findings }: Totals["false_blocking"]["sound"]): string => (cases === 0 ? "-" : `${findings}`)
 
 const MEASURES: [name: string, cell: (totals: Totals, cases: number) => string][] = [
@@ -16,36 +14,16 @@ const MEASURES: [name: string, cell: (totals: Totals, cases: number) => string][
   ["· seen in the plan", ({ seen_in }) => outOf(seen_in.plan)],
   ["· seen only in the code", ({ seen_in }) => outOf(seen_in.code)],
   ["Caught as blocking", ({ caught_blocking, defects }) => outOf({ caught: caught_blocking, defects })],
+  ["Found, but wrongly dismissed", ({ wrongly_dismissed }) => `${wrongly_dismissed}`],
   ["False blocking, sound plans", ({ false_blocking }) => falseIn(false_blocking.sound)],
   ["False blocking, flawed plans", ({ false_blocking }) => falseIn(false_blocking.flawed)],
+  ["Other findings to read", ({ other_findings }) => `${other_findings}`],
   ["Mean time per plan", ({ elapsed_ms }, cases) => timeOf(elapsed_ms / cases)],
   ["Cost of all plans", ({ usage }) => money(usage.cost_usd)],
 ]
 
 function timeOf(ms: number): string {
   return ms < 1000 ? `${Math.round(ms)} ms` : duration(ms)
-}
-
-export function describeSet(folder: string | null, defectsOfCases: number[]): string {
-  const sound = defectsOfCases.filter((defects) => defects === 0).length
-  const defects = defectsOfCases.reduce((sum, more) => sum + more, 0)
-  const size = `${count(defectsOfCases.length, "case")}, ${sound} sound, with ${count(defects, "defect")}`
-  return `${folder ?? "The bundled, model-written set"}: ${size}`
-}
-
-export function describeAgents(agents: { backend: string; model: string; effort: string | null }[]): string {
-  const labels = agents.map(
-    ({ backend, model, effort }) => `${model} on ${backend}${effort ? `, ${effort} effort` : ""}`,
-  )
-  return [...new Set(labels)].join(" + ")
-}
-
-export function describeResult(result: ReportedResult): string {
-  if (result.status !== "finished") return result.status
-  const { caught, missed, false_blocking } = result
-  const defects = caught.length + missed.length
-  const wrong = false_blocking.length > 0 ? [`${false_blocking.length} false`] : []
-  return [...(defects > 0 ? [outOf({ caught: caught.length, defects })] : []), ...wrong].join(", ") || "none false"
 }
 
 export function reportBlocks(report: EvalReport): Block[] {
@@ -55,22 +33,26 @@ export function reportBlocks(report: EvalReport): Block[] {
     folder,
     cases.map(({ defects }) => defects.length),
   )
-  const models = arms.flatMap(({ arm, agents }) =>
-    agents.length > 0 ? [[`${ARM_NAMES[arm]}: ${describeAgents(agents)}`]] : [],
+  const byModel = Map.groupBy(
+    arms.filter(({ agents }) => agents.length > 0),
+    ({ agents }) => describeAgents(agents),
   )
-  const noModel = ['No model was available, so only the checks ran. See "review-tui doctor".']
+  const models = [...byModel].map(([model, same]) => [
+    `${same.length > 1 ? "Model" : same.map(({ arm }) => ARM_NAMES[arm])}: ${model}`,
+  ])
   return [
     { kind: "title", spans: ["Evaluation"] },
-    { kind: "lines", lines: [[set], ...(models.length > 0 ? models : [noModel])] },
     heading("Defects caught and false blocking findings, by case"),
     { kind: "table", head: ["Case", ...names], rows: cases.map(caseRow) },
-    ...unfinishedBlocks(report),
-    ...comparisonBlocks(report, names),
-    ...caveats.map((caveat) => paragraph(caveat)),
     paragraph(
       faint("A blocking finding counts as false if the case's answers do not list it; it may still be right. "),
       faint("--json shows every finding, and what it scored for."),
     ),
+    // From here on it is what stays on a small screen, so the totals are not seen without their model.
+    ...comparisonBlocks(report, names),
+    { kind: "lines", lines: [[set], ...models, ...caveats.map((caveat) => [caveat])] },
+    ...verdictBlocks(report),
+    ...unfinishedBlocks(report),
   ]
 }
 

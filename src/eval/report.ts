@@ -1,18 +1,19 @@
-import type { Usage } from "../engine/agents/answer.ts"
-import { addUsage } from "../engine/run/reduce.ts"
-import { SEEN_IN, type SeenIn } from "./answers.ts"
-import { ARMS, type Arm, NO_USAGE } from "./arms/arm.ts"
+import { count } from "../engine/text/printable.ts"
+import { ARMS, type Arm } from "./arms/arm.ts"
 import type { Case } from "./cases.ts"
 import type { Contestants } from "./contestants.ts"
 import type { Result, Results } from "./evaluate.ts"
+import { headToHead } from "./head-to-head.ts"
 import { score } from "./score.ts"
+import { reportedUsage, totalsOf } from "./totals.ts"
 
 export const EXIT_CODES = { complete: 0, paused: 3, error: 4 } as const
+
+const NO_MODEL = 'No model was available, so only the checks ran. See "review-tui doctor".'
 
 export type EvalReport = ReturnType<typeof reportOf>
 export type ReportedCase = ReturnType<typeof reportedCase>
 export type ReportedResult = ReturnType<typeof reportedResult>
-export type Totals = ReturnType<typeof totalsOf>
 
 interface Circumstances {
   /** Null for the bundled set. */
@@ -41,10 +42,41 @@ export function reportOf(results: Results, { folder, contestants, spentUsd }: Ci
       ),
       totals: compared.length > 0 ? totalsOf(arm, new Map(compared)) : null,
     })),
+    head_to_head: contestants && status === "complete" ? headToHeadOf(results) : null,
     spent_usd: spentUsd,
-    caveats: [...new Set(all.flatMap((result) => (result.status === "finished" ? result.caveats : [])))],
+    caveats: contestants ? caveatsOf(all, contestants) : [NO_MODEL],
     cases: [...results].map(([one, byArm]) => reportedCase(one, byArm)),
   }
+}
+
+function headToHeadOf(results: Results) {
+  const plans = [...results]
+    .filter(([{ answers }]) => answers.defect.length > 0)
+    .map(([{ answers }, byArm]) => {
+      const caught = (result?: Result): string[] =>
+        result?.status === "finished" ? score(result.findings, answers).caught : []
+      return { checks: caught(byArm.checks), plain: caught(byArm.plain), review: caught(byArm.review) }
+    })
+  return plans.length > 0 ? headToHead(plans) : null
+}
+
+function caveatsOf(results: Result[], { agents }: Contestants): string[] {
+  const finished = results.filter((result) => result.status === "finished")
+  const resumed = finished.filter(({ resumed }) => resumed).length
+  const isSubscribed = Object.values(agents)
+    .flat()
+    .some(({ billing }) => billing === "subscription")
+  const isSameModel = agents.review.every(({ name, model, effort }) =>
+    agents.plain.some((plain) => plain.name === name && plain.model === model && plain.effort === effort),
+  )
+  return [
+    ...new Set(finished.flatMap(({ caveats }) => caveats)),
+    ...(isSameModel ? [] : ["The arms differ in model or effort, so a difference may not be the method's."]),
+    ...(resumed > 0
+      ? [`Time and cost include work that was cut off, in ${count(resumed, "resumed first round")}.`]
+      : []),
+    ...(isSubscribed ? ["A subscription's cost is given at list prices, and is not billed."] : []),
+  ]
 }
 
 function reportedCase(one: Case, byArm: Partial<Record<Arm, Result>>) {
@@ -60,43 +92,4 @@ export function reportedResult({ answers }: Case, arm: Arm, result: Result) {
   if (result.status !== "finished") return { arm, status: result.status, failure: result.failure }
   const { status, findings, elapsedMs, usage, resumed } = result
   return { arm, status, ...score(findings, answers), elapsed_ms: elapsedMs, usage: reportedUsage(usage), resumed }
-}
-
-function totalsOf(arm: Arm, compared: Results) {
-  const scored = [...compared].flatMap(([{ answers }, { [arm]: result }]) =>
-    result?.status === "finished" ? [{ ...result, ...score(result.findings, answers), planted: answers.defect }] : [],
-  )
-  const defects = scored.flatMap(({ planted, caught, caught_blocking }) =>
-    planted.map(({ id, seen_in }) => ({ seen_in, caught: caught.includes(id), blocks: caught_blocking.includes(id) })),
-  )
-  const tally = (some: typeof defects) => ({
-    defects: some.length,
-    caught: some.filter(({ caught }) => caught).length,
-    caught_blocking: some.filter(({ blocks }) => blocks).length,
-  })
-  const bySight = SEEN_IN.map((place) => [place, tally(defects.filter(({ seen_in }) => seen_in === place))])
-  const falseIn = (some: typeof scored) => ({
-    cases: some.length,
-    findings: some.flatMap(({ false_blocking }) => false_blocking).length,
-  })
-  return {
-    ...tally(defects),
-    seen_in: Object.fromEntries(bySight) as Record<SeenIn, ReturnType<typeof tally>>,
-    false_blocking: {
-      sound: falseIn(scored.filter(({ planted }) => planted.length === 0)),
-      flawed: falseIn(scored.filter(({ planted }) => planted.length > 0)),
-    },
-    elapsed_ms: scored.reduce((sum, { elapsedMs }) => sum + elapsedMs, 0),
-    usage: reportedUsage(scored.map(({ usage }) => usage).reduce(addUsage, NO_USAGE)),
-  }
-}
-
-function reportedUsage({ input, cacheRead, cacheWrite, output, costUsd }: Usage) {
-  return {
-    input_tokens: input,
-    cache_read_tokens: cacheRead,
-    cache_write_tokens: cacheWrite,
-    output_tokens: output,
-    cost_usd: costUsd,
-  }
 }

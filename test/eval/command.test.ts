@@ -85,7 +85,38 @@ test("a failed call is a failure, and its case is compared in no arm", async () 
     failure: { kind: expect.any(String), message: expect.stringContaining("verifier: ") },
   })
   expect(totalsOf(report, "plain")).toMatchObject({ defects: 0, caught: 0 })
-  expect((await app.run("--yes")).stdout).toContain("Totals of the 1 of 2 cases that every arm finished")
+  expect(report.head_to_head).toBeNull()
+  const { stdout } = await app.run("--yes")
+  expect(stdout).toContain("Totals of the 1 of 2 cases that every arm finished")
+  expect(stdout).toContain("No verdict")
+})
+
+test("the totals own up to a defect that the verifier threw out, and to findings that score nothing", async () => {
+  await using app = await evaluation({
+    plain: (call) => (isFlawed(call) ? answer(TWICE) : answer(finding({ ...WRONG.input, severity: "minor" }))),
+    adversarial: (call) => (isFlawed(call) ? answer(TWICE) : answer()),
+    verifier: () => verdict("refuted"),
+  })
+  const report = await app.json()
+  expect(totalsOf(report, "review")).toMatchObject({ caught: 0, wrongly_dismissed: 1, other_findings: 0 })
+  expect(totalsOf(report, "plain")).toMatchObject({ caught: 1, wrongly_dismissed: 0, other_findings: 1 })
+  expect(report.head_to_head).toMatchObject({ plans: { ahead: 0, behind: 1, level: 0 }, p_value: 1 })
+  expect((await app.run()).stdout).toContain("No clear difference")
+})
+
+test("the agents that are named are those that run, and the baseline is told of the spec", async () => {
+  const own = { "cases/sound/repo/.review-tui/reviewers/money.md": "Check sums.", "cases/sound/repo/spec.md": "# Hi" }
+  await using app = await evaluation({}, { ...CASES, ...own })
+  expect((await app.run("--depth", "light")).stderr).toContain("about 11 agents")
+  const report = await app.json("--depth", "light")
+  expect(report.arms[2].agents.map(({ role }) => role)).toEqual(["structural", "adversarial", "verifier", "money"])
+  expect([app.model.asked("money").length, app.model.asked("skeptic").length, report.caveats]).toEqual([1, 0, []])
+  expect(app.model.asked("plain").filter(({ text }) => text.includes("its spec, spec.md"))).toHaveLength(1)
+
+  await Bun.write(join(app.temporary, "review-tui/config.toml"), '[roles.adversarial]\nmodel = "opus"\n')
+  const env = { ...app.env, XDG_CONFIG_HOME: app.temporary }
+  const mixed = await runJson(app.repo, ["eval", "cases/sound", "--yes"], { env })
+  expect(mixed.caveats).toEqual([expect.stringContaining("The arms differ in model")])
 })
 
 test("a refused key is tried once", async () => {
@@ -117,7 +148,7 @@ test("nothing is sent for a bad case, or before the user agrees", async () => {
   await using agreed = open()
   await agreed.see("Go ahead? [y/N]")
   agreed.press("y", "enter")
-  await agreed.see("[4/4]", "Cost of all plans")
+  await agreed.see("[4/4]", "Cost of all plans", "Model: ", "No clear difference")
   expect(await agreed.exitCode()).toBe(0)
 })
 

@@ -24,6 +24,14 @@ test.each([
   ["near miss 1 catches double-refund", withKey('near_misses = ["No dedup, so twice"]')],
   ["another defect has this id", answers(ANSWERS + ANSWERS.replace("version = 1", ""))],
   ["cases/new has no repo/ and no answers.toml", { "cases/new/plan.md": "# Plan" }],
+  [
+    "repo/evals/answers.toml holds the case's answers",
+    { "cases/pays-twice/repo/evals/answers.toml": `${ANSWERS}# old` },
+  ],
+  [
+    "cases/sound/repo: .review-tui/reviewers/money.md is empty",
+    { "cases/sound/repo/.review-tui/reviewers/money.md": "" },
+  ],
   ["cases/sound/plan.md is empty", { "cases/sound/plan.md": "\n" }],
   ["cases/sound/repo/plan.md stands where the plan is copied to", { "cases/sound/repo/plan.md": "# Other" }],
 ])("a bad case is refused: %s", async (message, files) => {
@@ -51,6 +59,15 @@ test("a case is known by what reviewers see, and one case may be named alone", a
   expect(await hash()).not.toBe(before)
   const folder = join(repo.root, "cases")
   expect(hiddenPaths(folder, await load(repo), "/state")).toEqual([folder, "/state"])
+})
+
+test("the history of committed cases is hidden, from a worktree too", async () => {
+  await using repo = await makeRepo(CASES)
+  const tree = join(repo.home, "tree")
+  await Bun.$`git worktree add --quiet ${tree}`.cwd(repo.root).env(repo.env)
+  for (const folder of [join(repo.root, "cases"), join(tree, "cases")]) {
+    expect(hiddenPaths(folder, await loadCases(folder), "/state")).toEqual([folder, "/state", join(repo.root, ".git")])
+  }
 })
 
 test("the package holds every file of the bundled cases", async () => {

@@ -2,7 +2,7 @@ import { resolve } from "node:path"
 import { UserError } from "../../engine/errors.ts"
 import { tryLock } from "../../engine/run/lock.ts"
 import { stateHome } from "../../engine/run/store.ts"
-import { count, oneLine } from "../../engine/text/printable.ts"
+import { count } from "../../engine/text/printable.ts"
 import { MODEL_ARMS } from "../../eval/arms/arm.ts"
 import { BUNDLED, loadCases } from "../../eval/cases.ts"
 import { isConfirmed, stopSignal } from "../../eval/consent.ts"
@@ -10,24 +10,23 @@ import { type Contestants, contestantsOf } from "../../eval/contestants.ts"
 import { describeCost, type Job } from "../../eval/estimate.ts"
 import { type Results, runChecks, runJobs } from "../../eval/evaluate.ts"
 import { hiddenPaths } from "../../eval/hidden.ts"
-import { showProgress } from "../../eval/progress.ts"
+import { showProgress, tell } from "../../eval/progress.ts"
 import { Purse } from "../../eval/purse.ts"
 import { EXIT_CODES, reportOf } from "../../eval/report.ts"
-import { describeAgents, describeSet, reportBlocks } from "../../eval/report-blocks.ts"
+import { reportBlocks } from "../../eval/report-blocks.ts"
 import { Shelf } from "../../eval/shelf.ts"
+import { describeAgents, describeSet } from "../../eval/wording.ts"
 import type { Invocation } from "../commands.ts"
-import { note } from "../output.ts"
-import { printResult, refuseSarif } from "../report/print.ts"
+import { printResult } from "../report/print.ts"
 import { settingsOf } from "../settings.ts"
 
 const PARALLEL = 3
 
 export async function run(invocation: Invocation): Promise<number> {
-  refuseSarif(invocation)
   const { operand = null, cwd, env } = invocation
   const folder = operand === null ? BUNDLED : resolve(cwd, operand)
   const cases = await loadCases(folder, operand ?? folder)
-  const contestants = await contestantsOf(folder, env, { ...settingsOf(invocation), interactive: false })
+  const contestants = await contestantsOf(folder, cases, env, { ...settingsOf(invocation), interactive: false })
   const results: Results = new Map()
   for (const one of cases) results.set(one, { checks: await runChecks(one) })
 
@@ -63,21 +62,16 @@ async function addModelArms(
     const agents = jobs.flatMap(({ arm }) =>
       contestants.agents[arm].map((agent) => ({ ...agent, backend: agent.name })),
     )
-    if (kept > 0) note(`Using ${count(kept, "stored review")}; --fresh would measure again.`)
+    if (kept > 0) tell(`Using ${count(kept, "stored review")}; --fresh would measure again.`)
     if (jobs.length === 0) return undefined
 
-    note(
-      oneLine(
-        `${describeSet(
-          invocation.operand ?? null,
-          cases.map(({ answers }) => answers.defect.length),
-        )}.`,
-      ),
-    )
-    note(oneLine(`To run: ${count(jobs.length, "review")}, with ${describeAgents(agents)}.`))
-    for (const line of describeCost(jobs, contestants)) note(oneLine(line))
+    const defects = cases.map(({ answers }) => answers.defect.length)
+    tell(`${describeSet(invocation.operand ?? null, defects)}.`)
+    tell(`To run: ${count(jobs.length, "review")}, with ${describeAgents(agents)}.`)
+    tell("Each case is reviewed by one plain prompt, then by review-tui's first round.")
+    for (const line of describeCost(jobs, contestants)) tell(line)
     if (!flags.yes && !(await isConfirmed())) {
-      note("Nothing was spent.")
+      tell("Nothing was spent.")
       return EXIT_CODES.paused
     }
     if (flags.fresh) for (const { one, arm } of jobs) shelf.forget(one, arm)
@@ -97,7 +91,7 @@ async function addModelArms(
       })
     }
     if (!signal.aborted) return undefined
-    note(`Stopped. Finished work is kept; to go on, run the command again${flags.fresh ? " without --fresh" : ""}.`)
+    tell(`Stopped. Finished work is kept; to go on, run the command again${flags.fresh ? " without --fresh" : ""}.`)
     return Number(signal.reason)
   } finally {
     for (const lock of locks) lock?.release()

@@ -1,7 +1,12 @@
+import type { Depth } from "../run/target.ts"
 import type { Workflow } from "./workflow.ts"
 
+export function planReviewers(depth: Depth): string[] {
+  return ["structural", "adversarial", ...(depth === "light" ? [] : ["skeptic"])]
+}
+
 export const plan: Workflow = {
-  reviewers: (depth) => ["structural", "adversarial", ...(depth === "light" ? [] : ["skeptic"])],
+  reviewers: planReviewers,
   blocksAt: "major",
   maxRounds: 5,
   gate: true,

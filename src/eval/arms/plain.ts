@@ -20,7 +20,7 @@ export async function plainReview({ root, ref }: Copy, text: string, { backend, 
     hidden: [],
     system: prompt(PLAIN),
     shared: [`This is ${ref.path}, with line numbers:\n\n${numbered(text)}`],
-    instructions: `Role: ${PLAIN}\n\nReview this plan against the repository.`,
+    instructions: `Role: ${PLAIN}\n\nReview this plan against the repository${ref.spec ? ` and its spec, ${ref.spec}` : ""}.`,
   }
   const started = performance.now()
   const caveats = new Set<string>()
