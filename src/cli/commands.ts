@@ -15,6 +15,8 @@ export interface CommandSpec {
   summary: string
   details?: string
   flags: readonly FlagName[]
+  /** Its result is no list of findings, so SARIF cannot hold it. */
+  noSarif?: true
   /** `run` resolves to the exit code. */
   load(): Promise<{ run(invocation: Invocation): Promise<number> }>
 }
@@ -94,11 +96,13 @@ export const COMMANDS = {
     summary: "Take back a run's edits",
     details: ABOUT_RUN,
     flags: ["keep-my-edits", ...OUTPUT, "repo"],
+    noSarif: true,
     load: () => import("./commands/undo.ts"),
   },
   runs: {
     summary: "List this repository's runs, newest first",
     flags: [...OUTPUT, "repo"],
+    noSarif: true,
     load: () => import("./commands/runs.ts"),
   },
   status: {
@@ -106,12 +110,14 @@ export const COMMANDS = {
     summary: "Exit 0 only if the plan's present text has passed",
     details: "PLAN is a file or a feature folder. Without it, a picker opens.",
     flags: [...OUTPUT, ...PLAN],
+    noSarif: true,
     load: () => import("./commands/status.ts"),
   },
   doctor: {
     summary: "Show which back end, account, models and sandbox would be used",
     details: "It sends nothing to a model, and exits 1 if a review could not reach one.",
     flags: [...OUTPUT, "backend", "model", "effort", "repo"],
+    noSarif: true,
     load: () => import("./commands/doctor.ts"),
   },
   eval: {
@@ -120,6 +126,7 @@ export const COMMANDS = {
     details:
       "DIR holds your own cases, or is one case. It states the likely cost and asks first. Run it again to resume.",
     flags: [...OUTPUT, "yes", "max-cost", "fresh", "parallel", "depth", "backend", "model", "effort"],
+    noSarif: true,
     load: () => import("./commands/eval.ts"),
   },
   mcp: {

@@ -38,6 +38,8 @@ export const FLAGS = {
   version: toggle("Show the version", "v"),
 }
 
+export const FORMAT_WITHOUT_SARIF = choice(["text", "markdown", "json"], "Print the result in this form")
+
 export type FlagName = keyof typeof FLAGS
 /** Only those that were given. */
 export type Flags = { [Name in FlagName]?: (typeof FLAGS)[Name] extends Flag<infer Value> ? Value : never }

@@ -1,7 +1,7 @@
 import manifest from "../../package.json" with { type: "json" }
 import { columns } from "./columns.ts"
 import { COMMAND_NAMES, COMMANDS, type CommandName, type CommandSpec, DEFAULT_COMMAND, usageOf } from "./commands.ts"
-import { FLAGS, type FlagName } from "./flags.ts"
+import { FLAGS, type FlagName, FORMAT_WITHOUT_SARIF } from "./flags.ts"
 
 export function version(): string {
   return `${manifest.name} ${manifest.version}`
@@ -30,7 +30,7 @@ function overview(): string[] {
 }
 
 function commandHelp(command: CommandName): string[] {
-  const { summary, details, flags }: CommandSpec = COMMANDS[command]
+  const { summary, details, flags, noSarif }: CommandSpec = COMMANDS[command]
   return [
     `Usage: review-tui ${usageOf(command)} [FLAGS]`,
     "",
@@ -38,13 +38,13 @@ function commandHelp(command: CommandName): string[] {
     ...(details ? [details] : []),
     "",
     "Flags:",
-    ...flagLines([...flags, "help"]),
+    ...flagLines([...flags, "help"], noSarif),
   ]
 }
 
-function flagLines(names: readonly FlagName[]): string[] {
+function flagLines(names: readonly FlagName[], noSarif = false): string[] {
   const rows = names.map((name) => {
-    const { short, placeholder, help } = FLAGS[name]
+    const { short, placeholder, help } = noSarif && name === "format" ? FORMAT_WITHOUT_SARIF : FLAGS[name]
     return [`${short ? `-${short}, ` : ""}--${name}${placeholder ? ` ${placeholder}` : ""}`, help]
   })
   return columns(rows, "  ")

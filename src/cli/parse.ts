@@ -85,6 +85,10 @@ function readFlags(given: readonly GivenFlag[], command: CommandName): Flags {
   if (flags.json && flags.format && flags.format !== "json") {
     throw new UserError(`--json and --format ${flags.format} contradict each other. Give one of them.`)
   }
+  const { noSarif }: CommandSpec = COMMANDS[command]
+  if (noSarif && flags.format === "sarif") {
+    throw new UserError(`SARIF cannot hold the result of ${command}. Use --format text, markdown or json.`)
+  }
   return flags
 }
 

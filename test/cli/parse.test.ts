@@ -64,3 +64,8 @@ test("the manual names every command and flag", async () => {
   for (const name of COMMAND_NAMES) expect(manual).toContain(`\`${name}`)
   for (const name of Object.keys(FLAGS)) expect(manual).toContain(`\`--${name}`)
 })
+
+test.each(["undo", "runs", "status", "doctor", "eval"])("%s neither offers SARIF nor takes it", (command) => {
+  expect(help(command)).toContain("--format text|markdown|json ")
+  expect(() => parsed(`${command} --format sarif`)).toThrow("Use --format text, markdown or json.")
+})

@@ -2,12 +2,11 @@ import { readRun } from "../../engine/run/runs.ts"
 import { undoRun } from "../../engine/run/undo.ts"
 import type { Invocation } from "../commands.ts"
 import { paragraph } from "../report/blocks.ts"
-import { printResult, refuseSarif } from "../report/print.ts"
+import { printResult } from "../report/print.ts"
 import { runArgument } from "../run-argument.ts"
 import { storeOf } from "../store.ts"
 
 export async function run(invocation: Invocation): Promise<number> {
-  refuseSarif(invocation)
   const keepMyEdits = invocation.flags["keep-my-edits"] ?? false
   const store = storeOf(invocation)
   const stored = readRun(store, runArgument(invocation, store))

@@ -1,4 +1,3 @@
-import { UserError } from "../../engine/errors.ts"
 import { EXIT_CODES } from "../../engine/run/outcome.ts"
 import type { Invocation } from "../commands.ts"
 import { formatOf } from "../flags.ts"
@@ -10,15 +9,9 @@ import { pageBlocks, scrollBlocks } from "./sections.ts"
 import type { ReviewReport } from "./shape.ts"
 import { renderText } from "./text.ts"
 
-export function refuseSarif({ flags }: Invocation): void {
-  if (formatOf(flags) !== "sarif") return
-  throw new UserError("SARIF holds findings, and this command prints none. Use --format text, markdown or json.")
-}
-
 /** Prints a command's result in the format that was asked for. */
 export function printResult(json: object, blocks: () => Block[], invocation: Invocation): Promise<void> {
   const format = formatOf(invocation.flags)
-  refuseSarif(invocation)
   if (format === "json") return printJson(json)
   return print(format === "markdown" ? renderMarkdown(blocks()) : renderText(blocks(), lookOf(invocation)))
 }
