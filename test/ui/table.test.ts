@@ -47,7 +47,7 @@ test("with no model the header's trend ends with the last round", async () => {
   await using app = await openReview(null, { files, env })
   await app.see("blocking 1", "accepted by screening")
   app.press("de")
-  await app.see("f review again")
+  await app.see("done by hand", "+1%")
   app.press("f")
   await app.see("blocking 1 → 0")
 })
