@@ -30,7 +30,9 @@ test("it compares the three arms, verifies, and leaves out the gate", async () =
   expect(report.spent_usd).toBeCloseTo(costs[1] + costs[2], 9)
   expect([app.model.asked("verifier").length, app.model.asked("gate").length, app.model.refused]).toEqual([2, 0, []])
 
-  expect((await app.run()).stdout).toMatch(/Defects caught +0 of 1 +0 of 1 +1 of 1/)
+  const { stdout } = await app.run()
+  expect(stdout).toMatch(/Defects caught +0 of 1 +0 of 1 +1 of 1/)
+  expect(stdout).toContain("It raised 0 false blocking findings, against 1.")
   expect((await app.run("--format", "markdown")).stdout).toContain(
     "| sound (sound) | none false | 1 false | none false |",
   )

@@ -28,5 +28,7 @@ test.each([
   [5, { plain: [], review: ["a", "b", "c"] }, "No clear difference"],
 ])("the verdict on %i plans of %j", (plans, catches, verdict) => {
   const head_to_head = headToHead(Array(plans).fill({ checks: [], ...catches }))
-  expect(renderText(verdictBlocks({ status: "complete", head_to_head }), { colour: false })).toStartWith(verdict)
+  expect(renderText(verdictBlocks({ status: "complete", head_to_head, arms: [] }), { colour: false })).toStartWith(
+    verdict,
+  )
 })
