@@ -4,7 +4,6 @@ import { COMMANDS } from "./cli/commands.ts"
 import { CRASH_EXIT_CODE, explain } from "./cli/failure.ts"
 import { print } from "./cli/output.ts"
 import { parse } from "./cli/parse.ts"
-import { lightenInk } from "./ui/lighten-ink.ts"
 
 async function main(args: string[]): Promise<number> {
   const { command, isNamed, operand, flags } = parse(args)
@@ -13,7 +12,6 @@ async function main(args: string[]): Promise<number> {
     await print(flags.help ? help(isNamed ? command : undefined) : version())
     return 0
   }
-  if (process.stdout.isTTY) lightenInk()
   const { run } = await COMMANDS[command].load()
   return run({ operand, flags, cwd: process.cwd(), env: process.env })
 }

@@ -1,5 +1,6 @@
 import { constants } from "node:os"
 import type { Session } from "../engine/run/session.ts"
+import { withLightInk } from "../ui/lighten-ink.ts"
 import type { Invocation } from "./commands.ts"
 import { note } from "./output.ts"
 
@@ -20,7 +21,7 @@ export async function conduct(session: Session, invocation: Invocation): Promise
 }
 
 async function inTui(session: Session): Promise<StopSignal | undefined> {
-  const { showReview } = await import("../ui/review.tsx")
+  const { showReview } = await withLightInk(() => import("../ui/review.tsx"))
   return (await showReview(session)) === "interrupted" ? "SIGINT" : undefined
 }
 

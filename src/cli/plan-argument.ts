@@ -3,6 +3,7 @@ import { UserError } from "../engine/errors.ts"
 import { resolvePlan } from "../engine/plan/resolve.ts"
 import type { PlanRef } from "../engine/run/target.ts"
 import { oneLine } from "../engine/text/printable.ts"
+import { withLightInk } from "../ui/lighten-ink.ts"
 import type { Invocation } from "./commands.ts"
 import { note } from "./output.ts"
 import { isInteractive } from "./terminal.ts"
@@ -35,5 +36,5 @@ async function givenPlan(invocation: Invocation, root: string): Promise<string |
     note(`The newest plan is ${oneLine(newest.path)}`)
     return newest.path
   }
-  return (await import("../ui/picker.tsx")).pickPlan(plans, root)
+  return (await withLightInk(() => import("../ui/picker.tsx"))).pickPlan(plans, root)
 }

@@ -1,7 +1,16 @@
 import { Canvas } from "./canvas.ts"
 
-/** Swaps the slowest parts of Ink. It must be called before Ink is loaded; without it Ink is only slower. */
-export function lightenInk(): void {
+let isLightened = false
+
+/** Loads a module that uses Ink, with Ink's slowest parts swapped. Loaded in any other way, Ink is only slower. */
+export function withLightInk<Module>(load: () => Promise<Module>): Promise<Module> {
+  // No earlier than this, since a plugin slows every import that follows it.
+  if (!isLightened) lighten()
+  isLightened = true
+  return load()
+}
+
+function lighten(): void {
   Bun.plugin({
     name: "lighten-ink",
     setup(build) {

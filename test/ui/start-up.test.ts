@@ -3,9 +3,10 @@ import { PROJECT } from "../support/cli.ts"
 
 test("the first frame waits for no library that it does not need", async () => {
   const script = `
-    const { lightenInk } = await import("./src/ui/lighten-ink.ts")
-    lightenInk()
-    for (const path of ["cli/commands/review.ts", "engine/plan/target.ts", "ui/review.tsx"]) await import("./src/" + path)
+    await import("./src/cli/commands/review.ts")
+    await import("./src/engine/plan/target.ts")
+    const { withLightInk } = await import("./src/ui/lighten-ink.ts")
+    await withLightInk(() => import("./src/ui/review.tsx"))
     const { default: Output } = await import("./node_modules/ink/build/output.js")
     console.log(JSON.stringify({ output: Output.name, loaded: Object.keys(require.cache) }))`
   const { output, loaded } = await Bun.spawn([process.execPath, "-e", script], { cwd: PROJECT }).stdout.json()

@@ -2,7 +2,7 @@ import { UserError } from "../../engine/errors.ts"
 import { announce, INBOX } from "../../integrations/conversation/presence.ts"
 import { Conversations } from "../../integrations/conversation/store.ts"
 import { Desk } from "../../integrations/inbox/desk.ts"
-import { showInbox } from "../../ui/inbox/inbox.tsx"
+import { withLightInk } from "../../ui/lighten-ink.ts"
 import type { Invocation } from "../commands.ts"
 import { isInteractive } from "../terminal.ts"
 
@@ -12,6 +12,7 @@ const PATIENCE_MS = 1000
 
 export async function run(invocation: Invocation): Promise<number> {
   if (!isInteractive(invocation)) throw new UserError("The inbox needs a terminal. Open it in one, beside your agent.")
+  const { showInbox } = await withLightInk(() => import("../../ui/inbox/inbox.tsx"))
   const conversations = new Conversations(invocation.env, PATIENCE_MS)
   const presence = announce(conversations.home, INBOX)
   if (!presence) throw new UserError("The inbox is open in another terminal. Use that one, or quit it first.")

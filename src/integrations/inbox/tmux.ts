@@ -3,7 +3,7 @@ import { findProgram } from "../../engine/repo/programs.ts"
 import { tryLock } from "../../engine/run/lock.ts"
 import { INBOX, isPresent } from "../conversation/presence.ts"
 import { POLL_MS } from "../conversation/store.ts"
-import { selfCommand } from "../self.ts"
+import { QUICK_REACT, selfCommand } from "../self.ts"
 
 const PATIENCE_MS = 8000
 /** The inbox needs 80 columns and 24 rows, and the agent keeps as many. */
@@ -37,7 +37,8 @@ export async function openInboxInTmux(
       const place = split ? ["split-window", split, ...pane] : ["new-window", "-a", "-n", "inbox", "-t", window]
       if (!needsPerson) place.push("-d")
       const places = PLACES.flatMap((name) => ["-e", `${name}=${env[name] ?? ""}`])
-      if ((await tmux(program, env, ...place, ...places, "--", ...selfCommand(), "inbox")) === undefined) return
+      const inbox = [...selfCommand(Bun.main, QUICK_REACT), "inbox"]
+      if ((await tmux(program, env, ...place, ...places, "--", ...inbox)) === undefined) return
       if (!needsPerson && !split) await tmux(program, env, "display-message", ...pane, OUT_OF_SIGHT)
     }
     const deadline = Date.now() + PATIENCE_MS
