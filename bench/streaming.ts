@@ -66,6 +66,7 @@ async function whileStreaming(terminal: Terminal): Promise<Row[]> {
     median(memory.slice(-fifth)),
     Math.max(...memory),
   ]
+  const peakAt = (memory.indexOf(peak) * SECONDS) / memory.length
   return [
     {
       measure: "Key to paint while streaming, p95",
@@ -76,7 +77,7 @@ async function whileStreaming(terminal: Terminal): Promise<Row[]> {
     { measure: "Share of a core meanwhile", found: `${share.toFixed(0)}%`, reach: "35% or less", isMet: share <= 35 },
     {
       measure: `Memory over ${SECONDS} s of streaming`,
-      found: `${early.toFixed(0)} MB, then ${late.toFixed(0)} MB (peak ${peak.toFixed(0)})`,
+      found: `${early.toFixed(0)} MB, then ${late.toFixed(0)} MB (peak ${peak.toFixed(0)}, at ${peakAt.toFixed(0)} s)`,
       reach: "flat, under 200 MB",
       isMet: peak < 200 && late <= early * MOST_GROWTH,
     },

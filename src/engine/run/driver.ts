@@ -1,26 +1,21 @@
 import type { Backend, BackendInfo } from "../agents/backend.ts"
-import { callAgent } from "../agents/calls.ts"
 import { messageOf } from "../errors.ts"
 import { lookForChange } from "./chores/look.ts"
 import type { Command } from "./commands.ts"
 import type { RunEvent } from "./events.ts"
 import { interpret } from "./interpret.ts"
 import type { Journal } from "./journal.ts"
+import { callAgent, doChore } from "./late.ts"
 import { nextSteps, promptOf } from "./next-steps.ts"
 import { askPermit } from "./permit.ts"
 import { asksUser, lastRound } from "./select.ts"
 import type { Session, Update } from "./session.ts"
 import type { Run } from "./state.ts"
-import type { Chore, Step, Task } from "./steps.ts"
+import type { Step, Task } from "./steps.ts"
 import { familyOf } from "./tiers.ts"
 import { textsIn, type Workspace } from "./workspace.ts"
 
 const MAX_PARALLEL_CALLS = 16
-
-/** Loaded late, so that the chores do not delay the first frame. */
-async function doChore(chore: Chore, run: Run, workspace: Workspace): Promise<RunEvent> {
-  return (await import("./chores/index.ts")).doChore(chore, run, workspace)
-}
 
 function halted(error: unknown): RunEvent {
   return { type: "halted", message: messageOf(error) }

@@ -1,5 +1,5 @@
-import { splitRow } from "../findings/filing.ts"
 import { isNote, userReport } from "../findings/own-reports.ts"
+import { splitRow } from "../findings/rows.ts"
 import type { CommandOf } from "./commands.ts"
 import type { RunEvent } from "./events.ts"
 import { promptOf } from "./next-steps.ts"

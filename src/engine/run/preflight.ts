@@ -1,4 +1,3 @@
-import { contextOf } from "../agents/calls.ts"
 import { whyUncounted } from "../agents/describe.ts"
 import { NO_DIFF } from "../diff/defaults.ts"
 import { UserError } from "../errors.ts"
@@ -66,6 +65,7 @@ async function refuseTooLong(run: Run, workspace: Workspace): Promise<void> {
   const bytes = Buffer.byteLength(JSON.stringify(run.current))
   // Far below the limit there is no need to build the prefix before the first frame.
   if (!contextTokens || bytes < contextTokens / 4) return
+  const { contextOf } = await import("../agents/calls.ts")
   const excerpt = workspace.target.excerpt?.(run.current, { part: 0 }) ?? ""
   const tokens = Math.round(Buffer.byteLength((await contextOf(run.current, workspace)).join("") + excerpt) / 4)
   if (tokens <= contextTokens * PREFIX_SHARE) return
