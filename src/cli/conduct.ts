@@ -22,11 +22,13 @@ export async function conduct(session: Session, invocation: Invocation): Promise
 
 async function inTui(session: Session): Promise<StopSignal | undefined> {
   const { showReview } = await withLightInk(() => import("../ui/review.tsx"))
-  return (await showReview(session)) === "interrupted" ? "SIGINT" : undefined
+  // Behind the first frame, and not at the end: a run that is told to stop should have nothing left to load.
+  const [exit] = await Promise.all([showReview(session), import("./ending.ts")])
+  return exit === "interrupted" ? "SIGINT" : undefined
 }
 
 async function headless(session: Session): Promise<undefined> {
-  const { describeStart, progressLines } = await import("./progress.ts")
+  const [{ describeStart, progressLines }] = await Promise.all([import("./progress.ts"), import("./ending.ts")])
   note(describeStart(session))
   session.subscribe((update) => {
     for (const line of progressLines(update)) note(line)
