@@ -7,7 +7,10 @@ import type { Run } from "../../engine/run/state.ts"
 import type { CommandName } from "../commands.ts"
 import type { NextMove } from "./shape.ts"
 
-const CONNECT: NextMove = { why: "To connect a model, log in to claude or codex, or set a key", command: "export ANTHROPIC_API_KEY=..." }
+const CONNECT: NextMove = {
+  why: "To connect a model, log in to claude or codex, or set a key",
+  command: "export ANTHROPIC_API_KEY=...",
+}
 
 /** What the user may want to type next. */
 export function nextMoves(run: Run, cwd: string): NextMove[] {
