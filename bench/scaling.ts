@@ -7,7 +7,7 @@ import { makeRepo, type Repo } from "../test/support/repo.ts"
 import { median, type Row } from "./row.ts"
 import { serve } from "./server.ts"
 
-const RUNS = 3
+const RUNS = 5
 /** "About ten times", with room for the noise in a difference of two timings. */
 const MOST_GROWTH = 12
 /** No context limit is known for it, so no plan is refused. */
@@ -113,7 +113,7 @@ export async function measure(): Promise<Row[]> {
       await using repo = await makeRepo({ "src/app.ts": "export {}\n" })
       const args = make(repo, scaled, server.env)
       const runs = times(RUNS, () => timed(repo, server.env, args))
-      costs.push({ time: median(runs.map(({ time }) => time)), memory: median(runs.map(({ memory }) => memory)) })
+      costs.push({ time: Math.min(...runs.map(({ time }) => time)), memory: median(runs.map(({ memory }) => memory)) })
     }
     const [least, small, large] = costs
     if (!least || !small || !large) continue

@@ -3,6 +3,7 @@ import type { Tokens } from "../../engine/agents/cost.ts"
 import type { RawCall } from "../../engine/agents/tools/catalogue.ts"
 
 const CHARACTERS_PER_TOKEN = 4
+const PIECES_BETWEEN_COPIES = 1000
 
 function parsedObject(json: string): unknown {
   try {
@@ -29,6 +30,7 @@ export class ModelResponse {
   private readonly blocks = new Map<number, { block: Anthropic.ContentBlock; json: string; isOpen: boolean }>()
   private counted: Tokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 }
   private characters = 0
+  private pieces = 0
   private billedSearches = 0
 
   add(event: Anthropic.RawMessageStreamEvent): void {
@@ -99,17 +101,20 @@ export class ModelResponse {
     const entry = this.blocks.get(index)
     if (!entry) return
     const { block } = entry
-    if (delta.type === "text_delta" && block.type === "text") block.text += this.seen(delta.text)
-    if (delta.type === "thinking_delta" && block.type === "thinking") block.thinking += this.seen(delta.thinking)
+    if (delta.type === "text_delta" && block.type === "text") block.text = this.grown(block.text, delta.text)
+    if (delta.type === "thinking_delta" && block.type === "thinking")
+      block.thinking = this.grown(block.thinking, delta.thinking)
     if (delta.type === "signature_delta" && block.type === "thinking") block.signature = delta.signature
     if (delta.type === "citations_delta" && block.type === "text")
       block.citations = [...(block.citations ?? []), delta.citation]
-    if (delta.type === "input_json_delta") entry.json += this.seen(delta.partial_json)
+    if (delta.type === "input_json_delta") entry.json = this.grown(entry.json, delta.partial_json)
   }
 
-  private seen(text: string): string {
-    this.characters += text.length
-    return text
+  /** A string built by appending keeps a node for each piece, many times its own size, until it is copied. */
+  private grown(text: string, piece: string): string {
+    this.characters += piece.length
+    this.pieces += 1
+    return this.pieces % PIECES_BETWEEN_COPIES === 0 ? structuredClone(text + piece) : text + piece
   }
 
   private close(index: number): void {

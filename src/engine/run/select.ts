@@ -1,6 +1,6 @@
 import { isFromAgent } from "../findings/own-reports.ts"
 import type { CheckedEvidence, Report, Standing } from "../findings/schema.ts"
-import { isAtLeast, type Severity } from "../findings/severity.ts"
+import { isAtLeast, SEVERITIES, type Severity } from "../findings/severity.ts"
 import { workflowNamed } from "../workflows/index.ts"
 import type { Workflow } from "../workflows/workflow.ts"
 import type { Adaptation } from "./events.ts"
@@ -75,7 +75,8 @@ export function isBlocking(run: Run, finding: Finding): boolean {
 }
 
 export function blockingFindings(run: Run): Finding[] {
-  return run.findings.filter((finding) => isBlocking(run, finding))
+  const blocking = SEVERITIES.filter((severity) => blocks(run, severity))
+  return run.findings.filter((finding) => blocking.includes(finding.severity) && isUnresolved(finding))
 }
 
 export function isVerifying(finding: Finding): boolean {

@@ -14,11 +14,9 @@ const STATE_AFTER: Record<Verdict["verdict"], Decision["state"]> = {
 }
 
 export function verifierTasks(run: Run): Task[] {
-  return run.findings.flatMap((finding) =>
-    finding.verification && isVerifying(finding)
-      ? [{ key: finding.verification.key, role: "verifier", job: "verify", finding: finding.id }]
-      : [],
-  )
+  return run.findings
+    .filter(isVerifying)
+    .map(({ id, verification }) => ({ key: verification?.key ?? "", role: "verifier", job: "verify", finding: id }))
 }
 
 /** Sends the blocking rows that no one has decided to the verifier. */
@@ -28,8 +26,9 @@ export function verifyUndecided(run: Run): RunEvent | undefined {
   // Decay is weighed once in a round, on the worst that any reviewer says.
   const holdsReturns = workflowOf(run).decays && round && !isReviewed(run, round)
   const ids = blockingFindings(run)
-    .filter((finding) => finding.decision.state === "open" && !finding.verification)
-    .filter((finding) => !(holdsReturns && finding.isBack))
+    .filter(
+      ({ decision, verification, isBack }) => decision.state === "open" && !verification && !(holdsReturns && isBack),
+    )
     .map((finding) => finding.id)
   return ids.length > 0 ? { type: "verifying", ids, byUser: false } : undefined
 }
