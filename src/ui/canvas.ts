@@ -5,6 +5,10 @@ type Transformer = (line: string, index: number) => string
 /** Terminals disagree on the width of these. Joiners and selectors stay, since they are part of a character. */
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}--[\p{Grapheme_Extend}\u200d]]/gv
 const RESET = "\x1b[0m"
+/** All but the letters and signs that every terminal measures alike: emoji, marks, Indic scripts and so on. */
+const DISPUTED = /[^\p{ASCII}¡-ʯΑ-ѿ‐-‧←-⋿─-◼✓✗⠀-⣿\u3000-〗ぁ-ゖ゠-ヿ一-鿯가-힣！-ﾝ]/u
+const BORDER = /(?=[│┃╭╮╰╯])/
+const [WRAP_OFF, WRAP_ON] = ["\x1b[?7l", "\x1b[?7h"]
 
 /**
  * Stands in for Ink's `Output`, which takes each frame apart into styled cells and puts it together again. Our boxes
@@ -30,6 +34,18 @@ export class Canvas {
   }
 
   get(): { output: string; height: number } {
-    return { output: this.rows.map(({ text }) => text.trimEnd()).join("\n"), height: this.height }
+    return { output: this.rows.map(({ text }) => pinned(text.trimEnd())).join("\n"), height: this.height }
   }
+}
+
+/** A row that the terminal finds too wide would wrap, and shift every later frame. Its borders are placed by column. */
+function pinned(row: string): string {
+  if (!DISPUTED.test(row)) return row
+  let column = 1
+  const parts = row.split(BORDER).map((part) => {
+    const placed = `\x1b[${column}G${part}`
+    column += Bun.stringWidth(part)
+    return placed
+  })
+  return WRAP_OFF + parts.join("") + WRAP_ON
 }

@@ -3,7 +3,7 @@ import { Terminal } from "@xterm/headless"
 import * as fc from "fast-check"
 import InkOutput from "../../node_modules/ink/build/output.js"
 import { Canvas } from "../../src/ui/canvas.ts"
-import { clip } from "../../src/ui/text/layout.ts"
+import { clip, fit } from "../../src/ui/text/layout.ts"
 import { accent, bold, dim, inverse, plain } from "../../src/ui/text/style.ts"
 
 const BOX = 12
@@ -36,3 +36,14 @@ test("boxes side by side look in a terminal as they do when Ink draws them", asy
     { seed: 1 },
   )
 })
+
+test.each(["👨‍👩‍👧‍👦", "⚠️⚠️", "हिन्दी क्षि", "ｶﾞｷﾞ"])(
+  "borders stay in place where the terminal measures %s otherwise",
+  async (text) => {
+    const box = `│${fit(text.repeat(3), BOX - 2)}│`
+    const cells = await cellsOf(new Canvas(SIZE), [[box], [box], [box]])
+    const borders = cells.flatMap(([shown], at) => (shown === "│" ? [at] : []))
+    expect(borders).toEqual([0, 11, 12, 23, 24, 35])
+    expect(cells.slice(SIZE.width).filter(([shown]) => shown)).toEqual([])
+  },
+)
