@@ -22,6 +22,19 @@ test("text of any script is cut and wrapped to its width", () => {
   )
 })
 
+test("Japanese fills its rows, and no row begins with a closing mark or ends with an opening one", () => {
+  expect(paragraph("`a.ts` を直して試す。次に「鍵」を足す", 14)).toEqual([
+    "`a.ts` を直し",
+    "て試す。次に",
+    "「鍵」を足す",
+  ])
+  expect(wrap(`一二${inverse("三四")}、五六`, 8)).toEqual([`一二${inverse("三")}`, `${inverse("四")}、五六`])
+})
+
+test("half a surrogate pair and a line separator are measured as they are shown", () => {
+  expect(paragraph("a\ud83db\u2028c", 10)).toEqual(["a\ufffdb c"])
+})
+
 test("nested styles carry over a wrapped line", () => {
   const [, second] = wrap(inverse(underline("one two three")), 8)
   expect(second).toContain("\x1b[7m")

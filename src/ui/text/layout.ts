@@ -1,4 +1,5 @@
 import { printable } from "../../engine/text/printable.ts"
+import { breakLine } from "./breaks.ts"
 import { dim, plain, type Style, selfContained } from "./style.ts"
 
 export interface Size {
@@ -40,7 +41,7 @@ export function wrap(text: string, width: number): string[] {
   return text.split("\n").flatMap((line) => {
     if (Bun.stringWidth(line) <= width) return [line]
     const indent = " ".repeat(clamp(Bun.stripANSI(line).search(/[^ ]/), 0, width >> 1))
-    const rows = Bun.wrapAnsi(line, Math.max(2, width - indent.length), { hard: true }).split("\n")
+    const rows = breakLine(line, Math.max(2, width - indent.length))
     return (line.includes("\x1b") ? selfContained(rows) : rows).map((row) => indent + row)
   })
 }
