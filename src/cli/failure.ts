@@ -1,6 +1,6 @@
 import { messageOf, UserError } from "../engine/errors.ts"
 import { printable } from "../engine/text/printable.ts"
-import { note } from "./output.ts"
+import { note, OutputError } from "./output.ts"
 
 export const CRASH_EXIT_CODE = 4
 
@@ -9,6 +9,10 @@ export function explain(error: unknown): number {
   if (error instanceof UserError) {
     note(`review-tui: ${printable(error.message)}`)
     return error.exitCode
+  }
+  if (error instanceof OutputError) {
+    note(`review-tui: ${error.message}`)
+    return CRASH_EXIT_CODE
   }
   const detail = (error instanceof Error && error.stack) || messageOf(error)
   note(`review-tui: unexpected error. A run that had started is kept; see "review-tui runs".\n${printable(detail)}`)

@@ -3,10 +3,18 @@ import { codeOf } from "../engine/errors.ts"
 // A failed write reaches its callback. Unheard, the stream's own event would end the run.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {})
 
+export class OutputError extends Error {
+  constructor(cause: Error) {
+    super(`Standard output cannot be written (${cause.message}). A run is kept: "review-tui report" prints it again.`)
+  }
+}
+
 /** Writes the result. Resolves once all of it has left, or its reader has. */
 export function print(text: string): Promise<void> {
   return new Promise((resolve, reject) => {
-    process.stdout.write(`${text}\n`, (error) => (error && codeOf(error) !== "EPIPE" ? reject(error) : resolve()))
+    process.stdout.write(`${text}\n`, (error) =>
+      error && codeOf(error) !== "EPIPE" ? reject(new OutputError(error)) : resolve(),
+    )
   })
 }
 

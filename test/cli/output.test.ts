@@ -27,5 +27,6 @@ test("a reader that leaves early changes neither the exit code nor standard erro
 })
 
 test.skipIf(!existsSync("/dev/full"))("a report that cannot be written is no verdict", async () => {
-  expect(await reportInto("> /dev/full")).toMatchObject({ code: 4, stderr: expect.stringContaining("ENOSPC") })
+  const oneLine = /^review-tui: Standard output cannot be written \(ENOSPC.*\n$/
+  expect(await reportInto("> /dev/full")).toMatchObject({ code: 4, stderr: expect.stringMatching(oneLine) })
 })
