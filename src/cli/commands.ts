@@ -15,6 +15,8 @@ export interface CommandSpec {
   summary: string
   details?: string
   flags: readonly FlagName[]
+  /** For a flag that means something else here than in a review. */
+  flagHelp?: Partial<Record<FlagName, string>>
   /** Its result is no list of findings, so SARIF cannot hold it. */
   noSarif?: true
   /** `run` resolves to the exit code. */
@@ -37,8 +39,10 @@ const REQUEST = [
   "repo",
 ] as const
 
+const REQUEST_HELP = { "max-rounds": "Blocked rounds before you decide (default: 3)" }
+
 const ABOUT_PLAN = "PLAN is a file, a feature folder, or - for standard input. Without it, a picker opens."
-const ABOUT_RUN = "RUN is an id from review-tui runs, or a plan for its newest run. The default is the newest of all."
+const ABOUT_RUN = "RUN is an id from review-tui runs, or a plan for its newest run. The default is the newest run here."
 
 /** Drives parsing, the help and the errors. A new command is a row here and a file in `commands/`. */
 export const COMMANDS = {
@@ -80,7 +84,7 @@ export const COMMANDS = {
   resume: {
     operand: "[RUN]",
     summary: "Go on with a run, with new limits if you give any",
-    details: ABOUT_RUN,
+    details: `${ABOUT_RUN}\nThe run's own settings stand in for the defaults below, but --fix is needed anew.`,
     flags: [...OUTPUT, ...LOOP, "commit", "answer", "repo"],
     load: () => import("./commands/resume.ts"),
   },
@@ -126,18 +130,21 @@ export const COMMANDS = {
     details:
       "DIR holds your own cases, or is one case. It states the likely cost and asks first. Run it again to resume.",
     flags: [...OUTPUT, "yes", "max-cost", "fresh", "parallel", "depth", "backend", "model", "effort"],
+    flagHelp: { "max-cost": "Stop once this command has spent this much, over all cases (default: 10)" },
     noSarif: true,
     load: () => import("./commands/eval.ts"),
   },
   mcp: {
     summary: "Serve reviews to a coding agent over MCP, on standard input and output",
     flags: REQUEST,
+    flagHelp: REQUEST_HELP,
     load: () => import("./commands/mcp.ts"),
   },
   hook: {
     summary: "Review the plan when Claude Code leaves plan mode",
     details: "It reads Claude Code's event for ExitPlanMode on standard input, and answers in that event's format.",
     flags: REQUEST,
+    flagHelp: REQUEST_HELP,
     load: () => import("./commands/hook.ts"),
   },
   inbox: {

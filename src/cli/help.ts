@@ -30,7 +30,8 @@ function overview(): string[] {
 }
 
 function commandHelp(command: CommandName): string[] {
-  const { summary, details, flags, noSarif }: CommandSpec = COMMANDS[command]
+  const spec: CommandSpec = COMMANDS[command]
+  const { summary, details, flags } = spec
   return [
     `Usage: review-tui ${usageOf(command)} [FLAGS]`,
     "",
@@ -38,14 +39,14 @@ function commandHelp(command: CommandName): string[] {
     ...(details ? [details] : []),
     "",
     "Flags:",
-    ...flagLines([...flags, "help"], noSarif),
+    ...flagLines([...flags, "help"], spec),
   ]
 }
 
-function flagLines(names: readonly FlagName[], noSarif = false): string[] {
+function flagLines(names: readonly FlagName[], { noSarif, flagHelp }: Partial<CommandSpec> = {}): string[] {
   const rows = names.map((name) => {
     const { short, placeholder, help } = noSarif && name === "format" ? FORMAT_WITHOUT_SARIF : FLAGS[name]
-    return [`${short ? `-${short}, ` : ""}--${name}${placeholder ? ` ${placeholder}` : ""}`, help]
+    return [`${short ? `-${short}, ` : ""}--${name}${placeholder ? ` ${placeholder}` : ""}`, flagHelp?.[name] ?? help]
   })
   return columns(rows, "  ")
 }
