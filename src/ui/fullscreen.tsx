@@ -22,6 +22,9 @@ export async function fullscreen<T>(draw: Draw<T>, interrupted: T): Promise<T> {
     return draw({ width: columns, height: rows }, resolve)
   }
 
+  // Keys typed ahead are echoed, and Ink draws its first row from wherever they have left the cursor.
+  stdin.setRawMode(true)
+  process.stdout.write("\r")
   const app = render(<Window />, {
     stdin,
     alternateScreen: true,
@@ -35,6 +38,7 @@ export async function fullscreen<T>(draw: Draw<T>, interrupted: T): Promise<T> {
   const restore = (error: unknown): void => {
     reject(error)
     app.unmount()
+    stdin.setRawMode(false)
   }
   for (const crash of CRASHES) (process as NodeJS.EventEmitter).prependListener(crash, restore)
   const exited = app.waitUntilExit().then(interrupt, reject)
@@ -43,6 +47,7 @@ export async function fullscreen<T>(draw: Draw<T>, interrupted: T): Promise<T> {
   } finally {
     app.unmount()
     await exited
+    stdin.setRawMode(false)
     for (const signal of SIGNALS) process.off(signal, interrupt)
     for (const crash of CRASHES) process.off(crash, restore)
   }

@@ -44,6 +44,11 @@ test("keys are read from the terminal when the plan comes through a pipe, under 
   expect(await app.exitCode()).toBe(0)
 })
 
+test("text left on the cursor's line, as by typing ahead, does not shift the screen", async () => {
+  await using app = await openReview(oneFinding(), { shell: 'printf "typed ahead"; "$0" plan.md' })
+  await app.see(/F1.*uncertain/, /^ plan\.md · light/)
+})
+
 test("the screen follows the window's size", async () => {
   await using app = await openReview(oneFinding())
   await app.see(/F1.*uncertain/)
