@@ -20,6 +20,8 @@ export interface AgentCall {
   hidden: string[]
   /** Some of `hidden` lie outside `root`, and a back end that can read there must hide them too. */
   hidesOutside?: boolean
+  /** The text of a plan under review, which may lie outside `root`. Undefined for any other path. */
+  planAt?: (path: string) => string | undefined
   system: string
   /** At most two blocks, the steadier first, the same for all agents of a round so that they are cached once. */
   shared: string[]

@@ -51,6 +51,7 @@ export async function callAgent(
       ...artifactFoldersIn(run.settings.artifacts),
       ...(workspace.target.withheld?.(snapshot) ?? []),
     ],
+    planAt: run.target.kind === "plan" ? (path) => workspace.target.textOf(path, snapshot) : undefined,
     system: prompt("system"),
     shared: task.job === "classify" ? [] : [...(await contextOf(snapshot, workspace)), ...excerpt],
     instructions: `Role: ${role}\n\n${sections(custom ? sections(prompt("custom"), custom) : promptFor(role, run), brief)}`,

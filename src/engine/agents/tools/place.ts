@@ -2,7 +2,7 @@ import { type Stats, statSync } from "node:fs"
 import { resolveInside } from "../../repo/access.ts"
 import type { AgentCall } from "../backend.ts"
 
-export type Scope = Pick<AgentCall, "root" | "hidden">
+export type Scope = Pick<AgentCall, "root" | "hidden" | "planAt">
 
 export interface Place {
   absolute: string

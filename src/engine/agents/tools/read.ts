@@ -11,14 +11,20 @@ function clipped(line: string): string {
   return line.length > MAX_LINE ? `${line.slice(0, MAX_LINE)} [Line cut. search shows the text around a match.]` : line
 }
 
-export async function readFile(scope: Scope, { path, start_line, end_line }: ReadInput): Promise<string> {
+async function textOnDisk(scope: Scope, path: string): Promise<string> {
   const { absolute, stats } = placeOf(scope, path)
   if (stats.isDirectory()) throw new Error(`${path} is a folder. Use list_files.`)
   if (stats.size > MAX_FILE_MB * 1e6) throw new Error(`${path} is over ${MAX_FILE_MB} MB. Use search.`)
   const bytes = await Bun.file(absolute).bytes()
-  if (bytes.length === 0) return `${path} is empty.`
+  if (bytes.length === 0) return ""
   if (!isText(bytes)) throw new Error(`${path} exists (${count(bytes.length, "byte")}), but is not text.`)
-  const lines = decodeText(bytes, path).replace(/\n$/, "").split("\n")
+  return decodeText(bytes, path)
+}
+
+export async function readFile(scope: Scope, { path, start_line, end_line }: ReadInput): Promise<string> {
+  const text = scope.planAt?.(path) ?? (await textOnDisk(scope, path))
+  if (text === "") return `${path} is empty.`
+  const lines = text.replace(/\n$/, "").split("\n")
   const first = Math.max(1, start_line ?? 1)
   const last = end_line && end_line > 0 ? Math.min(end_line, lines.length) : lines.length
   if (first > last) throw new Error(`That range is empty: ${path} has ${count(lines.length, "line")}.`)
