@@ -18,6 +18,8 @@ export const Answer = z.object({
   edits: z.array(ProposedEdit),
   questions: z.array(Question),
   tier: Tier.nullable(),
+  /** Why an edit of its last response was left out. */
+  refusal: z.string().optional(),
 })
 export type Answer = z.infer<typeof Answer>
 

@@ -63,9 +63,12 @@ export function leftToRedo(round: Round): string[] {
 }
 
 export function whyStuck(run: Run, round: Round): string {
-  const said = round.fixes
-    .at(-1)
-    ?.batches.map(({ key }) => run.answers[key]?.summary ?? "")
+  const answers = round.fixes.at(-1)?.batches.flatMap(({ key }) => run.answers[key] ?? []) ?? []
+  // The fixer wrote its summary before it heard of the refusal, and may well claim success.
+  const refusal = answers.find((answer) => answer.refusal)?.refusal
+  if (refusal) return `The fixer changed nothing, since its edit was refused: ${refusal}`
+  const said = answers
+    .map(({ summary }) => summary)
     .join(" ")
     .trim()
   return said ? `The fixer changed nothing, and said: ${said}` : "The fixer changed nothing"

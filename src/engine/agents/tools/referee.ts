@@ -38,6 +38,7 @@ export class Referee {
   calls(calls: readonly RawCall[]): Ruling {
     const invalid = new Map<RawCall, string>()
     const refused: string[] = []
+    let refusal: string | undefined
     const editsBefore = this.draft.answer.edits.length
     const replies = calls.map((raw): Reply => {
       const call = parseCall(raw, this.call.produces, this.call.probes)
@@ -49,6 +50,7 @@ export class Referee {
       if (call.name === "run_command") return call
       const why = this.draft.take(call)
       if (why !== undefined && call.name === "propose_edit") refused.push(call.input.finding)
+      refusal ??= why
       if (why !== undefined) return bad(`Not applied: ${why}\nPropose a corrected edit.`)
       return ok(call.name === "finish" ? "Not finished: mend what was refused, then call finish again." : "Recorded.")
     })
@@ -66,7 +68,8 @@ export class Referee {
       return { kind: "continue", replies }
     }
     const gap = this.draft.gap()
-    return gap ? this.repair(gap, replies, true) : { kind: "complete", answer: this.draft.whole() }
+    if (gap) return this.repair(gap, replies, true)
+    return { kind: "complete", answer: { ...this.draft.whole(), ...(refusal && { refusal }) } }
   }
 
   /** The answer has one repair. A mistyped look-up does not use it up, so long as the next response is sound. */
