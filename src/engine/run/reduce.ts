@@ -24,6 +24,7 @@ import {
   updateRound,
 } from "./reduce-round.ts"
 import { askRedraft, finishWrite } from "./reduce-write.ts"
+import { isUnresolved } from "./select.ts"
 import type { Run } from "./state.ts"
 
 const AT_REST = { changes: 0, paths: [] }
@@ -184,7 +185,12 @@ function apply(run: Run, event: RunEvent): Run {
 
 function resume(run: Run, { settings }: EventOf<"resumed">): Run {
   const resumed = { ...run, settings, failures: {}, halted: null, shownPause: null, concluded: false, ended: false }
-  return updateRound({ ...resumed, permits: [] }, ({ waived }) => ({ waived: [...waived, "changed"] }))
+  // What a built-in check missed in the repository may be there by now.
+  const checksAgain = run.findings.some((finding) => isUnresolved(finding) && finding.lead.rule !== null)
+  return updateRound({ ...resumed, permits: [] }, ({ waived, checkedSha256 }) => ({
+    waived: [...waived, "changed"],
+    checkedSha256: checksAgain ? null : checkedSha256,
+  }))
 }
 
 function reply(run: Run, { question, answer, assumed = false }: EventOf<"replied">): Run {

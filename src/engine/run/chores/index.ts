@@ -7,7 +7,7 @@ import type { Chore } from "../steps.ts"
 import type { Workspace } from "../workspace.ts"
 import { commit } from "./commit.ts"
 import { apply, planFix, propose } from "./fix.ts"
-import { check, conclude, lookForChange, withoutOutdated } from "./look.ts"
+import { check, conclude, lookForChange, lookForMended, withoutOutdated } from "./look.ts"
 import { place } from "./place.ts"
 import { startRound } from "./start-round.ts"
 import { goBack, write } from "./write.ts"
@@ -31,7 +31,7 @@ export async function doChore(chore: Chore, run: Run, workspace: Workspace): Pro
     case "call-gate":
       return { type: "gate_due" }
     case "plan-fix":
-      return planFix(run, present(lastRound(run)))
+      return (await lookForMended(run, workspace)) ?? planFix(run, present(lastRound(run)))
     case "propose":
       return propose(run, present(activeFix(run)), workspace)
     case "apply":

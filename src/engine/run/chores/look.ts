@@ -64,6 +64,13 @@ export async function check(run: Run, { target }: Workspace): Promise<EventOf<"c
   }
 }
 
+/** No fixer is paid to take a file out of the plan that the user has created meanwhile. */
+export async function lookForMended(run: Run, workspace: Workspace): Promise<RunEvent | undefined> {
+  if (!run.findings.some((finding) => isUnresolved(finding) && isOnlyChecked(finding))) return undefined
+  const checked = await check(run, workspace)
+  return checked.rulings.length > 0 ? checked : undefined
+}
+
 /** The last look before a pass: the repository may have moved while the reviewers read. */
 export async function conclude(run: Run, workspace: Workspace): Promise<RunEvent> {
   const checked = await check(run, workspace)
