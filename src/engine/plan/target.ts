@@ -46,7 +46,9 @@ function findDocument(root: string, path: string, documents: Document[]): Docume
   const real = realPathOf(absolute)
   if (real) return documents.find((own) => realPathOf(resolve(root, own.path)) === real)
   const ending = `/${pathFromRoot(root, absolute)}`.normalize()
-  return documents.find((own) => own.path.normalize().endsWith(ending))
+  // Models tend to call any plan by this name, above all one whose own is long and made up.
+  const usual = ending.toLowerCase() === "/plan.md" && documents.length === 1 ? documents[0] : undefined
+  return documents.find((own) => own.path.normalize().endsWith(ending)) ?? usual
 }
 
 function realPathOf(path: string): string | undefined {

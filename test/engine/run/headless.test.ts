@@ -31,6 +31,14 @@ test("a sound plan passes after one gate, and its status follows the text", asyn
   expect(await planStatus(engine.store, engine.target)).toMatchObject({ approved: false })
 })
 
+test("plan.md means the plan under review, where the repository has no such file", async () => {
+  await using engine = await openEngine({ structural: [answer(QUEUE)], fixer: fixAll })
+  renameSync(join(engine.repo.root, "plan.md"), join(engine.repo.home, "quiet-otter.md"))
+  const path = join(engine.repo.home, "quiet-otter.md")
+  const run = await engine.review(FIX, { target: { ...engine.target, path } })
+  expect([run.status, rowOf(run, QUEUE).lead]).toMatchObject(["passed", { path, quoteStanding: "holds" }])
+})
+
 test("a later block on the same text takes a pass back", async () => {
   await using engine = await openEngine({ structural: [answer(), answer(QUEUE)] })
   await engine.review()
