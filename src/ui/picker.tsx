@@ -37,7 +37,7 @@ export function pickPlan(plans: Plan[], root: string): Promise<string | undefine
   )
 }
 
-export function Picker({ plans, root, onPick, width, height }: Props): ReactElement {
+function Picker({ plans, root, onPick, width, height }: Props): ReactElement {
   const [store] = useState(() =>
     createStore<{ cursor: number; filter: Line | null }>(() => ({ cursor: 0, filter: null })),
   )

@@ -12,7 +12,7 @@ export interface Endpoint {
   table?: string
 }
 
-export const HOSTED_URL = "https://api.anthropic.com"
+const HOSTED_URL = "https://api.anthropic.com"
 
 /** Undefined if the variable is not set. */
 export function keyIn(env: Environment, variable: string): Endpoint["credential"] | undefined {

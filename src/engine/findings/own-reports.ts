@@ -1,7 +1,7 @@
 import type { CheckFinding, Report } from "./schema.ts"
 
 export const CHECK = "check"
-export const USER = "user"
+const USER = "user"
 
 type Words = Pick<Report, "severity" | "title" | "problem" | "path" | "line" | "quote">
 

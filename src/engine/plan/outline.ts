@@ -45,7 +45,7 @@ export function outlineOf(documents: Document[]): Outline {
   return taskList ?? outlines[0] ?? { phases: [], tasks: [] }
 }
 
-export function outlineOfDocument({ path, text }: Document): Outline {
+function outlineOfDocument({ path, text }: Document): Outline {
   const blocks = parseBlocks(text)
   const lines = text.split("\n")
   const entries = entriesOf(blocks)

@@ -13,7 +13,7 @@ export const NOTHING_YET: Snapshot = { sha256: "", documents: [] }
 /** The share of a large target that one agent is sent: a numbered part, or the part that holds a place. */
 export type Focus = { part: number } | { path: string; line: number | null }
 
-/** What a review is about. The loop knows plans and code only through this. */
+/** What a review is about: a plan or a diff. */
 export interface Target {
   /** Throws a UserError if the target is missing or unreadable. */
   read(): Promise<Snapshot>
