@@ -7,6 +7,8 @@ import { applyUpdate, isBusy, type Live, type Pane } from "./live.ts"
 import { initialView, type View } from "./view.ts"
 
 const BATCH_MS = 125
+/** Left to itself, the collector now and then lets 100 MB of old frames pile up. */
+const BATCHES_A_COLLECTION = 16
 /** After these the user may look away, so the same need rings the bell again. */
 const SETS_TO_WORK: RunEvent["type"][] = ["round_started", "fix_planned", "retried", "continued"]
 
@@ -30,10 +32,16 @@ export function connect({ session, view, live }: Store, onNeeded: () => void): (
   const panes = new Map<string, Pane>(live.getState().panes)
   let timer: Timer | undefined
   let need: string | undefined
+  let batches = 0
+
+  function publishBatch(): void {
+    publish()
+    if (++batches % BATCHES_A_COLLECTION === 0) Bun.gc(false)
+  }
 
   function publish(): void {
     clearTimeout(timer)
-    timer = isBusy(panes) ? setTimeout(publish, BATCH_MS) : undefined
+    timer = isBusy(panes) ? setTimeout(publishBatch, BATCH_MS) : undefined
     live.setState({ panes: new Map(panes), now: Date.now() })
     // A program tells of its login after the first frame.
     const { backend } = session
