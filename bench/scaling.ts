@@ -7,7 +7,7 @@ import { makeRepo, type Repo } from "../test/support/repo.ts"
 import { median, type Row } from "./row.ts"
 import { serve } from "./server.ts"
 
-const RUNS = 5
+const RUNS = 9
 /** "About ten times", with room for the noise in a difference of two timings. */
 const MOST_GROWTH = 12
 /** No context limit is known for it, so no plan is refused. */
@@ -45,8 +45,9 @@ function plan(tasks: number, findings: number): string {
 }
 
 type Env = Record<string, string>
+type Cost = { time: number; memory: number }
 
-function timed(repo: Repo, env: Env, args: string[]): { time: number; memory: number } {
+function timed(repo: Repo, env: Env, args: string[]): Cost {
   const done = Bun.spawnSync([ENTRY, ...args], { cwd: repo.root, env: { ...repo.env, ...env } })
   if (done.exitCode > 1)
     throw new Error(`${args.join(" ")} exited with ${done.exitCode}: ${done.stderr.toString().slice(-500)}`)
@@ -108,14 +109,19 @@ export async function measure(): Promise<Row[]> {
   const rows: Row[] = []
   for (const [name, { size, unit, make }] of Object.entries(INPUTS)) {
     await using server = await serve(import.meta.path)
-    const costs = []
+    await using repos = new AsyncDisposableStack()
+    const commands: (() => Cost)[] = []
     for (const scaled of [1, size, 10 * size]) {
-      await using repo = await makeRepo({ "src/app.ts": "export {}\n" })
+      const repo = repos.use(await makeRepo({ "src/app.ts": "export {}\n" }))
       const args = make(repo, scaled, server.env)
-      const runs = times(RUNS, () => timed(repo, server.env, args))
-      costs.push({ time: Math.min(...runs.map(({ time }) => time)), memory: median(runs.map(({ memory }) => memory)) })
+      commands.push(() => timed(repo, server.env, args))
     }
-    const [least, small, large] = costs
+    // The sizes take turns, so that a slow minute of the machine falls on all of them.
+    const turns = times(RUNS, () => commands.map((run) => run()))
+    const [least, small, large] = commands.map((_, at) => {
+      const runs = turns.flatMap((turn) => turn[at] ?? [])
+      return { time: Math.min(...runs.map(({ time }) => time)), memory: median(runs.map(({ memory }) => memory)) }
+    })
     if (!least || !small || !large) continue
     // Start-up is taken off, or it would hide a cost that grows faster than the input.
     const time = (large.time - least.time) / (small.time - least.time)
