@@ -18,8 +18,8 @@ export function breakLine(line: string, width: number): string[] {
   if (!HAS_UNSPACED.test(line)) return breakAtSpaces(line, width)
   const rows: string[] = []
   let row = ""
-  let used = 0
   for (const [unit] of line.trimStart().matchAll(UNIT)) {
+    const used = Bun.stringWidth(row)
     const needed = Bun.stringWidth(unit.trimEnd())
     if (used > 0 && needed > 0 && used + needed > width) {
       rows.push(row.trimEnd())
@@ -29,7 +29,6 @@ export function breakLine(line: string, width: number): string[] {
       rows.push(...breakAtSpaces(row + unit, width))
       row = `${rows.pop()}${unit.endsWith(" ") ? " " : ""}`
     } else row += unit
-    used = Bun.stringWidth(row)
   }
   return [...rows, row.trimEnd()].flatMap((full) => (Bun.stringWidth(full) > width ? breakAtSpaces(full, width) : full))
 }
