@@ -3,6 +3,7 @@ import { linkSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { ENTRY } from "../test/support/cli.ts"
 import { makeRepo, type Repo } from "../test/support/repo.ts"
+import { median } from "./row.ts"
 
 const FILES = 50_000
 const PLAN_BYTES = 300_000
@@ -40,7 +41,7 @@ function madeUpPlan(bytes: number): string {
   return text
 }
 
-/** Hard links and one imported commit, since writing and adding half a million files takes minutes. */
+/** Hard links and one imported commit, since writing and adding so many files is slow. */
 function fill(repo: Repo, files: number): void {
   const paths = Array.from({ length: files }, (_, at) => pathOf(at))
   for (const [at, path] of paths.entries()) {
@@ -66,8 +67,9 @@ async function timed(scale: number, plan: string): Promise<string> {
     if (done.exitCode > 1) throw new Error(done.stderr.toString())
     return { clock: performance.now() - start, processor: Number(done.resourceUsage.cpuTime.total) / 1000 }
   })
-  const median = (times: number[]): number => Math.round(times.sort((a, b) => a - b)[RUNS >> 1] ?? 0)
-  return `${median(runs.map(({ clock }) => clock))} ms, processor ${median(runs.map(({ processor }) => processor))} ms`
+  const clock = median(runs.map((run) => run.clock))
+  const processor = median(runs.map((run) => run.processor))
+  return `${Math.round(clock)} ms, processor ${Math.round(processor)} ms`
 }
 
 const [given] = Bun.argv.slice(2)
