@@ -3,10 +3,10 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os"
 import { basename, dirname, join } from "node:path"
 import { z } from "zod"
-import type { CheckFinding } from "../src/engine/findings/schema.ts"
+import { sha256 } from "../src/engine/base/text/hash.ts"
 import { resolvePlan } from "../src/engine/plan/resolve.ts"
 import { planTarget } from "../src/engine/plan/target.ts"
-import { sha256 } from "../src/engine/text/hash.ts"
+import type { CheckFinding } from "../src/engine/schema/findings.ts"
 
 const Texts = z.record(z.string(), z.string())
 const Names = z.record(z.string(), z.array(z.string()))

@@ -2,7 +2,7 @@
 import { z } from "zod"
 import { THRESHOLD } from "../src/engine/findings/merge/affinity.ts"
 import { cluster } from "../src/engine/findings/merge/cluster.ts"
-import type { Report } from "../src/engine/findings/schema.ts"
+import type { Report } from "../src/engine/schema/findings.ts"
 import { report } from "../test/engine/findings/merge/report.ts"
 
 const Finding = z.object({ tool: z.string(), text: z.string(), issue: z.string().nullable() })

@@ -1,5 +1,5 @@
 /** `bun run bench [NAME…]`. docs/measurements.md gives the methods. */
-import { columns } from "../src/cli/columns.ts"
+import { columns } from "../src/engine/base/text/columns.ts"
 import type { Row } from "./row.ts"
 
 const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Row[]> }>> = {

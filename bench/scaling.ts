@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs"
-import { findRun } from "../src/engine/run/runs.ts"
-import { openStore } from "../src/engine/run/store.ts"
+import { findRun } from "../src/engine/storage/runs.ts"
+import { openStore } from "../src/engine/storage/store.ts"
 import { ENTRY } from "../test/support/cli.ts"
 import { answer, finding, type ModelCall, type Reply, verdict } from "../test/support/model-server.ts"
 import { makeRepo, type Repo } from "../test/support/repo.ts"

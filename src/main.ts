@@ -2,8 +2,8 @@
 // The last flag picks React's production build. Unlike a variable, it does not reach the programs that we start.
 import { COMMANDS } from "./cli/commands.ts"
 import { CRASH_EXIT_CODE, explain } from "./cli/failure.ts"
-import { print } from "./cli/output.ts"
 import { parse } from "./cli/parse.ts"
+import { print } from "./report/output.ts"
 
 async function main(args: string[]): Promise<number> {
   const { command, isNamed, operand, flags } = parse(args)

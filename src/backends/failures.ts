@@ -1,5 +1,5 @@
-import type { Failure } from "../engine/agents/answer.ts"
-import type { AgentResult, CallHooks } from "../engine/agents/backend.ts"
+import type { Failure } from "../engine/schema/answer.ts"
+import type { AgentResult, CallHooks } from "../engine/schema/backend.ts"
 
 export const CANCELLED: Failure = { kind: "cancelled", message: "Cancelled." }
 export const SPENT: Failure = {

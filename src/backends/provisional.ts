@@ -1,4 +1,4 @@
-import type { Backend } from "../engine/agents/backend.ts"
+import type { Backend } from "../engine/schema/backend.ts"
 import { CANCELLED } from "./failures.ts"
 import { unlessAborted } from "./waiting.ts"
 

@@ -1,4 +1,4 @@
-import type { Backend } from "../engine/agents/backend.ts"
+import type { Backend } from "../engine/schema/backend.ts"
 import { CANCELLED } from "./failures.ts"
 
 /** Lets only so many agents work at once, for a server that shares one context among them or a small subscription. */

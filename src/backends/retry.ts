@@ -1,5 +1,5 @@
-import type { Failure } from "../engine/agents/answer.ts"
-import type { CallHooks } from "../engine/agents/backend.ts"
+import type { Failure } from "../engine/schema/answer.ts"
+import type { CallHooks } from "../engine/schema/backend.ts"
 import { whyStopped } from "./failures.ts"
 import { pause } from "./waiting.ts"
 

@@ -1,4 +1,4 @@
-import type { Backend, BackendInfo } from "../engine/agents/backend.ts"
+import type { Backend, BackendInfo } from "../engine/schema/backend.ts"
 
 /** Sends each role to its own back end, and every other role to `usual`. */
 export function router(usual: Backend, byRole: ReadonlyMap<string, Backend>): Backend {

@@ -1,6 +1,6 @@
-import type { Answer } from "../engine/agents/answer.ts"
-import type { Backend } from "../engine/agents/backend.ts"
-import { oneLine } from "../engine/text/printable.ts"
+import { oneLine } from "../engine/base/text/printable.ts"
+import type { Answer } from "../engine/schema/answer.ts"
+import type { Backend } from "../engine/schema/backend.ts"
 
 export const KEY_VARIABLES = [
   "ANTHROPIC_API_KEY",

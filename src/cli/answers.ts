@@ -1,7 +1,7 @@
-import type { Question } from "../engine/agents/answer.ts"
-import { UserError } from "../engine/errors.ts"
-import type { CommandOf } from "../engine/run/commands.ts"
-import { count } from "../engine/text/printable.ts"
+import { UserError } from "../engine/base/errors.ts"
+import { count } from "../engine/base/text/printable.ts"
+import type { Question } from "../engine/schema/answer.ts"
+import type { CommandOf } from "../engine/schema/commands.ts"
 
 /** Pairs the values of `--answer` with the questions, in order. */
 export function repliesTo(questions: readonly Question[], answers: readonly string[]): CommandOf<"reply">[] {

@@ -1,12 +1,12 @@
 import { mkdirSync } from "node:fs"
 import { join } from "node:path"
-import { messageOf } from "../engine/errors.ts"
+import { messageOf } from "../engine/base/errors.ts"
 import { artifactFolderName } from "../engine/repo/artifact-folder.ts"
 import { writeAtomically } from "../engine/repo/atomic.ts"
-import type { RunEvent } from "../engine/run/events.ts"
-import type { Session } from "../engine/run/session.ts"
-import type { Run } from "../engine/run/state.ts"
-import { roundFiles, summaryFile } from "./report/round-files.ts"
+import type { RunEvent } from "../engine/schema/events.ts"
+import type { Session } from "../engine/schema/session.ts"
+import type { Run } from "../engine/schema/state.ts"
+import { roundFiles, summaryFile } from "../report/round-files.ts"
 
 /** A round's files are whole at these, so a run that is killed leaves its finished rounds behind. */
 const MILESTONES: readonly RunEvent["type"][] = ["round_started", "fix_planned", "written"]

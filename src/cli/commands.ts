@@ -1,4 +1,4 @@
-import type { Environment } from "../engine/environment.ts"
+import type { Environment } from "../engine/base/environment.ts"
 import type { FlagName, Flags } from "./flags.ts"
 
 export interface Invocation {

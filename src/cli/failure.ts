@@ -1,6 +1,6 @@
-import { messageOf, UserError } from "../engine/errors.ts"
-import { printable } from "../engine/text/printable.ts"
-import { note, OutputError } from "./output.ts"
+import { messageOf, UserError } from "../engine/base/errors.ts"
+import { printable } from "../engine/base/text/printable.ts"
+import { note, OutputError } from "../report/output.ts"
 
 export const CRASH_EXIT_CODE = 4
 

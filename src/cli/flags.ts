@@ -1,5 +1,5 @@
-import type { Effort } from "../engine/run/settings.ts"
-import type { Depth } from "../engine/run/target.ts"
+import type { Effort } from "../engine/schema/settings.ts"
+import type { Depth } from "../engine/schema/target.ts"
 import { PLAN_WORKFLOWS } from "../engine/workflows/index.ts"
 import { choice, dollars, type Flag, names, repeated, seconds, text, toggle, wholeNumber } from "./flag-kinds.ts"
 

@@ -1,5 +1,5 @@
 import manifest from "../../package.json" with { type: "json" }
-import { columns } from "./columns.ts"
+import { columns } from "../engine/base/text/columns.ts"
 import { COMMAND_NAMES, COMMANDS, type CommandName, type CommandSpec, DEFAULT_COMMAND, usageOf } from "./commands.ts"
 import { FLAGS, type FlagName, FORMAT_WITHOUT_SARIF } from "./flags.ts"
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs"
 import { parseArgs } from "node:util"
-import { UserError } from "../engine/errors.ts"
-import { nearest } from "../engine/text/nearest.ts"
+import { UserError } from "../engine/base/errors.ts"
+import { nearest } from "../engine/base/text/nearest.ts"
 import {
   COMMAND_NAMES,
   COMMANDS,

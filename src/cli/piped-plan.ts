@@ -1,11 +1,11 @@
 import { writeFile } from "node:fs/promises"
 import { join } from "node:path"
-import { UserError } from "../engine/errors.ts"
-import { makePrivateDir, openStore } from "../engine/run/store.ts"
-import { decodeText } from "../engine/text/decode.ts"
-import { MEGABYTE, MOST_MEGABYTES } from "../engine/text/file.ts"
+import { UserError } from "../engine/base/errors.ts"
+import { decodeText } from "../engine/base/text/decode.ts"
+import { MEGABYTE, MOST_MEGABYTES } from "../engine/base/text/file.ts"
+import { makePrivateDir, openStore } from "../engine/storage/store.ts"
+import { note } from "../report/output.ts"
 import type { Invocation } from "./commands.ts"
-import { note } from "./output.ts"
 
 /** Saves standard input as a working file that fixes can edit, and returns its path. */
 export async function savePipedPlan(root: string, env: Invocation["env"]): Promise<string> {

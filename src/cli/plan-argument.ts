@@ -1,11 +1,11 @@
 import { homedir } from "node:os"
-import { UserError } from "../engine/errors.ts"
+import { UserError } from "../engine/base/errors.ts"
+import { oneLine } from "../engine/base/text/printable.ts"
 import { resolvePlan } from "../engine/plan/resolve.ts"
-import type { PlanRef } from "../engine/run/target.ts"
-import { oneLine } from "../engine/text/printable.ts"
+import type { PlanRef } from "../engine/schema/target.ts"
+import { note } from "../report/output.ts"
 import { withLightInk } from "../ui/lighten-ink.ts"
 import type { Invocation } from "./commands.ts"
-import { note } from "./output.ts"
 import { isInteractive } from "./terminal.ts"
 
 /** Leaving the picker ends the command as Ctrl-C does. */

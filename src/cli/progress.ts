@@ -1,11 +1,11 @@
 import { backendLabel, billingLabel } from "../engine/agents/describe.ts"
+import { count, oneLine } from "../engine/base/text/printable.ts"
 import { listOmissions } from "../engine/diff/size.ts"
-import type { RunEvent } from "../engine/run/events.ts"
-import type { Session, Update } from "../engine/run/session.ts"
-import type { Run } from "../engine/run/state.ts"
-import { CLASSIFY, tierOf } from "../engine/run/tiers.ts"
-import { count, oneLine } from "../engine/text/printable.ts"
-import { targetTitle } from "./report/wording.ts"
+import type { RunEvent } from "../engine/schema/events.ts"
+import type { Session, Update } from "../engine/schema/session.ts"
+import type { Run } from "../engine/schema/state.ts"
+import { CLASSIFY, tierOf } from "../engine/state/tiers.ts"
+import { targetTitle } from "../report/wording.ts"
 
 export function describeStart({ run, backend }: Session): string {
   const model = backend ? `${backendLabel(backend)} · ${billingLabel(backend)}` : "no model"
@@ -31,7 +31,7 @@ export function progressLines(update: Update): string[] {
 function eventLines(event: RunEvent, run: Run): string[] {
   switch (event.type) {
     case "round_started": {
-      const reviewers = event.seats.map((seat) => seat.name).join(", ")
+      const reviewers = event.seats.map((slot) => slot.name).join(", ")
       return [
         `Round ${run.rounds.length} · ${event.depth} · ${run.settings.hasModel ? reviewers : "built-in checks only"}`,
       ]
@@ -60,7 +60,7 @@ function eventLines(event: RunEvent, run: Run): string[] {
     case "committed":
       return event.commit ? [`committed ${event.commit.slice(0, 7)}`] : []
     case "changed":
-      return run.unrest.changes > 1 ? [] : ["the text changed on disk"]
+      return run.externalChanges.changes > 1 ? [] : ["the text changed on disk"]
     case "writing":
       return event.write.changes.map((change) => `writing ${change.path}`)
     default:

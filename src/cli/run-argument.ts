@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from "node:fs"
 import { resolve } from "node:path"
-import { UserError } from "../engine/errors.ts"
-import { eachRun } from "../engine/run/runs.ts"
-import type { Store } from "../engine/run/store.ts"
-import { storedRuns } from "../engine/run/stored-runs.ts"
+import { UserError } from "../engine/base/errors.ts"
+import { eachRun } from "../engine/storage/runs.ts"
+import type { Store } from "../engine/storage/store.ts"
+import { storedRuns } from "../engine/storage/stored-runs.ts"
 import type { Invocation } from "./commands.ts"
 
 /** The id that the command line names. A plan's path stands for its newest run; undefined, for the repository's. */

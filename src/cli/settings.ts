@@ -1,7 +1,7 @@
 import { accessSync, constants, mkdirSync } from "node:fs"
 import { resolve } from "node:path"
-import { messageOf, UserError } from "../engine/errors.ts"
-import type { Settings } from "../engine/run/settings.ts"
+import { messageOf, UserError } from "../engine/base/errors.ts"
+import type { Settings } from "../engine/schema/settings.ts"
 import type { Invocation } from "./commands.ts"
 import { isInteractive } from "./terminal.ts"
 

@@ -1,5 +1,5 @@
 import { findRoot } from "../engine/repo/root.ts"
-import { openStore, type Store } from "../engine/run/store.ts"
+import { openStore, type Store } from "../engine/storage/store.ts"
 import type { Invocation } from "./commands.ts"
 
 /** The runs of the repository that the command is about. */

@@ -1,14 +1,8 @@
+import type { Look } from "../report/text.ts"
 import type { Invocation } from "./commands.ts"
 import { formatOf } from "./flags.ts"
 
 const WIDTH = { most: 120, least: 40 }
-
-/** How text is to look on standard output. */
-export interface Look {
-  colour: boolean
-  /** Undefined in a pipe or a file, where lines are left whole for `grep`. */
-  width: number | undefined
-}
 
 function isTerminal({ env }: Invocation): boolean {
   return process.stdout.isTTY === true && env.TERM !== "dumb"

@@ -1,7 +1,7 @@
 import { isKeyless } from "../backends/anthropic/endpoint.ts"
 import { whyBlind } from "../backends/codex/trial.ts"
 import { versionOf } from "../backends/program/ask.ts"
-import { messageOf } from "../engine/errors.ts"
+import { messageOf } from "../engine/base/errors.ts"
 import { backendNames, NO_API_CREDENTIALS, type Setup } from "./connect.ts"
 import { isProgram, PROGRAMS, type ProgramName, programPath, statusOf } from "./programs.ts"
 import { serverEndpoint, serverTable } from "./servers.ts"

@@ -2,10 +2,10 @@ import { lstatSync } from "node:fs"
 import { homedir } from "node:os"
 import { isAbsolute, join } from "node:path"
 import type { z } from "zod"
-import type { Environment } from "../engine/environment.ts"
-import { codeOf, UserError } from "../engine/errors.ts"
+import type { Environment } from "../engine/base/environment.ts"
+import { codeOf, UserError } from "../engine/base/errors.ts"
+import { readTextFile } from "../engine/base/text/file.ts"
 import { resolveInside } from "../engine/repo/access.ts"
-import { readTextFile } from "../engine/text/file.ts"
 import type { RepositoryConfig, UserConfig } from "./schema.ts"
 
 export const REPOSITORY_FILE = ".review-tui/config.toml"
@@ -51,7 +51,7 @@ function isThere(path: string): boolean {
 
 async function read<Values>(path: string, name: string, schema: z.ZodType<Values>): Promise<Values> {
   const { text } = await readTextFile(path, name)
-  const { parseToml } = await import("../engine/text/toml.ts")
+  const { parseToml } = await import("../engine/base/text/toml.ts")
   const parsed = schema.safeParse(parseToml(text, name))
   if (parsed.success) return parsed.data
   const { problemsOf } = await import("./problems.ts")

@@ -1,6 +1,6 @@
 import { homedir } from "node:os"
 import type { ProgramStatus } from "../backends/program/options.ts"
-import { UserError } from "../engine/errors.ts"
+import { UserError } from "../engine/base/errors.ts"
 import { findProgram } from "../engine/repo/programs.ts"
 import type { Setup } from "./connect.ts"
 

@@ -1,4 +1,4 @@
-import { DEFAULT_MAX_COST_USD, DEFAULT_SETTINGS, type Settings } from "../engine/run/settings.ts"
+import { DEFAULT_MAX_COST_USD, DEFAULT_SETTINGS, type Settings } from "../engine/schema/settings.ts"
 import type { RepositoryConfig, UserConfig } from "./schema.ts"
 
 export function defined<Values extends object>(values: Values): Partial<Values> {

@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path"
 import { z } from "zod"
-import { Effort } from "../engine/run/settings-schema.ts"
-import { Depth } from "../engine/run/target-schema.ts"
+import { Effort } from "../engine/schema/settings-schema.ts"
+import { Depth } from "../engine/schema/target-schema.ts"
 import { PLAN_WORKFLOWS } from "../engine/workflows/index.ts"
 
 // Each error completes the sentence "KEY must be …". None quotes the value, which may be a key.

@@ -1,5 +1,5 @@
 import { type Endpoint, endpointOf, keyIn, rootOf } from "../backends/anthropic/endpoint.ts"
-import { UserError } from "../engine/errors.ts"
+import { UserError } from "../engine/base/errors.ts"
 import type { Setup } from "./connect.ts"
 import { keyName } from "./key-name.ts"
 import type { Server } from "./schema.ts"

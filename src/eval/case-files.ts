@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs"
 import { dirname, isAbsolute, join, resolve } from "node:path"
-import { UserError } from "../engine/errors.ts"
+import { UserError } from "../engine/base/errors.ts"
+import { sha256 } from "../engine/base/text/hash.ts"
 import { pathFromRoot } from "../engine/repo/root.ts"
-import { sha256 } from "../engine/text/hash.ts"
 import type { Answers } from "./answers.ts"
 
 /** History could hold the mended plan, and dependencies are large. */

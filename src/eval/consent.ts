@@ -1,5 +1,5 @@
 import { constants } from "node:os"
-import { UserError } from "../engine/errors.ts"
+import { UserError } from "../engine/base/errors.ts"
 
 /** Asks on standard error, so that the result can be sent to a file. */
 export async function isConfirmed(): Promise<boolean> {

@@ -2,7 +2,7 @@ import { copyFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync
 import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
 import { resolvePlan } from "../engine/plan/resolve.ts"
-import type { PlanRef } from "../engine/run/target.ts"
+import type { PlanRef } from "../engine/schema/target.ts"
 import { type Case, PLAN } from "./cases.ts"
 
 export interface Copy {

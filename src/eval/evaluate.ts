@@ -1,7 +1,7 @@
 import { Queue } from "../backends/queue.ts"
-import type { Failure } from "../engine/agents/answer.ts"
-import type { Backend } from "../engine/agents/backend.ts"
-import { messageOf } from "../engine/errors.ts"
+import { messageOf } from "../engine/base/errors.ts"
+import type { Failure } from "../engine/schema/answer.ts"
+import type { Backend } from "../engine/schema/backend.ts"
 import { type Arm, type Attempt, type Finished, NO_USAGE } from "./arms/arm.ts"
 import { checkFindings } from "./arms/checks.ts"
 import { plainReview } from "./arms/plain.ts"
@@ -10,8 +10,8 @@ import type { Case } from "./cases.ts"
 import type { Contestants } from "./contestants.ts"
 import { withCopy } from "./copy.ts"
 import type { Job } from "./estimate.ts"
-import type { Purse } from "./purse.ts"
-import type { Shelf } from "./shelf.ts"
+import type { ResultCache } from "./result-cache.ts"
+import type { SpendLimit } from "./spend-limit.ts"
 
 /** `stopped` is work that a limit cut off, or that was never begun. */
 export type Result = (Finished & { status: "finished" }) | { status: "failed" | "stopped"; failure: Failure }
@@ -25,8 +25,8 @@ export interface Progress {
 
 export interface Contest {
   contestants: Contestants
-  shelf: Shelf
-  purse: Purse
+  shelf: ResultCache
+  spendLimit: SpendLimit
   hidden: string[]
   /** How many cases run side by side. */
   parallel: number
@@ -55,29 +55,29 @@ export async function runJobs(jobs: Job[], results: Results, contest: Contest): 
 }
 
 async function runJob(job: Job, contest: Contest): Promise<Result> {
-  const { purse, shelf, signal, progress } = contest
-  const refusal = signal.aborted ? ({ kind: "cancelled", message: "Cancelled." } as const) : purse.whyClosed
+  const { spendLimit, shelf, signal, progress } = contest
+  const refusal = signal.aborted ? ({ kind: "cancelled", message: "Cancelled." } as const) : spendLimit.whyClosed
   if (refusal) return { status: "stopped", failure: refusal }
   progress.began(job)
   const attempt = await attemptAt(job, contest).catch(
     (error): Attempt => ({ failure: { kind: "incomplete", message: messageOf(error) } }),
   )
   if ("findings" in attempt) shelf.keep(job.one, job.arm, attempt)
-  purse.heed("failure" in attempt ? attempt.failure : undefined)
+  spendLimit.heed("failure" in attempt ? attempt.failure : undefined)
   const result = resultOf(attempt, contest)
   progress.ended(job, result)
   return result
 }
 
-function resultOf(attempt: Attempt, { purse, signal }: Contest): Result {
+function resultOf(attempt: Attempt, { spendLimit, signal }: Contest): Result {
   if ("findings" in attempt) return { status: "finished", ...attempt }
   const { failure } = attempt
-  if (failure.kind === "spend-limit") return { status: "stopped", failure: purse.whyClosed ?? failure }
+  if (failure.kind === "spend-limit") return { status: "stopped", failure: spendLimit.whyClosed ?? failure }
   return { status: signal.aborted || failure.kind === "usage-limit" ? "stopped" : "failed", failure }
 }
 
-function attemptAt(job: Job, { contestants, purse, shelf, hidden, signal, progress }: Contest): Promise<Attempt> {
-  const { describe, run } = purse.around(contestants.backend)
+function attemptAt(job: Job, { contestants, spendLimit, shelf, hidden, signal, progress }: Contest): Promise<Attempt> {
+  const { describe, run } = spendLimit.around(contestants.backend)
   const backend: Backend = {
     describe,
     run: (call, hooks) =>

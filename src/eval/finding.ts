@@ -1,5 +1,5 @@
 import { z } from "zod"
-import { Severity } from "../engine/findings/schema.ts"
+import { Severity } from "../engine/schema/findings.ts"
 
 /** A finding's own words: all that is scored. */
 export const Wording = z.object({ reviewer: z.string(), title: z.string(), problem: z.string(), scenario: z.string() })

@@ -1,10 +1,10 @@
-import { note } from "../cli/output.ts"
-import { duration, money } from "../cli/report/wording.ts"
-import { oneLine } from "../engine/text/printable.ts"
+import { oneLine } from "../engine/base/text/printable.ts"
+import { note } from "../report/output.ts"
+import { duration, money } from "../report/wording.ts"
 import type { Job } from "./estimate.ts"
 import type { Progress, Result } from "./evaluate.ts"
-import type { Purse } from "./purse.ts"
 import { reportedResult } from "./report.ts"
+import type { SpendLimit } from "./spend-limit.ts"
 import { ARM_NAMES, describeResult } from "./wording.ts"
 
 const TICK_MS = 1000
@@ -26,13 +26,13 @@ function summaryOf({ one, arm }: Job, result: Result): string {
 }
 
 /** A line on standard error for each review. With `isLive`, a last line keeps the time and the spending in view. */
-export function showProgress(total: number, purse: Purse, isLive: boolean): Progress & Disposable {
+export function showProgress(total: number, spendLimit: SpendLimit, isLive: boolean): Progress & Disposable {
   const started = performance.now()
   const running = new Set<Job>()
   let ended = 0
   const draw = (): void => {
     if (!isLive) return
-    const spent = purse.isPriced ? ` · ${money(purse.spentUsd)} spent` : ""
+    const spent = spendLimit.isPriced ? ` · ${money(spendLimit.spentUsd)} spent` : ""
     const names = [...running].map(({ one }) => one.name).join(", ")
     const line = oneLine(`${ended} of ${total} · ${duration(performance.now() - started)}${spent} · ${names}`)
     const [fitting] = Bun.wrapAnsi(line, Math.max(1, (process.stderr.columns || 80) - 1), { hard: true }).split("\n")

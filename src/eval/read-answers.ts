@@ -1,10 +1,10 @@
 import { parse, TomlError } from "smol-toml"
 import type { z } from "zod"
-import { UserError } from "../engine/errors.ts"
-import { readTextFile } from "../engine/text/file.ts"
-import { occurrences } from "../engine/text/occurrences.ts"
+import { UserError } from "../engine/base/errors.ts"
+import { readTextFile } from "../engine/base/text/file.ts"
+import { occurrences } from "../engine/base/text/occurrences.ts"
 import { Answers, type Defect } from "./answers.ts"
-import { signsIn } from "./signs.ts"
+import { signsIn } from "./keywords.ts"
 
 /** Refuses answers that are malformed, or that would score the plan wrongly. `name` is the file as messages call it. */
 export async function readAnswers(path: string, name: string, plan: string): Promise<Answers> {

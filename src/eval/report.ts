@@ -1,4 +1,4 @@
-import { count } from "../engine/text/printable.ts"
+import { count } from "../engine/base/text/printable.ts"
 import { ARMS, type Arm } from "./arms/arm.ts"
 import type { Case } from "./cases.ts"
 import type { Contestants } from "./contestants.ts"

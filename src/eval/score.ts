@@ -1,6 +1,6 @@
 import type { Answers, Signs } from "./answers.ts"
 import type { Finding, Wording } from "./finding.ts"
-import { signsIn } from "./signs.ts"
+import { signsIn } from "./keywords.ts"
 
 /** Why a finding scored: which of its wordings held which signs. */
 export interface Match {

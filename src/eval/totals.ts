@@ -1,5 +1,5 @@
-import type { Usage } from "../engine/agents/answer.ts"
-import { addUsage } from "../engine/run/reduce.ts"
+import type { Usage } from "../engine/schema/answer.ts"
+import { addUsage } from "../engine/state/reduce.ts"
 import { SEEN_IN, type SeenIn } from "./answers.ts"
 import { type Arm, NO_USAGE } from "./arms/arm.ts"
 import type { Results } from "./evaluate.ts"

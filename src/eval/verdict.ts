@@ -1,5 +1,5 @@
-import { type Block, paragraph } from "../cli/report/blocks.ts"
-import { count } from "../engine/text/printable.ts"
+import { count } from "../engine/base/text/printable.ts"
+import { type Block, paragraph } from "../report/blocks.ts"
 import type { ModelArm } from "./arms/arm.ts"
 import type { EvalReport } from "./report.ts"
 

@@ -1,4 +1,4 @@
-import { count } from "../engine/text/printable.ts"
+import { count } from "../engine/base/text/printable.ts"
 import type { Arm } from "./arms/arm.ts"
 import type { ReportedResult } from "./report.ts"
 

@@ -1,13 +1,13 @@
 import { Box, useStdout } from "ink"
 import { type ReactElement, useEffect, useMemo } from "react"
-import type { Session } from "../engine/run/session.ts"
+import type { Session } from "../engine/schema/session.ts"
 import { Footer, footerHeight } from "./components/footer.tsx"
 import { Header } from "./components/header.tsx"
 import { type Exit, type Gate, useKeys } from "./keys/use-keys.ts"
 import { Approval } from "./screens/approval.tsx"
 import { Help } from "./screens/help.tsx"
 import { Info } from "./screens/info.tsx"
-import { Making } from "./screens/making.tsx"
+import { Authoring } from "./screens/making.tsx"
 import { Pause } from "./screens/pause.tsx"
 import { Permit } from "./screens/permit.tsx"
 import { QuestionScreen } from "./screens/question.tsx"
@@ -64,7 +64,7 @@ function Body(size: Size): ReactElement {
   if (prompt?.kind === "approval") return <Approval {...size} proposal={prompt.proposal} />
   if (prompt?.kind === "question") return <QuestionScreen {...size} questions={prompt.questions} />
   if (prompt?.kind === "pause") return <Pause {...size} pause={prompt} />
-  if (screen === "making") return <Making {...size} />
+  if (screen === "making") return <Authoring {...size} />
   if (screen === "permit") return <Permit {...size} />
   if (screen === "help") return <Help {...size} />
   if (screen === "info") return <Info {...size} />

@@ -1,6 +1,6 @@
 import { basename, resolve } from "node:path"
 import { isatty } from "node:tty"
-import type { Session } from "../engine/run/session.ts"
+import type { Session } from "../engine/schema/session.ts"
 import { selectedRow } from "./state/rows.ts"
 import { screenOf, type View } from "./state/view.ts"
 import { placeOf } from "./text/source.ts"

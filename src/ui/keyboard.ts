@@ -1,7 +1,7 @@
 import { constants, openSync } from "node:fs"
 import { PassThrough } from "node:stream"
 import { isatty, ReadStream } from "node:tty"
-import { UserError } from "../engine/errors.ts"
+import { UserError } from "../engine/base/errors.ts"
 
 /**
  * The terminal's keys, read only while raw mode is on. `process.stdin` keeps a read pending even when it is paused,

@@ -1,4 +1,4 @@
-import type { Session } from "../engine/run/session.ts"
+import type { Session } from "../engine/schema/session.ts"
 import { Review } from "./app.tsx"
 import { fullscreen } from "./fullscreen.tsx"
 import type { Exit } from "./keys/use-keys.ts"

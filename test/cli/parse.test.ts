@@ -3,8 +3,8 @@ import { COMMAND_NAMES, COMMANDS } from "../../src/cli/commands.ts"
 import { FLAGS } from "../../src/cli/flags.ts"
 import { help } from "../../src/cli/help.ts"
 import { parse } from "../../src/cli/parse.ts"
-import { UserError } from "../../src/engine/errors.ts"
-import { DEFAULT_MAX_COST_USD } from "../../src/engine/run/settings.ts"
+import { UserError } from "../../src/engine/base/errors.ts"
+import { DEFAULT_MAX_COST_USD } from "../../src/engine/schema/settings.ts"
 
 const parsed = (line: string) => parse(line.split(" "))
 

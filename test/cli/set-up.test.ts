@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
 import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
-import { EXIT_CODES, type Status } from "../../src/engine/run/outcome.ts"
+import { EXIT_CODES, type Status } from "../../src/engine/rules/outcome.ts"
 import { ENTRY, PROJECT } from "../support/cli.ts"
 import { makeRepo } from "../support/repo.ts"
 import { openTerminal } from "../support/terminal.ts"

@@ -1,7 +1,7 @@
 import { chmodSync } from "node:fs"
 import { join } from "node:path"
 import { configure, type Wishes } from "../../src/config/configure.ts"
-import { UserError } from "../../src/engine/errors.ts"
+import { UserError } from "../../src/engine/base/errors.ts"
 import { makeRepo, type Repo } from "../support/repo.ts"
 
 export const USER_FILE = "../config/review-tui/config.toml"

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { DEFAULT_SETTINGS } from "../../src/engine/run/settings.ts"
+import { DEFAULT_SETTINGS } from "../../src/engine/schema/settings.ts"
 import { OVERWRITE, OVERWRITE_FIX, SILENT, SILENT_FIX, story } from "../cli/story.ts"
 import { answer, fixer } from "../support/model-server.ts"
 import { homeWith, REPOSITORY_FILE } from "./home.ts"

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
-import { renderText } from "../../src/cli/report/text.ts"
 import { headToHead, signTest } from "../../src/eval/head-to-head.ts"
 import { verdictBlocks } from "../../src/eval/verdict.ts"
+import { renderText } from "../../src/report/text.ts"
 
 test.each([
   [0, 0, 1],

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
 import { readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { readResult } from "../../src/eval/shelf.ts"
+import { readResult } from "../../src/eval/result-cache.ts"
 import { answer, reply, verdict } from "../support/model-server.ts"
 import { waitFor } from "../support/terminal.ts"
 import { evaluation, isFlawed, resultOf, TWICE, totalsOf } from "./support.ts"

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
 import { Answers } from "../../src/eval/answers.ts"
+import { signsIn } from "../../src/eval/keywords.ts"
 import { score } from "../../src/eval/score.ts"
-import { signsIn } from "../../src/eval/signs.ts"
 import { ANSWERS } from "./support.ts"
 
 test.each([

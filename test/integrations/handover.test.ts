@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
 import { readdirSync } from "node:fs"
 import { join } from "node:path"
-import { tryLock } from "../../src/engine/run/lock.ts"
+import { tryLock } from "../../src/engine/storage/lock.ts"
 import { OVERWRITE, PLAN } from "../cli/story.ts"
 import { answer, startModel } from "../support/model-server.ts"
 import { waitFor } from "../support/terminal.ts"

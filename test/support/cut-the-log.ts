@@ -1,7 +1,7 @@
 import { expect } from "bun:test"
 import { readFileSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { findRun } from "../../src/engine/run/runs.ts"
+import { findRun } from "../../src/engine/storage/runs.ts"
 
 const answeredKeys = (lines) => lines.map(JSON.parse).flatMap((event) => (event.type === "answered" ? [event.key] : []))
 

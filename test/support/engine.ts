@@ -1,8 +1,8 @@
 import { configure } from "../../src/config/configure.ts"
-import { promptOf } from "../../src/engine/run/next-steps.ts"
-import { resumeRun, startRun } from "../../src/engine/run/open.ts"
-import { outcomeOf } from "../../src/engine/run/outcome.ts"
-import { openStore } from "../../src/engine/run/store.ts"
+import { promptOf } from "../../src/engine/rules/next-steps.ts"
+import { outcomeOf } from "../../src/engine/rules/outcome.ts"
+import { resumeRun, startRun } from "../../src/engine/runtime/open.ts"
+import { openStore } from "../../src/engine/storage/store.ts"
 import { finding, startModel } from "./model-server.ts"
 import { makeRepo } from "./repo.ts"
 

@@ -1,8 +1,8 @@
-import type { AgentResult } from "../../engine/agents/backend.ts"
-import { describeLookup, look, type ToolResult } from "../../engine/agents/tools/look.ts"
-import { Referee, type Reply } from "../../engine/agents/tools/referee.ts"
-import { Shell } from "../../engine/agents/tools/shell.ts"
-import { count } from "../../engine/text/printable.ts"
+import { count } from "../../engine/base/text/printable.ts"
+import type { AgentResult } from "../../engine/schema/backend.ts"
+import { AnswerValidator, type Reply } from "../../engine/tools/answer-validator.ts"
+import { describeLookup, look, type ToolResult } from "../../engine/tools/look.ts"
+import { Shell } from "../../engine/tools/shell.ts"
 import { incomplete } from "../failures.ts"
 import { clientFor } from "./client.ts"
 import { type Exchange, requestFor, textBlocks, type UserBlock } from "./request.ts"
@@ -62,7 +62,7 @@ export async function converse(setting: Omit<Context, "client" | "prefix">): Pro
     [model.id, call.probes?.commands, call.probes?.web, call.system, ...call.shared].join("\0"),
   ).toString()
   const context = { ...setting, prefix, client: clientFor(setting.endpoint, setting.timing.idle) }
-  const referee = new Referee(call)
+  const validator = new AnswerValidator(call)
   const shell = new Shell(call, hooks, setting.timing.command)
   const web = new WebSearch(setting)
   const history: Exchange[] = []
@@ -81,7 +81,7 @@ export async function converse(setting: Omit<Context, "client" | "prefix">): Pro
       continue
     }
     const ruling =
-      (stopReason === "tool_use" || isPaused) && calls.length > 0 ? referee.calls(calls) : referee.prose(calls)
+      (stopReason === "tool_use" || isPaused) && calls.length > 0 ? validator.calls(calls) : validator.prose(calls)
     if (ruling.kind === "complete") {
       web.conclude()
       return { ok: true, answer: ruling.answer, observed: [...shell.observed, ...web.observed] }

@@ -1,5 +1,5 @@
-import type { Environment } from "../../engine/environment.ts"
-import { UserError } from "../../engine/errors.ts"
+import type { Environment } from "../../engine/base/environment.ts"
+import { UserError } from "../../engine/base/errors.ts"
 import { profileOf } from "./profile.ts"
 
 export interface Endpoint {

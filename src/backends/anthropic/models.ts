@@ -1,6 +1,6 @@
-import type { ModelFamily } from "../../engine/agents/backend.ts"
 import type { Price } from "../../engine/agents/cost.ts"
-import type { Effort } from "../../engine/run/settings.ts"
+import type { ModelFamily } from "../../engine/schema/backend.ts"
+import type { Effort } from "../../engine/schema/settings.ts"
 
 export interface Model {
   id: string

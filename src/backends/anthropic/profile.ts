@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
-import type { Environment } from "../../engine/environment.ts"
-import { UserError } from "../../engine/errors.ts"
+import type { Environment } from "../../engine/base/environment.ts"
+import { UserError } from "../../engine/base/errors.ts"
 
 export interface Profile {
   name: string

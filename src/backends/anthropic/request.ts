@@ -1,7 +1,7 @@
 import type Anthropic from "@anthropic-ai/sdk"
-import type { AgentCall, Probes } from "../../engine/agents/backend.ts"
-import { toolsFor } from "../../engine/agents/tools/catalogue.ts"
-import { jsonSchemaOf } from "../../engine/agents/tools/inputs.ts"
+import type { AgentCall, Probes } from "../../engine/schema/backend.ts"
+import { toolsFor } from "../../engine/tools/catalogue.ts"
+import { jsonSchemaOf } from "../../engine/tools/inputs.ts"
 import type { Model } from "./models.ts"
 
 export type Request = Anthropic.MessageCreateParamsStreaming

@@ -1,6 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk"
 import type { Tokens } from "../../engine/agents/cost.ts"
-import type { RawCall } from "../../engine/agents/tools/catalogue.ts"
+import type { RawCall } from "../../engine/tools/catalogue.ts"
 
 const CHARACTERS_PER_TOKEN = 4
 const PIECES_BETWEEN_COPIES = 1000

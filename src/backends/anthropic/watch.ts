@@ -1,6 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk"
 import { priced } from "../../engine/agents/cost.ts"
-import { parseCall } from "../../engine/agents/tools/catalogue.ts"
+import { parseCall } from "../../engine/tools/catalogue.ts"
 import type { ModelResponse } from "./response.ts"
 import type { Context } from "./send.ts"
 

@@ -1,4 +1,4 @@
-import type { Failure, Observation } from "../../engine/agents/answer.ts"
+import type { Failure, Observation } from "../../engine/schema/answer.ts"
 import type { ModelResponse } from "./response.ts"
 import type { Context } from "./send.ts"
 

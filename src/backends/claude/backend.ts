@@ -1,4 +1,4 @@
-import type { Backend } from "../../engine/agents/backend.ts"
+import type { Backend } from "../../engine/schema/backend.ts"
 import { chooseModel } from "../anthropic/models.ts"
 import { programBackend } from "../program/backend.ts"
 import { costs, type ProgramOptions } from "../program/options.ts"

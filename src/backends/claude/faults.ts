@@ -1,5 +1,5 @@
-import type { Failure } from "../../engine/agents/answer.ts"
-import type { Environment } from "../../engine/environment.ts"
+import type { Environment } from "../../engine/base/environment.ts"
+import type { Failure } from "../../engine/schema/answer.ts"
 import { SHORTEN } from "../failures.ts"
 import { keysIn } from "../program/environment.ts"
 import type { Passing } from "../retry.ts"

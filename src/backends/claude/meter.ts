@@ -1,6 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk"
-import type { Usage } from "../../engine/agents/answer.ts"
 import { type Price, priced, type Tokens } from "../../engine/agents/cost.ts"
+import type { Usage } from "../../engine/schema/answer.ts"
 import { chooseModel } from "../anthropic/models.ts"
 import { ModelResponse } from "../anthropic/response.ts"
 import type { Setting } from "../program/dialect.ts"

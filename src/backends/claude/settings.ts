@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises"
 import { homedir } from "node:os"
 import { join } from "node:path"
-import type { Environment } from "../../engine/environment.ts"
+import type { Environment } from "../../engine/base/environment.ts"
 import type { Setting } from "../program/dialect.ts"
 import { parsed } from "../program/form.ts"
 import { outOfReach } from "../program/out-of-reach.ts"

@@ -1,4 +1,4 @@
-import type { Backend, BackendInfo } from "../../engine/agents/backend.ts"
+import type { Backend, BackendInfo } from "../../engine/schema/backend.ts"
 import { programBackend } from "../program/backend.ts"
 import { costs, type ProgramOptions } from "../program/options.ts"
 import { providerOf, userConfig } from "./config.ts"

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs"
 import { homedir } from "node:os"
 import { join } from "node:path"
-import type { Environment } from "../../engine/environment.ts"
-import { codeOf, messageOf, UserError } from "../../engine/errors.ts"
-import { parseToml } from "../../engine/text/toml.ts"
+import type { Environment } from "../../engine/base/environment.ts"
+import { codeOf, messageOf, UserError } from "../../engine/base/errors.ts"
+import { parseToml } from "../../engine/base/text/toml.ts"
 
 export type Table = Record<string, unknown>
 

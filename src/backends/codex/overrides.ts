@@ -1,6 +1,6 @@
 import { unescape as percentDecoded } from "node:querystring"
-import type { Environment } from "../../engine/environment.ts"
-import { inlineToml } from "../../engine/text/toml.ts"
+import type { Environment } from "../../engine/base/environment.ts"
+import { inlineToml } from "../../engine/base/text/toml.ts"
 import { SECRET_NAME } from "../program/environment.ts"
 import { providerOf, type Table, tableOf } from "./config.ts"
 

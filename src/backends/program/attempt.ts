@@ -1,5 +1,5 @@
-import type { Failure, Observation } from "../../engine/agents/answer.ts"
-import type { Environment } from "../../engine/environment.ts"
+import type { Environment } from "../../engine/base/environment.ts"
+import type { Failure, Observation } from "../../engine/schema/answer.ts"
 import { CANCELLED } from "../failures.ts"
 import { retried } from "../retry.ts"
 import { quoted } from "../secrets.ts"

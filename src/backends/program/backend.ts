@@ -1,5 +1,5 @@
-import type { Backend } from "../../engine/agents/backend.ts"
-import { messageOf } from "../../engine/errors.ts"
+import { messageOf } from "../../engine/base/errors.ts"
+import type { Backend } from "../../engine/schema/backend.ts"
 import { brokeOff } from "../failures.ts"
 import { quoted } from "../secrets.ts"
 import type { Dialect } from "./dialect.ts"

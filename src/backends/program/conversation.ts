@@ -1,9 +1,9 @@
 import { mkdtemp, rm } from "node:fs/promises"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
-import type { Answer } from "../../engine/agents/answer.ts"
-import type { AgentResult, CallHooks } from "../../engine/agents/backend.ts"
-import { Referee } from "../../engine/agents/tools/referee.ts"
+import type { Answer } from "../../engine/schema/answer.ts"
+import type { AgentResult, CallHooks } from "../../engine/schema/backend.ts"
+import { AnswerValidator } from "../../engine/tools/answer-validator.ts"
 import { incomplete } from "../failures.ts"
 import { answersTo, type Context } from "./attempt.ts"
 import type { Dialect, Setting } from "./dialect.ts"
@@ -24,7 +24,7 @@ function show({ findings, edits }: Answer, { onActivity }: CallHooks): void {
 
 async function judge(context: Context): Promise<AgentResult> {
   const { call, hooks, title, observed } = context
-  const referee = new Referee(call)
+  const validator = new AnswerValidator(call)
   const repairs: string[] = []
   while (repairs.length < MAX_RUNS) {
     const answers = await answersTo(context, promptText(call, repairs))
@@ -32,7 +32,7 @@ async function judge(context: Context): Promise<AgentResult> {
     let note = ""
     for (const said of answers) {
       const calls = callsOf(said, call.produces)
-      const ruling = calls ? referee.calls(calls) : referee.prose(lostFindings(said))
+      const ruling = calls ? validator.calls(calls) : validator.prose(lostFindings(said))
       if (ruling.kind === "complete") {
         show(ruling.answer, hooks)
         return { ok: true, answer: ruling.answer, observed }

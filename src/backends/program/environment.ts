@@ -1,4 +1,4 @@
-import type { Environment } from "../../engine/environment.ts"
+import type { Environment } from "../../engine/base/environment.ts"
 import { pathOutside } from "../../engine/repo/programs.ts"
 
 /** What ties a process to the agent that started us. Claude Code refuses to run nested in itself. */

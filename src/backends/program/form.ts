@@ -1,7 +1,7 @@
 import { z } from "zod"
-import type { AgentCall } from "../../engine/agents/backend.ts"
-import type { RawCall } from "../../engine/agents/tools/catalogue.ts"
-import * as inputs from "../../engine/agents/tools/inputs.ts"
+import type { AgentCall } from "../../engine/schema/backend.ts"
+import type { RawCall } from "../../engine/tools/catalogue.ts"
+import * as inputs from "../../engine/tools/inputs.ts"
 import type { Said } from "./dialect.ts"
 
 type Product = AgentCall["produces"]
@@ -9,7 +9,7 @@ type Fields = Record<string, unknown>
 
 interface Form {
   shape: z.ZodRawShape
-  /** The tool calls that say the same, so that one referee judges every back end. */
+  /** The tool calls that say the same, so that one validator judges every back end. */
   calls(answer: Fields): RawCall[]
 }
 

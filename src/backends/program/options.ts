@@ -1,6 +1,6 @@
-import type { BackendInfo } from "../../engine/agents/backend.ts"
 import type { Price } from "../../engine/agents/cost.ts"
-import type { Environment } from "../../engine/environment.ts"
+import type { Environment } from "../../engine/base/environment.ts"
+import type { BackendInfo } from "../../engine/schema/backend.ts"
 
 /** Milliseconds. */
 export interface Timing {

@@ -1,5 +1,5 @@
-import type { Environment } from "../../engine/environment.ts"
-import { messageOf } from "../../engine/errors.ts"
+import type { Environment } from "../../engine/base/environment.ts"
+import { messageOf } from "../../engine/base/errors.ts"
 import { within } from "../waiting.ts"
 import { descendantsOf, signalAll } from "./family.ts"
 import type { Timing } from "./options.ts"

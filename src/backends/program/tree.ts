@@ -1,8 +1,8 @@
 import { fstatSync, lstatSync, type Stats } from "node:fs"
 import { join, relative } from "node:path"
-import type { AgentCall } from "../../engine/agents/backend.ts"
 import { isArtifact } from "../../engine/repo/artifact-folder.ts"
 import { listFiles } from "../../engine/repo/files.ts"
+import type { AgentCall } from "../../engine/schema/backend.ts"
 
 type Stamps = Map<string, string>
 

@@ -1,7 +1,7 @@
-import type { AgentCall } from "../../engine/agents/backend.ts"
-import { prompt } from "../../engine/agents/prompts.ts"
-import type { RawCall } from "../../engine/agents/tools/catalogue.ts"
-import type { Ruling } from "../../engine/agents/tools/referee.ts"
+import { prompt } from "../../engine/base/prompts.ts"
+import type { AgentCall } from "../../engine/schema/backend.ts"
+import type { Ruling } from "../../engine/tools/answer-validator.ts"
+import type { RawCall } from "../../engine/tools/catalogue.ts"
 import type { Said } from "./dialect.ts"
 import { textOf } from "./form.ts"
 

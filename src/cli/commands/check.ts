@@ -1,9 +1,9 @@
 import { planTarget } from "../../engine/plan/target.ts"
 import { findRoot } from "../../engine/repo/root.ts"
+import { reportOfCheck } from "../../report/of-check.ts"
 import type { Invocation } from "../commands.ts"
 import { NOTHING_PICKED, planArgument } from "../plan-argument.ts"
-import { reportOfCheck } from "../report/of-check.ts"
-import { printReport } from "../report/print.ts"
+import { printReport } from "../print-report.ts"
 
 export async function run(invocation: Invocation): Promise<number> {
   const root = findRoot(invocation.cwd, invocation.flags.repo ?? null)

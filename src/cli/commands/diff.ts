@@ -1,10 +1,10 @@
 import { configure } from "../../config/configure.ts"
+import { UserError } from "../../engine/base/errors.ts"
 import { resolveDiff } from "../../engine/diff/resolve.ts"
-import { UserError } from "../../engine/errors.ts"
 import { resolvePlan } from "../../engine/plan/resolve.ts"
-import { startRun } from "../../engine/run/open.ts"
+import { startRun } from "../../engine/runtime/open.ts"
 import type { Invocation } from "../commands.ts"
-import { conduct } from "../conduct.ts"
+import { conduct } from "../run-session.ts"
 import { settingsOf } from "../settings.ts"
 import { storeOf } from "../store.ts"
 

@@ -1,9 +1,9 @@
 import { type Diagnosis, diagnose } from "../../config/diagnose.ts"
 import type { Health } from "../../config/examine.ts"
+import { type Block, faint, heading, paragraph, type Span } from "../../report/blocks.ts"
+import { money } from "../../report/wording.ts"
 import type { Invocation } from "../commands.ts"
-import { type Block, faint, heading, paragraph, type Span } from "../report/blocks.ts"
-import { printResult } from "../report/print.ts"
-import { money } from "../report/wording.ts"
+import { printResult } from "../print-report.ts"
 import { storeOf } from "../store.ts"
 
 export async function run(invocation: Invocation): Promise<number> {

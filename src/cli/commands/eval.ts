@@ -1,8 +1,8 @@
 import { resolve } from "node:path"
-import { UserError } from "../../engine/errors.ts"
-import { tryLock } from "../../engine/run/lock.ts"
-import { stateHome } from "../../engine/run/store.ts"
-import { count } from "../../engine/text/printable.ts"
+import { UserError } from "../../engine/base/errors.ts"
+import { count } from "../../engine/base/text/printable.ts"
+import { tryLock } from "../../engine/storage/lock.ts"
+import { stateHome } from "../../engine/storage/store.ts"
 import { MODEL_ARMS } from "../../eval/arms/arm.ts"
 import { BUNDLED, loadCases } from "../../eval/cases.ts"
 import { isConfirmed, stopSignal } from "../../eval/consent.ts"
@@ -11,13 +11,13 @@ import { describeCost, type Job } from "../../eval/estimate.ts"
 import { type Results, runChecks, runJobs } from "../../eval/evaluate.ts"
 import { hiddenPaths } from "../../eval/hidden.ts"
 import { showProgress, tell } from "../../eval/progress.ts"
-import { Purse } from "../../eval/purse.ts"
 import { EXIT_CODES, reportOf } from "../../eval/report.ts"
 import { reportBlocks } from "../../eval/report-blocks.ts"
-import { Shelf } from "../../eval/shelf.ts"
+import { ResultCache } from "../../eval/result-cache.ts"
+import { SpendLimit } from "../../eval/spend-limit.ts"
 import { describeAgents, describeSet } from "../../eval/wording.ts"
 import type { Invocation } from "../commands.ts"
-import { printResult } from "../report/print.ts"
+import { printResult } from "../print-report.ts"
 import { settingsOf } from "../settings.ts"
 
 const PARALLEL = 3
@@ -30,10 +30,14 @@ export async function run(invocation: Invocation): Promise<number> {
   const results: Results = new Map()
   for (const one of cases) results.set(one, { checks: await runChecks(one) })
 
-  const purse = new Purse(contestants?.maxCost ?? 0)
-  const leftWith = contestants && (await addModelArms(results, { contestants, purse, folder }, invocation))
+  const spendLimit = new SpendLimit(contestants?.maxCost ?? 0)
+  const leftWith = contestants && (await addModelArms(results, { contestants, spendLimit, folder }, invocation))
   if (leftWith !== undefined) return leftWith
-  const report = reportOf(results, { folder: operand, contestants, spentUsd: purse.isPriced ? purse.spentUsd : null })
+  const report = reportOf(results, {
+    folder: operand,
+    contestants,
+    spentUsd: spendLimit.isPriced ? spendLimit.spentUsd : null,
+  })
   await printResult(report, () => reportBlocks(report), invocation)
   return EXIT_CODES[report.status]
 }
@@ -41,12 +45,12 @@ export async function run(invocation: Invocation): Promise<number> {
 /** Gives an exit code if the user declines or interrupts. */
 async function addModelArms(
   results: Results,
-  { contestants, purse, folder }: { contestants: Contestants; purse: Purse; folder: string },
+  { contestants, spendLimit, folder }: { contestants: Contestants; spendLimit: SpendLimit; folder: string },
   invocation: Invocation,
 ): Promise<number | undefined> {
   const { flags, env } = invocation
   const home = stateHome(env)
-  const shelf = new Shelf(home, contestants.methods)
+  const shelf = new ResultCache(home, contestants.methods)
   const locks = MODEL_ARMS.map((arm) => tryLock(home, `eval:${contestants.methods[arm]}`))
   try {
     if (locks.includes(undefined))
@@ -79,11 +83,11 @@ async function addModelArms(
     const signal = stopSignal()
     const hidden = hiddenPaths(folder, cases, home)
     {
-      using progress = showProgress(jobs.length, purse, process.stderr.isTTY === true && env.TERM !== "dumb")
+      using progress = showProgress(jobs.length, spendLimit, process.stderr.isTTY === true && env.TERM !== "dumb")
       await runJobs(jobs, results, {
         contestants,
         shelf,
-        purse,
+        spendLimit,
         hidden,
         signal,
         progress,

@@ -1,11 +1,11 @@
-import { messageOf } from "../../engine/errors.ts"
-import { oneLine } from "../../engine/text/printable.ts"
+import { messageOf } from "../../engine/base/errors.ts"
+import { oneLine } from "../../engine/base/text/printable.ts"
 import { Conversations } from "../../integrations/conversation/store.ts"
 import { decide } from "../../integrations/hook/decide.ts"
 import { type HookEvent, PLAN_TOOL, parseEvent } from "../../integrations/hook/event.ts"
 import { outputOf } from "../../integrations/hook/output.ts"
+import { note, print } from "../../report/output.ts"
 import type { Invocation } from "../commands.ts"
-import { note, print } from "../output.ts"
 import { optionsOf, stopSignal } from "../request-options.ts"
 
 /** Claude Code gives a hook 600 unless its settings say otherwise. */

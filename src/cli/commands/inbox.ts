@@ -1,4 +1,4 @@
-import { UserError } from "../../engine/errors.ts"
+import { UserError } from "../../engine/base/errors.ts"
 import { announce, INBOX } from "../../integrations/conversation/presence.ts"
 import { Conversations } from "../../integrations/conversation/store.ts"
 import { Desk } from "../../integrations/inbox/desk.ts"

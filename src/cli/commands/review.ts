@@ -1,8 +1,8 @@
 import { configure } from "../../config/configure.ts"
-import { startRun } from "../../engine/run/open.ts"
+import { startRun } from "../../engine/runtime/open.ts"
 import type { Invocation } from "../commands.ts"
-import { conduct } from "../conduct.ts"
 import { NOTHING_PICKED, planArgument } from "../plan-argument.ts"
+import { conduct } from "../run-session.ts"
 import { settingsOf } from "../settings.ts"
 import { storeOf } from "../store.ts"
 

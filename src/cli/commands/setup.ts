@@ -1,12 +1,12 @@
-import { UserError } from "../../engine/errors.ts"
-import { oneLine, printable } from "../../engine/text/printable.ts"
+import { UserError } from "../../engine/base/errors.ts"
+import { oneLine, printable } from "../../engine/base/text/printable.ts"
 import { claudeFiles } from "../../integrations/setup/claude.ts"
 import { codexFiles } from "../../integrations/setup/codex.ts"
 import { install, installationOf } from "../../integrations/setup/installation.ts"
 import { previewOf } from "../../integrations/setup/preview.ts"
 import { apply, type Change, changeOf } from "../../integrations/setup/settings-file.ts"
+import { print } from "../../report/output.ts"
 import type { Invocation } from "../commands.ts"
-import { print } from "../output.ts"
 import { lookOf } from "../terminal.ts"
 
 const TOOLS = new Map([

@@ -1,10 +1,10 @@
-import { UserError } from "../../engine/errors.ts"
-import { EXIT_CODES } from "../../engine/run/outcome.ts"
-import { planStatus } from "../../engine/run/status.ts"
+import { UserError } from "../../engine/base/errors.ts"
+import { EXIT_CODES } from "../../engine/rules/outcome.ts"
+import { planStatus } from "../../engine/storage/status.ts"
+import { paragraph } from "../../report/blocks.ts"
 import type { Invocation } from "../commands.ts"
 import { NOTHING_PICKED, planArgument } from "../plan-argument.ts"
-import { paragraph } from "../report/blocks.ts"
-import { printResult } from "../report/print.ts"
+import { printResult } from "../print-report.ts"
 import { storeOf } from "../store.ts"
 
 export async function run(invocation: Invocation): Promise<number> {

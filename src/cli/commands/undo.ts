@@ -1,8 +1,8 @@
-import { readRun } from "../../engine/run/runs.ts"
-import { undoRun } from "../../engine/run/undo.ts"
+import { undoRun } from "../../engine/runtime/undo.ts"
+import { readRun } from "../../engine/storage/runs.ts"
+import { paragraph } from "../../report/blocks.ts"
 import type { Invocation } from "../commands.ts"
-import { paragraph } from "../report/blocks.ts"
-import { printResult } from "../report/print.ts"
+import { printResult } from "../print-report.ts"
 import { runArgument } from "../run-argument.ts"
 import { storeOf } from "../store.ts"
 

@@ -1,10 +1,10 @@
-import { isNote } from "../findings/own-reports.ts"
-import type { Report } from "../findings/schema.ts"
-import type { Batch, Seat } from "../run/events.ts"
-import { patchOf, unreviewedFix } from "../run/last-fix.ts"
-import { blocks, findingsById, hasAdapted, lastRound, latestReports } from "../run/select.ts"
-import type { Finding, Fix, Run } from "../run/state.ts"
-import { prompt } from "./prompts.ts"
+import { prompt } from "../base/prompts.ts"
+import type { Batch, ReviewerSlot } from "../schema/events.ts"
+import type { Report } from "../schema/findings.ts"
+import { isNote } from "../schema/own-reports.ts"
+import type { Finding, Fix, Run } from "../schema/state.ts"
+import { patchOf, unreviewedFix } from "../state/last-fix.ts"
+import { blocks, findingsById, hasAdapted, lastRound, latestReports } from "../state/select.ts"
 
 // What each role is told besides its prompt and the shared prefix. Isolation is kept here and nowhere else.
 
@@ -36,15 +36,15 @@ export function claimOf(report: Report): string {
   )
 }
 
-export function reviewerBrief(run: Run, seat: Seat): string {
+export function reviewerBrief(run: Run, slot: ReviewerSlot): string {
   const round = run.rounds.length
   return sections(
     `This is round ${round}.`,
-    seat.brief,
+    slot.brief,
     run.settings.briefing && sections(prompt("conversation"), tagged("conversation", run.settings.briefing)),
-    seat.role === "fix-review" && tagged("last_fix", patchOf(unreviewedFix(run, round))),
-    seat.role === "gate" && history(run),
-    seat.role === "structural" && hasAdapted(run, "tell-fixed") && alreadyFixed(run),
+    slot.role === "fix-review" && tagged("last_fix", patchOf(unreviewedFix(run, round))),
+    slot.role === "gate" && history(run),
+    slot.role === "structural" && hasAdapted(run, "tell-fixed") && alreadyFixed(run),
   )
 }
 

@@ -1,4 +1,4 @@
-import type { Usage } from "./answer.ts"
+import type { Usage } from "../schema/answer.ts"
 
 /** Dollars per million tokens. */
 export interface Price {

@@ -1,4 +1,4 @@
-import type { BackendInfo } from "./backend.ts"
+import type { BackendInfo } from "../schema/backend.ts"
 
 /** Such as `api sonnet-5-6 + codex`. Another model on the same back end is named by its id. */
 export function backendLabel({ name, model, others = [] }: BackendInfo): string {

@@ -1,7 +1,7 @@
 import { join } from "node:path"
+import { WHY_SECRET } from "../schema/diff.ts"
 import type { Side } from "./entries.ts"
 import { asInput, fieldsOf, git, gitBytes, nameOf } from "./git.ts"
-import { WHY_SECRET } from "./schema.ts"
 import { scratchFolder } from "./scratch.ts"
 
 const ASKED = ["linguist-generated", "linguist-vendored", "filter"]

@@ -1,4 +1,4 @@
-import { UserError } from "../errors.ts"
+import { UserError } from "../base/errors.ts"
 import { ask, git } from "./git.ts"
 import { isShallow } from "./repository.ts"
 

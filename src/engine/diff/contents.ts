@@ -1,9 +1,9 @@
 import { lstatSync, readFileSync, readlinkSync } from "node:fs"
-import { codeOf, UserError } from "../errors.ts"
+import { codeOf, UserError } from "../base/errors.ts"
+import { WHY_OWN } from "../schema/diff.ts"
 import type { Side } from "./entries.ts"
 import { git, gitBytes } from "./git.ts"
 import { isOwnOutput } from "./omit.ts"
-import { WHY_OWN } from "./schema.ts"
 
 const MAX_FILE_MB = 1
 const TOO_LARGE = `over the size limit of ${MAX_FILE_MB} MB`

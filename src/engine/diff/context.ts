@@ -1,11 +1,11 @@
+import { sha256 } from "../base/text/hash.ts"
+import { numbered } from "../base/text/lines.ts"
 import { readConventions } from "../repo/conventions.ts"
-import type { Document, Focus } from "../run/target.ts"
-import { sha256 } from "../text/hash.ts"
-import { numbered } from "../text/lines.ts"
-import { PART_BYTES } from "./defaults.ts"
+import type { ChangedFile, Diff } from "../schema/diff.ts"
+import { PART_BYTES } from "../schema/diff-defaults.ts"
+import type { Document, Focus } from "../schema/target.ts"
 import { linesOf, tally } from "./lines.ts"
 import { partsOf } from "./parts.ts"
-import type { ChangedFile, Diff } from "./schema.ts"
 
 const MOST_LISTED = { files: 1000, omitted: 100, messageCharacters: 12_000 }
 

@@ -1,5 +1,5 @@
+import type { ChangedFile } from "../schema/diff.ts"
 import { changedLines } from "./lines.ts"
-import type { ChangedFile } from "./schema.ts"
 
 interface Concern {
   paths: RegExp

@@ -1,5 +1,5 @@
-import type { Environment } from "../environment.ts"
-import { UserError } from "../errors.ts"
+import type { Environment } from "../base/environment.ts"
+import { UserError } from "../base/errors.ts"
 import { findProgram, pathOutside } from "../repo/programs.ts"
 
 export interface GitOptions {

@@ -1,5 +1,5 @@
-import { locateQuote } from "../text/locate.ts"
-import type { ChangedFile, Diff, Hunk } from "./schema.ts"
+import { locateQuote } from "../base/text/locate.ts"
+import type { ChangedFile, Diff, Hunk } from "../schema/diff.ts"
 
 /** A removed line has the number of the line that now follows the gap. */
 export interface DiffLine {

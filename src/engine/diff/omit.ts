@@ -1,10 +1,10 @@
 import { fstatSync, type Stats } from "node:fs"
 import { isArtifact } from "../repo/artifact-folder.ts"
 import { isSecret } from "../repo/secrets.ts"
-import type { DiffRef } from "../run/target.ts"
+import { WHY_OWN, WHY_SECRET } from "../schema/diff.ts"
+import type { DiffRef } from "../schema/target.ts"
 import { markedIn } from "./attributes.ts"
 import { type Entry, MODES, pathOf, sidesOf } from "./entries.ts"
-import { WHY_OWN, WHY_SECRET } from "./schema.ts"
 
 const LOCK_FILE =
   /(^|\/)([^/]+\.(lock|lockb|lockfile)|[^/]+[-.]lock\.(json|ya?ml|hcl)|npm-shrinkwrap\.json|go\.(work\.)?sum|Package\.resolved)$/

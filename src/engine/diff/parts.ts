@@ -1,7 +1,7 @@
-import type { Backend } from "../agents/backend.ts"
-import { PART_BYTES } from "./defaults.ts"
+import type { Backend } from "../schema/backend.ts"
+import type { ChangedFile, Diff, Hunk } from "../schema/diff.ts"
+import { PART_BYTES } from "../schema/diff-defaults.ts"
 import { linesOf } from "./lines.ts"
-import type { ChangedFile, Diff, Hunk } from "./schema.ts"
 
 const READERS = ["logic", "design", "spec", "fix-review", "verifier", "fixer"]
 const BYTES_PER_TOKEN = 4

@@ -1,5 +1,5 @@
-import type { Document } from "../run/target.ts"
-import type { Diff } from "./schema.ts"
+import type { Diff } from "../schema/diff.ts"
+import type { Document } from "../schema/target.ts"
 
 /** The plan that a change is held against, and its tasks. */
 export async function planAt(

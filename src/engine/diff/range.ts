@@ -1,5 +1,5 @@
-import { UserError } from "../errors.ts"
-import type { DiffRef } from "../run/target.ts"
+import { UserError } from "../base/errors.ts"
+import type { DiffRef } from "../schema/target.ts"
 import { committedEntries, type Entry, pathsOf, without, workingEntries } from "./entries.ts"
 import { exportOf } from "./export.ts"
 import { currentBranch, isAncestor, isCheckedOut, refuseUnfinishedMerge, short } from "./repository.ts"

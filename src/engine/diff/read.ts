@@ -1,12 +1,12 @@
-import { UserError } from "../errors.ts"
-import type { DiffRef, Document, Snapshot } from "../run/target.ts"
-import { decodeText, isText } from "../text/decode.ts"
-import { sha256 } from "../text/hash.ts"
+import { UserError } from "../base/errors.ts"
+import { decodeText, isText } from "../base/text/decode.ts"
+import { sha256 } from "../base/text/hash.ts"
+import type { ChangedFile, Diff, Hunk, Omission } from "../schema/diff.ts"
+import type { DiffRef, Document, Snapshot } from "../schema/target.ts"
 import { readSides } from "./contents.ts"
 import { type Entry, MODES, pathOf, type Side, sidesOf } from "./entries.ts"
 import { hunksBetween } from "./hunks.ts"
 import { omissionsByName, whyOmittedByText } from "./omit.ts"
-import type { ChangedFile, Diff, Hunk, Omission } from "./schema.ts"
 import { submodulesWithWork } from "./submodules.ts"
 
 const MAX_FILES = 5000

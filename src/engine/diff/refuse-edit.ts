@@ -2,10 +2,10 @@ import { existsSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { resolveInside } from "../repo/access.ts"
 import { whyUnwritable } from "../repo/changes.ts"
-import type { DiffRef } from "../run/target.ts"
+import type { Diff } from "../schema/diff.ts"
+import type { DiffRef } from "../schema/target.ts"
 import { isIgnored, isOverlooked } from "./git.ts"
 import { whyOmittedByName } from "./omit.ts"
-import type { Diff } from "./schema.ts"
 
 /** A fix may reach beyond the diff, to a caller or a test, so long as the next round is shown it. */
 export function refuseEdit(root: string, ref: DiffRef, path: string, diff: Diff): string | undefined {

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs"
 import { join } from "node:path"
-import { UserError } from "../errors.ts"
+import { UserError } from "../base/errors.ts"
 import { ask, git, tryGit } from "./git.ts"
 
 /** The trailer of the commits that hold a review's fixes. */

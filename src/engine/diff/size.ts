@@ -1,7 +1,7 @@
-import type { Depth } from "../run/target.ts"
-import { count } from "../text/printable.ts"
+import { count } from "../base/text/printable.ts"
+import type { Diff, Omission } from "../schema/diff.ts"
+import type { Depth } from "../schema/target.ts"
 import { tally } from "./lines.ts"
-import type { Diff, Omission } from "./schema.ts"
 
 const NAMED_OMISSIONS = 8
 

@@ -1,9 +1,9 @@
-import type { Answer } from "../agents/answer.ts"
-import type { Claim } from "../findings/schema.ts"
-import { isAtLeast } from "../findings/severity.ts"
-import type { Run } from "../run/state.ts"
-import { oneLine } from "../text/printable.ts"
-import type { PlanTask } from "./schema.ts"
+import { oneLine } from "../base/text/printable.ts"
+import type { Answer } from "../schema/answer.ts"
+import type { PlanTask } from "../schema/diff.ts"
+import type { Claim } from "../schema/findings.ts"
+import { isAtLeast } from "../schema/severity.ts"
+import type { Run } from "../schema/state.ts"
 
 /** Worst first. */
 const STATUSES = ["missing", "partial", "changed", "done"] as const

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs"
 import { basename, dirname, join, relative } from "node:path"
-import { UserError } from "../errors.ts"
+import { UserError } from "../base/errors.ts"
 import { ask, git, tryGit } from "./git.ts"
 import { commitNamed, requireRepository } from "./repository.ts"
 

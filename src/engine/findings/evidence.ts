@@ -1,8 +1,8 @@
-import type { Observation } from "../agents/answer.ts"
-import type { Texts } from "../run/texts.ts"
-import { lineAt } from "../text/lines.ts"
-import { locateQuote, type Range } from "../text/locate.ts"
-import type { CheckedEvidence, Claim, Evidence, Report, Verdict } from "./schema.ts"
+import { lineAt } from "../base/text/lines.ts"
+import { locateQuote, type Range } from "../base/text/locate.ts"
+import type { Texts } from "../repo/texts.ts"
+import type { Observation } from "../schema/answer.ts"
+import type { CheckedEvidence, Claim, Evidence, Report, Verdict } from "../schema/findings.ts"
 
 export interface Sources {
   texts: Texts

@@ -1,9 +1,9 @@
-import type { EventOf } from "../run/events.ts"
-import type { Run } from "../run/state.ts"
+import type { EventOf } from "../schema/events.ts"
+import type { Rejection } from "../schema/rejections.ts"
+import { SEVERITIES } from "../schema/severity.ts"
+import type { Run } from "../schema/state.ts"
 import { type Group, groupReports, isLoose } from "./grouping.ts"
-import type { Rejection } from "./rejections.ts"
 import { rowOf, severityOf } from "./rows.ts"
-import { SEVERITIES } from "./severity.ts"
 
 /** Merges and screens the reports that have come in. The result is logged, so a later merge cannot change the past. */
 export function fileReports(run: Run, rejections: readonly Rejection[]): EventOf<"merged"> {

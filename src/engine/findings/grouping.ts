@@ -1,9 +1,9 @@
-import { firstRoundOf } from "../run/select.ts"
-import type { Finding, Run } from "../run/state.ts"
+import type { Report } from "../schema/findings.ts"
+import { identityOf } from "../schema/own-reports.ts"
+import type { Rejection } from "../schema/rejections.ts"
+import type { Finding, Run } from "../schema/state.ts"
+import { firstRoundOf } from "../state/select.ts"
 import { cluster } from "./merge/cluster.ts"
-import { identityOf } from "./own-reports.ts"
-import type { Rejection } from "./rejections.ts"
-import type { Report } from "./schema.ts"
 
 /** One issue: the reports that stay together, those that join them now, and what is known of it already. */
 export interface Group {

@@ -1,9 +1,9 @@
 import { diffLines } from "diff"
-import type { Run } from "../run/state.ts"
-import type { Document, Snapshot } from "../run/target.ts"
-import { oneLine, printable } from "../text/printable.ts"
-import { NOTE, userReport } from "./own-reports.ts"
-import type { Report } from "./schema.ts"
+import { oneLine, printable } from "../base/text/printable.ts"
+import type { Report } from "../schema/findings.ts"
+import { NOTE, userReport } from "../schema/own-reports.ts"
+import type { Run } from "../schema/state.ts"
+import type { Document, Snapshot } from "../schema/target.ts"
 
 const LONGEST_TITLE = 100
 const FIX = "Work what the note says into the plan, so that every task agrees with it."

@@ -1,11 +1,11 @@
-import type { EventOf, Row } from "../run/events.ts"
-import { isVerifying, latestReports, workflowOf } from "../run/select.ts"
-import type { Finding, Run } from "../run/state.ts"
+import type { EventOf, Row } from "../schema/events.ts"
+import type { Decision, Report } from "../schema/findings.ts"
+import { isAtLeast, type Severity, worst } from "../schema/severity.ts"
+import type { Finding, Run } from "../schema/state.ts"
+import { isVerifying, latestReports, workflowOf } from "../state/select.ts"
 import type { Group } from "./grouping.ts"
 import { mostSpecific } from "./merge/wording.ts"
-import type { Decision, Report } from "./schema.ts"
 import { screen } from "./screening.ts"
-import { isAtLeast, type Severity, worst } from "./severity.ts"
 
 /** Each report gets a row of its own; the first keeps the id. */
 export function splitRow(run: Run, finding: Finding): EventOf<"merged"> {

@@ -1,3 +1,7 @@
+import type { Decision, Report } from "../schema/findings.ts"
+import { isFromAgent } from "../schema/own-reports.ts"
+import type { Severity } from "../schema/severity.ts"
+import type { Run } from "../schema/state.ts"
 import {
   blocks,
   evidenceStanding,
@@ -6,11 +10,7 @@ import {
   latestReports,
   reportStanding,
   workflowOf,
-} from "../run/select.ts"
-import type { Run } from "../run/state.ts"
-import { isFromAgent } from "./own-reports.ts"
-import type { Decision, Report } from "./schema.ts"
-import type { Severity } from "./severity.ts"
+} from "../state/select.ts"
 
 /** These rules read prose, so a model that is at hand gets to look first. */
 const DOUBTFUL_RULES = ["missing-path", "missing-script"]

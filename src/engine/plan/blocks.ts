@@ -1,5 +1,5 @@
 import MarkdownIt, { type StateBlock, type Token } from "markdown-it"
-import { rememberRecent } from "../text/recent.ts"
+import { rememberRecent } from "../base/text/recent.ts"
 import { alignFencedCode } from "./fences.ts"
 
 /** Counted from 1, both ends included. */

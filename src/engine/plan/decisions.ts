@@ -1,6 +1,6 @@
-import type { Splice } from "../findings/schema.ts"
-import type { Document } from "../run/target.ts"
-import { lineStarts } from "../text/lines.ts"
+import { lineStarts } from "../base/text/lines.ts"
+import type { Splice } from "../schema/findings.ts"
+import type { Document } from "../schema/target.ts"
 import { type Block, parseBlocks, plainLine } from "./blocks.ts"
 
 const DECISIONS =

@@ -1,5 +1,5 @@
-import type { Depth, Document } from "../run/target.ts"
-import { count } from "../text/printable.ts"
+import { count } from "../base/text/printable.ts"
+import type { Depth, Document } from "../schema/target.ts"
 import { regulatedDomain } from "./domain.ts"
 import { outlineOf } from "./outline.ts"
 

@@ -1,4 +1,4 @@
-import type { Document } from "../run/target.ts"
+import type { Document } from "../schema/target.ts"
 import { type Block, headingsOver, parseBlocks } from "./blocks.ts"
 
 // Words with a common technical sense are absent on purpose: health, diagnostics, checkout, charge, transaction, bank.

@@ -1,7 +1,7 @@
-import type { Checked } from "../checks/index.ts"
-import { readSource } from "../checks/repository.ts"
-import type { Document } from "../run/target.ts"
-import { numbered } from "../text/lines.ts"
+import { numbered } from "../base/text/lines.ts"
+import type { Document } from "../schema/target.ts"
+import type { Checked } from "./checks/index.ts"
+import { readSource } from "./checks/repository.ts"
 
 /** In characters, at about four to a token. */
 const BUDGET = 48_000

@@ -1,9 +1,9 @@
 import { accessSync, constants, existsSync, lstatSync, realpathSync, statSync } from "node:fs"
 import { dirname, join, relative, resolve } from "node:path"
-import { UserError } from "../errors.ts"
+import { UserError } from "../base/errors.ts"
 import { readContent, whyUnwritable } from "../repo/changes.ts"
 import { pathFromRoot } from "../repo/root.ts"
-import type { PlanRef } from "../run/target.ts"
+import type { PlanRef } from "../schema/target.ts"
 import { foundSpec, givenSpec, type Where } from "./resolve.ts"
 
 /** Where a plan that has yet to be drafted goes, and the hash of the file that it may replace. */

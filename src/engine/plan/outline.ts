@@ -1,5 +1,5 @@
 import { basename } from "node:path"
-import type { Document } from "../run/target.ts"
+import type { Document } from "../schema/target.ts"
 import { type Block, type Lines, lastWrittenLine, parseBlocks } from "./blocks.ts"
 import { type Entry, entriesOf, isSectionName, type Label, settingOf, todosOf } from "./entries.ts"
 

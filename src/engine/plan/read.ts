@@ -1,12 +1,12 @@
 import { realpath, stat } from "node:fs/promises"
 import { basename, dirname, isAbsolute, resolve } from "node:path"
-import { UserError } from "../errors.ts"
+import { UserError } from "../base/errors.ts"
+import { cannotRead, readTextFile } from "../base/text/file.ts"
+import { sha256 } from "../base/text/hash.ts"
 import { resolveInside } from "../repo/access.ts"
 import { pathFromRoot } from "../repo/root.ts"
 import { isSecret } from "../repo/secrets.ts"
-import type { Document, PlanRef, Snapshot } from "../run/target.ts"
-import { cannotRead, readTextFile } from "../text/file.ts"
-import { sha256 } from "../text/hash.ts"
+import type { Document, PlanRef, Snapshot } from "../schema/target.ts"
 import { MARKDOWN, markdownIn, membersAmong, siblingsOf, specsIn } from "./folder.ts"
 
 type Read = Document & { bytes: Uint8Array }

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path"
-import type { Document, Snapshot } from "../run/target.ts"
-import type { Texts } from "../run/texts.ts"
+import type { Texts } from "../repo/texts.ts"
+import type { Document, Snapshot } from "../schema/target.ts"
 
 const FILES = ["boundary_map.json", "e2e_features.json"]
 const SPEAKS_OF_VERIFYING =

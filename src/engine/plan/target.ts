@@ -1,12 +1,12 @@
 import { realpathSync } from "node:fs"
 import { resolve } from "node:path"
-import type { Hint } from "../checks/finding.ts"
+import { sha256 } from "../base/text/hash.ts"
+import { numbered } from "../base/text/lines.ts"
+import { oneLine } from "../base/text/printable.ts"
 import { readConventions } from "../repo/conventions.ts"
 import { pathFromRoot } from "../repo/root.ts"
-import type { Document, PlanRef, Snapshot, Target } from "../run/target.ts"
-import { sha256 } from "../text/hash.ts"
-import { numbered } from "../text/lines.ts"
-import { oneLine } from "../text/printable.ts"
+import type { Document, PlanRef, Snapshot, Target } from "../schema/target.ts"
+import type { Hint } from "./checks/finding.ts"
 import { readPlan, readSpec } from "./read.ts"
 
 const MOST_HINTS = 30
@@ -19,7 +19,7 @@ export function planTarget(root: string, ref: PlanRef): Target {
     read: () => readPlan(root, ref),
     depth: async ({ documents }) => (await import("./depth.ts")).depthOf(documents),
     async check({ documents }) {
-      const { checkPlan } = await import("../checks/index.ts")
+      const { checkPlan } = await import("./checks/index.ts")
       return (await checkPlan(root, documents, await readSpec(root, ref))).findings
     },
     context: (snapshot, hidden = []) => contextOf(root, ref, snapshot, hidden),
@@ -65,7 +65,7 @@ async function contextOf(
   { documents }: Snapshot,
   hidden: readonly string[],
 ): Promise<string[]> {
-  const [{ checkPlan }, { namedFiles }] = await Promise.all([import("../checks/index.ts"), import("./named-files.ts")])
+  const [{ checkPlan }, { namedFiles }] = await Promise.all([import("./checks/index.ts"), import("./named-files.ts")])
   const [conventions, spec] = await Promise.all([readConventions(root), readSpec(root, ref)])
   const { named, hints } = await checkPlan(root, documents, spec)
   const files = namedFiles(root, named, [...conventions, ...spec, ...documents], hidden)

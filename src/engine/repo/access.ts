@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs"
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path"
-import { codeOf } from "../errors.ts"
+import { codeOf } from "../base/errors.ts"
 import { isArtifact } from "./artifact-folder.ts"
 import { isSecret } from "./secrets.ts"
 

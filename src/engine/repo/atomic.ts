@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from "node:fs"
 import { basename, dirname, join } from "node:path"
-import { sha256 } from "../text/hash.ts"
+import { sha256 } from "../base/text/hash.ts"
 
 /** Readers see the old bytes or the new, never a mix. An existing file keeps its mode, and its owner where we may. */
 export function writeAtomically(path: string, bytes: Uint8Array, newMode = 0o666): void {

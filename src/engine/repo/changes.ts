@@ -1,10 +1,10 @@
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs"
 import { dirname, resolve } from "node:path"
-import { messageOf, UserError } from "../errors.ts"
-import type { FileChange } from "../run/events.ts"
-import { decodeText } from "../text/decode.ts"
-import { sha256 } from "../text/hash.ts"
-import { rewriteText } from "../text/rewrite.ts"
+import { messageOf, UserError } from "../base/errors.ts"
+import { decodeText } from "../base/text/decode.ts"
+import { sha256 } from "../base/text/hash.ts"
+import { rewriteText } from "../base/text/rewrite.ts"
+import type { FileChange } from "../schema/events.ts"
 import { writeAtomically } from "./atomic.ts"
 
 export type Content = FileChange["before"]

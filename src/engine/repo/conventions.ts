@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs"
 import { readdir } from "node:fs/promises"
 import { join } from "node:path"
-import { UserError } from "../errors.ts"
-import type { Document } from "../run/target.ts"
-import { cannotRead, readTextFile } from "../text/file.ts"
+import { UserError } from "../base/errors.ts"
+import { cannotRead, readTextFile } from "../base/text/file.ts"
+import type { Document } from "../schema/target.ts"
 import { resolveInside } from "./access.ts"
 
 const CONVENTIONS = ["AGENTS.md", "CLAUDE.md", ".review-tui/rules.md"]

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
-import type { Environment } from "../environment.ts"
+import type { Environment } from "../base/environment.ts"
 import { findProgram, pathOutside } from "./programs.ts"
 
 const WALK = "--no-config --files --null --hidden --no-require-git --no-ignore-parent -g !.git -g !node_modules"

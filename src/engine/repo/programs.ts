@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs"
 import { delimiter, isAbsolute, resolve } from "node:path"
-import type { Environment } from "../environment.ts"
+import type { Environment } from "../base/environment.ts"
 import { pathFromRoot } from "./root.ts"
 
 function real(path: string): string {

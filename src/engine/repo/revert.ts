@@ -1,6 +1,6 @@
 import { applyPatch, structuredPatch } from "diff"
-import { UserError } from "../errors.ts"
-import type { FileChange } from "../run/events.ts"
+import { UserError } from "../base/errors.ts"
+import type { FileChange } from "../schema/events.ts"
 import { type Content, contentLike, contentText, isSame, readContent } from "./changes.ts"
 
 /** The changes that take `changes` back. What someone else wrote between or after them stays. */

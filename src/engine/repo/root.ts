@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs"
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path"
-import { codeOf, messageOf, UserError } from "../errors.ts"
+import { codeOf, messageOf, UserError } from "../base/errors.ts"
 
 /** The real path of `--repo`; else of the git root of `cwd`; else of `cwd`. */
 export function findRoot(cwd: string, repoFlag: string | null): string {

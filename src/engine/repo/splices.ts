@@ -1,7 +1,7 @@
-import type { ProposedEdit } from "../agents/answer.ts"
-import type { Splice } from "../findings/schema.ts"
-import { withPlainLineEnds } from "../text/decode.ts"
-import { locate } from "../text/locate.ts"
+import { withPlainLineEnds } from "../base/text/decode.ts"
+import { locate } from "../base/text/locate.ts"
+import type { ProposedEdit } from "../schema/answer.ts"
+import type { Splice } from "../schema/findings.ts"
 
 /** Finds an edit's anchor in a file's text (undefined: no such file). A string says why it does not fit. */
 export function place(edit: Pick<ProposedEdit, "path" | "old" | "new">, text: string | undefined): Splice | string {

@@ -3,7 +3,7 @@ import { mkdtemp, realpath, rm } from "node:fs/promises"
 import { tmpdir } from "node:os"
 import { delimiter, isAbsolute, join } from "node:path"
 import { fileURLToPath } from "node:url"
-import type { Scope } from "../agents/tools/place.ts"
+import type { Scope } from "../schema/backend.ts"
 import { type Bounds, type Ran, runBounded } from "./bounded.ts"
 import { unreadablePaths } from "./unreadable.ts"
 

@@ -1,9 +1,9 @@
 import { mkdtemp, realpath, rm } from "node:fs/promises"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
-import { messageOf } from "../errors.ts"
+import { messageOf } from "../base/errors.ts"
+import { oneLine } from "../base/text/printable.ts"
 import { findProgram } from "../repo/programs.ts"
-import { oneLine } from "../text/printable.ts"
 import { bashPath, runConfined } from "./run.ts"
 
 export interface SandboxStatus {

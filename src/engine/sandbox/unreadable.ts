@@ -2,8 +2,8 @@ import { existsSync, realpathSync } from "node:fs"
 import { readdir, readFile } from "node:fs/promises"
 import { homedir } from "node:os"
 import { isAbsolute, join, resolve } from "node:path"
-import type { Scope } from "../agents/tools/place.ts"
 import { offLimits } from "../repo/access.ts"
+import type { Scope } from "../schema/backend.ts"
 
 const PRIVATE_VARIABLES = ["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"]
 

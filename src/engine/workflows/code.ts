@@ -1,17 +1,17 @@
-import { NO_DIFF } from "../diff/defaults.ts"
 import { focusOf } from "../diff/focus.ts"
 import { partsOf } from "../diff/parts.ts"
 import { taskList, unfiledGaps } from "../diff/tasks.ts"
-import type { Seat } from "../run/events.ts"
-import type { Run } from "../run/state.ts"
-import type { Depth } from "../run/target.ts"
+import { NO_DIFF } from "../schema/diff-defaults.ts"
+import type { ReviewerSlot } from "../schema/events.ts"
+import type { Run } from "../schema/state.ts"
+import type { Depth } from "../schema/target.ts"
 import type { Workflow } from "./workflow.ts"
 
 export const CODE_REVIEWERS = ["logic", "design", "spec"]
 
 const HOW_MANY: Record<Depth, number> = { light: 1, standard: 2, deep: 3 }
 
-/** What `logic` takes over from a reviewer that has no seat. */
+/** What `logic` takes over from a reviewer that has no slot. */
 const STANDING_IN = {
   design:
     "No design reviewer takes part, so also report a breach of a written convention (`convention`) and a second copy " +
@@ -26,7 +26,7 @@ const WHOLE = "You are shown no hunks, only the list of changed files. Read the 
 export const code: Workflow = {
   reviewers: (depth) => CODE_REVIEWERS.slice(0, HOW_MANY[depth]),
   required: (run) => (hasPlan(run) ? ["spec"] : []),
-  seatsOf,
+  slotsOf,
   impliedFindings: (role, answer, { diff }) => (role === "spec" ? unfiledGaps(diff?.tasks ?? [], answer) : []),
   blocksAt: "major",
   maxRounds: 5,
@@ -40,7 +40,7 @@ function hasPlan({ target }: Run): boolean {
   return target.kind === "diff" && target.plan !== null
 }
 
-function seatsOf(role: string, run: Run, roles: readonly string[]): Seat[] | undefined {
+function slotsOf(role: string, run: Run, roles: readonly string[]): ReviewerSlot[] | undefined {
   if (role === "fix-review") return undefined
   const diff = run.current.diff ?? NO_DIFF
   const parts = partsOf(diff)
@@ -53,7 +53,7 @@ function seatsOf(role: string, run: Run, roles: readonly string[]): Seat[] | und
   return parts.map((files, part) => {
     const share = `Review part ${part + 1} only; others have the rest. Read their files wherever yours depend on them.`
     const brief = [parts.length > 1 && share, tasks, ...(role === "logic" ? [...takenOver, ...focusOf(files)] : [])]
-    const seat = { name: role, role, brief: brief.filter(Boolean).join("\n\n") }
-    return parts.length > 1 ? { ...seat, name: `${role}-${part + 1}`, part } : seat
+    const slot = { name: role, role, brief: brief.filter(Boolean).join("\n\n") }
+    return parts.length > 1 ? { ...slot, name: `${role}-${part + 1}`, part } : slot
   })
 }

@@ -1,4 +1,4 @@
-import { UserError } from "../errors.ts"
+import { UserError } from "../base/errors.ts"
 import { auto } from "./auto.ts"
 import { code } from "./code.ts"
 import { debate } from "./debate.ts"

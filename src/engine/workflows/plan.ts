@@ -1,4 +1,4 @@
-import type { Depth } from "../run/target.ts"
+import type { Depth } from "../schema/target.ts"
 import type { Workflow } from "./workflow.ts"
 
 export function planReviewers(depth: Depth): string[] {

@@ -1,18 +1,18 @@
-import type { Answer, Tier } from "../agents/answer.ts"
-import type { ModelFamily } from "../agents/backend.ts"
-import type { Claim } from "../findings/schema.ts"
-import type { Severity } from "../findings/severity.ts"
-import type { Seat } from "../run/events.ts"
-import type { Run } from "../run/state.ts"
-import type { Depth, Snapshot } from "../run/target.ts"
+import type { Answer, Tier } from "../schema/answer.ts"
+import type { ModelFamily } from "../schema/backend.ts"
+import type { ReviewerSlot } from "../schema/events.ts"
+import type { Claim } from "../schema/findings.ts"
+import type { Severity } from "../schema/severity.ts"
+import type { Run } from "../schema/state.ts"
+import type { Depth, Snapshot } from "../schema/target.ts"
 
 /** What sets one way of reviewing apart. The loop is the same for all. */
 export interface Workflow {
   reviewers(depth: Depth, run: Run): string[]
   /** Those that take part even if `--reviewers` leaves them out. */
   required?(run: Run): string[]
-  /** The seats that a reviewer takes, where that is not one seat with no brief. */
-  seatsOf?(role: string, run: Run, roles: readonly string[]): Seat[] | undefined
+  /** The seats that a reviewer takes, where that is not one slot with no brief. */
+  slotsOf?(role: string, run: Run, roles: readonly string[]): ReviewerSlot[] | undefined
   /** Defects that an answer admits to and did not file. */
   impliedFindings?(role: string, answer: Answer, snapshot: Snapshot): Claim[]
   /** The mildest severity that blocks. */

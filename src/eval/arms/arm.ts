@@ -1,6 +1,6 @@
 import { z } from "zod"
-import { type Failure, Usage } from "../../engine/agents/answer.ts"
-import type { Backend } from "../../engine/agents/backend.ts"
+import { type Failure, Usage } from "../../engine/schema/answer.ts"
+import type { Backend } from "../../engine/schema/backend.ts"
 import { Finding } from "../finding.ts"
 
 export const MODEL_ARMS = ["plain", "review"] as const

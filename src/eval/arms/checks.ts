@@ -1,5 +1,5 @@
-import { isAtLeast } from "../../engine/findings/severity.ts"
 import { planTarget } from "../../engine/plan/target.ts"
+import { isAtLeast } from "../../engine/schema/severity.ts"
 import { plan } from "../../engine/workflows/plan.ts"
 import type { Copy } from "../copy.ts"
 import { type Finding, wordingOf } from "../finding.ts"

@@ -1,4 +1,4 @@
-import type { Snapshot } from "../../engine/run/target.ts"
+import type { Snapshot } from "../../engine/schema/target.ts"
 import { outOfRounds } from "./feedback.ts"
 import { settle } from "./moves.ts"
 import { isDelivered, isOutOfRounds, nextTurnId, withRequest, withTurn } from "./rules.ts"

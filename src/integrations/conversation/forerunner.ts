@@ -1,4 +1,4 @@
-import type { Document, Snapshot } from "../../engine/run/target.ts"
+import type { Document, Snapshot } from "../../engine/schema/target.ts"
 import type { Conversation, Request } from "./schema.ts"
 import { shownOf } from "./shown.ts"
 

@@ -1,4 +1,4 @@
-import { openTarget } from "../../engine/run/open-target.ts"
+import { openTarget } from "../../engine/runtime/open-target.ts"
 import { isPass } from "./rules.ts"
 import type { Conversation } from "./schema.ts"
 

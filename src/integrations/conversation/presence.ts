@@ -1,5 +1,5 @@
-import { UserError } from "../../engine/errors.ts"
-import { type Lock, tryLock } from "../../engine/run/lock.ts"
+import { UserError } from "../../engine/base/errors.ts"
+import { type Lock, tryLock } from "../../engine/storage/lock.ts"
 
 export const PATIENCE_MS = 10_000
 /** A look takes well under a millisecond, so only a suspended process holds one up for longer. */

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs"
 import { z } from "zod"
-import { messageOf, UserError } from "../../engine/errors.ts"
+import { messageOf, UserError } from "../../engine/base/errors.ts"
 import { CONVERSATION_FORMAT, Conversation } from "./schema.ts"
 
 export function readConversation(file: string): Conversation {

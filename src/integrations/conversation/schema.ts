@@ -1,7 +1,7 @@
 import { z } from "zod"
-import { EXIT_CODES, type Status } from "../../engine/run/outcome.ts"
-import { Effort } from "../../engine/run/settings-schema.ts"
-import { Depth, Document, TargetRef } from "../../engine/run/target-schema.ts"
+import { EXIT_CODES, type Status } from "../../engine/rules/outcome.ts"
+import { Effort } from "../../engine/schema/settings-schema.ts"
+import { Depth, Document, TargetRef } from "../../engine/schema/target-schema.ts"
 
 export const CONVERSATION_FORMAT = 1
 

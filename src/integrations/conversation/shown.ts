@@ -1,4 +1,4 @@
-import type { Document, Snapshot, TargetRef } from "../../engine/run/target.ts"
+import type { Document, Snapshot, TargetRef } from "../../engine/schema/target.ts"
 
 /** What the inbox shows of a request: a plan's text, and of code only which files it touches. */
 export function shownOf(target: TargetRef, { documents, diff }: Snapshot): Document[] {

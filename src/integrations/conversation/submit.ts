@@ -1,5 +1,5 @@
-import { openTarget } from "../../engine/run/open-target.ts"
-import type { Snapshot } from "../../engine/run/target.ts"
+import { openTarget } from "../../engine/runtime/open-target.ts"
+import type { Snapshot } from "../../engine/schema/target.ts"
 import { withoutVerdict } from "./feedback.ts"
 import { type Filing, filed, type Legacy } from "./filing.ts"
 import { forerunnersOf, isVersionOf } from "./forerunner.ts"

@@ -1,7 +1,7 @@
-import { createLog } from "../../engine/run/log.ts"
-import { readLog } from "../../engine/run/read-log.ts"
-import type { Store } from "../../engine/run/store.ts"
-import { newStoredRun, storedRuns } from "../../engine/run/stored-runs.ts"
+import { createLog } from "../../engine/storage/log.ts"
+import { readLog } from "../../engine/storage/read-log.ts"
+import type { Store } from "../../engine/storage/store.ts"
+import { newStoredRun, storedRuns } from "../../engine/storage/stored-runs.ts"
 import type { Basis, Conversation } from "./schema.ts"
 import type { Conversations } from "./store.ts"
 

@@ -1,5 +1,5 @@
 import { z } from "zod"
-import { UserError } from "../../engine/errors.ts"
+import { UserError } from "../../engine/base/errors.ts"
 
 export const PLAN_TOOL = "ExitPlanMode"
 

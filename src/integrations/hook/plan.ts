@@ -1,10 +1,10 @@
 import { join, resolve } from "node:path"
-import { UserError } from "../../engine/errors.ts"
+import { UserError } from "../../engine/base/errors.ts"
+import { readTextFile } from "../../engine/base/text/file.ts"
 import { resolvePlan } from "../../engine/plan/resolve.ts"
 import { writeAtomically } from "../../engine/repo/atomic.ts"
-import { makePrivateDir, type Store } from "../../engine/run/store.ts"
-import type { PlanRef } from "../../engine/run/target.ts"
-import { readTextFile } from "../../engine/text/file.ts"
+import type { PlanRef } from "../../engine/schema/target.ts"
+import { makePrivateDir, type Store } from "../../engine/storage/store.ts"
 import type { PlanInput } from "./event.ts"
 
 export function isSameText(a: string, b: string): boolean {

@@ -1,6 +1,6 @@
-import type { Environment } from "../../engine/environment.ts"
+import type { Environment } from "../../engine/base/environment.ts"
 import { findProgram } from "../../engine/repo/programs.ts"
-import { tryLock } from "../../engine/run/lock.ts"
+import { tryLock } from "../../engine/storage/lock.ts"
 import { INBOX, isPresent } from "../conversation/presence.ts"
 import { POLL_MS } from "../conversation/store.ts"
 import { QUICK_REACT, selfCommand } from "../self.ts"

@@ -1,4 +1,4 @@
-import type { Update } from "../../engine/run/session.ts"
+import type { Update } from "../../engine/schema/session.ts"
 import { attend } from "../conversation/attend.ts"
 import type { Conversation } from "../conversation/schema.ts"
 import { type Conversations, POLL_MS } from "../conversation/store.ts"

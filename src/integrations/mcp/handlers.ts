@@ -1,4 +1,4 @@
-import { UserError } from "../../engine/errors.ts"
+import { UserError } from "../../engine/base/errors.ts"
 import { withoutVerdict } from "../conversation/feedback.ts"
 import { tell, withdraw } from "../conversation/moves.ts"
 import { isOutdated } from "../conversation/outdated.ts"

@@ -1,7 +1,7 @@
 import { homedir } from "node:os"
 import { join } from "node:path"
 import { z } from "zod"
-import type { Environment } from "../../engine/environment.ts"
+import type { Environment } from "../../engine/base/environment.ts"
 import { PLAN_TOOL } from "../hook/event.ts"
 import { shellLine } from "../self.ts"
 import { readJson, setJson } from "./json.ts"

@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, renameSync, rmSync } from "node:fs"
 import { homedir } from "node:os"
 import { dirname, isAbsolute, join } from "node:path"
-import type { Environment } from "../../engine/environment.ts"
+import type { Environment } from "../../engine/base/environment.ts"
 import { selfCommand } from "../self.ts"
 
 export interface Installation {

@@ -1,6 +1,6 @@
 import { type JSONPath, type Node, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser"
 import type { z } from "zod"
-import { lineAt } from "../../engine/text/lines.ts"
+import { lineAt } from "../../engine/base/text/lines.ts"
 
 /** The parts of a file that `schema` names. */
 export function readJson<Value>(text: string, schema: z.ZodType<Value>): Value {

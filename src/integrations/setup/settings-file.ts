@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync } from "node:fs"
 import { dirname } from "node:path"
-import { codeOf, messageOf, UserError } from "../../engine/errors.ts"
+import { codeOf, messageOf, UserError } from "../../engine/base/errors.ts"
 import { writeAtomically } from "../../engine/repo/atomic.ts"
 
 /** One of another tool's files, and how to change it. A file that is not there reads as empty. */

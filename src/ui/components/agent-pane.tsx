@@ -1,6 +1,6 @@
 import { type ReactElement, useMemo } from "react"
-import type { Run } from "../../engine/run/state.ts"
-import { printable } from "../../engine/text/printable.ts"
+import { printable } from "../../engine/base/text/printable.ts"
+import type { Run } from "../../engine/schema/state.ts"
 import type { Agent } from "../state/agents.ts"
 import type { Entry } from "../state/live.ts"
 import { useLive, useView } from "../state/store.ts"

@@ -1,5 +1,5 @@
 import { type ReactElement, useMemo } from "react"
-import { oneLine } from "../../engine/text/printable.ts"
+import { oneLine } from "../../engine/base/text/printable.ts"
 import { selectedRow } from "../state/rows.ts"
 import { useView } from "../state/store.ts"
 import { detailLines } from "../text/detail.ts"

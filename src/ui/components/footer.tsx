@@ -1,6 +1,6 @@
 import type { ReactElement } from "react"
-import { refusalOf } from "../../engine/run/interpret.ts"
-import { oneLine } from "../../engine/text/printable.ts"
+import { oneLine } from "../../engine/base/text/printable.ts"
+import { refusalOf } from "../../engine/rules/interpret.ts"
 import { type Binding, keysOf } from "../keys/binding.ts"
 import { bindingsOn } from "../keys/keymap.ts"
 import { useView } from "../state/store.ts"

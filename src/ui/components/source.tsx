@@ -1,5 +1,5 @@
 import type { ReactElement } from "react"
-import { oneLine } from "../../engine/text/printable.ts"
+import { oneLine } from "../../engine/base/text/printable.ts"
 import { selectedRow } from "../state/rows.ts"
 import { useReviewStore, useView } from "../state/store.ts"
 import { clipStart, paragraph, type Size } from "../text/layout.ts"

@@ -1,6 +1,6 @@
 import { diffLines } from "diff"
-import type { Document } from "../../engine/run/target.ts"
-import { oneLine } from "../../engine/text/printable.ts"
+import { oneLine } from "../../engine/base/text/printable.ts"
+import type { Document } from "../../engine/schema/target.ts"
 import { editRows } from "../text/edit-diff.ts"
 import { sections } from "../text/layout.ts"
 import { bold } from "../text/style.ts"

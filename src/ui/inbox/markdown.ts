@@ -1,4 +1,4 @@
-import { printable } from "../../engine/text/printable.ts"
+import { printable } from "../../engine/base/text/printable.ts"
 import { wrap } from "../text/layout.ts"
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it finds the renderer's own styles

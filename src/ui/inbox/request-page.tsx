@@ -1,5 +1,5 @@
 import { type ReactElement, type RefObject, useMemo } from "react"
-import { oneLine } from "../../engine/text/printable.ts"
+import { oneLine } from "../../engine/base/text/printable.ts"
 import type { Entry } from "../../integrations/inbox/desk.ts"
 import { keyHint, UNSETTLED } from "../components/footer.tsx"
 import { inside, Lines, Panel } from "../components/panel.tsx"

@@ -1,5 +1,5 @@
-import type { Document } from "../../engine/run/target.ts"
-import { oneLine, printable } from "../../engine/text/printable.ts"
+import { oneLine, printable } from "../../engine/base/text/printable.ts"
+import type { Document } from "../../engine/schema/target.ts"
 import type { Conversation } from "../../integrations/conversation/schema.ts"
 import { fit, hanging, paragraph, sections, wrap } from "../text/layout.ts"
 import { accent, bold, dim } from "../text/style.ts"

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react"
-import { oneLine } from "../../engine/text/printable.ts"
+import { oneLine } from "../../engine/base/text/printable.ts"
 import type { Conversation } from "../../integrations/conversation/schema.ts"
 import { keyHint } from "../components/footer.tsx"
 import { inside, Lines, Panel } from "../components/panel.tsx"

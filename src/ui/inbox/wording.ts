@@ -1,5 +1,5 @@
 import { basename } from "node:path"
-import { count, oneLine } from "../../engine/text/printable.ts"
+import { count, oneLine } from "../../engine/base/text/printable.ts"
 import { isOutOfRounds, isPass, isWithCaller } from "../../integrations/conversation/rules.ts"
 import type { Conversation } from "../../integrations/conversation/schema.ts"
 import type { Entry } from "../../integrations/inbox/desk.ts"

@@ -1,4 +1,4 @@
-import type { Command } from "../../engine/run/commands.ts"
+import type { Command } from "../../engine/schema/commands.ts"
 import type { Panes } from "../state/live.ts"
 import type { Screen, View } from "../state/view.ts"
 

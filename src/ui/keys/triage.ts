@@ -1,5 +1,7 @@
-import type { CommandOf } from "../../engine/run/commands.ts"
-import { fixable } from "../../engine/run/fix-steps.ts"
+import { fixable } from "../../engine/rules/fix-steps.ts"
+import type { CommandOf } from "../../engine/schema/commands.ts"
+import { AUTHOR_FIXES } from "../../engine/schema/settings.ts"
+import type { Finding } from "../../engine/schema/state.ts"
 import {
   activeFix,
   blockingFindings,
@@ -7,9 +9,7 @@ import {
   isVerifying,
   lastRound,
   needsReview,
-} from "../../engine/run/select.ts"
-import { AUTHOR_FIXES } from "../../engine/run/settings.ts"
-import type { Finding } from "../../engine/run/state.ts"
+} from "../../engine/state/select.ts"
 import { rowsOf, selectedRow } from "../state/rows.ts"
 import { dueScreen, isGoingOn, type View } from "../state/view.ts"
 import type { Action, Binding } from "./binding.ts"

@@ -1,5 +1,5 @@
-import { SEVERITIES } from "../../engine/findings/severity.ts"
-import type { Command } from "../../engine/run/commands.ts"
+import type { Command } from "../../engine/schema/commands.ts"
+import { SEVERITIES } from "../../engine/schema/severity.ts"
 import { editLine, type Line, textOf } from "../state/line-editor.ts"
 import { selectedRow } from "../state/rows.ts"
 import type { Input, View } from "../state/view.ts"

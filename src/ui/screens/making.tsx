@@ -1,7 +1,7 @@
 import { Box } from "ink"
 import type { ReactElement } from "react"
-import { tierOf } from "../../engine/run/tiers.ts"
-import { oneLine } from "../../engine/text/printable.ts"
+import { oneLine } from "../../engine/base/text/printable.ts"
+import { tierOf } from "../../engine/state/tiers.ts"
 import { AgentPane } from "../components/agent-pane.tsx"
 import { Lines } from "../components/panel.tsx"
 import { agentsOf } from "../state/agents.ts"
@@ -11,7 +11,7 @@ import { clip, dotted, type Size } from "../text/layout.ts"
 import { accent, dim } from "../text/style.ts"
 
 /** Before there is anything to review: the classifier, the author or the coder at work. */
-export function Making({ width, height }: Size): ReactElement {
+export function Authoring({ width, height }: Size): ReactElement {
   const view = useView()
   const { run } = view
   const panes = useLive((live) => live.panes)

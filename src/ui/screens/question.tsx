@@ -1,5 +1,5 @@
 import type { ReactElement } from "react"
-import type { Question } from "../../engine/agents/answer.ts"
+import type { Question } from "../../engine/schema/answer.ts"
 import { inside } from "../components/panel.tsx"
 import { ScrollPanel } from "../components/scroll-panel.tsx"
 import { useView } from "../state/store.ts"

@@ -1,8 +1,8 @@
-import { GATE } from "../../engine/run/next-steps.ts"
-import { reviewKey } from "../../engine/run/select.ts"
-import type { Run } from "../../engine/run/state.ts"
-import { tierOf } from "../../engine/run/tiers.ts"
-import { count, oneLine } from "../../engine/text/printable.ts"
+import { count, oneLine } from "../../engine/base/text/printable.ts"
+import { GATE } from "../../engine/rules/next-steps.ts"
+import type { Run } from "../../engine/schema/state.ts"
+import { reviewKey } from "../../engine/state/select.ts"
+import { tierOf } from "../../engine/state/tiers.ts"
 import type { Pane, Panes } from "./live.ts"
 import { shownRound, type View } from "./view.ts"
 

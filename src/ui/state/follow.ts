@@ -1,6 +1,6 @@
-import { promptOf } from "../../engine/run/next-steps.ts"
-import { isReviewed, lastRound } from "../../engine/run/select.ts"
-import type { Run } from "../../engine/run/state.ts"
+import { promptOf } from "../../engine/rules/next-steps.ts"
+import type { Run } from "../../engine/schema/state.ts"
+import { isReviewed, lastRound } from "../../engine/state/select.ts"
 import { keepSelection } from "./rows.ts"
 import { dueScreen, type View } from "./view.ts"
 

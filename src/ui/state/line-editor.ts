@@ -1,4 +1,4 @@
-import { printable } from "../../engine/text/printable.ts"
+import { printable } from "../../engine/base/text/printable.ts"
 
 /** A line being typed, on either side of its cursor. */
 export interface Line {

@@ -1,7 +1,7 @@
-import type { Usage } from "../../engine/agents/answer.ts"
-import type { Activity } from "../../engine/agents/backend.ts"
-import type { Update } from "../../engine/run/session.ts"
-import type { Task } from "../../engine/run/steps.ts"
+import type { Usage } from "../../engine/schema/answer.ts"
+import type { Activity } from "../../engine/schema/backend.ts"
+import type { Update } from "../../engine/schema/session.ts"
+import type { Task } from "../../engine/schema/steps.ts"
 
 const KEPT_CHARACTERS = 6000
 const KEPT_ENTRIES = 120

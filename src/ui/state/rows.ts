@@ -1,5 +1,5 @@
-import { findingsOfRound, firstRoundOf, isBlocking, isUnresolved } from "../../engine/run/select.ts"
-import type { Finding } from "../../engine/run/state.ts"
+import type { Finding } from "../../engine/schema/state.ts"
+import { findingsOfRound, firstRoundOf, isBlocking, isUnresolved } from "../../engine/state/select.ts"
 import { shownRound, type View } from "./view.ts"
 
 let last: { run: View["run"]; round: number; filter: string; rows: Finding[] } | undefined

@@ -1,8 +1,8 @@
+import { count, oneLine } from "../../engine/base/text/printable.ts"
 import { tally } from "../../engine/diff/lines.ts"
 import { type TaskStanding, taskStandings } from "../../engine/diff/tasks.ts"
-import { isReviewed, lastRound } from "../../engine/run/select.ts"
-import type { Run } from "../../engine/run/state.ts"
-import { count, oneLine } from "../../engine/text/printable.ts"
+import type { Run } from "../../engine/schema/state.ts"
+import { isReviewed, lastRound } from "../../engine/state/select.ts"
 import { clipStart, hanging } from "./layout.ts"
 import { bad, bold, dim, good, type Style, warning } from "./style.ts"
 

@@ -1,6 +1,6 @@
-import { caveatsOf, conditionsOf } from "../../engine/run/conditions.ts"
-import type { Run } from "../../engine/run/state.ts"
-import { oneLine } from "../../engine/text/printable.ts"
+import { oneLine } from "../../engine/base/text/printable.ts"
+import { caveatsOf, conditionsOf } from "../../engine/rules/conditions.ts"
+import type { Run } from "../../engine/schema/state.ts"
 import { fit, hanging, sections } from "./layout.ts"
 import { bold, dim, warning } from "./style.ts"
 

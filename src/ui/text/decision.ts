@@ -1,7 +1,7 @@
-import type { Decision } from "../../engine/findings/schema.ts"
-import { evidenceStanding, isBlocking, isVerifying, lacksProof } from "../../engine/run/select.ts"
-import type { Finding, Run } from "../../engine/run/state.ts"
-import { oneLine } from "../../engine/text/printable.ts"
+import { oneLine } from "../../engine/base/text/printable.ts"
+import type { Decision } from "../../engine/schema/findings.ts"
+import type { Finding, Run } from "../../engine/schema/state.ts"
+import { evidenceStanding, isBlocking, isVerifying, lacksProof } from "../../engine/state/select.ts"
 import { accent, bad, dim, good, plain, type Style, special, warning } from "./style.ts"
 
 const STYLES: Record<Decision["state"], Style> = {

@@ -1,7 +1,7 @@
 import { type Change, diffLines, diffWordsWithSpace } from "diff"
-import type { Splice } from "../../engine/findings/schema.ts"
-import { lineAt } from "../../engine/text/lines.ts"
-import { printable } from "../../engine/text/printable.ts"
+import { lineAt } from "../../engine/base/text/lines.ts"
+import { printable } from "../../engine/base/text/printable.ts"
+import type { Splice } from "../../engine/schema/findings.ts"
 import { wrap } from "./layout.ts"
 import { bad, dim, good, inverse, type Style } from "./style.ts"
 

@@ -1,6 +1,6 @@
-import type { Run } from "../../engine/run/state.ts"
-import { titleOf } from "../../engine/run/target.ts"
-import { oneLine } from "../../engine/text/printable.ts"
+import { oneLine } from "../../engine/base/text/printable.ts"
+import type { Run } from "../../engine/schema/state.ts"
+import { titleOf } from "../../engine/schema/target.ts"
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 
@@ -11,10 +11,6 @@ export function spinner(now: number): string {
 export function clock(ms: number): string {
   const seconds = Math.max(0, Math.floor(ms / 1000))
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`
-}
-
-export function dollars(amount: number): string {
-  return amount > 0 && amount < 0.005 ? "<$0.01" : `$${amount.toFixed(2)}`
 }
 
 export function compact(amount: number): string {

@@ -1,4 +1,4 @@
-import { printable } from "../../engine/text/printable.ts"
+import { printable } from "../../engine/base/text/printable.ts"
 import { breakLine } from "./breaks.ts"
 import { dim, plain, type Style, selfContained } from "./style.ts"
 

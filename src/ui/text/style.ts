@@ -1,4 +1,4 @@
-import type { Severity } from "../../engine/findings/severity.ts"
+import type { Severity } from "../../engine/schema/severity.ts"
 
 export type Style = (text: string) => string
 

@@ -1,7 +1,7 @@
 import { expect } from "bun:test"
 import { anthropicBackend, type Timing } from "../../../src/backends/anthropic/backend.ts"
-import type { Usage } from "../../../src/engine/agents/answer.ts"
-import type { Activity, AgentCall, AgentResult, CallHooks } from "../../../src/engine/agents/backend.ts"
+import type { Usage } from "../../../src/engine/schema/answer.ts"
+import type { Activity, AgentCall, AgentResult, CallHooks } from "../../../src/engine/schema/backend.ts"
 import { type Script, startModel } from "../../support/model-server.ts"
 import { makeRepo } from "../../support/repo.ts"
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test"
 import { checkClaim } from "../../../src/engine/findings/evidence.ts"
-import type { Texts } from "../../../src/engine/run/texts.ts"
+import type { Texts } from "../../../src/engine/repo/texts.ts"
 import { answer, finding, type Json, reply, type Script, tool, turns, webSearch } from "../../support/model-server.ts"
 import { failureOf, openAgent, titlesOf } from "./agent.ts"
 

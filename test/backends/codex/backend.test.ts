@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test"
 import { unwrapped } from "../../../src/backends/codex/command.ts"
-import { inlineToml, parseToml } from "../../../src/engine/text/toml.ts"
+import { inlineToml, parseToml } from "../../../src/engine/base/text/toml.ts"
 import { failureOf, titlesOf } from "../anthropic/agent.ts"
 import { claim, review } from "../program/caller.ts"
 import { item, says, standIn } from "../program/stand-in.ts"

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test"
 import { answerSchema } from "../../../src/backends/program/form.ts"
-import type { AgentCall } from "../../../src/engine/agents/backend.ts"
+import type { AgentCall } from "../../../src/engine/schema/backend.ts"
 import type { Json } from "../../support/model-script.ts"
 import { answerOf, failureOf, titlesOf } from "../anthropic/agent.ts"
 import { claim, review } from "./caller.ts"

@@ -1,5 +1,5 @@
-import type { Usage } from "../../../src/engine/agents/answer.ts"
-import type { Activity, AgentCall, Backend, CallHooks } from "../../../src/engine/agents/backend.ts"
+import type { Usage } from "../../../src/engine/schema/answer.ts"
+import type { Activity, AgentCall, Backend, CallHooks } from "../../../src/engine/schema/backend.ts"
 import { finding } from "../../support/model-script.ts"
 
 /** Makes calls as the engine would, and keeps all that the back end reports. */

@@ -2,8 +2,8 @@ import { expect, test } from "bun:test"
 import { readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { resolveDiff } from "../../../src/engine/diff/resolve.ts"
-import { outcomeOf } from "../../../src/engine/run/outcome.ts"
-import { findRun, loadRun } from "../../../src/engine/run/runs.ts"
+import { outcomeOf } from "../../../src/engine/rules/outcome.ts"
+import { findRun, loadRun } from "../../../src/engine/storage/runs.ts"
 import { cutEverywhere } from "../../support/cut-the-log.ts"
 import { like, openEngine, rowOf } from "../../support/engine.ts"
 import { answer, finding, fixer, reply, tool, turns, verdict } from "../../support/model-server.ts"
@@ -40,7 +40,7 @@ test("the focus fits the diff", async () => {
   expect(engine.asked("logic")[0].text.match(/Focus on \w+/g)).toEqual(["Focus on database", "Focus on UI"])
 })
 
-test("logic covers for the reviewers that have no seat", async () => {
+test("logic covers for the reviewers that have no slot", async () => {
   await using engine = await branch({})
   for (const depth of ["light", "standard", "deep"]) await engine.review({ depth })
   expect(engine.asked("logic").map(({ text }) => text.match(/`duplication`|`tests`/g))).toEqual([

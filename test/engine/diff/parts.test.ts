@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test"
 import * as fc from "fast-check"
-import { NO_DIFF, PART_BYTES } from "../../../src/engine/diff/defaults.ts"
 import { linesOf } from "../../../src/engine/diff/lines.ts"
 import { partBytesFor, partsOf } from "../../../src/engine/diff/parts.ts"
+import { NO_DIFF, PART_BYTES } from "../../../src/engine/schema/diff-defaults.ts"
 
 const line = fc.tuple(fc.constantFrom("+", "-", " "), fc.nat(20_000)).map(([sign, size]) => sign + "x".repeat(size))
 const hunk = fc.record({

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { evidenceStanding } from "../../../src/engine/run/select.ts"
+import { evidenceStanding } from "../../../src/engine/state/select.ts"
 import { like, openEngine, QUEUE } from "../../support/engine.ts"
 import { answer } from "../../support/model-server.ts"
 

@@ -1,10 +1,10 @@
 import { expect, test } from "bun:test"
 import { symlinkSync, utimesSync } from "node:fs"
 import { join } from "node:path"
+import { sha256 } from "../../../src/engine/base/text/hash.ts"
 import { listPlans } from "../../../src/engine/plan/discover.ts"
 import { resolvePlan } from "../../../src/engine/plan/resolve.ts"
 import { planTarget } from "../../../src/engine/plan/target.ts"
-import { sha256 } from "../../../src/engine/text/hash.ts"
 import { makeRepo } from "../../support/repo.ts"
 
 const filled = (...paths: string[]) => Object.fromEntries(paths.map((path) => [path, `# About ${path}\n`]))

@@ -1,4 +1,4 @@
-import type { AgentCall, CallHooks } from "../../../src/engine/agents/backend.ts"
+import type { AgentCall, CallHooks } from "../../../src/engine/schema/backend.ts"
 import { openAgent } from "../../backends/anthropic/agent.ts"
 import { answer, type Json, reply, tool, turns } from "../../support/model-server.ts"
 import { withEnvironment } from "../../support/sandbox.ts"

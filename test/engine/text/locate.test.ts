@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
 import * as fc from "fast-check"
-import { lineAt, numbered } from "../../../src/engine/text/lines.ts"
-import { locate, locateQuote } from "../../../src/engine/text/locate.ts"
+import { lineAt, numbered } from "../../../src/engine/base/text/lines.ts"
+import { locate, locateQuote } from "../../../src/engine/base/text/locate.ts"
 
 const found = (text: string, needle: string, search = locate) =>
   search(text, needle).map(({ start, end }) => text.slice(start, end))

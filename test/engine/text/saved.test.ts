@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test"
 import * as fc from "fast-check"
-import { UserError } from "../../../src/engine/errors.ts"
-import { decodeText, isText } from "../../../src/engine/text/decode.ts"
-import { rewriteText } from "../../../src/engine/text/rewrite.ts"
+import { UserError } from "../../../src/engine/base/errors.ts"
+import { decodeText, isText } from "../../../src/engine/base/text/decode.ts"
+import { rewriteText } from "../../../src/engine/base/text/rewrite.ts"
 
 const latin = (text: string) => Buffer.from(text, "latin1")
 const UNICODE = {

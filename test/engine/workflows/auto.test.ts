@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { conditionsOf } from "../../../src/engine/run/conditions.ts"
+import { conditionsOf } from "../../../src/engine/rules/conditions.ts"
 import { cutEverywhere } from "../../support/cut-the-log.ts"
 import { act, CLEANUP, like, openEngine, PLAN, QUEUE, QUEUE_FIX, ROUNDING, rowOf } from "../../support/engine.ts"
 import { answer, fixer, tool, verdict } from "../../support/model-server.ts"

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { roundLimit } from "../../../src/engine/run/select.ts"
+import { roundLimit } from "../../../src/engine/state/select.ts"
 import { cutEverywhere } from "../../support/cut-the-log.ts"
 import { openEngine, QUEUE, QUEUE_FIX } from "../../support/engine.ts"
 import { answer, fixer, reply, tool } from "../../support/model-server.ts"

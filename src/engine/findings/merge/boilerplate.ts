@@ -1,4 +1,4 @@
-import type { Report } from "../schema.ts"
+import type { Report } from "../../schema/findings.ts"
 import { bare } from "./terms.ts"
 
 /** What a report says beyond its title: its `problem`, and the `detail` of its scenario and fix. */

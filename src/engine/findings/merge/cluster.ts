@@ -1,4 +1,4 @@
-import type { Report } from "../schema.ts"
+import type { Report } from "../../schema/findings.ts"
 import { affinity, NEVER, THRESHOLD } from "./affinity.ts"
 import { candidates } from "./candidates.ts"
 import { agglomerate, type Group, link } from "./linkage.ts"

@@ -1,4 +1,4 @@
-import type { Report } from "../schema.ts"
+import type { Report } from "../../schema/findings.ts"
 import { type Body, withoutBoilerplate } from "./boilerplate.ts"
 import { type Subject, subjectOf } from "./subject.ts"
 import { bare, type Token, terms, tokens } from "./terms.ts"

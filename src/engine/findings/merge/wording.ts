@@ -1,4 +1,4 @@
-import type { Report } from "../schema.ts"
+import type { Report } from "../../schema/findings.ts"
 import { tokens } from "./terms.ts"
 
 /** Beyond this many distinct terms a finding is longer, not more specific. */

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test"
 import * as fc from "fast-check"
 import { cluster } from "../../../../src/engine/findings/merge/cluster.ts"
-import type { Report } from "../../../../src/engine/findings/schema.ts"
+import type { Report } from "../../../../src/engine/schema/findings.ts"
 import { report } from "./report.ts"
 
 type Fields = Parameters<typeof report>[0]

@@ -1,4 +1,4 @@
-import type { Report } from "../../../../src/engine/findings/schema.ts"
+import type { Report } from "../../../../src/engine/schema/findings.ts"
 
 /** A report with the boilerplate of a lazy reviewer wherever `fields` is silent. */
 export function report(fields: Partial<Report> & { title: string }): Report {

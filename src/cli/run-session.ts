@@ -1,0 +1,55 @@
+import { constants } from "node:os"
+import type { Session } from "../engine/schema/session.ts"
+import { note } from "../report/output.ts"
+import { withLightInk } from "../ui/lighten-ink.ts"
+import type { Invocation } from "./commands.ts"
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const
+type StopSignal = (typeof STOP_SIGNALS)[number]
+type Work = (session: Session) => Promise<StopSignal | undefined>
+
+/** Takes an open session as far as it goes, in the TUI or headless, and returns the exit code. */
+export async function conduct(session: Session, invocation: Invocation): Promise<number> {
+  const { interactive, artifacts } = session.run.settings
+  const finishArtifacts = artifacts ? (await import("./artifacts.ts")).keepArtifacts(session, artifacts) : undefined
+  const signal = await untilStopped(session, interactive ? inTui : headless)
+  if (finishArtifacts) note(finishArtifacts())
+  const { sayStopped, sumUp } = await import("./ending.ts")
+  if (!signal) return sumUp(session.run, invocation)
+  sayStopped(session.run, invocation)
+  return exitCodeOf(signal)
+}
+
+async function inTui(session: Session): Promise<StopSignal | undefined> {
+  const { showReview } = await withLightInk(() => import("../ui/review.tsx"))
+  // Behind the first frame, and not at the end: a run that is told to stop should have nothing left to load.
+  const [exit] = await Promise.all([showReview(session), import("./ending.ts")])
+  return exit === "interrupted" ? "SIGINT" : undefined
+}
+
+async function headless(session: Session): Promise<undefined> {
+  const [{ describeStart, progressLines }] = await Promise.all([import("./progress.ts"), import("./ending.ts")])
+  note(describeStart(session))
+  session.subscribe((update) => {
+    for (const line of progressLines(update)) note(line)
+  })
+  session.start()
+  await session.settled()
+}
+
+/** The first signal lets the session close. A second one ends a close that hangs. */
+async function untilStopped(session: Session, work: Work): Promise<StopSignal | undefined> {
+  const { promise: signalled, resolve } = Promise.withResolvers<StopSignal>()
+  let onSignal: (signal: StopSignal) => void = resolve
+  for (const signal of STOP_SIGNALS) process.on(signal, () => onSignal(signal))
+  try {
+    return await Promise.race([signalled, work(session)])
+  } finally {
+    onSignal = (signal) => process.exit(exitCodeOf(signal))
+    await session.close()
+  }
+}
+
+function exitCodeOf(signal: StopSignal): number {
+  return 128 + constants.signals[signal]
+}

@@ -1,0 +1,46 @@
+import type { Run } from "../schema/state.ts"
+import type { Document } from "../schema/target.ts"
+import { isUnresolved, planPath } from "../state/select.ts"
+import { answersBrief, claimOf, field, sections, tagged } from "./briefs.ts"
+
+// What the classifier, the author and the coder are told. None of it reaches a reviewer.
+
+const CLASSIFIED_CHARACTERS = 16_000
+const SUCCESS_CHARACTERS = 40_000
+
+/** A plan's beginning is enough to tell its size, and spares the cheapest call the longest input. */
+export function classifierBrief({ task, current }: Run): string {
+  const text = task || current.documents.map((document) => document.text).join("\n\n")
+  return tagged("task", beginning(text, CLASSIFIED_CHARACTERS))
+}
+
+export function authorBrief(run: Run): string {
+  const objections = run.findings
+    .filter(isUnresolved)
+    .map(({ severity, lead, note }) =>
+      sections(`${field(severity, lead.title)}\n${claimOf(lead)}`, field("The user's note", note)),
+    )
+  return sections(
+    `Write the plan to ${planPath(run)}`,
+    run.task && tagged("task", run.task),
+    objections.length > 0 &&
+      sections(
+        "The plan above was judged unworkable. Keep its goal and its non-goals, and find an approach to which the objections below do not apply. Write the new plan whole, without mention of the old one.",
+        tagged("objections", sections(...objections)),
+      ),
+    answersBrief(run),
+  )
+}
+
+export function successBrief(files: readonly Document[]): string {
+  if (files.length === 0) return ""
+  return sections(
+    "These files define success. The plan must meet all that they ask for, within the boundaries that they set.",
+    ...files.map(({ path, text }) => tagged("success", `${path}\n${beginning(text, SUCCESS_CHARACTERS)}`)),
+  )
+}
+
+function beginning(text: string, length: number): string {
+  if (text.length <= length) return text
+  return `${text.slice(0, length).toWellFormed()}\n[${text.length - length} more characters follow in the file]`
+}

@@ -1,0 +1,33 @@
+import { lineAt } from "../../base/text/lines.ts"
+import type { Document } from "../../schema/target.ts"
+import { type Block, parseBlocks } from "../blocks.ts"
+import type { Spot } from "./finding.ts"
+
+/** A block of running text without emphasis or backticks, and with plain digits, colons and hyphens. */
+export type Passage = { document: Document; block: Block; text: string }
+
+export function passagesOf(document: Document): Passage[] {
+  return parseBlocks(document.text)
+    .filter(({ kind }) => kind !== "code")
+    .map((block) => {
+      const plain = block.text.normalize("NFKC").replace(/[*`]|(?<!\w)__?|__?(?!\w)/g, "")
+      return { document, block, text: plain.replace(/[\u2010\u2011]/g, "-").replace(/[^\S\n]+/g, " ") }
+    })
+}
+
+export function spotIn({ document, block, text }: Passage, offset: number): Spot {
+  return { document, line: block.line + lineAt(text, offset) - 1 }
+}
+
+/** Whether the words around an id give it to another plan or spec: "spec 083 FR-12", "Task 4 of the billing plan". */
+export function isForeign(text: string, start: number, end: number): boolean {
+  const before = text.slice(Math.max(0, start - 40), start)
+  return (
+    /(?:\b(?:spec|feature|plan|rfc|adr|pr|issue|epic|story)[ -]?#?\d+[\w-]*|\b(?:previous|prior|earlier|other|parent|original) (?:plan|spec)|\w['’]s)[ ,:/(]*$/i.test(
+      before,
+    ) ||
+    /^ ?\(?(?:of|in|from) (?:the |an? )?(?!this|spec\b(?![ -]?\d))(?:[\w./-]+ ){0,4}?(?:plan|spec|feature|epic|PR|[\w/-]+\.md)\b/i.test(
+      text.slice(end, end + 80),
+    )
+  )
+}

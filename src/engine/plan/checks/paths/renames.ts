@@ -1,0 +1,42 @@
+import { askGit } from "../../../repo/files.ts"
+
+const COMMITS = 1000
+const MOST_PATHS = 100
+const MOST_HOPS = 4
+const RENAMES = ["-r", "-z", "-M", "--diff-filter=R", "--name-status"]
+
+/** Where git shows that each path went, in the index or in recent commits. Nothing outside git or before a commit. */
+export async function renamesOf(
+  root: string,
+  paths: string[],
+  exists: (path: string) => boolean,
+): Promise<Map<string, string>> {
+  const found = new Map<string, string>()
+  const commits = paths.length > 0 ? await askGit(root, ["rev-list", `--max-count=${COMMITS}`, "HEAD"]) : ""
+  if (commits === "") return found
+  const moves = new Map(pairsIn(await askGit(root, ["diff-index", "--cached", "--relative", ...RENAMES, "HEAD"])))
+  let trails = paths.slice(0, MOST_PATHS).map((path) => ({ path, now: path }))
+  for (let hop = 0; hop < MOST_HOPS && trails.length > 0; hop++) {
+    const unknown = trails.map(({ now }) => now).filter((now) => !moves.has(now))
+    for (const [from, to] of await renamesTouching(root, commits, unknown)) if (!moves.has(from)) moves.set(from, to)
+    trails = trails.flatMap(({ path, now }) => {
+      const next = moves.get(now)
+      if (next !== undefined && exists(next)) found.set(path, next)
+      return next === undefined || found.has(path) ? [] : [{ path, now: next }]
+    })
+  }
+  return found
+}
+
+/** Renames are slow to detect, so only the commits that took one of the paths away are searched. Newest first. */
+async function renamesTouching(root: string, commits: string, paths: string[]): Promise<[string, string][]> {
+  if (paths.length === 0) return []
+  const deletions = ["--literal-pathspecs", "diff-tree", "--stdin", "-r", "-s", "--diff-filter=D", "--", ...paths]
+  const deleting = await askGit(root, deletions, commits)
+  if (deleting === "") return []
+  return pairsIn(await askGit(root, ["diff-tree", "--stdin", "--no-commit-id", "--relative", ...RENAMES], deleting))
+}
+
+function pairsIn(output: string): [string, string][] {
+  return [...output.normalize().matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g)].map(([, from = "", to = ""]) => [from, to])
+}

@@ -1,0 +1,59 @@
+import { existsSync, readFileSync, statSync } from "node:fs"
+import { join } from "node:path"
+import ignore, { type Ignore } from "ignore"
+import { decodeText, isText } from "../../base/text/decode.ts"
+import { MEGABYTE, MOST_MEGABYTES } from "../../base/text/file.ts"
+import { resolveInside } from "../../repo/access.ts"
+import { listFiles } from "../../repo/files.ts"
+import { foldersOver, Tree } from "./tree.ts"
+
+/** The repository at one moment, as the checks see it. */
+export class Repository {
+  private readonly texts = new Map<string, string | undefined>()
+  private readonly ignores = new Map<string, Ignore>()
+
+  private constructor(
+    readonly root: string,
+    readonly tree: Tree,
+  ) {}
+
+  static async open(root: string): Promise<Repository> {
+    return new Repository(root, new Tree(await listFiles(root)))
+  }
+
+  /** Also true of what the listing leaves out: ignored files, empty folders, and what lies behind a link. */
+  isOnDisk(path: string): boolean {
+    return existsSync(join(this.root, path))
+  }
+
+  /** Whether a .gitignore covers a path, which need not exist. It works outside git too. */
+  isIgnored(path: string): boolean {
+    return [...foldersOver(path), ""].some((folder) => {
+      const file = folder === "" ? ".gitignore" : `${folder}/.gitignore`
+      const inside = folder === "" ? path : path.slice(folder.length + 1)
+      if (!this.tree.has(file) || !ignore.isPathValid(inside)) return false
+      const rules = this.ignores.get(file) ?? ignore().add(this.textOf(file) ?? "")
+      this.ignores.set(file, rules)
+      return rules.ignores(inside)
+    })
+  }
+
+  textOf(path: string): string | undefined {
+    if (!this.texts.has(path)) this.texts.set(path, readSource(this.root, this.tree.stored(path) ?? path))
+    return this.texts.get(path)
+  }
+}
+
+/** Undefined for a secret, a hidden, binary or huge file, and one that leads out of the repository. */
+export function readSource(root: string, path: string, hidden: readonly string[] = []): string | undefined {
+  const place = resolveInside(root, path, hidden)
+  if (!place.ok) return undefined
+  try {
+    const stats = statSync(place.absolute)
+    if (!stats.isFile() || stats.size > MOST_MEGABYTES * MEGABYTE) return undefined
+    const bytes = readFileSync(place.absolute)
+    return isText(bytes) ? decodeText(bytes, path) : undefined
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,53 @@
+import { readFileSync, statSync } from "node:fs"
+import { decodeText, isText } from "../base/text/decode.ts"
+import type { Snapshot, Target } from "../schema/target.ts"
+import { resolveInside } from "./access.ts"
+
+const MAX_FILE_BYTES = 20 * 1024 * 1024
+
+/** The files that a path from an agent may stand for: the target's as reviewed, and the repository's. */
+export interface Texts {
+  canonical(path: string): string
+  /** Undefined for what is missing, off limits or not text. */
+  read(path: string): string | undefined
+  exists(path: string): boolean
+  /** The line at which a passage stood that the change under review removes. */
+  removedAt(path: string, quote: string): number | undefined
+}
+
+export function textsOf(root: string, hidden: readonly string[], target: Target, snapshot: Snapshot): Texts {
+  const known = new Map<string, string | undefined>()
+
+  function onDisk(path: string): { absolute: string; isReadable: boolean } | undefined {
+    const resolved = resolveInside(target.folder?.() ?? root, path, hidden)
+    if (!resolved.ok) return undefined
+    try {
+      const stat = statSync(resolved.absolute)
+      return { absolute: resolved.absolute, isReadable: stat.isFile() && stat.size <= MAX_FILE_BYTES }
+    } catch {
+      return undefined
+    }
+  }
+
+  function readDisk(path: string): string | undefined {
+    const file = onDisk(path)
+    try {
+      const bytes = file?.isReadable ? readFileSync(file.absolute) : undefined
+      return bytes && isText(bytes) ? decodeText(bytes, path) : undefined
+    } catch {
+      return undefined
+    }
+  }
+
+  function read(path: string): string | undefined {
+    if (!known.has(path)) known.set(path, target.textOf(path, snapshot) ?? readDisk(path))
+    return known.get(path)
+  }
+
+  return {
+    read,
+    canonical: (path) => target.canonical(path, snapshot),
+    removedAt: (path, quote) => target.removedAt?.(path, quote, snapshot),
+    exists: (path) => target.textOf(path, snapshot) !== undefined || onDisk(path) !== undefined,
+  }
+}

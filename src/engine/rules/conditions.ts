@@ -1,0 +1,59 @@
+import { unreportedTasks } from "../diff/tasks.ts"
+import { worst } from "../schema/severity.ts"
+import type { Finding, Run } from "../schema/state.ts"
+import { makeKey } from "../state/questions.ts"
+import { isBlocking, isUnresolved, lacksProof, lastRound, workflowOf } from "../state/select.ts"
+
+/** Something that a pass leans on. Only a finding that is left to do has an effort and a priority. */
+export interface Condition {
+  condition: string
+  finding: string | null
+  effort: string | null
+  priority: "high" | "medium" | null
+}
+
+export function conditionsOf(run: Run): Condition[] {
+  const said = (condition: string, finding: string | null = null): Condition => ({
+    condition,
+    finding,
+    effort: null,
+    priority: null,
+  })
+  const majors = run.findings.filter(
+    (finding) => finding.severity === "major" && isUnresolved(finding) && !isBlocking(run, finding),
+  )
+  const toDo = (workflowOf(run).givesGo ? majors : []).map((finding) => leftToDo(run, finding))
+  return [
+    ...toDo.toSorted((a, b) => Number(b.priority === "high") - Number(a.priority === "high")),
+    ...run.adaptations.map(({ message }) => said(message)),
+    ...run.findings.filter(hasDecayedAway).map((finding) => said(describeDecay(finding), finding.id)),
+    ...run.replies.filter(({ assumed }) => assumed).map(({ question, answer }) => said(`${question} ${answer}`)),
+  ]
+}
+
+function leftToDo(run: Run, { id, lead, reports, decision }: Finding): Condition {
+  const isUnproven = lacksProof(run, reports) && decision.state !== "accepted"
+  return {
+    condition: `${isUnproven ? "UNVERIFIABLE: " : ""}${lead.title}`,
+    finding: id,
+    effort: lead.effort?.trim() || null,
+    priority: decision.state === "accepted" ? "high" : "medium",
+  }
+}
+
+function hasDecayedAway({ demotions, decision }: Finding): boolean {
+  return demotions > 0 && decision.state !== "fixed" && decision.state !== "rejected"
+}
+
+function describeDecay({ lead, reports, severity }: Finding): string {
+  const from = worst(reports.map((report) => report.severity))
+  return `"${lead.title}" kept returning, dropped from ${from} to ${severity}, and is not fixed`
+}
+
+/** What the user should know when weighing the result. */
+export function caveatsOf(run: Run): string[] {
+  const coder = run.maker === "coder" ? run.answers[makeKey(run.makeAttempt)]?.summary.trim() : undefined
+  return [...run.caveats, lastRound(run)?.reminder, unreportedTasks(run), coder && `The coder said: ${coder}`].flatMap(
+    (text) => text || [],
+  )
+}

@@ -1,0 +1,75 @@
+import { isNote } from "../schema/own-reports.ts"
+import type { Finding, Fix, Round, Run } from "../schema/state.ts"
+import { ask, effect, record, type Step, type Task } from "../schema/steps.ts"
+import { questionSteps, waitingQuestions } from "../state/questions.ts"
+import { asksUser, blockingFindings, lastRound } from "../state/select.ts"
+import { pendingCalls } from "./pending-calls.ts"
+
+const NOTHING_CHANGED = { type: "fix_ended", end: "empty", note: "" } as const
+
+/** Takes a fix that is under way from the fixers' calls to the disk. */
+export function fixSteps(run: Run, fix: Fix): Step[] {
+  if (fix.approved) return effect("apply")
+  if (fix.proposal) {
+    const { proposal } = fix
+    if (proposal.edits.length === 0) return record(NOTHING_CHANGED)
+    if (asksUser(run)) return ask({ kind: "approval", proposal })
+    return record({ type: "approved", edits: proposal.edits.map((edit) => edit.id) })
+  }
+  const tasks = fix.batches.map((batch): Task => ({ key: batch.key, role: "fixer", job: "fix", batch }))
+  const calls = pendingCalls(run, tasks)
+  if (calls.length > 0) return calls
+  const questions = waitingQuestions(run)
+  if (questions.length === 0) return effect("propose")
+  return questionSteps(run, questions, lastRound(run)?.fixes.length ?? 0) ?? record(NOTHING_CHANGED)
+}
+
+/** A check's own edit is tried first; once the user has sent it back or it has failed, a fixer takes over. */
+export function hasOwnRepair(run: Run, round: Round, finding: Finding): boolean {
+  const wasTried = round.fixes.some(
+    (fix) => fix.repairs.includes(finding.id) && (fix.end === "sent-back" || fix.end === "written"),
+  )
+  return repairOf(finding).length > 0 && !(wasTried && run.settings.hasModel)
+}
+
+export function repairOf(finding: Finding): NonNullable<Finding["lead"]["repair"]> {
+  return finding.reports.findLast((report) => report.rule)?.repair ?? []
+}
+
+/** The accepted findings, minors among them, that something can fix. Empty unless one of them blocks. */
+export function fixable(run: Run, round: Round): Finding[] {
+  const redo = leftToRedo(round)
+  const findings = run.findings.filter(
+    (finding) =>
+      finding.decision.state === "accepted" &&
+      (redo.length === 0 || redo.includes(finding.id) || isNote(finding)) &&
+      (run.settings.hasModel || hasOwnRepair(run, round, finding)),
+  )
+  const blocking = new Set(blockingFindings(run))
+  return findings.some((finding) => blocking.has(finding)) ? findings : []
+}
+
+/** The user has written something into the plan that no fixer has had its turn at. */
+export function hasFreshNotes(run: Run, round: Round): boolean {
+  const handled = round.fixes
+    .filter(({ end }) => end === "written" || end === "empty" || end === "discarded")
+    .flatMap(({ batches }) => batches.flatMap(({ findings }) => findings))
+  return fixable(run, round).some((finding) => isNote(finding) && !handled.includes(finding.id))
+}
+
+/** The findings whose edits collided with those that were just written. */
+export function leftToRedo(round: Round): string[] {
+  return round.fixes.findLast((fix) => fix.end === "written")?.proposal?.redo ?? []
+}
+
+export function whyStuck(run: Run, round: Round): string {
+  const answers = round.fixes.at(-1)?.batches.flatMap(({ key }) => run.answers[key] ?? []) ?? []
+  // The fixer wrote its summary before it heard of the refusal, and may well claim success.
+  const refusal = answers.find((answer) => answer.refusal)?.refusal
+  if (refusal) return `The fixer changed nothing, since its edit was refused: ${refusal}`
+  const said = answers
+    .map(({ summary }) => summary)
+    .join(" ")
+    .trim()
+  return said ? `The fixer changed nothing, and said: ${said}` : "The fixer changed nothing"
+}

@@ -1,0 +1,143 @@
+import type { Command, CommandOf } from "../schema/commands.ts"
+import type { EventOf, PauseReason } from "../schema/events.ts"
+import type { Run } from "../schema/state.ts"
+import {
+  activeFix,
+  blockingFindings,
+  findingById,
+  findingsById,
+  isUnresolved,
+  roundLimit,
+  workflowOf,
+} from "../state/select.ts"
+import { bestRound, nextRoundCost } from "../state/trend.ts"
+import {
+  add,
+  closeTriage,
+  decide,
+  type Interpretation,
+  inTriage,
+  NO_MODEL,
+  NO_ROW,
+  split,
+  verify,
+} from "./interpret-triage.ts"
+import { promptOf } from "./next-steps.ts"
+import { isFinished, outcomeOf } from "./outcome.ts"
+
+export function refusalOf(run: Run, command: Command): string | undefined {
+  const result = interpret(run, command)
+  return typeof result === "string" ? result : undefined
+}
+
+export function interpret(run: Run, command: Command): Interpretation {
+  const prompt = promptOf(run)
+  switch (command.type) {
+    case "decide":
+      return inTriage(run, () => decide(run, command))
+    case "verify":
+      return inTriage(run, () => verify(run, command))
+    case "undo":
+      return inTriage(run, () =>
+        run.undoable.length > 0 ? [{ type: "decision_undone" }] : "There is no decision to take back",
+      )
+    case "add":
+      return inTriage(run, () => add(run, command))
+    case "split":
+      return inTriage(run, () => split(run, command))
+    case "note":
+      return findingById(run, command.id) ? [{ type: "noted", id: command.id, text: command.text.trim() }] : NO_ROW
+    case "close-triage":
+      return closeTriage(run)
+    case "retry":
+      return run.halted || Object.keys(run.failures).length > 0 ? [{ type: "retried" }] : "No agent has failed"
+    case "approve":
+      if (prompt?.kind !== "approval") return NO_PROPOSAL
+      return approve(prompt.proposal.edits.map(({ id }) => id).filter((id) => command.edits.includes(id)))
+    case "send-back":
+      if (prompt?.kind !== "approval") return NO_PROPOSAL
+      return run.settings.hasModel ? [{ type: "fix_ended", end: "sent-back", note: command.note.trim() }] : NO_MODEL
+    case "cancel-fix":
+      if (!activeFix(run) || run.writing) return "No fix can be called off now"
+      return [
+        { type: "triage", open: true },
+        { type: "fix_ended", end: "discarded", note: "" },
+      ]
+    case "reply":
+      if (prompt?.kind !== "question" || !prompt.questions.some(({ question }) => question === command.question)) {
+        return "That question is not waiting"
+      }
+      return command.answer.trim()
+        ? [{ ...command, type: "replied", answer: command.answer.trim() }]
+        : "The answer is empty"
+    case "continue":
+      return prompt?.kind === "pause" ? [continuation(run, prompt.reason)] : "The run is not paused"
+    case "restore":
+      return restore(run)
+    case "revise":
+      return revise(run, command)
+    case "redraft":
+      return redraft(run)
+    case "permit":
+      return run.permits.some(({ id }) => id === command.id)
+        ? [{ ...command, type: "permit_answered" }]
+        : "That command is not waiting"
+    case "end":
+      return run.writing || isFinished(run) ? "The run cannot be ended now" : [{ type: "ended" }]
+    case "sign-off":
+      return signOff(run)
+  }
+}
+
+const NO_PROPOSAL = "No edits wait for approval"
+
+function approve(edits: string[]): Interpretation {
+  return edits.length > 0 ? [{ type: "approved", edits }] : "No edit is selected"
+}
+
+/** Going on at a limit raises it by one round, or by what one is likely to cost. */
+export function continuation(run: Run, reason: PauseReason): EventOf<"continued"> {
+  const { maxRounds, maxCost } = run.settings
+  const counted = run.rounds.filter((round) => !round.abandoned).length
+  const isAtLimit = reason === "round-limit" && roundLimit(run) !== null
+  const more = Math.max(1, 2 * (nextRoundCost(run) ?? 0))
+  return {
+    type: "continued",
+    reason,
+    maxRounds: isAtLimit ? counted + 1 : maxRounds,
+    maxCost: reason === "spend-limit" ? Math.ceil(Math.max(maxCost, run.spentUsd) + more) : maxCost,
+  }
+}
+
+function restore(run: Run): Interpretation {
+  if (promptOf(run)?.kind !== "pause" || run.writing || run.making) return "There is no round to go back to"
+  const best = bestRound(run)
+  const isPresentText = best === undefined || run.rounds[best - 1]?.snapshot.sha256 === run.current.sha256
+  if (isPresentText || !run.writes.some((write) => write.round >= best)) return "This is the best round so far"
+  return [{ type: "restore_asked", round: best }]
+}
+
+function redraft(run: Run): Interpretation {
+  const isNoGo = workflowOf(run).givesGo && blockingFindings(run).length > 0 && promptOf(run)?.kind === "pause"
+  if (!isNoGo || run.writing || run.making || activeFix(run)) return "A fresh draft is offered at a debate's NO-GO"
+  if (!run.settings.hasModel) return NO_MODEL
+  if (run.current.documents.length > 1) return "Only a plan of one file can be drafted afresh"
+  const isAtLimit = run.rounds.length >= (roundLimit(run) ?? Infinity)
+  const { maxRounds } = isAtLimit ? continuation(run, "round-limit") : run.settings
+  return [{ type: "redraft_asked", maxRounds }]
+}
+
+function revise(run: Run, { ids }: CommandOf<"revise">): Interpretation {
+  if (activeFix(run) || run.writing) return "A fix is under way"
+  const decision = { state: "fixed", by: "fixer", reason: "the author revised it" } as const
+  const rulings = findingsById(run, ids).flatMap((finding) =>
+    isUnresolved(finding) ? [{ id: finding.id, decision }] : [],
+  )
+  return [{ type: "revised", rulings }]
+}
+
+function signOff(run: Run): Interpretation {
+  if (run.signedOff) return "It is signed off"
+  const { status } = outcomeOf(run)
+  return status === "conditional" || status === "passed" ? [{ type: "signed_off" }] : "Only a pass can be signed off"
+}

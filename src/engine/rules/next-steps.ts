@@ -1,0 +1,129 @@
+import { count } from "../base/text/printable.ts"
+import type { ReviewerSlot } from "../schema/events.ts"
+import type { Round, Run } from "../schema/state.ts"
+import { ask, effect, type Prompt, pause, record, type Step, type Task } from "../schema/steps.ts"
+import {
+  activeFix,
+  asksUser,
+  blockingFindings,
+  lastRound,
+  mayEdit,
+  needsReview,
+  reviewKey,
+  workflowOf,
+} from "../state/select.ts"
+import { awaitsTier, CLASSIFY } from "../state/tiers.ts"
+import { adaptation } from "./adaptation.ts"
+import { authoringSteps } from "./authoring-steps.ts"
+import { fixable, fixSteps, hasFreshNotes, leftToRedo, whyStuck } from "./fix-steps.ts"
+import { divergencePause, externalChangesPause, growthPause, roundLimitPause } from "./limits.ts"
+import { pendingCalls } from "./pending-calls.ts"
+import { verifierTasks, verifyUndecided, weighVerdict } from "./verification.ts"
+
+/** A reviewer that is about to finish may agree with a finding, which saves its verifier. */
+const AGREEMENT_GRACE_MS = 1500
+
+export const GATE: ReviewerSlot = { name: "gate", role: "gate", brief: "" }
+
+/** Everything that is due now. Empty once the run is over. */
+export function nextSteps(run: Run): Step[] {
+  if (run.halted) return ask({ kind: "failed", failures: [{ key: "engine", role: "engine", message: run.halted }] })
+  if (run.writing) return writeOrAsk(run.writing)
+  if (run.ended || run.concluded) return []
+  const externalChanges = externalChangesPause(run)
+  if (externalChanges) return externalChanges
+  if (run.restoreTo !== null && mayEdit(run)) return effect("restore")
+  if (run.unfiled.length > 0) return effect("merge")
+  if (awaitsTier(run)) return pendingCalls(run, [CLASSIFY])
+  if (run.making) return authoringSteps(run, run.making)
+
+  const round = lastRound(run)
+  const fix = mayEdit(run) ? activeFix(run) : undefined
+  if (!round) return nextRound(run)
+  if (!fix && isOver(run, round)) return notesFirst(run, round) ?? nextRound(run)
+  if (round.checkedSha256 !== run.current.sha256) return effect("check")
+  const judged = weighVerdict(run)
+  if (judged) return record(judged)
+
+  if (fix) return fixSteps(run, fix)
+  return reviewAndTriage(run, round) ?? growthPause(run) ?? afterTriage(run, round)
+}
+
+export function promptOf(run: Run): Prompt | undefined {
+  return nextSteps(run).find((step) => step.kind === "ask")?.prompt
+}
+
+function writeOrAsk({ conflicts, overruled }: NonNullable<Run["writing"]>): Step[] {
+  if (conflicts.length === 0 || overruled) return effect("write")
+  return pause("conflict", `${conflicts.join(", ")} changed while an edit was being written; going on keeps your text`)
+}
+
+function isOver(run: Run, round: Round): boolean {
+  const end = round.fixes.at(-1)?.end
+  if (round.abandoned || end === "overtaken") return true
+  return end === "written" && (leftToRedo(round).length === 0 || fixable(run, round).length === 0)
+}
+
+/** No reviewer is paid to read the user's note before a fixer has had it. Without `--fix`, the run stops there. */
+function notesFirst(run: Run, round: Round): Step[] | undefined {
+  if (run.settings.readOnly !== null || !hasFreshNotes(run, round)) return undefined
+  return mayEdit(run) ? effect("plan-fix") : ask({ kind: "triage", stalled: "Your note waits for the fixer" })
+}
+
+function nextRound(run: Run): Step[] {
+  return effect(awaitsCommit(run) ? "commit" : "start-round")
+}
+
+function awaitsCommit(run: Run): boolean {
+  const isDue = ({ awaitsCommit, purpose }: Run["writes"][number]): boolean =>
+    awaitsCommit && (mayEdit(run) || purpose === "draft")
+  return run.settings.commit && run.writes.some(isDue)
+}
+
+function reviewTask(round: Round, slot: ReviewerSlot): Task {
+  return { key: reviewKey(round, slot.name), role: slot.role, job: "review", slot }
+}
+
+function reviewAndTriage(run: Run, round: Round): Step[] | undefined {
+  const reviews = round.seats.map((slot) => reviewTask(round, slot))
+  const waitsForUser = asksUser(run) && round.triage === "open"
+  const calls = pendingCalls(run, [...reviews, ...verifierTasks(run)])
+  if (waitsForUser) return [...calls, ...ask({ kind: "triage" })]
+
+  const verify = verifyUndecided(run)
+  const isHindered = calls.some((step) => step.kind === "ask")
+  if (!verify || isHindered) return calls.length > 0 ? calls : undefined
+  if (pendingCalls(run, reviews).length === 0) return record(verify)
+  return [...calls, { kind: "record", event: verify, afterMs: AGREEMENT_GRACE_MS }]
+}
+
+function afterTriage(run: Run, round: Round): Step[] {
+  const adapted = adaptation(run, round)
+  if (adapted) return record(adapted)
+  const isStale = needsReview(run, round)
+  const isStuck = round.fixes.at(-1)?.end === "empty"
+  if (mayEdit(run) && fixable(run, round).length > 0 && !(isStuck && isStale)) {
+    if (isStuck) return pause("stuck", whyStuck(run, round))
+    // Before fixing, so that a run never ends on an edit that no one reviewed.
+    return roundLimitPause(run, round) ?? divergencePause(run, round) ?? effect("plan-fix")
+  }
+  if (isStale && !mayEdit(run) && !asksUser(run) && !round.waived.includes("changed")) {
+    return pause("changed", "The text changed while it was being reviewed")
+  }
+  if (isStale) return notesFirst(run, round) ?? roundLimitPause(run, round) ?? nextRound(run)
+  if (blockingFindings(run).length > 0) return ask({ kind: "triage", stalled: whyStalled(run) })
+  if (!run.settings.hasModel || !awaitsGate(run)) return effect(awaitsCommit(run) ? "commit" : "conclude")
+  return round.gateIsDue ? pendingCalls(run, [reviewTask(round, GATE)]) : effect("call-gate")
+}
+
+export function awaitsGate(run: Run): boolean {
+  return workflowOf(run).gate && !run.rounds.some((round) => reviewKey(round, GATE.name) in run.answers)
+}
+
+function whyStalled(run: Run): string {
+  const undecided = blockingFindings(run).filter((finding) => finding.decision.state === "open")
+  if (undecided.length > 0) return `${count(undecided.length, "blocking finding")} left for you to accept or reject`
+  return (
+    run.settings.readOnly ?? "No model is connected to write the fix: edit the text yourself, or reject the finding"
+  )
+}

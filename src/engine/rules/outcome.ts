@@ -1,0 +1,88 @@
+import { count } from "../base/text/printable.ts"
+import { SEVERITIES } from "../schema/severity.ts"
+import type { Finding, Run } from "../schema/state.ts"
+import { blockingFindings, isReviewed, lastRound, needsReview, workflowOf } from "../state/select.ts"
+import { conditionsOf } from "./conditions.ts"
+import { awaitsGate, promptOf } from "./next-steps.ts"
+
+export const EXIT_CODES = {
+  passed: 0,
+  conditional: 0,
+  clean: 0,
+  blocked: 1,
+  paused: 3,
+  unreviewed: 3,
+  error: 4,
+} as const
+export type Status = keyof typeof EXIT_CODES
+
+export interface Outcome {
+  status: Status
+  reason: string
+}
+
+/** Where the run stands if it stops now. It is computed from the findings; no agent's opinion enters it. */
+export function outcomeOf(run: Run): Outcome {
+  const prompt = promptOf(run)
+  if (prompt?.kind === "failed") {
+    return { status: "error", reason: describeFailures(prompt.failures) }
+  }
+  if (prompt?.kind === "pause") return { status: "paused", reason: prompt.message }
+  if (prompt?.kind === "question") {
+    return { status: "paused", reason: `A question waits for your answer: ${prompt.questions[0]?.question}` }
+  }
+  const blocking = blockingFindings(run)
+  if (blocking.length > 0) return { status: "blocked", reason: describeOpen(blocking) }
+  if (hasPassed(run)) return passOf(run)
+  if (!run.settings.hasModel) {
+    return { status: "unreviewed", reason: "No model was available; the built-in checks found nothing blocking" }
+  }
+  return { status: "paused", reason: "The run stopped before the review was complete" }
+}
+
+/** Whether the run has nothing more to do, and shows its result. */
+export function isFinished(run: Run): boolean {
+  return run.concluded || run.ended
+}
+
+/** The outcome in the words of a workflow that gives a go or no-go. */
+export function goVerdictOf(run: Run): "GO" | "CONDITIONAL GO" | "NO-GO" | undefined {
+  if (!workflowOf(run).givesGo) return undefined
+  const { status } = outcomeOf(run)
+  if (status === "passed") return "GO"
+  if (status === "conditional") return "CONDITIONAL GO"
+  return blockingFindings(run).length > 0 ? "NO-GO" : undefined
+}
+
+function passOf(run: Run): Outcome {
+  const conditions = conditionsOf(run).length
+  const omitted = run.current.diff?.omitted.length ?? 0
+  const leftOut = omitted > 0 ? ` (${count(omitted, "file")} left out)` : ""
+  return conditions > 0
+    ? { status: "conditional", reason: `Nothing blocking is open, on ${count(conditions, "condition")}` }
+    : { status: "passed", reason: `Every reviewer answered, and nothing blocking is open${leftOut}` }
+}
+
+function hasPassed(run: Run): boolean {
+  const round = lastRound(run)
+  if (!round || round.seats.length === 0) return false
+  return run.concluded && isReviewed(run, round) && !needsReview(run, round) && !awaitsGate(run)
+}
+
+/** Such as "1 blocker and 2 major findings are open". */
+export function describeOpen(findings: readonly Pick<Finding, "severity">[]): string {
+  const parts = SEVERITIES.flatMap((severity) => {
+    const amount = findings.filter((finding) => finding.severity === severity).length
+    return amount === 0 ? [] : [count(amount, severity === "blocker" ? severity : `${severity} finding`)]
+  })
+  return `${parts.join(" and ")} ${findings.length === 1 ? "is" : "are"} open`
+}
+
+function describeFailures(failures: readonly { role: string; message: string }[]): string {
+  return [...Map.groupBy(failures, (failure) => failure.message)]
+    .map(([message, same]) => {
+      const roles = [...new Set(same.map((failure) => failure.role))].join(", ")
+      return roles === "engine" ? message : `${roles} failed: ${message}`
+    })
+    .join("; ")
+}

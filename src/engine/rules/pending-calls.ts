@@ -1,0 +1,29 @@
+import type { Run } from "../schema/state.ts"
+import { ask, pause, type Step, type Task } from "../schema/steps.ts"
+
+/** The calls among `tasks` that have no answer yet, and what stands in the way of any. Empty once all have answered. */
+export function pendingCalls(run: Run, tasks: readonly Task[]): Step[] {
+  if (!run.settings.hasModel) return []
+  const unanswered = tasks.filter((task) => !(task.key in run.answers))
+  if (unanswered.length === 0) return []
+
+  const failures = unanswered.flatMap(({ key }) => {
+    const failure = run.failures[key]
+    return failure ? [{ key, ...failure }] : []
+  })
+  const faults = failures.filter(({ kind }) => kind !== "spend-limit" && kind !== "usage-limit")
+  const failed = faults.length > 0 ? ask({ kind: "failed", failures: faults }) : []
+
+  const calls = unanswered.filter(({ key }) => !(key in run.failures)).map((task): Step => ({ kind: "call", task }))
+  // A call in flight is being paid for, and may be the last that is needed, so a limit waits for it.
+  if (calls.length > 0) return [...calls, ...failed]
+  if (failures.some(({ kind }) => kind === "spend-limit")) {
+    return [...failed, ...pause("spend-limit", `The spend limit of ${exactDollars(run.settings.maxCost)} is reached`)]
+  }
+  const usageLimit = failures.find(({ kind }) => kind === "usage-limit")
+  return [...failed, ...(usageLimit ? pause("usage-limit", usageLimit.message) : [])]
+}
+
+function exactDollars(amount: number): string {
+  return `$${amount.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 8 })}`
+}

@@ -1,0 +1,65 @@
+import { isIgnored } from "../findings/screening.ts"
+import type { RunEvent } from "../schema/events.ts"
+import type { Decision, Verdict } from "../schema/findings.ts"
+import { lowered } from "../schema/severity.ts"
+import type { Finding, Run } from "../schema/state.ts"
+import type { Task } from "../schema/steps.ts"
+import { blockingFindings, isReviewed, isVerifying, lastRound, workflowOf } from "../state/select.ts"
+
+const STATE_AFTER: Record<Verdict["verdict"], Decision["state"]> = {
+  confirmed: "accepted",
+  refuted: "rejected",
+  harmless: "rejected",
+  unverifiable: "open",
+}
+
+export function verifierTasks(run: Run): Task[] {
+  return run.findings
+    .filter(isVerifying)
+    .map(({ id, verification }) => ({ key: verification?.key ?? "", role: "verifier", job: "verify", finding: id }))
+}
+
+/** Sends the blocking rows that no one has decided to the verifier. */
+export function verifyUndecided(run: Run): RunEvent | undefined {
+  if (!run.settings.hasModel) return undefined
+  const round = lastRound(run)
+  // Decay is weighed once in a round, on the worst that any reviewer says.
+  const holdsReturns = workflowOf(run).decays && round && !isReviewed(run, round)
+  const ids = blockingFindings(run)
+    .filter(
+      ({ decision, verification, isBack }) => decision.state === "open" && !verification && !(holdsReturns && isBack),
+    )
+    .map((finding) => finding.id)
+  return ids.length > 0 ? { type: "verifying", ids, byUser: false } : undefined
+}
+
+/** Weighs a verdict that has come in. A row that the user has decided meanwhile is no longer verifying, and is left. */
+export function weighVerdict(run: Run): RunEvent | undefined {
+  for (const finding of run.findings.filter(isVerifying)) {
+    const verdict = run.answers[finding.verification?.key ?? ""]?.verdict
+    if (verdict) return judge(run, finding, verdict)
+  }
+  return undefined
+}
+
+function judge(run: Run, { id, severity, demotions, isBack, lead }: Finding, { verdict, reason }: Verdict): RunEvent {
+  const { unattended, decays } = workflowOf(run)
+  const decision: Decision = { state: STATE_AFTER[verdict], by: "verifier", reason: `${verdict}: ${reason}` }
+  const judged = { type: "judged", id, decision, severity, demotions } as const
+  if (verdict === "confirmed") return { ...judged, demotions: isBack ? 0 : demotions }
+  if (verdict !== "unverifiable" || !unattended) return judged
+  if (!decays || !isBack || lead.rule) return { ...judged, decision: { ...decision, state: "accepted" } }
+
+  const decayed = lowered(severity, demotions + 1)
+  const isDropped = isIgnored(run, decayed)
+  return {
+    ...judged,
+    severity: decayed,
+    demotions: demotions + 1,
+    decision: {
+      state: isDropped ? "skipped" : "accepted",
+      by: "engine",
+      reason: `it returned after its fix and the verifier could not confirm it, so it drops to ${decayed}`,
+    },
+  }
+}

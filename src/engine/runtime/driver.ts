@@ -1,0 +1,214 @@
+import { textsIn, type Workspace } from "../agents/workspace.ts"
+import { messageOf } from "../base/errors.ts"
+import { interpret } from "../rules/interpret.ts"
+import { nextSteps, promptOf } from "../rules/next-steps.ts"
+import type { Backend, BackendInfo } from "../schema/backend.ts"
+import type { Command } from "../schema/commands.ts"
+import type { RunEvent } from "../schema/events.ts"
+import type { Session, Update } from "../schema/session.ts"
+import type { Run } from "../schema/state.ts"
+import type { Step, Task } from "../schema/steps.ts"
+import { asksUser, lastRound } from "../state/select.ts"
+import { familyOf } from "../state/tiers.ts"
+import type { Journal } from "../storage/journal.ts"
+import { lookForChange } from "./effects/look.ts"
+import { callAgent, runEffect } from "./lazy.ts"
+import { askPermit } from "./permit.ts"
+
+const MAX_PARALLEL_CALLS = 16
+
+function halted(error: unknown): RunEvent {
+  return { type: "halted", message: messageOf(error) }
+}
+
+/** Runs whatever `nextSteps` says is due: calls side by side, effects one at a time. It decides nothing itself. */
+export class Driver implements Session {
+  private readonly listeners = new Set<(update: Update) => void>()
+  private readonly calls = new Map<string, { stop: AbortController; done: Promise<void> }>()
+  private effect: Promise<void> | undefined
+  private timer: Timer | undefined
+  private phase: "new" | "running" | "closing" = "new"
+  private closed: Promise<void> | undefined
+  private wantsRefresh = false
+  private commandCount = 0
+  private rest = Promise.withResolvers<Run>()
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly workspace: Workspace,
+  ) {}
+
+  get run(): Run {
+    return this.journal.run
+  }
+
+  get backend(): BackendInfo | undefined {
+    const role = this.run.making?.role ?? lastRound(this.run)?.seats[0]?.role
+    return this.workspace.backend?.describe(role, familyOf(this.run, role ?? ""))
+  }
+
+  subscribe(listener: (update: Update) => void): () => void {
+    this.listeners.add(listener)
+    return () => this.listeners.delete(listener)
+  }
+
+  start(): void {
+    if (this.phase === "new") this.phase = "running"
+    this.advance()
+  }
+
+  send(command: Command): string | undefined {
+    const events = this.phase === "closing" ? "The run is closed" : interpret(this.run, command)
+    if (typeof events === "string") return events
+    this.commandCount += 1
+    this.wantsRefresh ||= command.type === "close-triage" || command.type === "continue"
+    for (const event of events) this.record(event)
+    this.advance()
+    return undefined
+  }
+
+  refresh(): void {
+    this.wantsRefresh = true
+    this.advance()
+  }
+
+  textOf(path: string): string | undefined {
+    return textsIn(this.workspace, this.run).read(path)
+  }
+
+  settled(): Promise<Run> {
+    const { promise } = this.rest
+    this.start()
+    return this.closed?.then(() => this.run) ?? promise
+  }
+
+  close(): Promise<void> {
+    this.closed ??= this.shutDown()
+    return this.closed
+  }
+
+  private async shutDown(): Promise<void> {
+    this.phase = "closing"
+    clearTimeout(this.timer)
+    for (const { stop } of this.calls.values()) stop.abort()
+    await Promise.allSettled([this.effect, ...[...this.calls.values()].map(({ done }) => done)])
+    // A pass holds only for the text that is on disk when it is reported.
+    const last = this.run.concluded ? await lookForChange(this.run, this.workspace).catch(halted) : undefined
+    if (last) this.record(last)
+    const prompt = promptOf(this.run)
+    if (prompt?.kind === "pause") this.record({ type: "paused", reason: prompt.reason })
+    this.journal.close()
+    this.rest.resolve(this.run)
+  }
+
+  private emit(update: Update): void {
+    for (const listener of this.listeners) listener(update)
+  }
+
+  private record(event: RunEvent): void {
+    this.journal.record(event)
+    this.emit({ kind: "event", event, run: this.run })
+  }
+
+  private advance(): void {
+    while (this.phase === "running" && !this.effect) {
+      if (this.wantsRefresh && !this.run.writing && !this.run.halted) {
+        this.wantsRefresh = false
+        this.beginEffect(() => lookForChange(this.run, this.workspace))
+        return
+      }
+      const steps = nextSteps(this.run)
+      const [first] = steps
+      if (first?.kind === "effect") this.beginEffect(() => runEffect(first.effect, this.run, this.workspace))
+      else if (first?.kind === "record" && !first.afterMs) this.record(first.event)
+      else {
+        this.pursue(steps)
+        return
+      }
+    }
+  }
+
+  private beginEffect(work: () => Promise<RunEvent | undefined>): void {
+    const { commandCount } = this
+    this.effect = work()
+      .catch(halted)
+      .then((event) => {
+        // A result worked out before the user's last command may no longer hold, and is worked out again.
+        if (event && commandCount === this.commandCount) this.record(event)
+        else if (event?.type === "changed") this.wantsRefresh = true
+        this.effect = undefined
+        this.advance()
+      })
+  }
+
+  private pursue(steps: readonly Step[]): void {
+    const tasks = steps.flatMap((step) => (step.kind === "call" ? [step.task] : []))
+    // A fault of ours is no reason to throw away an answer that is being paid for.
+    const isHeldUp = this.run.halted !== null
+    const wanted = new Set(tasks.map(({ key }) => key))
+    for (const [key, { stop }] of this.calls) if (!isHeldUp && !wanted.has(key)) stop.abort()
+
+    const { backend } = this.workspace
+    for (const task of tasks) {
+      if (backend && !this.calls.has(task.key) && this.calls.size < MAX_PARALLEL_CALLS) this.beginCall(task, backend)
+    }
+    this.schedule(steps)
+    if (this.calls.size === 0 && !this.timer) {
+      this.rest.resolve(this.run)
+      this.rest = Promise.withResolvers()
+    }
+  }
+
+  private schedule(steps: readonly Step[]): void {
+    const delay = steps.find((step) => step.kind === "record")?.afterMs
+    if (delay === undefined) {
+      clearTimeout(this.timer)
+      this.timer = undefined
+      return
+    }
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined
+      const due = this.effect ? undefined : nextSteps(this.run).find((step) => step.kind === "record")
+      if (due) this.record(due.event)
+      this.advance()
+    }, delay)
+  }
+
+  private beginCall(task: Task, backend: Backend): void {
+    const { key, role } = task
+    const stop = new AbortController()
+    const done = callAgent(
+      task,
+      this.run,
+      { ...this.workspace, backend },
+      {
+        signal: stop.signal,
+        onActivity: (activity) => this.emit({ kind: "activity", key, activity }),
+        onUsage: (usage) => this.record({ type: "spent", key, usage }),
+        onCaveat: (text) => this.run.caveats.includes(text) || this.record({ type: "caveat", text }),
+        permit: asksUser(this.run)
+          ? (command) => askPermit(this, (event) => this.record(event), { role, command }, stop.signal)
+          : undefined,
+        budget: () => this.run.settings.maxCost - this.run.spentUsd,
+      },
+    )
+      .catch(
+        (error): RunEvent => ({
+          type: "failed",
+          key,
+          role,
+          failure: { kind: "incomplete", message: messageOf(error) },
+        }),
+      )
+      .then(async (event) => {
+        // An effect works on the state that it began with, so answers wait their turn.
+        while (this.effect) await this.effect
+        if (event) this.record(event)
+        this.calls.delete(key)
+        this.emit({ kind: "call-ended", key })
+        this.advance()
+      })
+    this.calls.set(key, { stop, done })
+    this.emit({ kind: "call-started", task })
+  }
+}

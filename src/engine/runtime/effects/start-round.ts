@@ -1,0 +1,38 @@
+import { textsIn, type Workspace } from "../../agents/workspace.ts"
+import { verificationReminder } from "../../plan/success.ts"
+import type { ReviewerSlot, RunEvent } from "../../schema/events.ts"
+import type { Run } from "../../schema/state.ts"
+import { DEPTHS, type Depth } from "../../schema/target.ts"
+import { unreviewedFix } from "../../state/last-fix.ts"
+import { hasAdapted, workflowOf } from "../../state/select.ts"
+
+const TECHNIQUES: Record<Depth, string> = {
+  light: "pre-mortem",
+  standard: "pre-mortem, inversion",
+  deep: "pre-mortem, inversion, red team, first principles",
+}
+
+export async function startRound(run: Run, workspace: Workspace): Promise<RunEvent> {
+  const { settings } = run
+  const workflow = workflowOf(run)
+  const { depth, reason } = await depthOf(run, workspace)
+  const roles = [
+    ...(settings.reviewers ?? [...workflow.reviewers(depth, run), ...workspace.customReviewers.keys()]),
+    ...(workflow.required?.(run) ?? []),
+    ...(workflow.reviewsFixes && unreviewedFix(run, run.rounds.length + 1).length > 0 ? ["fix-review"] : []),
+  ].filter((role) => role !== "adversarial" || !hasAdapted(run, "drop-adversarial"))
+  const seats = [...new Set(roles)].flatMap((role) => workflow.slotsOf?.(role, run, roles) ?? slotOf(role, depth))
+  const reminder = workflow.definesSuccess ? verificationReminder(run.current, textsIn(workspace, run)) : undefined
+  return { type: "round_started", depth, depthReason: reason, seats, reminder }
+}
+
+async function depthOf(run: Run, { target }: Workspace): Promise<{ depth: Depth; reason: string }> {
+  const { depth: given } = run.settings
+  const own = given ? { depth: given, reason: "set by --depth" } : await target.depth(run.current)
+  const lower = hasAdapted(run, "lower-depth") ? DEPTHS[DEPTHS.indexOf(own.depth) - 1] : undefined
+  return lower ? { depth: lower, reason: `lowered from ${own.depth}, since the count did not fall` } : own
+}
+
+function slotOf(role: string, depth: Depth): ReviewerSlot {
+  return { name: role, role, brief: role === "adversarial" ? `Techniques for this review: ${TECHNIQUES[depth]}` : "" }
+}

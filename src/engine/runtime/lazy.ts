@@ -1,0 +1,7 @@
+/** The driver's work is loaded when it first comes due, so that it does not delay the first frame. */
+
+export const runEffect: typeof import("./effects/index.ts").runEffect = async (...given) =>
+  (await import("./effects/index.ts")).runEffect(...given)
+
+export const callAgent: typeof import("../agents/calls.ts").callAgent = async (...given) =>
+  (await import("../agents/calls.ts")).callAgent(...given)

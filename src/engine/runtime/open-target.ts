@@ -1,0 +1,13 @@
+import type { Target, TargetRef } from "../schema/target.ts"
+
+/** Each kind is loaded only when it is needed. */
+export async function openTarget(
+  root: string,
+  ref: TargetRef,
+  hidden: readonly string[] = [],
+  partBytes?: number,
+): Promise<Target> {
+  if (ref.kind === "diff") return (await import("../diff/target.ts")).diffTarget(root, ref, hidden, partBytes)
+  const { planTarget } = await import("../plan/target.ts")
+  return planTarget(root, ref)
+}

@@ -1,0 +1,33 @@
+import { existsSync } from "node:fs"
+import type { Workspace } from "../agents/workspace.ts"
+import { UserError } from "../base/errors.ts"
+import { partBytesFor } from "../diff/parts.ts"
+import { readCustomReviewers } from "../repo/conventions.ts"
+import type { Backend } from "../schema/backend.ts"
+import type { Run } from "../schema/state.ts"
+import { type TargetRef, targetName } from "../schema/target.ts"
+import { readRejections, rejectionsFile } from "../storage/rejections.ts"
+import type { Store } from "../storage/store.ts"
+import { openTarget } from "./open-target.ts"
+
+/** The store, seen from where the run works. */
+export function placeOf(store: Store, { id, root, origin }: Run): Store {
+  if (root === origin) return store
+  if (!existsSync(root)) throw new UserError(`Run ${id} worked in ${root}, which is gone.`)
+  return { ...store, root }
+}
+
+export async function openWorkspace(store: Store, ref: TargetRef, backend: Backend | undefined): Promise<Workspace> {
+  const file = rejectionsFile(store, targetName(ref))
+  readRejections(file)
+  const custom = await readCustomReviewers(store.root)
+  const names = custom.map(({ name }) => name)
+  const partBytes = ref.kind === "diff" ? partBytesFor(backend, names) : undefined
+  return {
+    target: await openTarget(store.root, ref, [store.home], partBytes),
+    backend,
+    customReviewers: new Map(custom.map(({ name, instructions }) => [name, instructions])),
+    rejectionsFile: file,
+    hidden: [store.home],
+  }
+}

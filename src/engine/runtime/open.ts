@@ -1,0 +1,109 @@
+import type { Workspace } from "../agents/workspace.ts"
+import { UserError } from "../base/errors.ts"
+import { continuation } from "../rules/interpret.ts"
+import { promptOf } from "../rules/next-steps.ts"
+import type { Backend } from "../schema/backend.ts"
+import type { Authoring, PauseReason, Stamped, Started } from "../schema/events.ts"
+import type { Session } from "../schema/session.ts"
+import { DEFAULT_SETTINGS, type Settings } from "../schema/settings.ts"
+import { NOTHING_YET, type TargetRef } from "../schema/target.ts"
+import { initialRun } from "../state/reduce.ts"
+import { isReviewed, lastRound, mayEdit } from "../state/select.ts"
+import { Journal } from "../storage/journal.ts"
+import { continueLog, createLog } from "../storage/log.ts"
+import { lockRun, lockTarget, withLocks } from "../storage/run-locks.ts"
+import type { Store } from "../storage/store.ts"
+import { newStoredRun } from "../storage/stored-runs.ts"
+import { Driver } from "./driver.ts"
+import { lookForChange } from "./effects/look.ts"
+import { openWorkspace, placeOf } from "./open-workspace.ts"
+import { preflight } from "./preflight.ts"
+
+interface Opening {
+  store: Store
+  settings: Partial<Settings>
+  backend: Backend | undefined
+}
+
+/** A headless resume is the answer to these. The others need a higher limit. */
+const ANSWERED_BY_RESUMING: readonly PauseReason[] = ["diverging", "growth", "stuck", "conflict"]
+
+export async function startRun({
+  store,
+  target,
+  settings,
+  backend,
+  making,
+  worktree,
+}: Opening & { target: TargetRef; making?: Authoring; worktree?: string }): Promise<Session> {
+  const root = worktree ?? store.root
+  const workspace = await openWorkspace({ ...store, root }, target, backend)
+  const snapshot = making?.role === "author" ? NOTHING_YET : await workspace.target.read()
+  const at = Date.now()
+  const { id, file } = newStoredRun(store, at)
+  const started: Stamped<Started> = {
+    type: "started",
+    at,
+    id,
+    root,
+    origin: worktree && store.root,
+    target,
+    snapshot,
+    making,
+    settings: await settingsFrom(DEFAULT_SETTINGS, settings, workspace),
+  }
+  const run = initialRun(started)
+  await preflight(run, workspace)
+  return withLocks(async (locks) => {
+    locks.push(lockRun(store, id))
+    if (mayEdit(run) || making) lockTarget(store, run, locks)
+    return new Driver(new Journal(run, createLog(file, started), locks, workspace.rejectionsFile), workspace)
+  })
+}
+
+export async function resumeRun({
+  store,
+  id,
+  settings,
+  backend,
+}: Opening & { id: string | undefined }): Promise<Session> {
+  const { findRun, loadRun } = await import("../storage/runs.ts")
+  const stored = findRun(store, id)
+  return withLocks(async (locks) => {
+    locks.push(lockRun(store, stored.id))
+    const { run, wholeBytes } = loadRun(stored.file)
+    if (run.maker && !run.making && !run.writing && run.writes.length === 0) {
+      throw new UserError(`Run ${run.id} was undone, and with it all that its ${run.maker} wrote. Start a new run.`)
+    }
+    const workspace = await openWorkspace(placeOf(store, run), run.target, backend)
+    const resumed = { ...run, settings: await settingsFrom(run.settings, settings, workspace) }
+    await preflight(resumed, workspace)
+    if (mayEdit(resumed) || run.writing || run.making) lockTarget(store, run, locks)
+    const change = run.writing ? undefined : await lookForChange(run, workspace)
+
+    const journal = new Journal(run, continueLog(stored.file, wholeBytes), locks, workspace.rejectionsFile)
+    journal.record({ type: "resumed", settings: resumed.settings })
+    const round = lastRound(run)
+    if (change) journal.record({ ...change, abandons: round !== undefined && !isReviewed(run, round) })
+    if (run.shownPause && !resumed.settings.interactive) answerPause(journal, run.shownPause)
+    return new Driver(journal, workspace)
+  })
+}
+
+function answerPause(journal: Journal, shown: PauseReason): void {
+  const prompt = promptOf(journal.run)
+  if (prompt?.kind !== "pause" || !ANSWERED_BY_RESUMING.includes(prompt.reason)) return
+  // The pause at the round limit has shown the trend too.
+  const wasShown = prompt.reason === shown || (prompt.reason === "diverging" && shown === "round-limit")
+  if (wasShown) journal.record(continuation(journal.run, prompt.reason))
+}
+
+async function settingsFrom(
+  base: Settings,
+  given: Partial<Settings>,
+  { target, backend }: Workspace,
+): Promise<Settings> {
+  const defined = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined))
+  const readOnly = given.readOnly ?? (await target.whyUnfixable?.()) ?? null
+  return { ...base, ...defined, readOnly, hasModel: backend !== undefined }
+}

@@ -1,0 +1,62 @@
+import { UserError } from "../base/errors.ts"
+import { isSame, readContent } from "../repo/changes.ts"
+import type { Run } from "../schema/state.ts"
+import type { Target } from "../schema/target.ts"
+import { Journal } from "../storage/journal.ts"
+import { continueLog } from "../storage/log.ts"
+import { lockRun, lockTarget, withLocks } from "../storage/run-locks.ts"
+import { findRun, loadRun } from "../storage/runs.ts"
+import type { Store } from "../storage/store.ts"
+import { goBack, write } from "./effects/write.ts"
+import { openWorkspace, placeOf } from "./open-workspace.ts"
+
+/** Takes back every edit of a run, in all of its files or in none. */
+export async function undoRun(
+  store: Store,
+  id: string | undefined,
+  { keepMyEdits }: { keepMyEdits: boolean },
+): Promise<{ id: string; paths: string[] }> {
+  const stored = findRun(store, id)
+  const { journal, target } = await withLocks(async (locks) => {
+    locks.push(lockRun(store, stored.id))
+    const { run, wholeBytes } = loadRun(stored.file)
+    lockTarget(store, run, locks)
+    const { target, rejectionsFile } = await openWorkspace(placeOf(store, run), run.target, undefined)
+    return { journal: new Journal(run, continueLog(stored.file, wholeBytes), locks, rejectionsFile), target }
+  })
+  try {
+    return { id: stored.id, paths: await takeBack(journal, target, keepMyEdits) }
+  } finally {
+    journal.close()
+  }
+}
+
+async function takeBack(journal: Journal, target: Target, keepMyEdits: boolean): Promise<string[]> {
+  if (journal.run.writing?.purpose === "undo") return finishWriting(journal, target)
+  await finishWriting(journal, target)
+  const { run } = journal
+  if (run.writes.length === 0) throw new UserError(`Run ${run.id} has no edits to take back.`)
+  const edited = keepMyEdits ? [] : editedSince(run)
+  if (edited.length > 0) {
+    throw new UserError(
+      `${edited.join(", ")} changed after run ${run.id} edited it, so nothing was undone. Add --keep-my-edits to take back only the run's edits.`,
+    )
+  }
+  const undo = goBack(run, 0, "undo")
+  journal.record({ type: "resumed", settings: run.settings })
+  journal.record(undo)
+  return finishWriting(journal, target)
+}
+
+function editedSince(run: Run): string[] {
+  const last = new Map(run.writes.flatMap(({ changes }) => changes).map(({ path, after }) => [path, after]))
+  return [...last].filter(([path, after]) => !isSame(readContent(run.root, path), after)).map(([path]) => path)
+}
+
+/** Completes a write that a kill cut short, leaving any file that the user has changed since. */
+async function finishWriting(journal: Journal, target: Target): Promise<string[]> {
+  const { writing } = journal.run
+  if (!writing) return []
+  journal.record(await write(journal.run, { ...writing, overruled: true }, target))
+  return writing.changes.map(({ path }) => path)
+}

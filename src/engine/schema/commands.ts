@@ -1,0 +1,44 @@
+import { z } from "zod"
+import { Severity } from "./findings.ts"
+
+/** Everything that a person can tell a run. */
+export const Command = z.discriminatedUnion("type", [
+  /** `fixed` is "done by hand". */
+  z.object({
+    type: z.literal("decide"),
+    ids: z.array(z.string()),
+    state: z.enum(["accepted", "rejected", "skipped", "fixed"]),
+  }),
+  z.object({ type: z.literal("verify"), ids: z.array(z.string()) }),
+  /** Takes back the user's last `decide` or `verify`. */
+  z.object({ type: z.literal("undo") }),
+  /** A note for the fixer, or the reason for a rejection. */
+  z.object({ type: z.literal("note"), id: z.string(), text: z.string() }),
+  z.object({
+    type: z.literal("add"),
+    severity: Severity,
+    title: z.string(),
+    path: z.string(),
+    line: z.number().nullable(),
+  }),
+  z.object({ type: z.literal("split"), id: z.string() }),
+  z.object({ type: z.literal("close-triage") }),
+  z.object({ type: z.literal("retry") }),
+  z.object({ type: z.literal("approve"), edits: z.array(z.string()) }),
+  z.object({ type: z.literal("send-back"), note: z.string() }),
+  /** Drops the fix under way and returns to triage. */
+  z.object({ type: z.literal("cancel-fix") }),
+  z.object({ type: z.literal("reply"), question: z.string(), answer: z.string() }),
+  z.object({ type: z.literal("continue") }),
+  /** Back to the best round. */
+  z.object({ type: z.literal("restore") }),
+  /** The author's answer to the findings `ids` counts as their fix, and a new round judges it. */
+  z.object({ type: z.literal("revise"), ids: z.array(z.string()) }),
+  /** Replaces the plan with a fresh one, written from its goal and its blockers. */
+  z.object({ type: z.literal("redraft") }),
+  z.object({ type: z.literal("permit"), id: z.string(), allowed: z.boolean() }),
+  z.object({ type: z.literal("end") }),
+  z.object({ type: z.literal("sign-off") }),
+])
+export type Command = z.infer<typeof Command>
+export type CommandOf<Type extends Command["type"]> = Extract<Command, { type: Type }>

@@ -1,0 +1,169 @@
+import { z } from "zod"
+import { Answer, Failure, Usage } from "./answer.ts"
+import { Decision, Report, Severity, Splice } from "./findings.ts"
+import { Settings } from "./settings-schema.ts"
+import { Depth, Document, Snapshot, TargetRef } from "./target-schema.ts"
+
+/** One reviewer's place in a round. `name` is unique there; `brief` is added to the role's prompt. */
+export const ReviewerSlot = z.object({
+  name: z.string(),
+  role: z.string(),
+  brief: z.string(),
+  /** Its share of a target that is split among reviewers. */
+  part: z.number().optional(),
+})
+export type ReviewerSlot = z.infer<typeof ReviewerSlot>
+
+/** How a row stands after a merge. A null `decision` leaves the one that it has. */
+export const Row = z.object({
+  id: z.string(),
+  reports: z.array(z.string()),
+  lead: z.string(),
+  severity: Severity,
+  decision: Decision.nullable(),
+  remembered: z.string().nullable(),
+})
+export type Row = z.infer<typeof Row>
+
+export const Ruling = z.object({ id: z.string(), decision: Decision })
+export type Ruling = z.infer<typeof Ruling>
+
+/** The findings that one fixer is given. */
+export const Batch = z.object({ key: z.string(), findings: z.array(z.string()) })
+export type Batch = z.infer<typeof Batch>
+
+/** `findings` is empty for the edit that records the user's answers. */
+export const Edit = Splice.extend({ id: z.string(), findings: z.array(z.string()) })
+export type Edit = z.infer<typeof Edit>
+
+/** `files` holds the texts that the edits were placed in; `redo`, the findings whose edits collided with others. */
+export const Proposal = z.object({ edits: z.array(Edit), files: z.array(Document), redo: z.array(z.string()) })
+export type Proposal = z.infer<typeof Proposal>
+
+const Content = z.object({ sha256: z.string(), base64: z.string() })
+
+/** Null stands for a file that is not there. */
+export const FileChange = z.object({ path: z.string(), before: Content.nullable(), after: Content.nullable() })
+export type FileChange = z.infer<typeof FileChange>
+
+/** A ruling takes effect once all of its `paths` are written. */
+export const Write = z.object({
+  purpose: z.enum(["draft", "fix", "restore", "undo"]),
+  changes: z.array(FileChange),
+  rulings: z.array(Ruling.extend({ paths: z.array(z.string()) })),
+})
+export type Write = z.infer<typeof Write>
+
+export const FixEnd = z.enum(["written", "empty", "sent-back", "answered", "discarded", "overtaken"])
+export type FixEnd = z.infer<typeof FixEnd>
+
+export const PauseReason = z.enum([
+  "round-limit",
+  "spend-limit",
+  "usage-limit",
+  "diverging",
+  "growth",
+  "stuck",
+  "conflict",
+  "changed",
+])
+export type PauseReason = z.infer<typeof PauseReason>
+
+/** What has to be written before there is anything to review. `replaces` is the hash of a plan that may be overwritten. */
+export const Authoring = z.object({
+  role: z.enum(["author", "coder"]),
+  task: z.string(),
+  replaces: z.string().nullable(),
+})
+export type Authoring = z.infer<typeof Authoring>
+
+export const Adaptation = z.object({
+  kind: z.enum(["ignore-minors", "lower-depth", "drop-adversarial", "tell-fixed", "restore"]),
+  message: z.string(),
+})
+export type Adaptation = z.infer<typeof Adaptation>
+
+const OwnFinding = z.object({ id: z.string(), report: Report })
+
+function event<Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> {
+  return z.object({ type: z.literal(type), ...shape })
+}
+
+export const Started = event("started", {
+  id: z.string(),
+  root: z.string(),
+  target: TargetRef,
+  settings: Settings,
+  snapshot: Snapshot,
+  making: Authoring.optional(),
+  /** The repository that keeps the run, where `root` is a worktree made for it. */
+  origin: z.string().optional(),
+})
+export type Started = z.infer<typeof Started>
+
+export const RunEvent = z.discriminatedUnion("type", [
+  event("resumed", { settings: Settings }),
+  event("round_started", {
+    depth: Depth,
+    depthReason: z.string(),
+    seats: z.array(ReviewerSlot),
+    reminder: z.string().optional(),
+  }),
+  /** Someone else changed the target. `abandons` gives up a review that had not finished. */
+  event("changed", {
+    snapshot: Snapshot,
+    rulings: z.array(Ruling),
+    abandons: z.boolean(),
+    notes: z.array(OwnFinding).optional(),
+  }),
+  event("checked", { reports: z.array(Report), rulings: z.array(Ruling) }),
+  event("spent", { key: z.string(), usage: Usage }),
+  event("answered", { key: z.string(), answer: Answer.omit({ findings: true }), reports: z.array(Report) }),
+  event("failed", { key: z.string(), role: z.string(), failure: Failure }),
+  event("halted", { message: z.string() }),
+  event("retried", {}),
+  event("merged", { rows: z.array(Row), dissolved: z.array(z.string()), byUser: z.boolean() }),
+  event("added", OwnFinding.shape),
+  event("decided", { rulings: z.array(Ruling) }),
+  event("verifying", { ids: z.array(z.string()), byUser: z.boolean() }),
+  event("judged", { id: z.string(), decision: Decision, severity: Severity, demotions: z.number() }),
+  event("decision_undone", {}),
+  event("noted", { id: z.string(), text: z.string() }),
+  event("triage", { open: z.boolean() }),
+  event("gate_due", {}),
+  event("fix_planned", { batches: z.array(Batch), repairs: z.array(z.string()) }),
+  /** `assumed` marks an answer that an unattended run gave itself. */
+  event("replied", { question: z.string(), answer: z.string(), assumed: z.boolean().optional() }),
+  event("make_again", {}),
+  event("redraft_asked", { maxRounds: z.number().nullable() }),
+  event("adapted", { ...Adaptation.shape, rulings: z.array(Ruling), restoreTo: z.number().nullable() }),
+  /** A command that would run without a sandbox. */
+  event("permit_asked", { id: z.string(), role: z.string(), command: z.string() }),
+  event("permit_answered", { id: z.string(), allowed: z.boolean() }),
+  event("proposed", { proposal: Proposal }),
+  event("approved", { edits: z.array(z.string()) }),
+  event("fix_ended", { end: FixEnd, note: z.string() }),
+  event("restore_asked", { round: z.number() }),
+  event("writing", { write: Write }),
+  event("conflicted", { paths: z.array(z.string()) }),
+  event("written", { snapshot: Snapshot.nullable(), skipped: z.array(z.string()) }),
+  /** The user was shown this pause, so resuming means going on. */
+  event("paused", { reason: PauseReason }),
+  event("continued", { reason: PauseReason, maxRounds: z.number().nullable(), maxCost: z.number() }),
+  /** The agent that asked for the review has answered it, and the next round judges that. */
+  event("revised", { rulings: z.array(Ruling) }),
+  /** `commit` is null if none was made; `caveat` names the edits that had to stay out of it. */
+  event("committed", { commit: z.string().nullable(), caveat: z.string().optional() }),
+  event("caveat", { text: z.string() }),
+  event("concluded", {}),
+  event("signed_off", {}),
+  event("ended", {}),
+])
+export type RunEvent = z.infer<typeof RunEvent>
+export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>
+
+/** `at` is in milliseconds since the epoch. */
+export type Stamped<Event> = Event & { at: number }

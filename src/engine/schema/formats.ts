@@ -1,0 +1,2 @@
+/** The version of the file that remembers rejections. */
+export const REJECTIONS_FORMAT = 1

@@ -1,0 +1,15 @@
+import { z } from "zod"
+import { Report, Severity } from "./findings.ts"
+import { REJECTIONS_FORMAT } from "./formats.ts"
+
+/** `id` is the run's id and the finding's. `overruledIn` is the run in which the user changed their mind. */
+const Rejection = z.object({
+  id: z.string(),
+  severity: Severity,
+  note: z.string(),
+  reports: z.array(Report),
+  overruledIn: z.string().nullable(),
+})
+export type Rejection = z.infer<typeof Rejection>
+
+export const Stored = z.object({ format: z.literal(REJECTIONS_FORMAT), rejections: z.array(Rejection) })

@@ -1,0 +1,32 @@
+import type { Activity, BackendInfo } from "./backend.ts"
+import type { Command } from "./commands.ts"
+import type { RunEvent } from "./events.ts"
+import type { Run } from "./state.ts"
+import type { Task } from "./steps.ts"
+
+export type Update =
+  | { kind: "event"; event: RunEvent; run: Run }
+  | { kind: "call-started"; task: Task }
+  | { kind: "activity"; key: string; activity: Activity }
+  /** Follows the call's `answered` or `failed` event; there is neither if it was called off. */
+  | { kind: "call-ended"; key: string }
+
+/** An open run. The TUI, the headless run and the MCP server differ only in who answers its prompts. */
+export interface Session {
+  readonly run: Run
+  /** Undefined without a model. */
+  readonly backend: BackendInfo | undefined
+  subscribe(listener: (update: Update) => void): () => void
+  /** Nothing happens before this, so that a listener misses nothing. */
+  start(): void
+  /** Returns why the command is refused, if it is. */
+  send(command: Command): string | undefined
+  /** Looks for changes on disk, as after the user's editor has closed. */
+  refresh(): void
+  /** The text that a finding's or a piece of evidence's path stands for, as it is now. */
+  textOf(path: string): string | undefined
+  /** Resolves when nothing more happens without a person. */
+  settled(): Promise<Run>
+  /** Calls off what is in flight and lets go of the locks. The run can be resumed. */
+  close(): Promise<void>
+}

@@ -1,0 +1,41 @@
+import { z } from "zod"
+import { Diff } from "./diff.ts"
+import { DEPTHS } from "./target.ts"
+
+export const Depth = z.enum(DEPTHS)
+export type Depth = z.infer<typeof Depth>
+
+/** Paths are relative to the repository's root, or absolute for a file outside it. */
+export const PlanRef = z.object({ kind: z.literal("plan"), path: z.string(), spec: z.string().nullable() })
+export type PlanRef = z.infer<typeof PlanRef>
+
+/** Decoded, with `\n` line ends and no byte-order mark. */
+export const Document = z.object({ path: z.string(), text: z.string() })
+export type Document = z.infer<typeof Document>
+
+export const DiffRef = z.object({
+  kind: z.literal("diff"),
+  /** The range in the user's words, such as `feature vs main`. */
+  label: z.string(),
+  /** A commit, or the empty tree. */
+  base: z.string(),
+  /** The commit at which an explicit range ends; null for the working tree. */
+  head: z.string().nullable(),
+  /** The branch under review, and its commit when the run began. */
+  branch: z.string().nullable(),
+  tip: z.string().nullable(),
+  /** The paths whose uncommitted work is no part of an explicit range. Null if `head` was not checked out. */
+  setAside: z.array(z.string()).nullable(),
+  /** The plan that it is held against. */
+  plan: z.string().nullable(),
+  /** The text of that plan which passed its review, where the file must not be read again. */
+  passedPlan: z.array(Document).optional(),
+})
+export type DiffRef = z.infer<typeof DiffRef>
+
+export const TargetRef = z.discriminatedUnion("kind", [PlanRef, DiffRef])
+export type TargetRef = z.infer<typeof TargetRef>
+
+/** The target at one moment. For a single file, `sha256` is that of its bytes. */
+export const Snapshot = z.object({ sha256: z.string(), documents: z.array(Document), diff: Diff.optional() })
+export type Snapshot = z.infer<typeof Snapshot>

@@ -1,0 +1,42 @@
+import type { Question } from "../schema/answer.ts"
+import type { Run } from "../schema/state.ts"
+import { ask, record, type Step } from "../schema/steps.ts"
+import { activeFix, workflowOf } from "./select.ts"
+
+/** An agent that still asks after this many tries is stuck. */
+const MOST_UNATTENDED_TRIES = 4
+
+export function makeKey(attempt: number): string {
+  return `make/${attempt}`
+}
+
+/** The calls whose edits the run waits for. */
+export function writerKeys(run: Run): string[] {
+  return run.making ? [makeKey(run.makeAttempt)] : (activeFix(run)?.batches ?? []).map(({ key }) => key)
+}
+
+export function questionsOf(run: Run, keys: readonly string[]): Question[] {
+  return keys.flatMap((key) => run.answers[key]?.questions ?? [])
+}
+
+/** What the author, the coder or the fixers have asked, and no one has answered. */
+export function waitingQuestions(run: Run): Question[] {
+  return questionsOf(run, run.ended ? [] : writerKeys(run)).filter(
+    ({ question }) => !run.replies.some((reply) => reply.question === question),
+  )
+}
+
+/** An agent that had to wait for an answer worked without it, so it starts again. */
+export function lackedAnswers(run: Run): boolean {
+  const keys = writerKeys(run)
+  return run.replies.some(({ awaitedBy }) => awaitedBy.some((key) => keys.includes(key)))
+}
+
+/** An unattended run takes the agent's own recommendation. Undefined once it has done that too often. */
+export function questionSteps(run: Run, questions: Question[], tries: number): Step[] | undefined {
+  const [first] = questions
+  if (!first || !workflowOf(run).unattended) return ask({ kind: "question", questions })
+  if (tries > MOST_UNATTENDED_TRIES) return undefined
+  const choice = first.options[0] ?? "Whatever is simplest and easiest to reverse"
+  return record({ type: "replied", question: first.question, answer: `${choice} (assumed)`, assumed: true })
+}

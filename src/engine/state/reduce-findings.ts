@@ -1,0 +1,134 @@
+import type { EventOf, Row, Ruling } from "../schema/events.ts"
+import type { Decision, Report } from "../schema/findings.ts"
+import type { Finding, Run } from "../schema/state.ts"
+
+/** Decisions that can be taken back in a row. Older ones can still be changed one by one. */
+const MOST_UNDOABLE = 1000
+
+export function updateFindings(run: Run, ids: readonly string[], change: (finding: Finding) => Partial<Finding>): Run {
+  const wanted = new Set(ids)
+  if (wanted.size === 0) return run
+  const findings = run.findings.map((finding) =>
+    wanted.has(finding.id) ? { ...finding, ...change(finding) } : finding,
+  )
+  return { ...run, findings }
+}
+
+export function rule(run: Run, rulings: readonly Ruling[]): Run {
+  const decisions = new Map(rulings.map(({ id, decision }) => [id, decision]))
+  return updateFindings(run, [...decisions.keys()], ({ id, decision }) => ({
+    decision: decisions.get(id) ?? decision,
+    decidedIn: run.rounds.length,
+    pinned: true,
+    isBack: false,
+  }))
+}
+
+export function makeUndoable(run: Run, ids: readonly string[]): Run {
+  const wanted = new Set(ids)
+  const before = run.findings
+    .filter(({ id }) => wanted.has(id))
+    .map(({ id, decision, decidedIn }) => ({ id, decision, decidedIn }))
+  return { ...run, undoable: [...run.undoable.slice(1 - MOST_UNDOABLE), before] }
+}
+
+export function undoDecision(run: Run): Run {
+  const before = new Map(run.undoable.at(-1)?.map((row) => [row.id, row]))
+  return updateFindings(
+    { ...run, undoable: run.undoable.slice(0, -1) },
+    [...before.keys()],
+    ({ id, verification }) => ({
+      ...before.get(id),
+      verification: verification?.verdict && before.get(id)?.decision.by === "verifier" ? verification : null,
+    }),
+  )
+}
+
+export function startVerifying(run: Run, { ids, byUser }: EventOf<"verifying">): Run {
+  const decision: Decision = { state: "open", by: byUser ? "user" : "screening", reason: "sent to the verifier" }
+  return updateFindings(byUser ? makeUndoable(run, ids) : run, ids, ({ id, severity, lead }) => ({
+    decision,
+    decidedIn: run.rounds.length,
+    pinned: true,
+    verification: { key: verifierKey(run, id, severity, lead), byUser, verdict: null },
+  }))
+}
+
+/** The same question has the same key, and so is answered once. */
+function verifierKey(run: Run, id: string, severity: string, lead: Report): string {
+  return `r${run.rounds.length}/verify/${id}/${severity}/${lead.id}`
+}
+
+export function judge(run: Run, { id, decision, severity, demotions }: EventOf<"judged">): Run {
+  return updateFindings(rule(run, [{ id, decision }]), [id], ({ verification }) => ({
+    severity,
+    demotions,
+    verification: verification && { ...verification, verdict: run.answers[verification.key]?.verdict ?? null },
+  }))
+}
+
+function newFinding(run: Run, id: string, lead: Report, decision: Decision): Finding {
+  return {
+    id,
+    severity: lead.severity,
+    lead,
+    reports: [lead],
+    decision,
+    decidedIn: run.rounds.length,
+    pinned: false,
+    returned: false,
+    isBack: false,
+    demotions: 0,
+    verification: null,
+    remembered: null,
+    note: "",
+  }
+}
+
+function numberOf(id: string): number {
+  return Number(id.slice(1))
+}
+
+export function addOwn(run: Run, { id, report }: Omit<EventOf<"added">, "type">): Run {
+  const finding = newFinding(run, id, report, { state: "accepted", by: "user", reason: "your own finding" })
+  return { ...run, findings: [...run.findings, { ...finding, pinned: true }], lastId: numberOf(id) }
+}
+
+export function merge(run: Run, { rows, dissolved, byUser }: EventOf<"merged">): Run {
+  const reports = new Map(
+    [...run.findings.flatMap((finding) => finding.reports), ...run.unfiled].map((report) => [report.id, report]),
+  )
+  const findings = new Map(run.findings.map((finding) => [finding.id, finding]))
+  // How a row stood before it grew worse, or was decided anew, is nothing to go back to.
+  const altered = new Set(
+    rows.filter((row) => row.decision || row.severity !== findings.get(row.id)?.severity).map(({ id }) => id),
+  )
+  for (const id of dissolved) findings.delete(id)
+  for (const row of rows) findings.set(row.id, merged(run, row, findings.get(row.id), reports, byUser))
+  return {
+    ...run,
+    findings: [...findings.values()],
+    lastId: rows.reduce((last, row) => Math.max(last, numberOf(row.id)), run.lastId),
+    unfiled: byUser ? run.unfiled : [],
+    undoable: run.undoable.map((step) => step.filter(({ id }) => !altered.has(id))).filter((step) => step.length > 0),
+  }
+}
+
+function merged(run: Run, row: Row, old: Finding | undefined, reports: Map<string, Report>, byUser: boolean): Finding {
+  const lead = reports.get(row.lead)
+  const decision = row.decision ?? old?.decision
+  if (!lead || !decision) throw new Error(`${row.id} refers to something that the log does not hold`)
+  const finding = old ?? newFinding(run, row.id, lead, decision)
+  const returns = finding.decision.state === "fixed" && decision.state !== "fixed"
+  return {
+    ...finding,
+    ...(row.decision && { decision, decidedIn: run.rounds.length, verification: null }),
+    lead,
+    reports: row.reports.flatMap((id) => reports.get(id) ?? []),
+    severity: row.severity,
+    remembered: row.remembered,
+    pinned: finding.pinned || byUser,
+    returned: !byUser && (finding.returned || returns),
+    isBack: !byUser && (finding.isBack || returns),
+  }
+}

@@ -1,0 +1,96 @@
+import type { EventOf } from "../schema/events.ts"
+import type { Fix, Round, Run } from "../schema/state.ts"
+import { addOwn, rule } from "./reduce-findings.ts"
+import { activeFix, blockingFindings, findingsById, isReviewed, isUnresolved } from "./select.ts"
+import { growthByFixes } from "./trend.ts"
+
+export function updateRound(run: Run, change: (round: Round) => Partial<Round>): Run {
+  const round = run.rounds.at(-1)
+  return round ? { ...run, rounds: run.rounds.with(-1, { ...round, ...change(round) }) } : run
+}
+
+export function updateFix(run: Run, change: Partial<Fix>): Run {
+  return updateRound(run, ({ fixes }) => {
+    const fix = fixes.at(-1)
+    return fix ? { fixes: fixes.with(-1, { ...fix, ...change }) } : {}
+  })
+}
+
+export function openTriage(run: Run): Run {
+  return updateRound({ ...run, concluded: false, ended: false, signedOff: false }, () => ({ triage: "open" }))
+}
+
+/** Opens triage if one of these rows is there to decide or to fix. */
+export function openTriageFor(run: Run, ids: readonly string[]): Run {
+  return findingsById(run, ids).some(isUnresolved) ? openTriage(run) : run
+}
+
+export function startRound(run: Run, { depth, depthReason, seats, reminder }: EventOf<"round_started">): Run {
+  const carried = blockingFindings(run).map(({ id }) => id)
+  const round: Round = {
+    number: run.rounds.length + 1,
+    snapshot: run.current,
+    depth,
+    depthReason,
+    seats,
+    carried,
+    reminder: reminder ?? null,
+    checkedSha256: null,
+    triage: carried.length > 0 ? "open" : "none",
+    owesReview: false,
+    abandoned: false,
+    gateIsDue: false,
+    fixes: [],
+    waived: [],
+    costUsd: 0,
+  }
+  return { ...run, rounds: [...run.rounds, round], undoable: [], failures: {} }
+}
+
+export function noteChange(run: Run, { snapshot, rulings, abandons, notes = [] }: EventOf<"changed">): Run {
+  const before = new Map(run.current.documents.map(({ path, text }) => [path, text]))
+  const paths = snapshot.documents.flatMap(({ path, text }) => (before.get(path) === text ? [] : [path]))
+  const externalChanges = { changes: run.externalChanges.changes + 1, paths }
+  const ruled = rule({ ...run, externalChanges, current: snapshot, concluded: false, signedOff: false }, rulings)
+  const changed = notes.reduce(addOwn, ruled)
+  const marked = updateRound(changed, (round) => ({ abandoned: round.abandoned || abandons }))
+  return activeFix(run) ? updateFix(marked, { end: "overtaken" }) : marked
+}
+
+export function revise(run: Run, { rulings }: EventOf<"revised">): Run {
+  const revised = rule({ ...run, concluded: false, ended: false, signedOff: false }, rulings)
+  return updateRound(revised, (round) => ({
+    abandoned: round.abandoned || !isReviewed(run, round),
+    owesReview: true,
+    triage: "closed",
+    waived: [...round.waived, "changed"],
+  }))
+}
+
+export function planFix(run: Run, { batches, repairs }: EventOf<"fix_planned">): Run {
+  const fix: Fix = { batches, repairs, proposal: null, approved: null, end: null, note: "" }
+  return updateRound({ ...run, undoable: [] }, ({ fixes }) => ({ fixes: [...fixes, fix] }))
+}
+
+export function adapt(run: Run, { kind, message, rulings, restoreTo }: EventOf<"adapted">): Run {
+  const adaptations = [...run.adaptations, { kind, message, round: run.rounds.length }]
+  return rule({ ...run, adaptations, restoreTo }, rulings)
+}
+
+export function goOn(run: Run, { reason, maxRounds, maxCost }: EventOf<"continued">): Run {
+  const going = { ...run, settings: { ...run.settings, maxRounds, maxCost }, failures: {}, shownPause: null }
+  switch (reason) {
+    case "growth":
+      return { ...going, growthWaived: growthByFixes(run) }
+    case "stuck":
+      return run.making ? { ...going, makeAttempt: run.makeAttempt + 1 } : updateFix(going, { end: "discarded" })
+    case "conflict":
+      return { ...going, writing: run.writing && { ...run.writing, overruled: true } }
+    case "diverging":
+    case "round-limit":
+      // The pause has shown the trend, so one decision answers for both.
+      return updateRound(going, ({ waived }) => ({ waived: [...waived, "diverging"] }))
+    default:
+      return going
+  }
+}

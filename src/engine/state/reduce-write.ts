@@ -1,0 +1,60 @@
+import type { EventOf } from "../schema/events.ts"
+import type { Run } from "../schema/state.ts"
+import { rule } from "./reduce-findings.ts"
+import { openTriage, updateFix, updateRound } from "./reduce-round.ts"
+import { activeFix } from "./select.ts"
+
+export function askRedraft(run: Run, { maxRounds }: EventOf<"redraft_asked">): Run {
+  return {
+    ...run,
+    settings: { ...run.settings, maxRounds },
+    making: { role: "author", task: run.task, replaces: run.current.sha256 },
+    makeAttempt: run.makeAttempt + 1,
+    shownPause: null,
+  }
+}
+
+export function finishWrite(run: Run, { snapshot, skipped }: EventOf<"written">): Run {
+  if (!run.writing) return run
+  const { purpose, rulings } = run.writing
+  const changes = run.writing.changes.filter(({ path }) => !skipped.includes(path))
+  const earned = rulings.filter(({ paths }) => !paths.some((path) => skipped.includes(path)))
+  const writes =
+    purpose === "undo"
+      ? []
+      : [...run.writes, { purpose, changes, rulings: earned, round: run.rounds.length, awaitsCommit: true }]
+  const written = rule(
+    { ...run, writing: null, restoreTo: null, undoable: [], writes, current: snapshot ?? run.current },
+    earned,
+  )
+  if (purpose === "draft") return afterDraft(written, skipped.length === 0)
+  return purpose === "fix" ? afterFix(written, skipped.length === 0) : afterGoingBack(written, run.restoreTo ?? 0)
+}
+
+function afterDraft(run: Run, isWhole: boolean): Run {
+  const replies = run.replies.map((reply) => (isWhole ? { ...reply, recordedIn: run.rounds.length } : reply))
+  return updateRound({ ...run, making: null, replies }, () => ({ owesReview: true, triage: "closed" }))
+}
+
+function afterFix(run: Run, isWhole: boolean): Run {
+  const fix = activeFix(run)
+  const records =
+    isWhole && fix?.proposal?.edits.some((edit) => edit.findings.length === 0 && fix.approved?.includes(edit.id))
+  const replies = run.replies.map((reply) => ({
+    ...reply,
+    recordedIn: reply.recordedIn ?? (records ? run.rounds.length : null),
+  }))
+  return updateRound(updateFix({ ...run, replies }, { end: "written" }), () => ({ owesReview: true }))
+}
+
+/** Going back leaves the run at triage, with the findings whose fixes are gone. */
+function afterGoingBack(run: Run, round: number): Run {
+  const replies = run.replies.map((reply) =>
+    (reply.recordedIn ?? 0) >= round ? { ...reply, recordedIn: null } : reply,
+  )
+  return updateRound(openTriage({ ...run, replies }), ({ waived, fixes }) => ({
+    owesReview: true,
+    waived: [...waived, "diverging"],
+    fixes: fixes.map((fix) => ({ ...fix, end: "discarded" })),
+  }))
+}

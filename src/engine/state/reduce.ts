@@ -1,0 +1,217 @@
+import type { Usage } from "../schema/answer.ts"
+import type { EventOf, RunEvent, Stamped, Started } from "../schema/events.ts"
+import type { Run } from "../schema/state.ts"
+import { writerKeys } from "./questions.ts"
+import {
+  addOwn,
+  judge,
+  makeUndoable,
+  merge,
+  rule,
+  startVerifying,
+  undoDecision,
+  updateFindings,
+} from "./reduce-findings.ts"
+import {
+  adapt,
+  goOn,
+  noteChange,
+  openTriage,
+  openTriageFor,
+  planFix,
+  revise,
+  startRound,
+  updateFix,
+  updateRound,
+} from "./reduce-round.ts"
+import { askRedraft, finishWrite } from "./reduce-write.ts"
+import { isUnresolved } from "./select.ts"
+
+const AT_REST = { changes: 0, paths: [] }
+
+export function initialRun({ id, root, target, settings, snapshot, making, origin, at }: Stamped<Started>): Run {
+  return {
+    id,
+    root,
+    origin: origin ?? root,
+    target,
+    settings,
+    task: making?.task ?? "",
+    maker: making?.role ?? null,
+    making: making ?? null,
+    makeAttempt: 1,
+    adaptations: [],
+    permits: [],
+    current: snapshot,
+    rounds: [],
+    findings: [],
+    lastId: 0,
+    unfiled: [],
+    answers: {},
+    failures: {},
+    externalChanges: AT_REST,
+    halted: null,
+    undoable: [],
+    replies: [],
+    restoreTo: null,
+    writing: null,
+    writes: [],
+    commits: [],
+    caveats: [],
+    growthWaived: 0,
+    shownPause: null,
+    concluded: false,
+    signedOff: false,
+    ended: false,
+    usage: { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, costUsd: 0 },
+    spentUsd: 0,
+    startedAt: at,
+    updatedAt: at,
+    elapsedMs: 0,
+  }
+}
+
+export function reduce(run: Run, event: Stamped<RunEvent>): Run {
+  const passed = event.type === "resumed" ? 0 : Math.max(0, event.at - run.updatedAt)
+  const next = apply(run, event)
+  const externalChanges = ["changed", "checked", "paused"].includes(event.type) ? next.externalChanges : AT_REST
+  return { ...next, externalChanges, updatedAt: event.at, elapsedMs: run.elapsedMs + passed }
+}
+
+function apply(run: Run, event: RunEvent): Run {
+  switch (event.type) {
+    case "resumed":
+      return resume(run, event)
+    case "round_started":
+      return startRound(run, event)
+    case "changed":
+      return noteChange(run, event)
+    case "checked":
+      return updateRound(rule({ ...run, unfiled: [...run.unfiled, ...event.reports] }, event.rulings), () => ({
+        checkedSha256: run.current.sha256,
+      }))
+    case "spent":
+      return spend(run, event.usage)
+    case "answered":
+      return {
+        ...run,
+        answers: { ...run.answers, [event.key]: event.answer },
+        unfiled: [...run.unfiled, ...event.reports],
+      }
+    case "failed":
+      return { ...run, failures: { ...run.failures, [event.key]: { ...event.failure, role: event.role } } }
+    case "halted":
+      return { ...run, halted: event.message, restoreTo: null }
+    case "retried":
+      return { ...run, failures: {}, halted: null }
+    case "merged":
+      return openTriageFor(
+        merge(run, event),
+        event.rows.map((row) => row.id),
+      )
+    case "added":
+      return openTriage(addOwn(run, event))
+    case "decided":
+      return rule(
+        makeUndoable(
+          run,
+          event.rulings.map(({ id }) => id),
+        ),
+        event.rulings,
+      )
+    case "verifying":
+      return startVerifying(run, event)
+    case "judged":
+      return event.decision.state === "open" ? openTriage(judge(run, event)) : judge(run, event)
+    case "decision_undone":
+      return undoDecision(run)
+    case "noted":
+      return updateFindings(run, [event.id], () => ({ note: event.text, pinned: true }))
+    case "triage":
+      return event.open ? openTriage(run) : updateRound(run, () => ({ triage: "closed" }))
+    case "gate_due":
+      return updateRound(run, () => ({ gateIsDue: true }))
+    case "fix_planned":
+      return planFix(run, event)
+    case "replied":
+      return reply(run, event)
+    case "make_again":
+      return { ...run, makeAttempt: run.makeAttempt + 1 }
+    case "redraft_asked":
+      return askRedraft(run, event)
+    case "adapted":
+      return adapt(run, event)
+    case "permit_asked":
+      return { ...run, permits: [...run.permits, { id: event.id, role: event.role, command: event.command }] }
+    case "permit_answered":
+      return { ...run, permits: run.permits.filter(({ id }) => id !== event.id) }
+    case "proposed":
+      return updateFix(run, { proposal: event.proposal })
+    case "approved":
+      return updateFix(run, { approved: event.edits })
+    case "fix_ended":
+      return updateFix(run, { end: event.end, note: event.note })
+    case "restore_asked":
+      return { ...run, restoreTo: event.round, shownPause: null }
+    case "writing":
+      return { ...run, writing: { ...event.write, conflicts: [], overruled: false } }
+    case "conflicted":
+      return { ...run, writing: run.writing && { ...run.writing, conflicts: event.paths } }
+    case "written":
+      return finishWrite(run, event)
+    case "paused":
+      return { ...run, shownPause: event.reason }
+    case "continued":
+      return goOn(run, event)
+    case "revised":
+      return revise(run, event)
+    case "committed":
+      return {
+        ...run,
+        writes: run.writes.map((write) => ({ ...write, awaitsCommit: false })),
+        commits: event.commit ? [...run.commits, event.commit] : run.commits,
+        caveats: event.caveat ? [...new Set([...run.caveats, event.caveat])] : run.caveats,
+      }
+    case "caveat":
+      return { ...run, caveats: [...new Set([...run.caveats, event.text])] }
+    case "concluded":
+      return { ...run, concluded: true }
+    case "signed_off":
+      return { ...run, signedOff: true }
+    case "ended":
+      return { ...run, ended: true }
+  }
+}
+
+function resume(run: Run, { settings }: EventOf<"resumed">): Run {
+  const resumed = { ...run, settings, failures: {}, halted: null, shownPause: null, concluded: false, ended: false }
+  // What a built-in check missed in the repository may be there by now.
+  const checksAgain = run.findings.some((finding) => isUnresolved(finding) && finding.lead.rule !== null)
+  return updateRound({ ...resumed, permits: [] }, ({ waived, checkedSha256 }) => ({
+    waived: [...waived, "changed"],
+    checkedSha256: checksAgain ? null : checkedSha256,
+  }))
+}
+
+function reply(run: Run, { question, answer, assumed = false }: EventOf<"replied">): Run {
+  return {
+    ...run,
+    replies: [...run.replies, { question, answer, assumed, awaitedBy: writerKeys(run), recordedIn: null }],
+  }
+}
+
+function spend(run: Run, usage: Usage): Run {
+  const cost = usage.costUsd ?? 0
+  const spent = { ...run, usage: addUsage(run.usage, usage), spentUsd: run.spentUsd + cost }
+  return updateRound(spent, ({ costUsd }) => ({ costUsd: costUsd + cost }))
+}
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  return {
+    input: a.input + b.input,
+    cacheRead: a.cacheRead + b.cacheRead,
+    cacheWrite: a.cacheWrite + b.cacheWrite,
+    output: a.output + b.output,
+    costUsd: a.costUsd === null || b.costUsd === null ? null : a.costUsd + b.costUsd,
+  }
+}

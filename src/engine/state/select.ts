@@ -1,0 +1,139 @@
+import type { Adaptation } from "../schema/events.ts"
+import type { CheckedEvidence, Report, Standing } from "../schema/findings.ts"
+import { isFromAgent } from "../schema/own-reports.ts"
+import { isAtLeast, SEVERITIES, type Severity } from "../schema/severity.ts"
+import type { Finding, Fix, Round, Run } from "../schema/state.ts"
+import { workflowNamed } from "../workflows/index.ts"
+import type { Workflow } from "../workflows/workflow.ts"
+import { tierRow } from "./tiers.ts"
+
+export function workflowOf(run: Run): Workflow {
+  return workflowNamed(run.settings.workflow)
+}
+
+/** Whether the run waits for a person at triage and before it writes. */
+export function asksUser(run: Run): boolean {
+  return run.settings.interactive && !workflowOf(run).unattended
+}
+
+export function hasAdapted(run: Run, kind: Adaptation["kind"]): boolean {
+  return run.adaptations.some((adaptation) => adaptation.kind === kind)
+}
+
+export function mayEdit(run: Pick<Run, "settings">): boolean {
+  return (run.settings.fix || run.settings.interactive) && run.settings.readOnly === null
+}
+
+/** The plan's main document, which may have yet to be written. Empty for code. */
+export function planPath({ target, current }: Run): string {
+  return target.kind === "plan" ? (current.documents[0]?.path ?? target.path) : ""
+}
+
+export function lastRound(run: Run): Round | undefined {
+  return run.rounds.at(-1)
+}
+
+export function activeFix(run: Run): Fix | undefined {
+  const fix = lastRound(run)?.fixes.at(-1)
+  return fix?.end === null ? fix : undefined
+}
+
+/** The number of the last round that may run; null without a limit. */
+export function roundLimit(run: Run): number | null {
+  const { maxRounds, roundCap } = run.settings
+  const usual = tierRow(run)?.maxRounds ?? workflowOf(run).maxRounds
+  const limit = maxRounds ?? (roundCap === null ? usual : Math.min(roundCap, usual ?? roundCap))
+  return limit === null ? null : limit + run.rounds.filter((round) => round.abandoned).length
+}
+
+export function reviewKey(round: Pick<Round, "number">, name: string): string {
+  return `r${round.number}/review/${name}`
+}
+
+export function isReviewed(run: Run, round: Round): boolean {
+  return round.seats.every((slot) => reviewKey(round, slot.name) in run.answers)
+}
+
+export function needsReview(run: Run, round: Round): boolean {
+  const isDoneByHand = ({ decision, decidedIn }: Finding): boolean =>
+    decision.state === "fixed" && decision.by === "user" && decidedIn === round.number
+  return round.owesReview || run.current.sha256 !== round.snapshot.sha256 || run.findings.some(isDoneByHand)
+}
+
+/** Now, or by the rule that held in an earlier `round`. */
+export function blocks(run: Run, severity: Severity, round = Infinity): boolean {
+  const isLenient = run.adaptations.some((step) => step.kind === "ignore-minors" && step.round < round)
+  return isAtLeast(severity, isLenient ? "major" : workflowOf(run).blocksAt)
+}
+
+export function isUnresolved(finding: Finding): boolean {
+  return finding.decision.state === "open" || finding.decision.state === "accepted"
+}
+
+export function isBlocking(run: Run, finding: Finding): boolean {
+  return isUnresolved(finding) && blocks(run, finding.severity)
+}
+
+export function blockingFindings(run: Run): Finding[] {
+  const blocking = SEVERITIES.filter((severity) => blocks(run, severity))
+  return run.findings.filter((finding) => blocking.includes(finding.severity) && isUnresolved(finding))
+}
+
+export function isVerifying(finding: Finding): boolean {
+  return finding.decision.state === "open" && finding.verification?.verdict === null
+}
+
+export function findingById(run: Run, id: string): Finding | undefined {
+  return run.findings.find((finding) => finding.id === id)
+}
+
+export function findingsById(run: Run, ids: readonly string[]): Finding[] {
+  const wanted = new Set(ids)
+  return run.findings.filter((finding) => wanted.has(finding.id))
+}
+
+export function firstRoundOf(finding: Finding): number {
+  return Math.min(...finding.reports.map((report) => report.round))
+}
+
+export function latestReports(reports: readonly Report[]): Report[] {
+  const latest = Math.max(...reports.map((report) => report.round))
+  return reports.filter((report) => report.round === latest)
+}
+
+export function reviewersOf(finding: Finding): string[] {
+  return [...new Set([finding.lead, ...latestReports(finding.reports)].map((report) => report.reviewer))]
+}
+
+/** The rows that belong in a round's table: raised or decided in it, or still unresolved in the last. */
+export function findingsOfRound(run: Run, round: number): Finding[] {
+  const isLast = round === run.rounds.length
+  return run.findings.filter(
+    (finding) =>
+      finding.reports.some((report) => report.round === round) ||
+      finding.decidedIn === round ||
+      (isLast && isUnresolved(finding)),
+  )
+}
+
+export function reportStanding(report: Report): Standing {
+  if (report.quoteStanding === "broken" || report.evidence.some((piece) => !piece.holds)) return "broken"
+  return report.evidence.length > 0 || report.rule ? "holds" : "none"
+}
+
+/** One reviewer's bad evidence does not discredit what another has shown. */
+export function evidenceStanding(reports: readonly Report[]): Standing {
+  const standings = latestReports(reports).map(reportStanding)
+  return (["holds", "none"] as const).find((standing) => standings.includes(standing)) ?? "broken"
+}
+
+/** Where proof is demanded: only agents say so, and none of them has shown it. */
+export function lacksProof(run: Run, reports: readonly Report[]): boolean {
+  if (!workflowOf(run).demandsProof || !reports.every(isFromAgent)) return false
+  return !latestReports(reports).some(({ evidence }) => evidence.some(isProof))
+}
+
+/** That a file exists shows nothing; that a command printed nothing may. */
+function isProof({ kind, quote, holds }: CheckedEvidence): boolean {
+  return holds && (kind !== "file" || quote.trim() !== "")
+}

@@ -1,0 +1,35 @@
+import type { Tier } from "../schema/answer.ts"
+import type { ModelFamily } from "../schema/backend.ts"
+import type { Run } from "../schema/state.ts"
+import type { Task } from "../schema/steps.ts"
+import { workflowNamed } from "../workflows/index.ts"
+import type { Workflow } from "../workflows/workflow.ts"
+
+export const CLASSIFY: Task = { key: "classify", role: "classifier", job: "classify" }
+
+const WRITERS = ["author", "fixer"]
+
+export function awaitsTier(run: Run): boolean {
+  return hasTiers(run) && run.settings.hasModel && !(CLASSIFY.key in run.answers)
+}
+
+/** Undefined in a workflow without tiers, and until the classifier has answered. */
+export function tierOf(run: Run): Tier | undefined {
+  const answer = hasTiers(run) ? run.answers[CLASSIFY.key] : undefined
+  return answer && (answer.tier ?? "T2")
+}
+
+export function tierRow(run: Run): NonNullable<Workflow["tiers"]>[Tier] | undefined {
+  const tier = tierOf(run)
+  return tier && workflowNamed(run.settings.workflow).tiers?.[tier]
+}
+
+/** The kind of model that the workflow wants for a role. */
+export function familyOf(run: Run, role: string): ModelFamily | undefined {
+  if (role === CLASSIFY.role) return "haiku"
+  return tierRow(run)?.[WRITERS.includes(role) ? "writer" : "reviewer"]
+}
+
+function hasTiers(run: Run): boolean {
+  return workflowNamed(run.settings.workflow).tiers !== undefined
+}

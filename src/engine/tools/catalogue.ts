@@ -1,0 +1,90 @@
+import type { z } from "zod"
+import type { AgentCall, Probes } from "../schema/backend.ts"
+import * as inputs from "./inputs.ts"
+
+type Product = AgentCall["produces"]
+
+/** Every role is shown all of these, so that all roles share one cached prefix. */
+export const TOOLS = {
+  read_file: {
+    input: inputs.ReadInput,
+    description:
+      "Read a file of the repository, with line numbers. Put look-ups that you need together in one response.",
+  },
+  list_files: {
+    input: inputs.ListInput,
+    description: "List the repository's files. An ignored folder is listed only when `path` names it.",
+  },
+  search: {
+    input: inputs.SearchInput,
+    description: "Find lines in the repository's files. An ignored folder is searched only when `path` names it.",
+  },
+  report_finding: {
+    input: inputs.FindingInput,
+    only: "findings",
+    description: "Reviewers only. Report one defect. What you merely write as text is not recorded.",
+  },
+  report_verdict: {
+    input: inputs.VerdictInput,
+    only: "verdict",
+    description: "The verifier only. Give your verdict on the finding.",
+  },
+  propose_edit: {
+    input: inputs.EditInput,
+    only: "edits",
+    description: "Fixers and authors only. Propose one small replacement. Files do not change until after you finish.",
+  },
+  report_tier: { input: inputs.TierInput, only: "tier", description: "The classifier only. Give the task's tier." },
+  ask_user: {
+    input: inputs.QuestionInput,
+    only: "edits",
+    description: "Fixers and authors only. Leave a choice of product, scope or architecture to the user.",
+  },
+  finish: {
+    input: inputs.FinishInput,
+    description:
+      "End your work; nothing counts without it, even if you have nothing to report. " +
+      "Call it last, in the same response as your final reports.",
+  },
+} as const satisfies Record<string, { input: z.ZodType; only?: Product; description: string }>
+
+const WITH_COMMANDS = {
+  ...TOOLS,
+  run_command: {
+    input: inputs.CommandInput,
+    description:
+      "Run a short command in the repository's root; you get its output and exit code. There is no network, only " +
+      "$TMPDIR can be written, and nothing lasts to the next command. The home folder, secret files and .git are " +
+      "hidden, so git, and programs installed under the home folder, do not work: a failure for one of these " +
+      "reasons says nothing about the project. As evidence, give the command exactly as you ran it.",
+  },
+} as const
+
+export function toolsFor(probes?: Probes): typeof TOOLS | typeof WITH_COMMANDS {
+  return probes?.commands ? WITH_COMMANDS : TOOLS
+}
+
+type Name = keyof typeof WITH_COMMANDS
+export type ToolCall = { [N in Name]: { name: N; input: z.output<(typeof WITH_COMMANDS)[N]["input"]> } }[Name]
+export type CommandCall = Extract<ToolCall, { name: "run_command" }>
+
+/** A call as the model made it. `input` is undefined where it was not JSON. */
+export interface RawCall {
+  name: string
+  input: unknown
+}
+
+export function parseCall(
+  { name, input }: RawCall,
+  produces: Product,
+  probes?: Probes,
+): ToolCall | { invalid: string } {
+  if (!Object.hasOwn(toolsFor(probes), name)) return { invalid: `there is no tool named ${name}` }
+  const tool = WITH_COMMANDS[name as Name]
+  if ("only" in tool && tool.only !== produces) return { invalid: `${name} is not for your role` }
+  if (input === undefined) return { invalid: `the input of ${name} is not valid JSON` }
+  const parsed = tool.input.safeParse(input)
+  if (parsed.success) return { name, input: parsed.data } as ToolCall
+  const issues = parsed.error.issues.map((issue) => `${issue.path.join(".") || "input"}: ${issue.message}`)
+  return { invalid: `${name} (${issues.join("; ")})` }
+}

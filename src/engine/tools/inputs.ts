@@ -1,0 +1,97 @@
+import { z } from "zod"
+import { Tier } from "../schema/answer.ts"
+import { Claim, Evidence, Severity, Verdict } from "../schema/findings.ts"
+
+// Models leave out, or set to null, what they have nothing to say about. That is not worth a repair turn.
+const orElse = <T extends z.ZodType>(schema: T, fallback: z.input<T>): z.ZodType<z.output<T>> =>
+  z.preprocess((value) => value ?? fallback, schema)
+const anyCase = <T extends z.ZodType>(schema: T): z.ZodType<z.output<T>> =>
+  z.preprocess((value) => (typeof value === "string" ? value.trim().toLowerCase() : value), schema)
+const numeric = (value: unknown): unknown => (typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value)
+
+const optionalText = orElse(z.string(), "")
+const words = z.string().refine((text) => text.trim() !== "", "must not be blank")
+const position = z.preprocess(numeric, z.int().nullish()).optional()
+const line = z.preprocess((value) => {
+  const number = numeric(value) ?? null
+  return typeof number === "number" && number < 1 ? null : number
+}, z.int().nullable())
+
+const evidence = orElse(
+  z.array(
+    z.object({
+      kind: anyCase(Evidence.shape.kind),
+      source: z.string().describe("The file's path, the command or the URL."),
+      quote: optionalText.describe("Copied exactly from the source, without line numbers."),
+    }),
+  ),
+  [],
+).describe("What you saw that backs this up. It is checked; leave it empty rather than guess.")
+
+export const ReadInput = z.object({
+  path: words.describe("Relative to the repository's root."),
+  start_line: position.describe("From 1."),
+  end_line: position.describe("Inclusive."),
+})
+export type ReadInput = z.infer<typeof ReadInput>
+
+export const ListInput = z.object({
+  path: z.string().nullish().describe("A folder. Default: the whole repository."),
+  glob: z.string().nullish().describe("Such as *.sql or src/**/*.test.ts."),
+  offset: position.describe("How many results to skip."),
+})
+export type ListInput = z.infer<typeof ListInput>
+
+export const SearchInput = z.object({
+  pattern: words.describe("A ripgrep regular expression. Case is ignored unless it holds a capital."),
+  literal: z.boolean().nullish().describe("Take the pattern as plain text."),
+  ...ListInput.shape,
+  path: z.string().nullish().describe("A folder or a file. Default: the whole repository."),
+})
+export type SearchInput = z.infer<typeof SearchInput>
+
+export const CommandInput = z.object({ command: words.describe("A bash command line.") })
+
+export const FindingInput = z.object({
+  severity: anyCase(Severity),
+  title: words.describe("The defect itself, in under ten words."),
+  problem: words.describe("What is wrong, and why."),
+  scenario: z.string().describe("A concrete course of events in which it does harm."),
+  fix: z.string().describe("The exact change that removes it."),
+  confidence: orElse(anyCase(Claim.shape.confidence), "medium"),
+  category: optionalText.describe("The dimension or technique, from your instructions, that found it; else empty."),
+  effort: optionalText.describe("What the fix costs, if your instructions ask for that; else empty."),
+  path: optionalText.describe("The file under review in which the defect lies."),
+  line: line.describe("Where the quote begins; null for the document as a whole."),
+  quote: optionalText.describe("A short passage copied exactly from that place, without line numbers; may be empty."),
+  evidence,
+})
+
+export const VerdictInput = z.object({ verdict: anyCase(Verdict.shape.verdict), reason: words, evidence })
+
+export const EditInput = z.object({
+  finding: optionalText.describe("The id of the finding that this addresses; empty if you were given none."),
+  path: words,
+  old: z.string().describe("Text that occurs exactly once in the file, without line numbers. Empty for a new file."),
+  new: z.string().describe("What replaces it."),
+})
+
+export const TierInput = z.object({ tier: Tier })
+
+export const QuestionInput = z.object({
+  question: words,
+  options: orElse(z.array(z.string()), []).describe("The likely answers, your recommendation first."),
+})
+
+export const FinishInput = z.object({ summary: optionalText.describe("One or two sentences.") })
+
+/** The schema as a model is shown it: without the numeric bounds that structured output refuses. */
+export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
+  const { $schema: _, ...plain } = z.toJSONSchema(schema, {
+    override: ({ jsonSchema }) => {
+      delete jsonSchema.minimum
+      delete jsonSchema.maximum
+    },
+  })
+  return plain
+}

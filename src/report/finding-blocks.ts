@@ -1,0 +1,101 @@
+import { SEVERITIES } from "../engine/schema/severity.ts"
+import { type Block, code, faint, heading, type Span } from "./blocks.ts"
+import type { ReportedFinding } from "./shape.ts"
+import { placeOf, SEVERITY_TONES } from "./wording.ts"
+
+const EDGE_CASES_SHOWN = 3
+
+export function worstFirst(findings: readonly ReportedFinding[]): ReportedFinding[] {
+  return findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
+}
+
+export function isLeft({ state }: ReportedFinding): boolean {
+  return state === "open" || state === "accepted"
+}
+
+function severity(finding: ReportedFinding): Span {
+  return { text: finding.severity.toUpperCase(), tone: SEVERITY_TONES[finding.severity] }
+}
+
+function place({ path, line }: ReportedFinding): Span {
+  return code(placeOf(path, line))
+}
+
+function decision({ state, decision: { by, reason } }: ReportedFinding): string {
+  if (reason.startsWith(state)) return reason
+  return `${state === "open" ? "undecided" : `${state} by ${by}`}${reason && ` (${reason})`}`
+}
+
+function reviewers({ reports, rule }: ReportedFinding): string {
+  return [...new Set(reports.map(({ reviewer }) => (reviewer === "check" ? `check ${rule}` : reviewer)))].join(", ")
+}
+
+export function headline(finding: ReportedFinding): Span[] {
+  const doubt: Span[] = finding.unverifiable ? [{ text: "UNVERIFIABLE", tone: "warn" }, " "] : []
+  return [faint(finding.id), " ", severity(finding), " ", ...doubt, place(finding), " ", finding.title]
+}
+
+export function roundTable(round: number, findings: readonly ReportedFinding[]): Block[] {
+  const rows = findings
+    .filter((finding) => finding.rounds.includes(round))
+    .map((finding) => [finding.id, severity(finding), place(finding), finding.title, decision(finding)])
+  const table: Block = { kind: "table", head: ["ID", "Severity", "Place", "Finding", "Decision"], rows }
+  return rows.length > 0 ? [heading(`Round ${round}`), table] : [heading(`Round ${round}: no findings`)]
+}
+
+/** Everything that someone needs who is to mend it. A check's findings are not decided, so they show no decision. */
+export function inFull(finding: ReportedFinding, showsDecision: boolean): Block {
+  const { title, problem, scenario, fix, quote, note } = finding
+  const evidence = new Map(
+    finding.reports
+      .flatMap((report) => report.evidence)
+      .map((piece) => [placeOf(piece.source, piece.line), piece.holds]),
+  )
+  const marks = [
+    finding.returned && "returned after its fix",
+    finding.in_last_fix && "in text that the last fix wrote",
+    finding.outside_diff && "outside the diff",
+  ]
+  const fields: [string, string][] = [
+    ["Quote", quote],
+    ["Problem", problem === title ? "" : problem],
+    ["Scenario", scenario === problem ? "" : scenario],
+    ["Evidence", [...evidence].map(([source, holds]) => `${source}${holds ? "" : " (does not hold)"}`).join(", ")],
+    ["Fix", fix],
+    ["Effort", finding.effort ?? ""],
+    ["Note", note],
+    ["From", [reviewers(finding), ...marks].filter(Boolean).join("; ")],
+    ["Decision", showsDecision ? decision(finding) : ""],
+  ]
+  return { kind: "entry", spans: headline(finding), fields: fields.filter(([, value]) => value.trim()) }
+}
+
+/** Who first raised it: the gate's and the adversary's catches are told apart from the rest. */
+function originOf(finding: ReportedFinding): string {
+  const reviewer = finding.reports[0]?.reviewer ?? "check"
+  return reviewer === "check" ? "built-in checks" : reviewer
+}
+
+function listed(title: string, findings: readonly ReportedFinding[], why?: (f: ReportedFinding) => string): Block[] {
+  const items = findings.map((finding) => [...headline(finding), ...(why ? [faint(` — ${why(finding)}`)] : [])])
+  return items.length > 0 ? [heading(title), { kind: "list", items }] : []
+}
+
+/** What became of the findings that are no longer open. */
+export function settledBlocks(findings: readonly ReportedFinding[]): Block[] {
+  const inState = (state: string): ReportedFinding[] => findings.filter((finding) => finding.state === state)
+  const fixed = inState("fixed")
+  const edgeCases = fixed.filter(({ scenario, reports }) => scenario && reports.some(isEdgeCase))
+  const demoted = findings.filter((finding) => finding.demoted_from)
+  return [
+    ...[...Map.groupBy(fixed, originOf)].flatMap(([origin, group]) => listed(`Fixed: ${origin}`, group)),
+    ...listed("Best edge cases caught", edgeCases.slice(0, EDGE_CASES_SHOWN), (finding) => finding.scenario),
+    ...listed("Rejected", inState("rejected"), decision),
+    ...listed("Demoted", demoted, (finding) => `was ${finding.demoted_from}`),
+    ...listed("Skipped", inState("skipped"), decision),
+  ]
+}
+
+function isEdgeCase({ reviewer, category }: ReportedFinding["reports"][number]): boolean {
+  return reviewer === "adversarial" || /edge/i.test(category)
+}

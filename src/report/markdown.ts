@@ -1,0 +1,68 @@
+import { oneLine, printable } from "../engine/base/text/printable.ts"
+import { type Block, isCode, type Span } from "./blocks.ts"
+
+// GitHub links these wherever they stand, backslash or not. Only a code span keeps them text.
+const SELF_LINKING = /((?:[a-z][\w+.-]{0,30}:\/\/|www\.|[\w.+-]{0,64}@|#(?=\d))[^\s`|<>]*[\w/])/i
+
+export function renderMarkdown(blocks: readonly Block[]): string {
+  return blocks.map((block) => linesOf(block).join("\n")).join("\n\n")
+}
+
+function linesOf(block: Block): string[] {
+  switch (block.kind) {
+    case "title":
+      return [`# ${inline(block.spans)}`]
+    case "heading":
+      return [`## ${inline(block.spans)}`]
+    case "lines":
+      return [block.lines.map(opening).join("\n\n")]
+    case "list":
+      return block.items.map((item, index) => `${block.numbered ? `${index + 1}.` : "-"} ${opening(item)}`)
+    case "table":
+      return [row(block.head), `|${" --- |".repeat(block.head.length)}`, ...block.rows.map(row)]
+    case "entry": {
+      const fields = block.fields.map(([label, value]) => `- **${label}:** ${inline([value])}`)
+      return [`### ${inline(block.spans)}`, "", ...fields]
+    }
+  }
+}
+
+function row(cells: readonly Span[]): string {
+  // Plain text has its pipes escaped already; a code span needs that in a table, and only there.
+  const cell = (span: Span): string => (isCode(span) ? inline([span]).replaceAll("|", "\\|") : inline([span]))
+  return `| ${cells.map(cell).join(" | ")} |`
+}
+
+/** Text at the start of a line, where more marks have a meaning. */
+function opening(spans: readonly Span[]): string {
+  return inline(spans).replace(/^(\d*)([-+=.)])/, "$1\\$2")
+}
+
+function inline(spans: readonly Span[]): string {
+  return spans.map(markUp).join("").trim()
+}
+
+function markUp(span: Span): string {
+  if (typeof span === "string") return plain(span)
+  if (span.tone === "code") return codeSpan(span.text)
+  return span.tone === "faint" ? plain(span.text) : `**${plain(span.text)}**`
+}
+
+function plain(text: string): string {
+  return printable(text)
+    .replace(/\s+/g, " ")
+    .split(SELF_LINKING)
+    .map((part, index) => (index % 2 === 1 ? codeSpan(part) : escapeMarks(part)))
+    .join("")
+}
+
+function escapeMarks(text: string): string {
+  const entities: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" }
+  return text.replace(/[\\`*_[\]|~#<>&]|\$(?!\d)/g, (mark) => entities[mark] ?? `\\${mark}`)
+}
+
+function codeSpan(raw: string): string {
+  const text = oneLine(raw)
+  const fence = "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1)
+  return fence.length > 1 ? `${fence} ${text} ${fence}` : fence + text + fence
+}

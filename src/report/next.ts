@@ -1,0 +1,67 @@
+import { findRoot } from "../engine/repo/root.ts"
+import { continuation } from "../engine/rules/interpret.ts"
+import { promptOf } from "../engine/rules/next-steps.ts"
+import { isFinished, outcomeOf } from "../engine/rules/outcome.ts"
+import type { Run } from "../engine/schema/state.ts"
+import { blockingFindings, mayEdit } from "../engine/state/select.ts"
+import type { NextMove } from "./shape.ts"
+
+const CONNECT: NextMove = {
+  why: "To connect a model, log in to claude or codex, or set a key",
+  command: "export ANTHROPIC_API_KEY=...",
+}
+
+/** What the user may want to type next. */
+export function nextMoves(run: Run, cwd: string): NextMove[] {
+  const { status } = outcomeOf(run)
+  const needsSignOff = status === "conditional" && !run.signedOff && run.target.kind === "plan"
+  if (needsSignOff) return [{ why: "To sign it off in the TUI", command: resumeCommand(run, cwd, false) }]
+  if (status === "passed" || status === "conditional") return handOver(run)
+  const move = isFinished(run) || status === "unreviewed" ? undefined : goOn(run, cwd)
+  return [...(run.settings.hasModel ? [] : [CONNECT]), ...(move ? [move] : [])]
+}
+
+/** Goes on in the way that the run was going: in the TUI, or headless with or without `--fix`. */
+export function resumeCommand(run: Run, cwd: string, fix = run.settings.fix): string {
+  return `${commandFor("resume", run, cwd)}${fix ? " --fix" : ""}`
+}
+
+/** A command that finds this run when it is typed in `cwd`. */
+export function commandFor(command: string, run: Run, cwd: string): string {
+  const repo = findRoot(cwd, null) === run.origin ? "" : ` --repo ${shellWord(run.origin)}`
+  return `review-tui ${command} ${run.id}${repo}`
+}
+
+function shellWord(text: string): string {
+  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
+}
+
+function handOver(run: Run): NextMove[] {
+  const isMaestros = run.target.kind === "plan" && run.target.path.split("/").includes(".maestro")
+  return isMaestros ? [{ why: "To approve it in Maestro", command: "maestro plan-approve" }] : []
+}
+
+function goOn(run: Run, cwd: string): NextMove {
+  const prompt = promptOf(run)
+  const resume = resumeCommand(run, cwd)
+  if (prompt?.kind === "failed") return { why: "To try again", command: resume }
+  if (prompt?.kind === "pause" && prompt.reason === "spend-limit") {
+    return { why: "To go on", command: `${resume} --max-cost ${continuation(run, prompt.reason).maxCost}` }
+  }
+  if (prompt?.kind === "pause" && prompt.reason === "round-limit") {
+    const counted = run.rounds.filter((round) => !round.abandoned).length
+    return { why: "For one more round", command: `${resume} --max-rounds ${counted + 1}` }
+  }
+  if (run.settings.interactive) return { why: "To go on", command: resume }
+  if (prompt?.kind === "question") {
+    return {
+      why: "Or answer here, in words or by number",
+      command: resume + " --answer ANSWER".repeat(prompt.questions.length),
+    }
+  }
+  if (prompt?.kind !== "triage") return { why: "To go on", command: resume }
+  const hasAccepted = blockingFindings(run).some((finding) => finding.decision.state === "accepted")
+  return hasAccepted && !mayEdit(run) && run.settings.readOnly === null
+    ? { why: "To fix what is accepted", command: resumeCommand(run, cwd, true) }
+    : { why: "To decide in the TUI", command: resumeCommand(run, cwd, false) }
+}

@@ -1,0 +1,71 @@
+import { printable } from "../engine/base/text/printable.ts"
+import type { Round, Run } from "../engine/schema/state.ts"
+import { patchOf } from "../engine/state/last-fix.ts"
+import { questionsOf } from "../engine/state/questions.ts"
+import { type Block, heading, paragraph } from "./blocks.ts"
+import { inFull, roundTable, worstFirst } from "./finding-blocks.ts"
+import { renderMarkdown } from "./markdown.ts"
+import { reportOfRun } from "./of-run.ts"
+import { pageBlocks } from "./sections.ts"
+import type { ReportedFinding } from "./shape.ts"
+
+export function summaryFile(run: Run): Record<string, string> {
+  return { "report.md": `${renderMarkdown(pageBlocks(reportOfRun(run, run.origin)))}\n` }
+}
+
+/** One round as Markdown, by file name. */
+export function roundFiles(run: Run, round: Round): Record<string, string> {
+  const findings = worstFirst(reportOfRun(run, run.origin).findings)
+  const page = (title: string, blocks: Block[]): string =>
+    `${renderMarkdown([{ kind: "title", spans: [`Round ${round.number}: ${title}`] }, ...blocks])}\n`
+  const orNone = (blocks: Block[]): Block[] => (blocks.length > 0 ? blocks : [paragraph("None.")])
+  const patch = patchOf(run.writes.filter((write) => write.round === round.number).flatMap(({ changes }) => changes))
+  return {
+    ...(run.target.kind === "plan" && { "plan.md": planOf(round) }),
+    "review.md": page("review", orNone(reviewBlocks(run, round, findings))),
+    "questions.md": page("questions", orNone(questionBlocks(run, round))),
+    "decisions.md": page("decisions", orNone(roundTable(round.number, findings).slice(1))),
+    "diff.md": patch ? `${page("edits", [])}\n${fenced(patch)}` : page("edits", orNone([])),
+  }
+}
+
+function planOf({ snapshot: { documents } }: Round): string {
+  return documents.map(({ path, text }) => (documents.length > 1 ? `<!-- ${path} -->\n\n${text}` : text)).join("\n")
+}
+
+/** Each reviewer's own words, before any merge. */
+function reviewBlocks(run: Run, { number }: Round, findings: readonly ReportedFinding[]): Block[] {
+  const summaries = Object.entries(run.answers).flatMap(([key, { summary }]) => {
+    const name = key.split(`r${number}/review/`)[1]
+    return name ? [[`${name}: ${summary}`]] : []
+  })
+  const reports = findings.flatMap((finding) =>
+    finding.reports
+      .filter((report) => report.round === number)
+      .map((report) =>
+        inFull({ ...finding, ...report, evidence: finding.evidence, note: "", reports: [report] }, false),
+      ),
+  )
+  return [
+    ...(summaries.length > 0 ? [{ kind: "list", items: summaries } as const] : []),
+    ...(reports.length > 0 ? [heading("Findings"), ...reports] : []),
+  ]
+}
+
+/** What the author or the coder asked belongs to the first round. */
+function questionBlocks(run: Run, { number }: Round): Block[] {
+  const keys = Object.keys(run.answers).filter(
+    (key) => key.startsWith(`r${number}/`) || (number === 1 && key.startsWith("make/")),
+  )
+  return questionsOf(run, keys).flatMap(({ question, options }): Block[] => [
+    heading(question),
+    { kind: "list", items: options.map((option) => [option]), numbered: true },
+    paragraph(`Answer: ${run.replies.find((reply) => reply.question === question)?.answer ?? "none yet"}`),
+  ])
+}
+
+function fenced(patch: string): string {
+  const longest = (patch.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
+  const fence = "`".repeat(longest + 1)
+  return `${fence}diff\n${printable(patch)}${fence}\n`
+}

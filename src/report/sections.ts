@@ -1,0 +1,124 @@
+import { count } from "../engine/base/text/printable.ts"
+import { type Block, code, faint, heading, paragraph, type Span } from "./blocks.ts"
+import { headline, inFull, isLeft, roundTable, settledBlocks, worstFirst } from "./finding-blocks.ts"
+import type { ReviewReport } from "./shape.ts"
+import { targetBlocks } from "./target-blocks.ts"
+import { duration, money, STATUS_TONES, targetTitle } from "./wording.ts"
+
+const SUMMARY_ROWS = 5
+
+/** For a page, which is read from the top: the verdict first. */
+export function pageBlocks(report: ReviewReport): Block[] {
+  const history = report.run === null ? [] : roundTables(report)
+  return [...title(report), ...verdict(report), ...demands(report), ...left(report), ...settled(report), ...history]
+}
+
+/** For a terminal, where the end stays in sight: the verdict last. One round's table would only repeat the rest. */
+export function scrollBlocks(report: ReviewReport): Block[] {
+  const history = report.rounds.length > 1 ? roundTables(report) : []
+  return [...title(report), ...history, ...settled(report), ...left(report), ...demands(report), ...verdict(report)]
+}
+
+/** What stays in the scrollback after the TUI. */
+export function summaryBlocks(report: ReviewReport, reportCommand: string): Block[] {
+  const blocking = worstFirst(report.findings.filter((finding) => finding.blocking))
+  const items = blocking.slice(0, SUMMARY_ROWS).map(headline)
+  if (blocking.length > SUMMARY_ROWS) items.push([faint(`and ${blocking.length - SUMMARY_ROWS} more`)])
+  const whole = { why: "For the whole report", command: reportCommand }
+  return [
+    { kind: "title", spans: [targetTitle(report.target)] },
+    ...(items.length > 0 ? [{ kind: "list", items } as const] : []),
+    ...verdict({ ...report, next: [...report.next, whole] }),
+  ]
+}
+
+function title({ run, target, depth, depth_reason, tier }: ReviewReport): Block[] {
+  if (run === null) return [{ kind: "title", spans: [`Check of ${targetTitle(target)}`] }]
+  const why = `${depth_reason ? ` (${depth_reason})` : ""}${tier ? ` · Tier: ${tier}` : ""}`
+  const about = depth ? [paragraph(faint(`Depth: ${depth}${why}`))] : []
+  return [{ kind: "title", spans: [`Review of ${targetTitle(target)}`] }, ...about, ...targetBlocks(target)]
+}
+
+function roundTables({ rounds, findings }: ReviewReport): Block[] {
+  return rounds.flatMap(({ round }) => roundTable(round, worstFirst(findings)))
+}
+
+function settled({ findings }: ReviewReport): Block[] {
+  return settledBlocks(worstFirst(findings))
+}
+
+function left({ findings, run }: ReviewReport): Block[] {
+  const open = worstFirst(findings.filter(isLeft))
+  return [true, false].flatMap((blocking) => {
+    const entries = open.filter((finding) => finding.blocking === blocking).map((f) => inFull(f, run !== null))
+    return entries.length > 0 ? [heading(blocking ? "Blocking" : "Left open, not blocking"), ...entries] : []
+  })
+}
+
+/** What the run asks of the user. */
+function demands({ conditions, caveats, questions }: ReviewReport): Block[] {
+  return [
+    ...(conditions.length > 0 ? [heading("Conditions"), conditionBlock(conditions)] : []),
+    ...(caveats.length > 0 ? [heading("Bear in mind"), ...list(caveats, false)] : []),
+    ...questions.flatMap(({ question, options }) => [heading(`Question: ${question}`), ...list(options, true)]),
+  ]
+}
+
+function list(texts: string[], numbered: boolean): Block[] {
+  return texts.length > 0 ? [{ kind: "list", items: texts.map((text) => [text]), numbered }] : []
+}
+
+function conditionBlock(conditions: ReviewReport["conditions"]): Block {
+  if (conditions.every(({ priority }) => priority === null)) {
+    return { kind: "list", items: conditions.map(({ condition }) => [condition]) }
+  }
+  const rows = conditions.map((row) => [
+    row.finding ?? "",
+    row.condition,
+    row.effort ?? "not given",
+    row.priority ?? "",
+  ])
+  return { kind: "table", head: ["ID", "Condition", "Effort", "Priority"], rows }
+}
+
+function verdict(report: ReviewReport): Block[] {
+  const { status, reason, pause, next } = report
+  const word = report.verdict === "NO-GO" && status !== "blocked" ? `${status}, NO-GO` : (report.verdict ?? status)
+  const outcome: Span[] = [{ text: word.toUpperCase(), tone: STATUS_TONES[status] }, ` ${reason}`]
+  const nextCost = pause?.next_round_cost_usd ? ` A round costs about ${money(pause.next_round_cost_usd)}.` : ""
+  const lines = [
+    outcome,
+    ...trendLines(report),
+    ...(pause ? [[pause.advice + nextCost]] : []),
+    ...(report.run === null ? [] : [[faint(totals(report))]]),
+    ...(report.worktree
+      ? [
+          [
+            report.rounds.length > 0 ? "The code is in " : "Its worktree is ",
+            code(report.worktree),
+            ". Nothing was pushed.",
+          ],
+        ]
+      : []),
+    ...(report.questions_file ? [["Write your answers in ", code(report.questions_file), " and resume."]] : []),
+    ...next.map(({ why, command }) => [`${why}: `, code(command)]),
+  ]
+  return [{ kind: "lines", lines }]
+}
+
+function trendLines({ trend: { blocking, direction, note }, pause }: ReviewReport): Span[][] {
+  if (blocking.length < 2) return []
+  const why = note && !pause?.advice.includes(note) ? ` ${note}` : ""
+  return [[`Blocking findings by round: ${blocking.join(" → ")}${direction ? `, ${direction}` : ""}.${why}`]]
+}
+
+function totals({ run, rounds, findings, elapsed_ms, usage }: ReviewReport): string {
+  const states = ["fixed", "rejected", "skipped"].flatMap((state) => {
+    const amount = findings.filter((finding) => finding.state === state).length
+    return amount > 0 ? [`${amount} ${state}`] : []
+  })
+  const tokens = usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens + usage.output_tokens
+  const cost = usage.cost_usd === null ? "cost unknown" : money(usage.cost_usd)
+  const spent = tokens > 0 ? [`${tokens.toLocaleString("en")} tokens`, cost] : []
+  return [`Run ${run}`, count(rounds.length, "round"), ...states, duration(elapsed_ms), ...spent].join(" · ")
+}

@@ -1,0 +1,86 @@
+import type { Condition } from "../engine/rules/conditions.ts"
+import type { Status } from "../engine/rules/outcome.ts"
+import type { Question, Tier } from "../engine/schema/answer.ts"
+import type { PauseReason } from "../engine/schema/events.ts"
+import type { Claim, Decision, FindingState, Standing } from "../engine/schema/findings.ts"
+import type { Severity } from "../engine/schema/severity.ts"
+import type { Depth } from "../engine/schema/target.ts"
+import type { RoundCounts, Trend } from "../engine/state/trend.ts"
+import type { ReportedTarget } from "./target.ts"
+
+/** The JSON report. The other formats are drawn from it. Scripts rely on it: add fields, and change none. */
+export interface ReviewReport {
+  version: 1
+  /** Null for `check`, which stores no run. */
+  run: string | null
+  status: Status
+  reason: string
+  target: ReportedTarget
+  workflow: string | null
+  /** Only from `debate`. */
+  verdict: "GO" | "CONDITIONAL GO" | "NO-GO" | null
+  tier: Tier | null
+  /** Where `implement` put the code. */
+  worktree: string | null
+  depth: Depth | null
+  depth_reason: string | null
+  rounds: Omit<RoundCounts, "blocking">[]
+  /** The number of blocking findings in each round that was finished. */
+  trend: { direction: Trend | null; blocking: number[]; note: string | null }
+  findings: ReportedFinding[]
+  questions: Question[]
+  questions_file: string | null
+  conditions: Condition[]
+  caveats: string[]
+  pause: { reason: PauseReason; advice: string; next_round_cost_usd: number | null } | null
+  next: NextMove[]
+  elapsed_ms: number
+  usage: {
+    input_tokens: number
+    cache_read_tokens: number
+    cache_write_tokens: number
+    output_tokens: number
+    cost_usd: number | null
+  }
+}
+
+export interface NextMove {
+  why: string
+  command: string
+}
+
+type Words = Pick<Claim, "severity" | "title" | "problem" | "scenario" | "fix" | "path" | "line" | "quote">
+
+export interface ReportedFinding extends Words {
+  id: string
+  state: FindingState
+  evidence: Standing
+  rule: string | null
+  subject: string | null
+  blocking: boolean
+  /** In `debate`: no evidence for it holds. */
+  unverifiable: boolean
+  effort: string | null
+  decision: Omit<Decision, "state">
+  /** The rounds in whose table it stands. */
+  rounds: number[]
+  demoted_from: Severity | null
+  returned: boolean
+  in_last_fix: boolean
+  outside_diff: boolean
+  note: string
+  reports: OriginalReport[]
+}
+
+/** One reviewer's own words. */
+export interface OriginalReport extends Words {
+  reviewer: string
+  round: number
+  category: string
+  confidence: Claim["confidence"]
+  evidence: (Claim["evidence"][number] & { holds: boolean; line: number | null })[]
+}
+
+export function wordsOf({ severity, title, path, line, problem, scenario, fix, quote }: Words): Words {
+  return { severity, title, path, line, problem, scenario, fix, quote }
+}

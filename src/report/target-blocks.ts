@@ -1,0 +1,45 @@
+import { count } from "../engine/base/text/printable.ts"
+import type { TaskStanding } from "../engine/diff/tasks.ts"
+import { type Block, code, faint, heading, paragraph, type Span, type Tone } from "./blocks.ts"
+import type { ReportedTarget } from "./target.ts"
+
+const MOST_LISTED = 40
+
+const TASK_TONES: Record<TaskStanding["status"], Tone> = {
+  done: "good",
+  changed: "warn",
+  partial: "warn",
+  missing: "bad",
+  unreported: "faint",
+}
+
+/** What was reviewed of the code, and what was not. A plan needs no such account. */
+export function targetBlocks(target: ReportedTarget): Block[] {
+  if (target.kind === "plan") return []
+  const { base, head, files, omitted, added, removed, tasks, plan, commits } = target
+  const range = `From ${base.slice(0, 7)} to ${head?.slice(0, 7) ?? "the working tree"}: +${added} -${removed}`
+  const rows = tasks.map(({ id, title, status, note }) => [id, title, { text: status, tone: TASK_TONES[status] }, note])
+  return [
+    paragraph(faint(range)),
+    ...listed(
+      `Reviewed: ${count(files.length, "file")}`,
+      files.map((path) => [code(path)]),
+    ),
+    ...listed(
+      `Left out: ${count(omitted.length, "file")}`,
+      omitted.map(({ path, why }) => [code(path), faint(` (${why})`)]),
+    ),
+    ...(rows.length > 0
+      ? [heading(`Tasks of ${plan}`), { kind: "table", head: ["ID", "Task", "Status", "Note"], rows } satisfies Block]
+      : []),
+    ...listed(
+      "Commits made",
+      commits.map((commit) => [code(commit.slice(0, 7))]),
+    ),
+  ]
+}
+
+function listed(title: string, all: readonly Span[][]): Block[] {
+  const more = all.length > MOST_LISTED ? [[faint(`and ${all.length - MOST_LISTED} more, which --json lists`)]] : []
+  return all.length > 0 ? [heading(title), { kind: "list", items: [...all.slice(0, MOST_LISTED), ...more] }] : []
+}

@@ -1,0 +1,100 @@
+import { columns } from "../engine/base/text/columns.ts"
+import { oneLine, printable } from "../engine/base/text/printable.ts"
+import { type Block, faint, isCode, type Span, type Tone } from "./blocks.ts"
+
+/** How text is to look on standard output. */
+export interface Look {
+  colour: boolean
+  /** Undefined in a pipe or a file, where lines are left whole for `grep`. */
+  width: number | undefined
+}
+
+// The terminal's own palette, so that light and dark themes both work.
+const STYLES: Record<Tone, [on: string, off: string]> = {
+  bad: ["1;31", "22;39"],
+  warn: ["1;33", "22;39"],
+  good: ["1;32", "22;39"],
+  strong: ["1", "22"],
+  faint: ["2", "22"],
+  code: ["36", "39"],
+}
+const LEAST_COLUMN = 16
+
+export function renderText(blocks: readonly Block[], look: Look): string {
+  return blocks
+    .flatMap((block, index) => {
+      const before = blocks[index - 1]?.kind
+      const isAttached =
+        before === undefined || (before === "heading" && block.kind !== "heading" && block.kind !== "lines")
+      return [...(isAttached ? [] : [""]), ...linesOf(block, look)]
+    })
+    .join("\n")
+}
+
+function linesOf(block: Block, look: Look): string[] {
+  const join = (spans: readonly Span[]): string => spans.map((span) => paint(span, look)).join("")
+  switch (block.kind) {
+    case "title":
+    case "heading":
+      return hang("", paint({ text: Bun.stripANSI(join(block.spans)), tone: "strong" }, look), look)
+    case "lines":
+      // A command is left whole, so that it can be copied.
+      return block.lines.flatMap((spans) => (spans.some(isCode) ? join(spans) : hang("", join(spans), look)))
+    case "list":
+      return block.items.flatMap((item, index) => hang(block.numbered ? `  ${index + 1}. ` : "  ", join(item), look, 2))
+    case "table":
+      return table([block.head.map(faint), ...block.rows], look)
+    case "entry": {
+      const fields = block.fields.flatMap(([label, value]) => field(label, value, look))
+      return [...hang("  ", join(block.spans), look, 2), ...fields]
+    }
+  }
+}
+
+/** Always one line, so that no text can pose as a line of the report. */
+function paint(span: Span, { colour }: Look): string {
+  if (typeof span === "string") return printable(span).replace(/\s+/g, " ")
+  const [on, off] = STYLES[span.tone]
+  const text = printable(span.text).replace(/\s*\n\s*/g, " ")
+  return colour ? `\x1b[${on}m${text}\x1b[${off}m` : text
+}
+
+function wrap(text: string, width: number | undefined): string[] {
+  return (width === undefined ? text : Bun.wrapAnsi(text, Math.max(LEAST_COLUMN, width), { hard: true })).split("\n")
+}
+
+function hang(lead: string, text: string, look: Look, extra = 0): string[] {
+  const indent = " ".repeat(Bun.stringWidth(lead) + extra)
+  const lines = wrap(text, look.width && look.width - indent.length)
+  return lines.map((line, index) => ((index === 0 ? lead : indent) + line).trimEnd())
+}
+
+function field(label: string, value: Span, look: Look): string[] {
+  const text = printable(typeof value === "string" ? value : value.text).trim()
+  return hang(`    ${paint(faint(label.padEnd(10)), look)}`, text, look)
+}
+
+/** On a terminal the widest columns give way, and their cells wrap. */
+function table(rows: readonly Span[][], look: Look): string[] {
+  const cells = rows.map((row) => row.map((span) => paint(typeof span === "string" ? oneLine(span) : span, look)))
+  const widths = fit(
+    (cells[0] ?? []).map((_, column) =>
+      cells.reduce((most, row) => Math.max(most, Bun.stringWidth(row[column] ?? "")), 0),
+    ),
+    look.width,
+  )
+  const lines = cells.flatMap((row) => {
+    const wrapped = row.map((cell, column) => wrap(cell, look.width && widths[column]))
+    const height = Math.max(...wrapped.map((cell) => cell.length))
+    return Array.from({ length: height }, (_, line) => wrapped.map((cell) => cell[line] ?? ""))
+  })
+  return columns(lines, "  ")
+}
+
+function fit(widths: number[], room: number | undefined): number[] {
+  if (room === undefined) return widths
+  const under = (cap: number): number[] => widths.map((width) => Math.min(width, cap))
+  let cap = room
+  while (cap > LEAST_COLUMN && under(cap).reduce((sum, width) => sum + width + 2, 0) > room) cap--
+  return under(cap)
+}
