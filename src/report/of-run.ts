@@ -5,7 +5,7 @@ import { goVerdictOf, outcomeOf } from "../engine/rules/outcome.ts"
 import { worst } from "../engine/schema/severity.ts"
 import type { Finding, Run } from "../engine/schema/state.ts"
 import { waitingQuestions } from "../engine/state/questions.ts"
-import { evidenceStanding, findingsOfRound, isBlocking, lacksProof, lastRound } from "../engine/state/select.ts"
+import { evidenceStatus, findingsOfRound, isBlocking, lacksProof, lastRound } from "../engine/state/select.ts"
 import { tierOf } from "../engine/state/tiers.ts"
 import { finishedCounts, nextRoundCost, roundCounts, trendOf } from "../engine/state/trend.ts"
 import { nextMoves } from "./next.ts"
@@ -68,7 +68,7 @@ function reported(run: Run, finding: Finding, rounds: number[]): ReportedFinding
     ...wordsOf(finding.lead),
     severity: finding.severity,
     state,
-    evidence: evidenceStanding(finding.reports),
+    evidence: evidenceStatus(finding.reports),
     rule: check?.rule ?? null,
     subject: check?.subject ?? null,
     blocking: isBlocking(run, finding),

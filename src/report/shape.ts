@@ -2,7 +2,7 @@ import type { Condition } from "../engine/rules/conditions.ts"
 import type { Status } from "../engine/rules/outcome.ts"
 import type { Question, Tier } from "../engine/schema/answer.ts"
 import type { PauseReason } from "../engine/schema/events.ts"
-import type { Claim, Decision, FindingState, Standing } from "../engine/schema/findings.ts"
+import type { Claim, Decision, EvidenceStatus, FindingState } from "../engine/schema/findings.ts"
 import type { Severity } from "../engine/schema/severity.ts"
 import type { Depth } from "../engine/schema/target.ts"
 import type { RoundCounts, Trend } from "../engine/state/trend.ts"
@@ -54,7 +54,7 @@ type Words = Pick<Claim, "severity" | "title" | "problem" | "scenario" | "fix" |
 export interface ReportedFinding extends Words {
   id: string
   state: FindingState
-  evidence: Standing
+  evidence: EvidenceStatus
   rule: string | null
   subject: string | null
   blocking: boolean

@@ -108,7 +108,7 @@ test("the log can be cut anywhere", async () => {
   })
   const settings = { workflow: "skeptic", fix: true }
   const target = { kind: "plan", path: "new.md", spec: null }
-  const run = await engine.review(settings, { target, making: { role: "author", task: TASK, replaces: null } })
+  const run = await engine.review(settings, { target, authoring: { role: "author", task: TASK, replaces: null } })
   expect([run.status, run.rounds.length]).toEqual(["passed", 2])
   await cutEverywhere(engine, run, settings, () => engine.repo.read("new.md"))
 }, 60_000)

@@ -21,6 +21,6 @@ export async function run(invocation: Invocation): Promise<number> {
   const { target, replaces } = await resolveDraft(flags.out, where, flags.force ?? false)
   const given = { workflow: "skeptic", ...settingsOf(invocation) }
   const chosen = await configure({ root: store.root, env, kind: "plan", given })
-  const session = await startRun({ store, target, making: { role: "author", task, replaces }, ...chosen })
+  const session = await startRun({ store, target, authoring: { role: "author", task, replaces }, ...chosen })
   return conduct(session, invocation)
 }

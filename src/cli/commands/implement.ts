@@ -42,8 +42,8 @@ export async function run(invocation: Invocation): Promise<number> {
   try {
     const passedPlan = documents.map(({ path, text }) => ({ path: resolve(root, path), text }))
     const target = { ...(await workingDiff(worktree.folder, worktree.base, resolve(root, plan.path))), passedPlan }
-    const making = { role: "coder", task: title, replaces: null } as const
-    session = await startRun({ store, target, making, worktree: worktree.folder, ...chosen })
+    const authoring = { role: "coder", task: title, replaces: null } as const
+    session = await startRun({ store, target, authoring, worktree: worktree.folder, ...chosen })
   } catch (error) {
     await dropWorktree(root, worktree)
     throw error

@@ -19,7 +19,7 @@ export async function run(invocation: Invocation): Promise<number> {
   const stored = readRun(store, runArgument(invocation, store))
   const settings = settingsOf(invocation)
   const replies = flags.answer ? repliesTo(waitingQuestions(stored), flags.answer) : repliesInFile(store, stored)
-  if (replies.length > 0 && !stored.making && !settings.fix && !settings.interactive) {
+  if (replies.length > 0 && !stored.authoring && !settings.fix && !settings.interactive) {
     throw new UserError("An answer goes to the fixer, which edits the text. Add --fix.")
   }
 

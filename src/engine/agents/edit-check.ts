@@ -53,7 +53,7 @@ export function editChecker(
     if (others.some((other) => collide(splice, other))) {
       return "It overlaps an edit that you have already made. Anchor it in other text."
     }
-    return text === undefined || run.making ? undefined : whyDestructive(run, text, [...others, splice], splice.path)
+    return text === undefined || run.authoring ? undefined : whyDestructive(run, text, [...others, splice], splice.path)
   }
 }
 

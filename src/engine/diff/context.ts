@@ -3,7 +3,7 @@ import { numbered } from "../base/text/lines.ts"
 import { readConventions } from "../repo/conventions.ts"
 import type { ChangedFile, Diff } from "../schema/diff.ts"
 import { PART_BYTES } from "../schema/diff-defaults.ts"
-import type { Document, Focus } from "../schema/target.ts"
+import type { Document, ExcerptFocus } from "../schema/target.ts"
 import { linesOf, tally } from "./lines.ts"
 import { partsOf } from "./parts.ts"
 
@@ -39,7 +39,7 @@ export async function contextOf(folder: string, diff: Diff): Promise<string[]> {
   return blocks.map((block) => block.filter(Boolean).join("\n\n")).filter(Boolean)
 }
 
-export function excerptOf(diff: Diff, focus: Focus): string | undefined {
+export function excerptOf(diff: Diff, focus: ExcerptFocus): string | undefined {
   const parts = partsOf(diff)
   const holds = (files: readonly ChangedFile[]): boolean =>
     files.some(

@@ -6,7 +6,7 @@ import { type Group, groupReports, isLoose } from "./grouping.ts"
 import { rowOf, severityOf } from "./rows.ts"
 
 /** Merges and screens the reports that have come in. The result is logged, so a later merge cannot change the past. */
-export function fileReports(run: Run, rejections: readonly Rejection[]): EventOf<"merged"> {
+export function mergeReports(run: Run, rejections: readonly Rejection[]): EventOf<"merged"> {
   const loose = run.findings.filter((finding) => isLoose(run, finding))
   const formerIds = new Map(loose.flatMap(({ id, reports }) => reports.map((report) => [report.id, id])))
   const unclaimed = new Set(formerIds.values())

@@ -30,12 +30,12 @@ export function groupReports(run: Run, rejections: readonly Rejection[]): Group[
   ]
   placeByIdentity(
     groups,
-    run.unfiled.filter((report) => report.rule),
+    run.unmerged.filter((report) => report.rule),
   )
 
   const loose = [
     ...run.findings.filter((finding) => isLoose(run, finding)).flatMap((finding) => finding.reports),
-    ...run.unfiled.filter((report) => !report.rule),
+    ...run.unmerged.filter((report) => !report.rule),
   ]
   const rows = groups.map((group) => ({ reports: knownReports(group), dismissed: isDismissed(group) }))
   const placed = new Map(groups.entries())

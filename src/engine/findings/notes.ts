@@ -1,7 +1,7 @@
 import { diffLines } from "diff"
 import { oneLine, printable } from "../base/text/printable.ts"
 import type { Report } from "../schema/findings.ts"
-import { NOTE, userReport } from "../schema/own-reports.ts"
+import { NOTE_CATEGORY, userReport } from "../schema/own-reports.ts"
 import type { Run } from "../schema/state.ts"
 import type { Document, Snapshot } from "../schema/target.ts"
 
@@ -21,7 +21,7 @@ export function notesIn(run: Run, snapshot: Snapshot): { id: string; report: Rep
       const id = `F${run.lastId + index + 1}`
       const quote = text.split("\n", 1)[0]?.trim() ?? ""
       const words = { severity: "blocker", title: titleOf(text), problem: text, path, line, quote } as const
-      return { id, report: { ...userReport(id, run.rounds.length, words), category: NOTE, fix: FIX } }
+      return { id, report: { ...userReport(id, run.rounds.length, words), category: NOTE_CATEGORY, fix: FIX } }
     })
 }
 

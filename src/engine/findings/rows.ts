@@ -75,7 +75,7 @@ function decisionFor(
 /** What a built-in check finds is a fact, and facts do not decay. */
 function mayDecay(run: Run, finding: Finding, reports: readonly Report[]): boolean {
   if (!workflowOf(run).decays || !run.settings.hasModel || latestReports(reports).some(({ rule }) => rule)) return false
-  return finding.isBack || hasReturned(run, finding)
+  return finding.hasUndecidedReturn || hasReturned(run, finding)
 }
 
 function wasRejectedEarly(run: Run, { decision, decidedIn, verification }: Finding): boolean {

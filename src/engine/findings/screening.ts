@@ -4,11 +4,11 @@ import type { Severity } from "../schema/severity.ts"
 import type { Run } from "../schema/state.ts"
 import {
   blocks,
-  evidenceStanding,
+  evidenceStatus,
   hasAdapted,
   lacksProof,
   latestReports,
-  reportStanding,
+  reportStatus,
   workflowOf,
 } from "../state/select.ts"
 
@@ -23,7 +23,7 @@ export function isIgnored(run: Run, severity: Severity): boolean {
 export function screen(run: Run, severity: Severity, allReports: readonly Report[]): Decision {
   const decide = (state: Decision["state"], reason: string): Decision => ({ state, by: "screening", reason })
   const reports = latestReports(allReports)
-  const isBroken = evidenceStanding(reports) === "broken"
+  const isBroken = evidenceStatus(reports) === "broken"
 
   if (severity !== "nit" && lacksProof(run, reports)) return decide("open", "it has no evidence that holds")
   // An open major is a condition of a go, so a slip in its evidence must not make it vanish.
@@ -39,7 +39,7 @@ export function screen(run: Run, severity: Severity, allReports: readonly Report
   if (reviewers >= 2 && byAgents.some((report) => report.quoteStanding === "holds")) {
     return decide("accepted", `${reviewers} reviewers agree`)
   }
-  if (byAgents.some((report) => report.confidence === "high" && reportStanding(report) === "holds")) {
+  if (byAgents.some((report) => report.confidence === "high" && reportStatus(report) === "holds")) {
     return decide("accepted", "high confidence, and its evidence holds")
   }
   if (byAgents.length === 0) return decide("open", "a built-in check found it, but the plan may mean it")

@@ -1,4 +1,4 @@
-import type { Adaptation, EventOf, Ruling } from "../schema/events.ts"
+import type { Adaptation, EventOf, FindingDecision } from "../schema/events.ts"
 import type { Round, Run } from "../schema/state.ts"
 import { blockingFindings, hasAdapted, isUnresolved, mayEdit, roundLimit, workflowOf } from "../state/select.ts"
 import { bestRound, finishedCounts } from "../state/trend.ts"
@@ -11,7 +11,7 @@ interface Rung {
   matters(round: Round): boolean
 }
 
-const seats = (round: Round, role: string): boolean => round.seats.some((slot) => slot.role === role)
+const hasReviewer = (round: Round, role: string): boolean => round.slots.some((slot) => slot.role === role)
 
 const LADDER: readonly Rung[] = [
   { kind: "ignore-minors", afterRound: 3, says: "minor findings are ignored", matters: () => true },
@@ -25,13 +25,13 @@ const LADDER: readonly Rung[] = [
     kind: "drop-adversarial",
     afterRound: 7,
     says: "the adversarial reviewer is stopped",
-    matters: (round) => seats(round, "adversarial") && round.seats.length > 1,
+    matters: (round) => hasReviewer(round, "adversarial") && round.slots.length > 1,
   },
   {
     kind: "tell-fixed",
     afterRound: 8,
     says: "the structural reviewer is told what was already fixed",
-    matters: (round) => seats(round, "structural"),
+    matters: (round) => hasReviewer(round, "structural"),
   },
 ]
 
@@ -54,7 +54,7 @@ function nextRung(run: Run, round: Round, isLast: boolean): EventOf<"adapted"> |
   if (!rung) return undefined
   const minors = run.findings.filter((finding) => isUnresolved(finding) && finding.severity === "minor")
   const decision = { state: "skipped", by: "engine", reason: "minor findings are ignored" } as const
-  const rulings: Ruling[] = rung.kind === "ignore-minors" ? minors.map(({ id }) => ({ id, decision })) : []
+  const rulings: FindingDecision[] = rung.kind === "ignore-minors" ? minors.map(({ id }) => ({ id, decision })) : []
   const message = `After round ${round.number} the count had not fallen, so ${rung.says}`
   return { type: "adapted", kind: rung.kind, message, rulings, restoreTo: null }
 }

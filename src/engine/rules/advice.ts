@@ -15,8 +15,8 @@ const FIXED_ADVICE: Partial<Record<PauseReason, string>> = {
 
 /** What to do at a pause. */
 export function recommendation(run: Run, reason: PauseReason): string {
-  if (run.making && reason === "stuck")
-    return `Go on to let the ${run.making.role} try again, or start anew with more detail.`
+  if (run.authoring && reason === "stuck")
+    return `Go on to let the ${run.authoring.role} try again, or start anew with more detail.`
   if (reason === "stuck" && blockingFindings(run).some(isNote)) {
     return "What you wrote into the plan still counts as a blocker. If the plan agrees with it, mark it done with d in the TUI, or start a new review."
   }

@@ -6,13 +6,13 @@ import { pendingCalls } from "./pending-calls.ts"
 
 /** Takes the author's plan, or the coder's code, from the call to the disk. */
 export function authoringSteps(run: Run, { role }: Authoring): Step[] {
-  const key = makeKey(run.makeAttempt)
+  const key = makeKey(run.authoringAttempt)
   const answer = run.answers[key]
   if (!answer) return pendingCalls(run, [{ key, role, job: "make" }])
   const said = answer.summary.trim() && `, and said: ${answer.summary.trim()}`
   const stuck = pause("stuck", `The ${role} wrote nothing${said}`)
   const questions = waitingQuestions(run)
-  if (questions.length > 0) return questionSteps(run, questions, run.makeAttempt) ?? stuck
+  if (questions.length > 0) return questionSteps(run, questions, run.authoringAttempt) ?? stuck
   if (lackedAnswers(run)) return record({ type: "make_again" })
   return answer.edits.length > 0 ? effect("place") : stuck
 }

@@ -52,7 +52,7 @@ function describeDecay({ lead, reports, severity }: Finding): string {
 
 /** What the user should know when weighing the result. */
 export function caveatsOf(run: Run): string[] {
-  const coder = run.maker === "coder" ? run.answers[makeKey(run.makeAttempt)]?.summary.trim() : undefined
+  const coder = run.authoredBy === "coder" ? run.answers[makeKey(run.authoringAttempt)]?.summary.trim() : undefined
   return [...run.caveats, lastRound(run)?.reminder, unreportedTasks(run), coder && `The coder said: ${coder}`].flatMap(
     (text) => text || [],
   )

@@ -16,7 +16,7 @@ const USER_REASONS = { accepted: "", rejected: "", skipped: "", fixed: "done by 
 
 /** A decision at a pause or after the end reopens triage, so that nothing starts before the user says so. */
 export function inTriage(run: Run, act: () => Interpretation): Interpretation {
-  if (!lastRound(run) || run.making) return "The review has not started yet"
+  if (!lastRound(run) || run.authoring) return "The review has not started yet"
   if (activeFix(run) || run.writing) return "A fix is under way; call it off to change decisions"
   const events = act()
   if (typeof events === "string") return events

@@ -110,7 +110,7 @@ export function continuation(run: Run, reason: PauseReason): EventOf<"continued"
 }
 
 function restore(run: Run): Interpretation {
-  if (promptOf(run)?.kind !== "pause" || run.writing || run.making) return "There is no round to go back to"
+  if (promptOf(run)?.kind !== "pause" || run.writing || run.authoring) return "There is no round to go back to"
   const best = bestRound(run)
   const isPresentText = best === undefined || run.rounds[best - 1]?.snapshot.sha256 === run.current.sha256
   if (isPresentText || !run.writes.some((write) => write.round >= best)) return "This is the best round so far"
@@ -119,7 +119,7 @@ function restore(run: Run): Interpretation {
 
 function redraft(run: Run): Interpretation {
   const isNoGo = workflowOf(run).givesGo && blockingFindings(run).length > 0 && promptOf(run)?.kind === "pause"
-  if (!isNoGo || run.writing || run.making || activeFix(run)) return "A fresh draft is offered at a debate's NO-GO"
+  if (!isNoGo || run.writing || run.authoring || activeFix(run)) return "A fresh draft is offered at a debate's NO-GO"
   if (!run.settings.hasModel) return NO_MODEL
   if (run.current.documents.length > 1) return "Only a plan of one file can be drafted afresh"
   const isAtLimit = run.rounds.length >= (roundLimit(run) ?? Infinity)

@@ -1,5 +1,6 @@
 import { count } from "../base/text/printable.ts"
 import type { ReviewerSlot } from "../schema/events.ts"
+import { describeReadOnly } from "../schema/settings.ts"
 import type { Round, Run } from "../schema/state.ts"
 import { ask, effect, type Prompt, pause, record, type Step, type Task } from "../schema/steps.ts"
 import {
@@ -33,9 +34,9 @@ export function nextSteps(run: Run): Step[] {
   const externalChanges = externalChangesPause(run)
   if (externalChanges) return externalChanges
   if (run.restoreTo !== null && mayEdit(run)) return effect("restore")
-  if (run.unfiled.length > 0) return effect("merge")
+  if (run.unmerged.length > 0) return effect("merge")
   if (awaitsTier(run)) return pendingCalls(run, [CLASSIFY])
-  if (run.making) return authoringSteps(run, run.making)
+  if (run.authoring) return authoringSteps(run, run.authoring)
 
   const round = lastRound(run)
   const fix = mayEdit(run) ? activeFix(run) : undefined
@@ -85,7 +86,7 @@ function reviewTask(round: Round, slot: ReviewerSlot): Task {
 }
 
 function reviewAndTriage(run: Run, round: Round): Step[] | undefined {
-  const reviews = round.seats.map((slot) => reviewTask(round, slot))
+  const reviews = round.slots.map((slot) => reviewTask(round, slot))
   const waitsForUser = asksUser(run) && round.triage === "open"
   const calls = pendingCalls(run, [...reviews, ...verifierTasks(run)])
   if (waitsForUser) return [...calls, ...ask({ kind: "triage" })]
@@ -123,7 +124,6 @@ export function awaitsGate(run: Run): boolean {
 function whyStalled(run: Run): string {
   const undecided = blockingFindings(run).filter((finding) => finding.decision.state === "open")
   if (undecided.length > 0) return `${count(undecided.length, "blocking finding")} left for you to accept or reject`
-  return (
-    run.settings.readOnly ?? "No model is connected to write the fix: edit the text yourself, or reject the finding"
-  )
+  if (run.settings.readOnly) return describeReadOnly(run.settings.readOnly)
+  return "No model is connected to write the fix: edit the text yourself, or reject the finding"
 }

@@ -65,7 +65,7 @@ function passOf(run: Run): Outcome {
 
 function hasPassed(run: Run): boolean {
   const round = lastRound(run)
-  if (!round || round.seats.length === 0) return false
+  if (!round || round.slots.length === 0) return false
   return run.concluded && isReviewed(run, round) && !needsReview(run, round) && !awaitsGate(run)
 }
 

@@ -27,7 +27,8 @@ export function verifyUndecided(run: Run): RunEvent | undefined {
   const holdsReturns = workflowOf(run).decays && round && !isReviewed(run, round)
   const ids = blockingFindings(run)
     .filter(
-      ({ decision, verification, isBack }) => decision.state === "open" && !verification && !(holdsReturns && isBack),
+      ({ decision, verification, hasUndecidedReturn }) =>
+        decision.state === "open" && !verification && !(holdsReturns && hasUndecidedReturn),
     )
     .map((finding) => finding.id)
   return ids.length > 0 ? { type: "verifying", ids, byUser: false } : undefined
@@ -42,13 +43,17 @@ export function weighVerdict(run: Run): RunEvent | undefined {
   return undefined
 }
 
-function judge(run: Run, { id, severity, demotions, isBack, lead }: Finding, { verdict, reason }: Verdict): RunEvent {
+function judge(
+  run: Run,
+  { id, severity, demotions, hasUndecidedReturn, lead }: Finding,
+  { verdict, reason }: Verdict,
+): RunEvent {
   const { unattended, decays } = workflowOf(run)
   const decision: Decision = { state: STATE_AFTER[verdict], by: "verifier", reason: `${verdict}: ${reason}` }
   const judged = { type: "judged", id, decision, severity, demotions } as const
-  if (verdict === "confirmed") return { ...judged, demotions: isBack ? 0 : demotions }
+  if (verdict === "confirmed") return { ...judged, demotions: hasUndecidedReturn ? 0 : demotions }
   if (verdict !== "unverifiable" || !unattended) return judged
-  if (!decays || !isBack || lead.rule) return { ...judged, decision: { ...decision, state: "accepted" } }
+  if (!decays || !hasUndecidedReturn || lead.rule) return { ...judged, decision: { ...decision, state: "accepted" } }
 
   const decayed = lowered(severity, demotions + 1)
   const isDropped = isIgnored(run, decayed)

@@ -43,7 +43,7 @@ export class Driver implements Session {
   }
 
   get backend(): BackendInfo | undefined {
-    const role = this.run.making?.role ?? lastRound(this.run)?.seats[0]?.role
+    const role = this.run.authoring?.role ?? lastRound(this.run)?.slots[0]?.role
     return this.workspace.backend?.describe(role, familyOf(this.run, role ?? ""))
   }
 

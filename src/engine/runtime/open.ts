@@ -6,7 +6,7 @@ import type { Backend } from "../schema/backend.ts"
 import type { Authoring, PauseReason, Stamped, Started } from "../schema/events.ts"
 import type { Session } from "../schema/session.ts"
 import { DEFAULT_SETTINGS, type Settings } from "../schema/settings.ts"
-import { NOTHING_YET, type TargetRef } from "../schema/target.ts"
+import { EMPTY_SNAPSHOT, type TargetRef } from "../schema/target.ts"
 import { initialRun } from "../state/reduce.ts"
 import { isReviewed, lastRound, mayEdit } from "../state/select.ts"
 import { Journal } from "../storage/journal.ts"
@@ -33,12 +33,12 @@ export async function startRun({
   target,
   settings,
   backend,
-  making,
+  authoring,
   worktree,
-}: Opening & { target: TargetRef; making?: Authoring; worktree?: string }): Promise<Session> {
+}: Opening & { target: TargetRef; authoring?: Authoring; worktree?: string }): Promise<Session> {
   const root = worktree ?? store.root
   const workspace = await openWorkspace({ ...store, root }, target, backend)
-  const snapshot = making?.role === "author" ? NOTHING_YET : await workspace.target.read()
+  const snapshot = authoring?.role === "author" ? EMPTY_SNAPSHOT : await workspace.target.read()
   const at = Date.now()
   const { id, file } = newStoredRun(store, at)
   const started: Stamped<Started> = {
@@ -49,14 +49,14 @@ export async function startRun({
     origin: worktree && store.root,
     target,
     snapshot,
-    making,
+    making: authoring,
     settings: await settingsFrom(DEFAULT_SETTINGS, settings, workspace),
   }
   const run = initialRun(started)
   await preflight(run, workspace)
   return withLocks(async (locks) => {
     locks.push(lockRun(store, id))
-    if (mayEdit(run) || making) lockTarget(store, run, locks)
+    if (mayEdit(run) || authoring) lockTarget(store, run, locks)
     return new Driver(new Journal(run, createLog(file, started), locks, workspace.rejectionsFile), workspace)
   })
 }
@@ -72,13 +72,15 @@ export async function resumeRun({
   return withLocks(async (locks) => {
     locks.push(lockRun(store, stored.id))
     const { run, wholeBytes } = loadRun(stored.file)
-    if (run.maker && !run.making && !run.writing && run.writes.length === 0) {
-      throw new UserError(`Run ${run.id} was undone, and with it all that its ${run.maker} wrote. Start a new run.`)
+    if (run.authoredBy && !run.authoring && !run.writing && run.writes.length === 0) {
+      throw new UserError(
+        `Run ${run.id} was undone, and with it all that its ${run.authoredBy} wrote. Start a new run.`,
+      )
     }
     const workspace = await openWorkspace(placeOf(store, run), run.target, backend)
     const resumed = { ...run, settings: await settingsFrom(run.settings, settings, workspace) }
     await preflight(resumed, workspace)
-    if (mayEdit(resumed) || run.writing || run.making) lockTarget(store, run, locks)
+    if (mayEdit(resumed) || run.writing || run.authoring) lockTarget(store, run, locks)
     const change = run.writing ? undefined : await lookForChange(run, workspace)
 
     const journal = new Journal(run, continueLog(stored.file, wholeBytes), locks, workspace.rejectionsFile)
@@ -104,6 +106,7 @@ async function settingsFrom(
   { target, backend }: Workspace,
 ): Promise<Settings> {
   const defined = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined))
-  const readOnly = given.readOnly ?? (await target.whyUnfixable?.()) ?? null
+  const message = given.readOnly ? undefined : await target.whyUnfixable?.()
+  const readOnly: Settings["readOnly"] = message ? { kind: "unfixable", message } : (given.readOnly ?? null)
   return { ...base, ...defined, readOnly, hasModel: backend !== undefined }
 }

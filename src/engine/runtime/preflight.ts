@@ -3,8 +3,9 @@ import type { Workspace } from "../agents/workspace.ts"
 import { UserError } from "../base/errors.ts"
 import { whyUnwritable } from "../repo/changes.ts"
 import { NO_DIFF } from "../schema/diff-defaults.ts"
+import { describeReadOnly } from "../schema/settings.ts"
 import type { Run } from "../schema/state.ts"
-import { type DiffRef, titleOf } from "../schema/target.ts"
+import { type DiffRef, targetTitle } from "../schema/target.ts"
 import { mayEdit, roundLimit, workflowOf } from "../state/select.ts"
 import { CODE_REVIEWERS } from "../workflows/code.ts"
 
@@ -16,8 +17,8 @@ const PREFIX_SHARE = 0.85
 /** Refuses, before any money is spent, what would fail later. */
 export async function preflight(run: Run, workspace: Workspace): Promise<void> {
   refuseUnbounded(run, workspace)
-  if (run.making && !workspace.backend) {
-    throw new UserError(`The ${run.making.role} needs a model, and none is available. See \`review-tui doctor\`.`)
+  if (run.authoring && !workspace.backend) {
+    throw new UserError(`The ${run.authoring.role} needs a model, and none is available. See \`review-tui doctor\`.`)
   }
   const known = [...(run.target.kind === "plan" ? PLAN_REVIEWERS : CODE_REVIEWERS), ...workspace.customReviewers.keys()]
   const unknown = run.settings.reviewers?.find((name) => !known.includes(name))
@@ -38,14 +39,16 @@ export async function preflight(run: Run, workspace: Workspace): Promise<void> {
   await refuseTooLong(run, workspace)
 }
 
-async function preflightCode({ root, settings, current, rounds, making }: Run, { label }: DiffRef): Promise<void> {
+async function preflightCode({ root, settings, current, rounds, authoring }: Run, { label }: DiffRef): Promise<void> {
   const [{ whyEmpty }, { requireIdentity }] = await Promise.all([
     import("../diff/size.ts"),
     import("../diff/commit.ts"),
   ])
-  const empty = rounds.length === 0 && !making ? whyEmpty(label, current.diff ?? NO_DIFF) : undefined
+  const empty = rounds.length === 0 && !authoring ? whyEmpty(label, current.diff ?? NO_DIFF) : undefined
   if (empty) throw new UserError(empty)
-  if (settings.fix && settings.readOnly) throw new UserError(`${settings.readOnly}. Without --fix it can be reviewed.`)
+  if (settings.fix && settings.readOnly) {
+    throw new UserError(`${describeReadOnly(settings.readOnly)}. Without --fix it can be reviewed.`)
+  }
   if (settings.commit) await requireIdentity(root)
 }
 
@@ -69,7 +72,7 @@ async function refuseTooLong(run: Run, workspace: Workspace): Promise<void> {
   const excerpt = workspace.target.excerpt?.(run.current, { part: 0 }) ?? ""
   const tokens = Math.round(Buffer.byteLength((await contextOf(run.current, workspace)).join("") + excerpt) / 4)
   if (tokens <= contextTokens * PREFIX_SHARE) return
-  const name = run.current.diff ? titleOf(run.target) : run.current.documents.map(({ path }) => path).join(", ")
+  const name = run.current.diff ? targetTitle(run.target) : run.current.documents.map(({ path }) => path).join(", ")
   throw new UserError(
     `${name} is too long for ${model}: about ${tokens.toLocaleString("en")} tokens, of a context of ${contextTokens.toLocaleString("en")}. Split it, or choose another --model.`,
   )

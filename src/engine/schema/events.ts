@@ -25,8 +25,8 @@ export const Row = z.object({
 })
 export type Row = z.infer<typeof Row>
 
-export const Ruling = z.object({ id: z.string(), decision: Decision })
-export type Ruling = z.infer<typeof Ruling>
+export const FindingDecision = z.object({ id: z.string(), decision: Decision })
+export type FindingDecision = z.infer<typeof FindingDecision>
 
 /** The findings that one fixer is given. */
 export const Batch = z.object({ key: z.string(), findings: z.array(z.string()) })
@@ -50,7 +50,7 @@ export type FileChange = z.infer<typeof FileChange>
 export const Write = z.object({
   purpose: z.enum(["draft", "fix", "restore", "undo"]),
   changes: z.array(FileChange),
-  rulings: z.array(Ruling.extend({ paths: z.array(z.string()) })),
+  rulings: z.array(FindingDecision.extend({ paths: z.array(z.string()) })),
 })
 export type Write = z.infer<typeof Write>
 
@@ -115,11 +115,11 @@ export const RunEvent = z.discriminatedUnion("type", [
   /** Someone else changed the target. `abandons` gives up a review that had not finished. */
   event("changed", {
     snapshot: Snapshot,
-    rulings: z.array(Ruling),
+    rulings: z.array(FindingDecision),
     abandons: z.boolean(),
     notes: z.array(OwnFinding).optional(),
   }),
-  event("checked", { reports: z.array(Report), rulings: z.array(Ruling) }),
+  event("checked", { reports: z.array(Report), rulings: z.array(FindingDecision) }),
   event("spent", { key: z.string(), usage: Usage }),
   event("answered", { key: z.string(), answer: Answer.omit({ findings: true }), reports: z.array(Report) }),
   event("failed", { key: z.string(), role: z.string(), failure: Failure }),
@@ -127,7 +127,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("retried", {}),
   event("merged", { rows: z.array(Row), dissolved: z.array(z.string()), byUser: z.boolean() }),
   event("added", OwnFinding.shape),
-  event("decided", { rulings: z.array(Ruling) }),
+  event("decided", { rulings: z.array(FindingDecision) }),
   event("verifying", { ids: z.array(z.string()), byUser: z.boolean() }),
   event("judged", { id: z.string(), decision: Decision, severity: Severity, demotions: z.number() }),
   event("decision_undone", {}),
@@ -139,7 +139,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("replied", { question: z.string(), answer: z.string(), assumed: z.boolean().optional() }),
   event("make_again", {}),
   event("redraft_asked", { maxRounds: z.number().nullable() }),
-  event("adapted", { ...Adaptation.shape, rulings: z.array(Ruling), restoreTo: z.number().nullable() }),
+  event("adapted", { ...Adaptation.shape, rulings: z.array(FindingDecision), restoreTo: z.number().nullable() }),
   /** A command that would run without a sandbox. */
   event("permit_asked", { id: z.string(), role: z.string(), command: z.string() }),
   event("permit_answered", { id: z.string(), allowed: z.boolean() }),
@@ -154,7 +154,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("paused", { reason: PauseReason }),
   event("continued", { reason: PauseReason, maxRounds: z.number().nullable(), maxCost: z.number() }),
   /** The agent that asked for the review has answered it, and the next round judges that. */
-  event("revised", { rulings: z.array(Ruling) }),
+  event("revised", { rulings: z.array(FindingDecision) }),
   /** `commit` is null if none was made; `caveat` names the edits that had to stay out of it. */
   event("committed", { commit: z.string().nullable(), caveat: z.string().optional() }),
   event("caveat", { text: z.string() }),

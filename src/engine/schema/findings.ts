@@ -9,8 +9,8 @@ export type Evidence = z.infer<typeof Evidence>
 export const CheckedEvidence = Evidence.extend({ holds: z.boolean(), line: z.number().nullable() })
 export type CheckedEvidence = z.infer<typeof CheckedEvidence>
 
-export const Standing = z.enum(["holds", "broken", "none"])
-export type Standing = z.infer<typeof Standing>
+export const EvidenceStatus = z.enum(["holds", "broken", "none"])
+export type EvidenceStatus = z.infer<typeof EvidenceStatus>
 
 /** A finding as an agent words it. */
 export const Claim = z.object({
@@ -41,7 +41,7 @@ export const Report = Claim.extend({
   /** A role, `check` or `user`. */
   reviewer: z.string(),
   round: z.number(),
-  quoteStanding: Standing,
+  quoteStanding: EvidenceStatus,
   evidence: z.array(CheckedEvidence),
   /** The quote lies in text that the last fix wrote. */
   inLastFix: z.boolean(),

@@ -40,9 +40,9 @@ export function isFromAgent(report: Report): boolean {
   return report.reviewer !== CHECK && report.reviewer !== USER
 }
 
-export const NOTE = "your note in the plan"
+export const NOTE_CATEGORY = "your note in the plan"
 
 /** Made of what the user wrote into the plan. */
 export function isNote({ reports }: { reports: readonly Report[] }): boolean {
-  return reports.some(({ reviewer, category }) => reviewer === USER && category === NOTE)
+  return reports.some(({ reviewer, category }) => reviewer === USER && category === NOTE_CATEGORY)
 }

@@ -12,4 +12,4 @@ const Rejection = z.object({
 })
 export type Rejection = z.infer<typeof Rejection>
 
-export const Stored = z.object({ format: z.literal(REJECTIONS_FORMAT), rejections: z.array(Rejection) })
+export const RejectionsFile = z.object({ format: z.literal(REJECTIONS_FORMAT), rejections: z.array(Rejection) })

@@ -4,6 +4,26 @@ import { Depth } from "./target-schema.ts"
 export const Effort = z.enum(["low", "medium", "high", "xhigh", "max"])
 export type Effort = z.infer<typeof Effort>
 
+/**
+ * Why a run may not edit its target. With `author-fixes`, the coding agent that asked for the review makes the edits.
+ * With `unfixable`, the target cannot take edits, as when a range of commits is not checked out.
+ */
+const ReadOnlyReason = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("author-fixes") }),
+  z.object({ kind: z.literal("unfixable"), message: z.string() }),
+])
+export type ReadOnlyReason = z.infer<typeof ReadOnlyReason>
+
+/** Reads the reason from an older log, which holds it as a sentence. The sentence here must never be reworded. */
+const ReadOnlySentence = z
+  .string()
+  .transform(
+    (message): ReadOnlyReason =>
+      message === "The agent that asked for this review does the fixing"
+        ? { kind: "author-fixes" }
+        : { kind: "unfixable", message },
+  )
+
 /** Null leaves the choice to the workflow, the target or the back end. */
 export const Settings = z.object({
   workflow: z.string(),
@@ -22,7 +42,7 @@ export const Settings = z.object({
   interactive: z.boolean(),
   hasModel: z.boolean(),
   /** Why nothing may be edited, whoever asks. Worked out anew each time that the run is opened. */
-  readOnly: z.string().nullable().default(null),
+  readOnly: z.union([ReadOnlyReason, ReadOnlySentence]).nullable().default(null),
   /** The conversation with the agent that asked for the review: the one exception to isolation. */
   briefing: z.string().default(""),
   /** Each round's edits become a commit. */

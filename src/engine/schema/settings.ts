@@ -1,12 +1,14 @@
-import type { Settings } from "./settings-schema.ts"
+import type { ReadOnlyReason, Settings } from "./settings-schema.ts"
 
 // Types only, which keeps zod off the way to the first frame.
 export type { Effort, Settings } from "./settings-schema.ts"
 
 export const DEFAULT_MAX_COST_USD = 10
 
-/** `readOnly` for a review that a coding agent asked for. */
-export const AUTHOR_FIXES = "The agent that asked for this review does the fixing"
+/** Says to the user why the run may not edit its target. */
+export function describeReadOnly(readOnly: ReadOnlyReason): string {
+  return readOnly.kind === "author-fixes" ? "The agent that asked for this review does the fixing" : readOnly.message
+}
 
 export const DEFAULT_SETTINGS: Settings = {
   workflow: "plan",

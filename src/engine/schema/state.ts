@@ -19,7 +19,7 @@ export interface Finding {
   /** It came back after a fix. */
   returned: boolean
   /** It has come back, and no one has weighed it since. */
-  isBack: boolean
+  hasUndecidedReturn: boolean
   /** How many levels it has dropped by decay. */
   demotions: number
   /** `verdict` is null until the verifier's answer has been weighed. */
@@ -47,7 +47,7 @@ export interface Round {
   snapshot: Snapshot
   depth: Depth
   depthReason: string
-  seats: ReviewerSlot[]
+  slots: ReviewerSlot[]
   /** The blocking findings that earlier rounds left open. */
   carried: string[]
   reminder: string | null
@@ -64,7 +64,7 @@ export interface Round {
   costUsd: number
 }
 
-export interface Reply {
+export interface AnsweredQuestion {
   question: string
   answer: string
   assumed: boolean
@@ -84,10 +84,10 @@ export interface Run {
   /** What the plan was drafted for; empty for one that the user brought. */
   task: string
   /** Who wrote the first version, if not the user. */
-  maker: Authoring["role"] | null
+  authoredBy: Authoring["role"] | null
   /** Null unless the author or the coder has yet to write. */
-  making: Authoring | null
-  makeAttempt: number
+  authoring: Authoring | null
+  authoringAttempt: number
   adaptations: (Adaptation & { round: number })[]
   /** Commands that wait for the user's leave, the oldest first. */
   permits: { id: string; role: string; command: string }[]
@@ -98,7 +98,7 @@ export interface Run {
   /** The highest number given to a finding so far. */
   lastId: number
   /** Reports that wait for the merge. */
-  unfiled: Report[]
+  unmerged: Report[]
   answers: Record<string, Omit<Answer, "findings">>
   failures: Record<string, Failure & { role: string }>
   /** How often the target has changed with no work done in between, and which files did last. */
@@ -107,7 +107,7 @@ export interface Run {
   halted: string | null
   /** For each of the user's decisions that can be taken back, how its rows stood before. */
   undoable: Pick<Finding, "id" | "decision" | "decidedIn">[][]
-  replies: Reply[]
+  replies: AnsweredQuestion[]
   restoreTo: number | null
   /** A write that was logged and is not yet known to be on disk. */
   writing: (Write & { conflicts: string[]; overruled: boolean }) | null

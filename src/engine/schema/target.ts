@@ -8,10 +8,10 @@ export type { Depth, DiffRef, Document, PlanRef, Snapshot, TargetRef } from "./t
 export const DEPTHS = ["light", "standard", "deep"] as const
 
 /** A plan that has yet to be drafted. */
-export const NOTHING_YET: Snapshot = { sha256: "", documents: [] }
+export const EMPTY_SNAPSHOT: Snapshot = { sha256: "", documents: [] }
 
 /** The share of a large target that one agent is sent: a numbered part, or the part that holds a place. */
-export type Focus = { part: number } | { path: string; line: number | null }
+export type ExcerptFocus = { part: number } | { path: string; line: number | null }
 
 /** What a review is about: a plan or a diff. */
 export interface Target {
@@ -22,7 +22,7 @@ export interface Target {
   /** The shared prefix of the agents' requests: at most two blocks, the steadier first, with no `hidden` file. */
   context(snapshot: Snapshot, hidden?: readonly string[]): Promise<string[]>
   /** What follows the prefix, where the target is too large to be part of it. */
-  excerpt?(snapshot: Snapshot, focus: Focus): string | undefined
+  excerpt?(snapshot: Snapshot, focus: ExcerptFocus): string | undefined
   /** Where agents read the repository, if not in its working tree. It follows the last `read`. */
   folder?(): string
   /** Absolute paths that agents may not read, for what they hold and not for their names. */
@@ -50,6 +50,6 @@ export function targetName(ref: TargetRef): string {
   return ref.kind === "plan" ? `plan:${ref.path}` : `diff:${ref.branch ?? ref.base}`
 }
 
-export function titleOf(ref: TargetRef): string {
+export function targetTitle(ref: TargetRef): string {
   return ref.kind === "plan" ? ref.path : ref.label
 }

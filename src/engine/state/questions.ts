@@ -12,7 +12,7 @@ export function makeKey(attempt: number): string {
 
 /** The calls whose edits the run waits for. */
 export function writerKeys(run: Run): string[] {
-  return run.making ? [makeKey(run.makeAttempt)] : (activeFix(run)?.batches ?? []).map(({ key }) => key)
+  return run.authoring ? [makeKey(run.authoringAttempt)] : (activeFix(run)?.batches ?? []).map(({ key }) => key)
 }
 
 export function questionsOf(run: Run, keys: readonly string[]): Question[] {

@@ -1,4 +1,4 @@
-import type { EventOf, Row, Ruling } from "../schema/events.ts"
+import type { EventOf, FindingDecision, Row } from "../schema/events.ts"
 import type { Decision, Report } from "../schema/findings.ts"
 import type { Finding, Run } from "../schema/state.ts"
 
@@ -14,13 +14,13 @@ export function updateFindings(run: Run, ids: readonly string[], change: (findin
   return { ...run, findings }
 }
 
-export function rule(run: Run, rulings: readonly Ruling[]): Run {
+export function rule(run: Run, rulings: readonly FindingDecision[]): Run {
   const decisions = new Map(rulings.map(({ id, decision }) => [id, decision]))
   return updateFindings(run, [...decisions.keys()], ({ id, decision }) => ({
     decision: decisions.get(id) ?? decision,
     decidedIn: run.rounds.length,
     pinned: true,
-    isBack: false,
+    hasUndecidedReturn: false,
   }))
 }
 
@@ -77,7 +77,7 @@ function newFinding(run: Run, id: string, lead: Report, decision: Decision): Fin
     decidedIn: run.rounds.length,
     pinned: false,
     returned: false,
-    isBack: false,
+    hasUndecidedReturn: false,
     demotions: 0,
     verification: null,
     remembered: null,
@@ -96,7 +96,7 @@ export function addOwn(run: Run, { id, report }: Omit<EventOf<"added">, "type">)
 
 export function merge(run: Run, { rows, dissolved, byUser }: EventOf<"merged">): Run {
   const reports = new Map(
-    [...run.findings.flatMap((finding) => finding.reports), ...run.unfiled].map((report) => [report.id, report]),
+    [...run.findings.flatMap((finding) => finding.reports), ...run.unmerged].map((report) => [report.id, report]),
   )
   const findings = new Map(run.findings.map((finding) => [finding.id, finding]))
   // How a row stood before it grew worse, or was decided anew, is nothing to go back to.
@@ -109,7 +109,7 @@ export function merge(run: Run, { rows, dissolved, byUser }: EventOf<"merged">):
     ...run,
     findings: [...findings.values()],
     lastId: rows.reduce((last, row) => Math.max(last, numberOf(row.id)), run.lastId),
-    unfiled: byUser ? run.unfiled : [],
+    unmerged: byUser ? run.unmerged : [],
     undoable: run.undoable.map((step) => step.filter(({ id }) => !altered.has(id))).filter((step) => step.length > 0),
   }
 }
@@ -129,6 +129,6 @@ function merged(run: Run, row: Row, old: Finding | undefined, reports: Map<strin
     remembered: row.remembered,
     pinned: finding.pinned || byUser,
     returned: !byUser && (finding.returned || returns),
-    isBack: !byUser && (finding.isBack || returns),
+    hasUndecidedReturn: !byUser && (finding.hasUndecidedReturn || returns),
   }
 }

@@ -32,7 +32,7 @@ export function startRound(run: Run, { depth, depthReason, seats, reminder }: Ev
     snapshot: run.current,
     depth,
     depthReason,
-    seats,
+    slots: seats,
     carried,
     reminder: reminder ?? null,
     checkedSha256: null,
@@ -83,7 +83,9 @@ export function goOn(run: Run, { reason, maxRounds, maxCost }: EventOf<"continue
     case "growth":
       return { ...going, growthWaived: growthByFixes(run) }
     case "stuck":
-      return run.making ? { ...going, makeAttempt: run.makeAttempt + 1 } : updateFix(going, { end: "discarded" })
+      return run.authoring
+        ? { ...going, authoringAttempt: run.authoringAttempt + 1 }
+        : updateFix(going, { end: "discarded" })
     case "conflict":
       return { ...going, writing: run.writing && { ...run.writing, overruled: true } }
     case "diverging":

@@ -8,8 +8,8 @@ export function askRedraft(run: Run, { maxRounds }: EventOf<"redraft_asked">): R
   return {
     ...run,
     settings: { ...run.settings, maxRounds },
-    making: { role: "author", task: run.task, replaces: run.current.sha256 },
-    makeAttempt: run.makeAttempt + 1,
+    authoring: { role: "author", task: run.task, replaces: run.current.sha256 },
+    authoringAttempt: run.authoringAttempt + 1,
     shownPause: null,
   }
 }
@@ -33,7 +33,7 @@ export function finishWrite(run: Run, { snapshot, skipped }: EventOf<"written">)
 
 function afterDraft(run: Run, isWhole: boolean): Run {
   const replies = run.replies.map((reply) => (isWhole ? { ...reply, recordedIn: run.rounds.length } : reply))
-  return updateRound({ ...run, making: null, replies }, () => ({ owesReview: true, triage: "closed" }))
+  return updateRound({ ...run, authoring: null, replies }, () => ({ owesReview: true, triage: "closed" }))
 }
 
 function afterFix(run: Run, isWhole: boolean): Run {

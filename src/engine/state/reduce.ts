@@ -37,16 +37,16 @@ export function initialRun({ id, root, target, settings, snapshot, making, origi
     target,
     settings,
     task: making?.task ?? "",
-    maker: making?.role ?? null,
-    making: making ?? null,
-    makeAttempt: 1,
+    authoredBy: making?.role ?? null,
+    authoring: making ?? null,
+    authoringAttempt: 1,
     adaptations: [],
     permits: [],
     current: snapshot,
     rounds: [],
     findings: [],
     lastId: 0,
-    unfiled: [],
+    unmerged: [],
     answers: {},
     failures: {},
     externalChanges: AT_REST,
@@ -87,7 +87,7 @@ function apply(run: Run, event: RunEvent): Run {
     case "changed":
       return noteChange(run, event)
     case "checked":
-      return updateRound(rule({ ...run, unfiled: [...run.unfiled, ...event.reports] }, event.rulings), () => ({
+      return updateRound(rule({ ...run, unmerged: [...run.unmerged, ...event.reports] }, event.rulings), () => ({
         checkedSha256: run.current.sha256,
       }))
     case "spent":
@@ -96,7 +96,7 @@ function apply(run: Run, event: RunEvent): Run {
       return {
         ...run,
         answers: { ...run.answers, [event.key]: event.answer },
-        unfiled: [...run.unfiled, ...event.reports],
+        unmerged: [...run.unmerged, ...event.reports],
       }
     case "failed":
       return { ...run, failures: { ...run.failures, [event.key]: { ...event.failure, role: event.role } } }
@@ -136,7 +136,7 @@ function apply(run: Run, event: RunEvent): Run {
     case "replied":
       return reply(run, event)
     case "make_again":
-      return { ...run, makeAttempt: run.makeAttempt + 1 }
+      return { ...run, authoringAttempt: run.authoringAttempt + 1 }
     case "redraft_asked":
       return askRedraft(run, event)
     case "adapted":

@@ -1,5 +1,5 @@
 import type { Adaptation } from "../schema/events.ts"
-import type { CheckedEvidence, Report, Standing } from "../schema/findings.ts"
+import type { CheckedEvidence, EvidenceStatus, Report } from "../schema/findings.ts"
 import { isFromAgent } from "../schema/own-reports.ts"
 import { isAtLeast, SEVERITIES, type Severity } from "../schema/severity.ts"
 import type { Finding, Fix, Round, Run } from "../schema/state.ts"
@@ -51,7 +51,7 @@ export function reviewKey(round: Pick<Round, "number">, name: string): string {
 }
 
 export function isReviewed(run: Run, round: Round): boolean {
-  return round.seats.every((slot) => reviewKey(round, slot.name) in run.answers)
+  return round.slots.every((slot) => reviewKey(round, slot.name) in run.answers)
 }
 
 export function needsReview(run: Run, round: Round): boolean {
@@ -116,14 +116,14 @@ export function findingsOfRound(run: Run, round: number): Finding[] {
   )
 }
 
-export function reportStanding(report: Report): Standing {
+export function reportStatus(report: Report): EvidenceStatus {
   if (report.quoteStanding === "broken" || report.evidence.some((piece) => !piece.holds)) return "broken"
   return report.evidence.length > 0 || report.rule ? "holds" : "none"
 }
 
 /** One reviewer's bad evidence does not discredit what another has shown. */
-export function evidenceStanding(reports: readonly Report[]): Standing {
-  const standings = latestReports(reports).map(reportStanding)
+export function evidenceStatus(reports: readonly Report[]): EvidenceStatus {
+  const standings = latestReports(reports).map(reportStatus)
   return (["holds", "none"] as const).find((standing) => standings.includes(standing)) ?? "broken"
 }
 

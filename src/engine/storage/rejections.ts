@@ -14,9 +14,9 @@ export function rejectionsFile(store: Store, targetName: string): string {
 export function readRejections(file: string): Rejection[] {
   if (!existsSync(file)) return []
   // Most targets have no such file, and their first frame need not wait for zod.
-  const { Stored }: typeof import("../schema/rejections.ts") = require("../schema/rejections.ts")
+  const { RejectionsFile }: typeof import("../schema/rejections.ts") = require("../schema/rejections.ts")
   try {
-    return Stored.parse(JSON.parse(readFileSync(file, "utf8"))).rejections
+    return RejectionsFile.parse(JSON.parse(readFileSync(file, "utf8"))).rejections
   } catch {
     throw new UserError(
       `The remembered rejections in ${file} are damaged, or from a newer version. Upgrade review-tui, or move that file away to forget them.`,

@@ -31,7 +31,7 @@ export function lockTarget(store: Store, run: Run, locks: Lock[]): void {
     locks.push(lock)
     return
   }
-  const paths = run.making?.role === "author" ? [planPath(run)] : run.current.documents.map(({ path }) => path)
+  const paths = run.authoring?.role === "author" ? [planPath(run)] : run.current.documents.map(({ path }) => path)
   for (const path of paths) {
     const lock = tryLock(store.home, `file:${realFile(run.root, path)}`)
     if (!lock)

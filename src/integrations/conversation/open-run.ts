@@ -1,7 +1,7 @@
 import { configure } from "../../config/configure.ts"
 import { resumeRun, startRun } from "../../engine/runtime/open.ts"
 import type { Session } from "../../engine/schema/session.ts"
-import { AUTHOR_FIXES, type Settings } from "../../engine/schema/settings.ts"
+import type { Settings } from "../../engine/schema/settings.ts"
 import type { Run } from "../../engine/schema/state.ts"
 import { readRun } from "../../engine/storage/runs.ts"
 import { openStore, type Store } from "../../engine/storage/store.ts"
@@ -37,7 +37,7 @@ export async function openRun(
     workflow: workflowFor(target),
     fix: false,
     interactive,
-    readOnly: AUTHOR_FIXES,
+    readOnly: { kind: "author-fixes" },
     briefing: briefingOf(conversation),
   }
   const { settings, backend } = usesModel

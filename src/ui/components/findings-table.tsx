@@ -71,7 +71,7 @@ function whyEmpty(view: View): string {
   const { run, filter } = view
   const round = run.rounds[shownRound(view) - 1]
   if (filter) return "No finding matches the filter. esc clears it."
-  if (!round) return run.making ? `The review starts once the ${run.making.role} has finished.` : "Starting…"
+  if (!round) return run.authoring ? `The review starts once the ${run.authoring.role} has finished.` : "Starting…"
   if (!run.settings.hasModel)
     return "The built-in checks found nothing. + adds a finding of your own; e opens your editor."
   if (view.prompt?.kind === "failed") return "The review is incomplete. R tries again."

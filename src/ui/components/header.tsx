@@ -51,7 +51,7 @@ export function Header({ width }: { width: number }): ReactElement {
 
 /** A round's count means nothing until all its reviewers have answered, or without a model the checks. */
 function hasCount(run: Run, round: Round): boolean {
-  return run.settings.hasModel ? isReviewed(run, round) : round.checkedSha256 !== null && run.unfiled.length === 0
+  return run.settings.hasModel ? isReviewed(run, round) : round.checkedSha256 !== null && run.unmerged.length === 0
 }
 
 function trendText(run: Run): string {

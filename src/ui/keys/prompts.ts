@@ -36,8 +36,8 @@ function editByHand(rank: number): Binding {
   return {
     keys: ["e"],
     help: "Edit by hand",
-    hint: { rank, text: ({ run }) => (run.making ? undefined : "edit") },
-    act: ({ run }) => (run.making ? `The ${run.making.role} has written nothing to edit.` : { effect: "edit" }),
+    hint: { rank, text: ({ run }) => (run.authoring ? undefined : "edit") },
+    act: ({ run }) => (run.authoring ? `The ${run.authoring.role} has written nothing to edit.` : { effect: "edit" }),
   }
 }
 
@@ -110,7 +110,7 @@ export const QUESTION = on("question", [
   {
     keys: ["x"],
     help: "Call off the fix and return to triage",
-    hint: { rank: 3, text: ({ run }) => (run.making ? undefined : "call off") },
+    hint: { rank: 3, text: ({ run }) => (run.authoring ? undefined : "call off") },
     act: () => ({ send: { type: "cancel-fix" } }),
   },
 ])

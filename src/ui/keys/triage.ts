@@ -1,6 +1,5 @@
 import { fixable } from "../../engine/rules/fix-steps.ts"
 import type { CommandOf } from "../../engine/schema/commands.ts"
-import { AUTHOR_FIXES } from "../../engine/schema/settings.ts"
 import type { Finding } from "../../engine/schema/state.ts"
 import {
   activeFix,
@@ -39,7 +38,7 @@ function closingHint(view: View): string {
   const round = lastRound(run)
   const toFix = round ? fixable(run, round).length : 0
   const toVerify = blockingFindings(run).filter((row) => row.decision.state === "open" && !row.verification).length
-  const fix = run.settings.readOnly === AUTHOR_FIXES ? "send back" : "fix"
+  const fix = run.settings.readOnly?.kind === "author-fixes" ? "send back" : "fix"
   if (toVerify > 0 && run.settings.hasModel) return `verify ${toVerify}, then ${fix}`
   if (fix === "send back" && blockingFindings(run).length > 0) return `send back ${blockingFindings(run).length}`
   if (toFix > 0) return `fix ${toFix}`

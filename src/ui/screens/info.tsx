@@ -21,7 +21,7 @@ export function Info(size: Size): ReactElement {
     Target: targetLabel(run),
     Repository: run.root,
     Depth: round ? `${round.depth}: ${round.depthReason}` : "",
-    Reviewers: round?.seats.map(({ name }) => name).join(", ") ?? "",
+    Reviewers: round?.slots.map(({ name }) => name).join(", ") ?? "",
     Model: backend ? `${backend.model} through ${backend.name}, ${backend.billing}` : NO_MODEL,
     Tokens: `${compact(input)} in, ${compact(cacheRead)} read from cache, ${compact(cacheWrite)} cached, ${compact(output)} out`,
     Cost: costUsd === null ? "unknown" : `${dollars(costUsd)} of at most ${dollars(run.settings.maxCost)}`,

@@ -16,7 +16,7 @@ export function Authoring({ width, height }: Size): ReactElement {
   const { run } = view
   const panes = useLive((live) => live.panes)
   const agent = agentsOf(view, panes).at(-1)
-  const doing = { author: "Drafting", coder: "Coding", none: "Sizing up the plan" }[run.making?.role ?? "none"]
+  const doing = { author: "Drafting", coder: "Coding", none: "Sizing up the plan" }[run.authoring?.role ?? "none"]
   const title = clip(` ${dotted([accent(doing), tierOf(run) ?? "", dim(oneLine(run.task))])}`, width)
   const lines = [title, ...bannerLines(view, width)]
   const room = { width, height: height - lines.length }

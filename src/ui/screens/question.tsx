@@ -17,7 +17,7 @@ export function QuestionScreen({ questions, ...size }: Size & { questions: Quest
     return at === choice ? rows.map((row) => selected(fit(row, width))) : rows
   })
   const closing = paragraph(
-    `The choice is yours, not the ${run.making?.role ?? "fixer"}'s.${run.target.kind === "plan" ? " Your answer is recorded under Decisions." : ""}`,
+    `The choice is yours, not the ${run.authoring?.role ?? "fixer"}'s.${run.target.kind === "plan" ? " Your answer is recorded under Decisions." : ""}`,
     width,
     dim,
   )

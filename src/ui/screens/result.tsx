@@ -40,7 +40,7 @@ export function Result(size: Size): ReactElement {
     run.settings.hasModel ? [] : paragraph(NO_MODEL, width, warning),
     run.root === run.origin
       ? []
-      : paragraph(`${run.making ? "Its worktree is" : "The code is in"} ${run.root}. Nothing was pushed.`, width),
+      : paragraph(`${run.authoring ? "Its worktree is" : "The code is in"} ${run.root}. Nothing was pushed.`, width),
     conditionLines(run, width),
     [
       dotted([

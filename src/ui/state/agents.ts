@@ -20,10 +20,10 @@ export interface Agent {
 export function agentsOf(view: View, panes: Panes): Agent[] {
   const { run } = view
   const round = run.rounds[shownRound(view) - 1]
-  if (!round || run.making) return [...panes.values()].flatMap((pane) => helper(run, pane, panes))
+  if (!round || run.authoring) return [...panes.values()].flatMap((pane) => helper(run, pane, panes))
   const gateKey = reviewKey(round, GATE.name)
   const hasGate = panes.has(gateKey) || gateKey in run.answers || gateKey in run.failures
-  const reviewers = [...round.seats, ...(hasGate ? [GATE] : [])].map(({ name }): Agent => {
+  const reviewers = [...round.slots, ...(hasGate ? [GATE] : [])].map(({ name }): Agent => {
     const key = reviewKey(round, name)
     const unanswered = run.settings.hasModel ? "" : "not run"
     const result = key in run.answers ? `${countFound(run, key)} found` : unanswered
@@ -59,7 +59,7 @@ const foundCounts = new WeakMap<Run, Map<string, unknown[]>>()
 function countFound(run: Run, key: string): number {
   const byCall =
     foundCounts.get(run) ??
-    Map.groupBy([...run.unfiled, ...run.findings.flatMap(({ reports }) => reports)], ({ round, reviewer }) =>
+    Map.groupBy([...run.unmerged, ...run.findings.flatMap(({ reports }) => reports)], ({ round, reviewer }) =>
       reviewKey({ number: round }, reviewer),
     )
   foundCounts.set(run, byCall)

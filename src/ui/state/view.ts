@@ -73,7 +73,7 @@ export function dueScreen({ run, prompt }: Pick<View, "run" | "prompt">): Screen
   if (run.permits.length > 0) return "permit"
   if (prompt && prompt.kind !== "failed") return prompt.kind
   if (!prompt && isFinished(run)) return "result"
-  return run.making || awaitsTier(run) ? "making" : "triage"
+  return run.authoring || awaitsTier(run) ? "making" : "triage"
 }
 
 /** The user has closed triage, and the run is working towards what follows. */

@@ -1,7 +1,7 @@
 import { oneLine } from "../../engine/base/text/printable.ts"
 import type { Decision } from "../../engine/schema/findings.ts"
 import type { Finding, Run } from "../../engine/schema/state.ts"
-import { evidenceStanding, isBlocking, isVerifying, lacksProof } from "../../engine/state/select.ts"
+import { evidenceStatus, isBlocking, isVerifying, lacksProof } from "../../engine/state/select.ts"
 import { accent, bad, dim, good, plain, type Style, special, warning } from "./style.ts"
 
 const STYLES: Record<Decision["state"], Style> = {
@@ -27,7 +27,7 @@ export const MARKS: readonly Mark[] = [
     sign: "✗",
     meaning: "Its quote or evidence does not hold",
     style: bad,
-    applies: ({ reports }) => evidenceStanding(reports) === "broken",
+    applies: ({ reports }) => evidenceStatus(reports) === "broken",
   },
   { sign: "✎", meaning: "Has your note", style: accent, applies: ({ note }) => note !== "" },
 ]

@@ -1,6 +1,6 @@
 import { oneLine } from "../../engine/base/text/printable.ts"
 import type { Run } from "../../engine/schema/state.ts"
-import { titleOf } from "../../engine/schema/target.ts"
+import { targetTitle } from "../../engine/schema/target.ts"
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 
@@ -24,7 +24,7 @@ export function percent(share: number): string {
 }
 
 export function targetLabel(run: Run): string {
-  return oneLine(titleOf(run.target))
+  return oneLine(targetTitle(run.target))
 }
 
 export function age(ms: number): string {

@@ -31,7 +31,7 @@ test.each([
 ])("size picks the reviewers (%#)", async (files, roles) => {
   await using engine = await branch({}, files)
   const run = await engine.review()
-  expect([run.status, run.rounds[0].seats.map(({ role }) => role)]).toEqual(["passed", roles])
+  expect([run.status, run.rounds[0].slots.map(({ role }) => role)]).toEqual(["passed", roles])
 })
 
 test("the focus fits the diff", async () => {
@@ -128,7 +128,7 @@ test("a fix that takes the whole change back is no pass", async () => {
 test("a run that is cut after any event resumes to the same code", async () => {
   await using engine = await branch(MENDS)
   const whole = await engine.review({ fix: true })
-  expect([whole.status, whole.rounds[1].seats.map(({ name }) => name)]).toEqual(["passed", ["logic", "fix-review"]])
+  expect([whole.status, whole.rounds[1].slots.map(({ name }) => name)]).toEqual(["passed", ["logic", "fix-review"]])
   await cutEverywhere(engine, whole, { fix: true }, engine.code)
 }, 120_000)
 

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { evidenceStanding } from "../../../src/engine/state/select.ts"
+import { evidenceStatus } from "../../../src/engine/state/select.ts"
 import { like, openEngine, QUEUE } from "../../support/engine.ts"
 import { answer } from "../../support/model-server.ts"
 
@@ -23,7 +23,7 @@ test.each([
 ])("screens %s", async (_, overrides, state, evidence) => {
   await using engine = await openEngine({ structural: [answer(like(QUEUE, overrides))] }, { ".env": "KEY=1\n" })
   const [row] = (await (await engine.start({ interactive: true })).settled()).findings
-  expect([row.decision.state, evidenceStanding(row.reports)]).toEqual([state, evidence])
+  expect([row.decision.state, evidenceStatus(row.reports)]).toEqual([state, evidence])
 })
 
 test("agreement on a quote that is not there accepts nothing", async () => {

@@ -1,9 +1,10 @@
 import { expect, test } from "bun:test"
-import { cpSync } from "node:fs"
+import { cpSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { repliesInFile } from "../../../src/cli/questions-file.ts"
 import { conditionsOf } from "../../../src/engine/rules/conditions.ts"
 import { outcomeOf } from "../../../src/engine/rules/outcome.ts"
+import { describeReadOnly } from "../../../src/engine/schema/settings.ts"
 import { initialRun, reduce } from "../../../src/engine/state/reduce.ts"
 import { readLog } from "../../../src/engine/storage/read-log.ts"
 import { loadRun } from "../../../src/engine/storage/runs.ts"
@@ -34,4 +35,21 @@ test("a questions file of format 1 gives its answers", async () => {
   const asking = events.slice(0, untilAnswered).reduce(reduce, initialRun(started))
   cpSync(fixture("questions-format-1.md"), join(store.dir, "questions", `${asking.id}.md`))
   expect(repliesInFile(store, asking)).toEqual([{ type: "reply", question: "How often?", answer: "Weekly" }])
+})
+
+const AUTHOR_FIXES = "The agent that asked for this review does the fixing"
+const NOT_CHECKED_OUT = "a..b ends at 1234567, which is not what is checked out"
+
+test.each([
+  [AUTHOR_FIXES, { kind: "author-fixes" }],
+  [NOT_CHECKED_OUT, { kind: "unfixable", message: NOT_CHECKED_OUT }],
+])("a read-only run opens whether its log holds the sentence or the tagged reason: %s", async (sentence, reason) => {
+  await using repo = await makeRepo()
+  const file = join(repo.root, "run.jsonl")
+  const log = readFileSync(fixture("run-format-1-diff.jsonl"), "utf8")
+  for (const stored of [sentence, reason]) {
+    writeFileSync(file, log.replaceAll('"readOnly":null', `"readOnly":${JSON.stringify(stored)}`))
+    const { readOnly } = loadRun(file).run.settings
+    expect([readOnly, describeReadOnly(readOnly)]).toEqual([reason, sentence])
+  }
 })

@@ -1,6 +1,6 @@
 import { answerOf } from "./boilerplate.ts"
-import { comparePlaces, type Place } from "./place.ts"
-import { cosine, type Profile } from "./profile.ts"
+import { comparePlaces, type PlaceRelation } from "./place.ts"
+import { cosine, type ReportProfile } from "./profile.ts"
 import { differInSubject, titlesAlike } from "./subject.ts"
 
 export const NEVER = Number.NEGATIVE_INFINITY
@@ -18,10 +18,10 @@ const TOPIC_FADE = 6
 const BARE_TERMS = 6
 
 /** `count`: how many reports there are in all. `silenced`: the one of the two whose partner is in a dismissed row. */
-type Setting = { threshold: number; count: number; silenced: Profile | undefined }
+type Setting = { threshold: number; count: number; silenced: ReportProfile | undefined }
 
 /** Above zero when two reports look like one issue; `NEVER` when they must not share a row. */
-export function affinity(a: Profile, b: Profile, { threshold, count, silenced }: Setting): number {
+export function affinity(a: ReportProfile, b: ReportProfile, { threshold, count, silenced }: Setting): number {
   const [one, other] = [a.report, b.report]
   if (one.rule && other.rule) {
     return one.rule === other.rule && one.subject === other.subject && one.path === other.path ? 1 : NEVER
@@ -42,19 +42,19 @@ export function affinity(a: Profile, b: Profile, { threshold, count, silenced }:
 }
 
 /** A few words can all turn up in the telling of another issue, so a third must be in that issue's title. */
-function isOnlyMentioned(bare: Profile, other: Profile): boolean {
+function isOnlyMentioned(bare: ReportProfile, other: ReportProfile): boolean {
   if (bare.weights.size > BARE_TERMS) return false
   const own = bare.subject.titleTerms
   return own.intersection(other.subject.titleTerms).size * 3 < own.size
 }
 
 /** What unlike issues share: one word, and a topic that few reports cannot tell from rare words. */
-function chanceLikeness(a: Profile, b: Profile, count: number): number {
+function chanceLikeness(a: ReportProfile, b: ReportProfile, count: number): number {
   return 1 / Math.sqrt(a.weights.size * b.weights.size) + TOPIC / (count + TOPIC_FADE)
 }
 
 /** A fix that moves a passage may also renumber the task around it. */
-function mayBeRenumbered(filler: string, a: Profile, b: Profile, place: Place): boolean {
+function mayBeRenumbered(filler: string, a: ReportProfile, b: ReportProfile, place: PlaceRelation): boolean {
   if (place !== "same" || a.report.round === b.report.round || a.report.line === b.report.line) return false
   return /^[\d.]+$/.test(filler) && !a.quoteTerms.has(filler) && !b.quoteTerms.has(filler)
 }

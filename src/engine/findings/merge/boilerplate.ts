@@ -2,7 +2,7 @@ import type { Report } from "../../schema/findings.ts"
 import { bare } from "./terms.ts"
 
 /** What a report says beyond its title: its `problem`, and the `detail` of its scenario and fix. */
-export type Body = { problem: string; detail: string }
+export type ReportBody = { problem: string; detail: string }
 
 type Sentence = { text: string; key: string; inProblem: boolean }
 
@@ -17,7 +17,7 @@ export function answerOf(report: Report): string {
  * Each report with its body, less the sentences found word for word under another title. A problem's opening is
  * the claim itself, so it goes only when a single answer reuses it.
  */
-export function withoutBoilerplate(reports: readonly Report[]): { report: Report; body: Body }[] {
+export function withoutBoilerplate(reports: readonly Report[]): { report: Report; body: ReportBody }[] {
   const read = reports.map((report) => ({ report, sentences: sentencesOf(report) }))
   const titles = new Map<string, string>()
   const stock = new Set<string>()

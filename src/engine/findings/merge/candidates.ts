@@ -1,11 +1,11 @@
-import type { Profile } from "./profile.ts"
+import type { ReportProfile } from "./profile.ts"
 
 /** A term is followed to this many of its holders on either side, which keeps the work linear. */
 const REACH = 16
 const MOST_CANDIDATES = 16
 
 /** For each profile, the positions of those most worth comparing with it. Neighbours in the list are tried first. */
-export function candidates(all: readonly Profile[]): number[][] {
+export function candidates(all: readonly ReportProfile[]): number[][] {
   const index = new Map<string, { at: number; weight: number }[]>()
   const postings = all.map(({ weights, report }, at) => {
     // Reports with the same title meet even when it has no term at all.

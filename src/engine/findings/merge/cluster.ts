@@ -1,8 +1,8 @@
 import type { Report } from "../../schema/findings.ts"
 import { affinity, NEVER, THRESHOLD } from "./affinity.ts"
 import { candidates } from "./candidates.ts"
-import { agglomerate, type Group, link } from "./linkage.ts"
-import { type Profile, profiles } from "./profile.ts"
+import { agglomerate, type Cluster, link } from "./linkage.ts"
+import { profiles, type ReportProfile } from "./profile.ts"
 
 const MOST_COMPARED = 48
 
@@ -19,8 +19,8 @@ export function cluster(
   if (loose.length === 0) return []
   const rowOf = new Map(rows.flatMap(({ reports }, row) => reports.map((report) => [report, row] as const)))
   const all = profiles(inFixedOrder([...new Set([...rowOf.keys(), ...loose])]))
-  const dismissed = ({ report }: Profile): boolean => rows[rowOf.get(report) ?? rows.length]?.dismissed ?? false
-  const total = (a: Group<Profile>, b: Group<Profile>): number => {
+  const dismissed = ({ report }: ReportProfile): boolean => rows[rowOf.get(report) ?? rows.length]?.dismissed ?? false
+  const total = (a: Cluster<ReportProfile>, b: Cluster<ReportProfile>): number => {
     let sum = 0
     const [some, others] = [sampleOf(a.members), sampleOf(b.members)]
     for (const one of some) {
@@ -55,13 +55,13 @@ export function cluster(
 }
 
 /** Evenly spaced members stand for a huge row, or each report that joins it would cost more than the last. */
-function sampleOf(members: Profile[]): Profile[] {
+function sampleOf(members: ReportProfile[]): ReportProfile[] {
   if (members.length <= MOST_COMPARED) return members
   const step = (members.length - 1) / (MOST_COMPARED - 1)
   return Array.from({ length: MOST_COMPARED }, (_, at) => members[Math.round(at * step)] ?? []).flat()
 }
 
-function emptyGroup(row: number | null): Group<Profile> {
+function emptyGroup(row: number | null): Cluster<ReportProfile> {
   return { members: [], row, links: new Map() }
 }
 

@@ -1,16 +1,16 @@
 /** `links` holds the summed affinity to each neighbour's members. Two groups that have a `row` never join. */
-export type Group<T> = { members: T[]; row: number | null; links: Map<Group<T>, number> }
+export type Cluster<T> = { members: T[]; row: number | null; links: Map<Cluster<T>, number> }
 
 /** The summed affinity of all pairs across two groups. */
-type Total<T> = (a: Group<T>, b: Group<T>) => number
+type Total<T> = (a: Cluster<T>, b: Cluster<T>) => number
 
-export function link<T>(a: Group<T>, b: Group<T>, total: Total<T>): void {
+export function link<T>(a: Cluster<T>, b: Cluster<T>, total: Total<T>): void {
   if (a === b || a.links.has(b) || (a.row !== null && b.row !== null)) return
   setLink(a, b, total(a, b))
 }
 
 /** Average linkage: joins linked groups, best first, while their mean affinity is above zero. Absorbed groups end empty. */
-export function agglomerate<T>(groups: readonly Group<T>[], total: Total<T>): void {
+export function agglomerate<T>(groups: readonly Cluster<T>[], total: Total<T>): void {
   for (const group of groups) {
     for (let pair = mutualBest(group); pair; pair = mutualBest(group)) {
       // The group in hand survives, so that it is finished before the next is taken.
@@ -21,10 +21,10 @@ export function agglomerate<T>(groups: readonly Group<T>[], total: Total<T>): vo
 }
 
 /** Follows best neighbours from `start` to two groups that have none better than each other. */
-function mutualBest<T>(start: Group<T>): [Group<T>, Group<T>] | null {
-  let pair: [Group<T>, Group<T>] | null = null
+function mutualBest<T>(start: Cluster<T>): [Cluster<T>, Cluster<T>] | null {
+  let pair: [Cluster<T>, Cluster<T>] | null = null
   let best = 0
-  for (let from: Group<T> = start; ; from = pair[1]) {
+  for (let from: Cluster<T> = start; ; from = pair[1]) {
     for (const [to, sum] of from.links) {
       const mean: number = sum / (from.members.length * to.members.length)
       if (mean > best && (from.row === null || to.row === null)) [best, pair] = [mean, [from, to]]
@@ -33,7 +33,7 @@ function mutualBest<T>(start: Group<T>): [Group<T>, Group<T>] | null {
   }
 }
 
-function absorb<T>(kept: Group<T>, gone: Group<T>, total: Total<T>): void {
+function absorb<T>(kept: Cluster<T>, gone: Cluster<T>, total: Total<T>): void {
   for (const other of new Set([...kept.links.keys(), ...gone.links.keys()])) {
     if (other === kept || other === gone) continue
     setLink(kept, other, (kept.links.get(other) ?? total(kept, other)) + (gone.links.get(other) ?? total(gone, other)))
@@ -45,7 +45,7 @@ function absorb<T>(kept: Group<T>, gone: Group<T>, total: Total<T>): void {
   kept.row ??= gone.row
 }
 
-function setLink<T>(a: Group<T>, b: Group<T>, sum: number): void {
+function setLink<T>(a: Cluster<T>, b: Cluster<T>, sum: number): void {
   a.links.set(b, sum)
   b.links.set(a, sum)
 }

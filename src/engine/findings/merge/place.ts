@@ -1,13 +1,13 @@
-import type { Profile } from "./profile.ts"
+import type { ReportProfile } from "./profile.ts"
 import { bare, overlap } from "./terms.ts"
 
 /**
  * How two reports' places relate. `related`: a line apart, or one cites the other's quote as evidence.
  * `changed`: different quotes in different rounds, which may be one place rewritten.
  */
-export type Place = "same" | "unknown" | "related" | "changed" | "apart"
+export type PlaceRelation = "same" | "unknown" | "related" | "changed" | "apart"
 
-export function comparePlaces(a: Profile, b: Profile): Place {
+export function comparePlaces(a: ReportProfile, b: ReportProfile): PlaceRelation {
   const [one, other] = [a.report, b.report]
   if (one.path && other.path && one.path !== other.path) return cites(a, b) || cites(b, a) ? "related" : "apart"
   if (!a.quote || !b.quote) return "unknown"
@@ -29,7 +29,7 @@ function contain(a: string, b: string): boolean {
 }
 
 /** Where both quote the same text, evidence that repeats it points at neither place. */
-function cites(citing: Profile, cited: Profile): boolean {
+function cites(citing: ReportProfile, cited: ReportProfile): boolean {
   if (contain(citing.quote, cited.quote)) return false
   return citing.report.evidence.some(
     ({ holds, source, quote }) => holds && source.startsWith(cited.report.path) && contain(bare(quote), cited.quote),

@@ -1,14 +1,14 @@
 import type { Report } from "../../schema/findings.ts"
-import { type Body, withoutBoilerplate } from "./boilerplate.ts"
-import { type Subject, subjectOf } from "./subject.ts"
+import { type ReportBody, withoutBoilerplate } from "./boilerplate.ts"
+import { type ReportSubject, reportSubject } from "./subject.ts"
 import { bare, type Token, terms, tokens } from "./terms.ts"
 
 /** A report, read once for all its comparisons. */
-export type Profile = {
+export type ReportProfile = {
   report: Report
   /** TF-IDF weights, of length one. */
   weights: Map<string, number>
-  subject: Subject
+  subject: ReportSubject
   /** Bare; empty unless the quote is in the file. */
   quote: string
   quoteTerms: Set<string>
@@ -20,7 +20,7 @@ const UNSEEN_FINDINGS = 10
 const QUOTED_WEIGHT = 0.4
 const DETAIL_WEIGHT = 0.5
 
-export function profiles(reports: readonly Report[]): Profile[] {
+export function profiles(reports: readonly Report[]): ReportProfile[] {
   const all = withoutBoilerplate(reports).map(({ report, body }) => read(report, body))
   const holders = new Map<string, number>()
   for (const { weights } of all) for (const term of weights.keys()) holders.set(term, (holders.get(term) ?? 0) + 1)
@@ -38,14 +38,14 @@ export function profiles(reports: readonly Report[]): Profile[] {
   return all
 }
 
-export function cosine(a: Profile, b: Profile): number {
+export function cosine(a: ReportProfile, b: ReportProfile): number {
   let sum = 0
   for (const [term, weight] of a.weights) sum += weight * (b.weights.get(term) ?? 0)
   return sum
 }
 
 /** The weights are still plain counts here. */
-function read(report: Report, body: Body): Profile {
+function read(report: Report, body: ReportBody): ReportProfile {
   const title = tokens(wholeTitle(report))
   const problem = tokens(body.problem)
   const quoteTerms = new Set(terms(report.quote))
@@ -57,7 +57,7 @@ function read(report: Report, body: Body): Profile {
   count(problem, 1)
   count(tokens(body.detail), DETAIL_WEIGHT)
   const quote = report.quoteStanding === "holds" ? bare(report.quote) : ""
-  return { report, weights, subject: subjectOf(title, problem, quoteTerms), quote, quoteTerms }
+  return { report, weights, subject: reportSubject(title, problem, quoteTerms), quote, quoteTerms }
 }
 
 /** A title cut from the start of the problem may end in half a word. */

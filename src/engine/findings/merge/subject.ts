@@ -4,12 +4,12 @@ import { overlap, type Token } from "./terms.ts"
 type Template = { pattern: Set<string>; slots: Map<string, string[]> }
 
 /** What tells a report from another that is worded like it. */
-export type Subject = { title: Template; whole: Template; titleTerms: Set<string>; mentions: Set<string> }
+export type ReportSubject = { title: Template; whole: Template; titleTerms: Set<string>; mentions: Set<string> }
 
 /** The share of their plain words at which two texts follow one pattern. */
 const ALIKE = 0.5
 
-export function subjectOf(title: Token[], problem: Token[], quoteTerms: ReadonlySet<string>): Subject {
+export function reportSubject(title: Token[], problem: Token[], quoteTerms: ReadonlySet<string>): ReportSubject {
   const whole = [...title, ...problem]
   return {
     title: template(title, quoteTerms),
@@ -19,13 +19,13 @@ export function subjectOf(title: Token[], problem: Token[], quoteTerms: Readonly
   }
 }
 
-export function titlesAlike(a: Subject, b: Subject): boolean {
+export function titlesAlike(a: ReportSubject, b: ReportSubject): boolean {
   return alike(a.title, b.title)
 }
 
 /** Whether two reports follow one pattern and fill one of its slots differently, each with what the other never mentions. */
-export function differInSubject(a: Subject, b: Subject, counts: (filler: string) => boolean): boolean {
-  const foreign = (fillers: string[] | undefined, rival: Subject): boolean =>
+export function differInSubject(a: ReportSubject, b: ReportSubject, counts: (filler: string) => boolean): boolean {
+  const foreign = (fillers: string[] | undefined, rival: ReportSubject): boolean =>
     fillers?.some((filler) => !rival.mentions.has(filler) && counts(filler)) ?? false
   return (["title", "whole"] as const).some(
     (part) =>

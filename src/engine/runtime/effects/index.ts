@@ -1,5 +1,5 @@
 import type { Workspace } from "../../agents/workspace.ts"
-import { fileReports } from "../../findings/filing.ts"
+import { mergeReports } from "../../findings/filing.ts"
 import type { RunEvent } from "../../schema/events.ts"
 import type { Run } from "../../schema/state.ts"
 import type { Effect } from "../../schema/steps.ts"
@@ -21,13 +21,13 @@ export async function runEffect(effect: Effect, run: Run, workspace: Workspace):
   if (change) return change
   switch (effect) {
     case "place":
-      return place(run, present(run.making), workspace)
+      return place(run, present(run.authoring), workspace)
     case "start-round":
       return startRound(run, workspace)
     case "check":
       return check(run, workspace)
     case "merge":
-      return withoutOutdated(run, fileReports(run, earlierRejections(workspace.rejectionsFile, run)), workspace.target)
+      return withoutOutdated(run, mergeReports(run, earlierRejections(workspace.rejectionsFile, run)), workspace.target)
     case "call-gate":
       return { type: "gate_due" }
     case "plan-fix":

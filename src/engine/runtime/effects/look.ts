@@ -12,7 +12,7 @@ const EDITED_BY_USER = { state: "fixed", by: "user", reason: "you edited the quo
 
 /** What someone else has done to the target since it was last seen. */
 export async function lookForChange(run: Run, { target }: Workspace): Promise<EventOf<"changed"> | undefined> {
-  if (run.making) return undefined
+  if (run.authoring) return undefined
   const snapshot = await target.read()
   if (snapshot.sha256 === run.current.sha256) return undefined
   const rulings = run.findings
@@ -32,7 +32,7 @@ export function withoutOutdated(run: Run, merged: EventOf<"merged">, target: Tar
   const reviewed = lastRound(run)?.snapshot
   if (!reviewed || reviewed.sha256 === run.current.sha256) return merged
   const outdated = new Set(
-    run.unfiled
+    run.unmerged
       .filter((report) => isFromAgent(report) && wasEditedAway(report, reviewed, run.current, target))
       .map(({ id }) => id),
   )

@@ -12,9 +12,9 @@ import { makeKey } from "../../state/questions.ts"
 import { isBlocking, isUnresolved, planPath } from "../../state/select.ts"
 
 /** Logs what the author or the coder wrote as a write. */
-export function place(run: Run, making: Authoring, workspace: Workspace): RunEvent {
-  const edits = run.answers[makeKey(run.makeAttempt)]?.edits ?? []
-  const write = making.role === "author" ? plan(run, making, edits) : code(run, workspace, edits)
+export function place(run: Run, authoring: Authoring, workspace: Workspace): RunEvent {
+  const edits = run.answers[makeKey(run.authoringAttempt)]?.edits ?? []
+  const write = authoring.role === "author" ? plan(run, authoring, edits) : code(run, workspace, edits)
   return { type: "writing", write: { purpose: "draft", ...write } }
 }
 
