@@ -50,7 +50,7 @@ export function wholeNumber(help: string): Flag<number> {
   return { help, placeholder: "N", needs: "a whole number from 1 up", read: (value) => positive(value, /^\d+$/) }
 }
 
-export function dollars(help: string): Flag<number> {
+export function amount(help: string): Flag<number> {
   return {
     help,
     placeholder: "USD",
@@ -69,6 +69,6 @@ export function seconds(help: string): Flag<number> {
 }
 
 function positive(value: string, form: RegExp): number | undefined {
-  const amount = Number(value)
-  return form.test(value) && amount > 0 && amount <= Number.MAX_SAFE_INTEGER ? amount : undefined
+  const number = Number(value)
+  return form.test(value) && number > 0 && number <= Number.MAX_SAFE_INTEGER ? number : undefined
 }

@@ -1,7 +1,7 @@
 import type { Effort } from "../engine/schema/settings.ts"
 import type { Depth } from "../engine/schema/target.ts"
 import { PLAN_WORKFLOWS } from "../engine/workflows/index.ts"
-import { choice, dollars, type Flag, names, repeated, seconds, text, toggle, wholeNumber } from "./flag-kinds.ts"
+import { amount, choice, type Flag, names, repeated, seconds, text, toggle, wholeNumber } from "./flag-kinds.ts"
 
 /** Every flag. Which command takes which is in `commands.ts`. */
 export const FLAGS = {
@@ -15,7 +15,7 @@ export const FLAGS = {
   depth: choice<Depth>(["light", "standard", "deep"], "How hard to look (default: from the size of the work)"),
   reviewers: names("Who reviews (default: the workflow's reviewers)"),
   "max-rounds": wholeNumber("Pause after this round (default: the workflow's limit)"),
-  "max-cost": dollars("Pause once the run has spent this much (default: 10)"),
+  "max-cost": amount("Pause once the run has spent this much (default: 10)"),
   spec: text("FILE", "a file", "The plan's requirements (default: the spec beside it)"),
   repo: text("DIR", "a folder", "The repository (default: the one you are in)"),
   backend: text("NAME", "a back end's name", "api, claude, codex or your own (default: the first available)"),

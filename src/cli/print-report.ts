@@ -1,19 +1,19 @@
 import { EXIT_CODES } from "../engine/rules/outcome.ts"
-import type { Block } from "../report/blocks.ts"
+import type { ReportBlock } from "../report/blocks.ts"
 import { renderMarkdown } from "../report/markdown.ts"
 import { print, printJson } from "../report/output.ts"
-import { pageBlocks, scrollBlocks } from "../report/sections.ts"
+import { pageBlocks, terminalBlocks } from "../report/sections.ts"
 import type { ReviewReport } from "../report/shape.ts"
 import { renderText } from "../report/text.ts"
 import type { Invocation } from "./commands.ts"
 import { formatOf } from "./flags.ts"
-import { lookOf } from "./terminal.ts"
+import { textStyleOf } from "./terminal.ts"
 
 /** Prints a command's result in the format that was asked for. */
-export function printResult(json: object, blocks: () => Block[], invocation: Invocation): Promise<void> {
+export function printResult(json: object, blocks: () => ReportBlock[], invocation: Invocation): Promise<void> {
   const format = formatOf(invocation.flags)
   if (format === "json") return printJson(json)
-  return print(format === "markdown" ? renderMarkdown(blocks()) : renderText(blocks(), lookOf(invocation)))
+  return print(format === "markdown" ? renderMarkdown(blocks()) : renderText(blocks(), textStyleOf(invocation)))
 }
 
 /** Returns the report's exit code. */
@@ -22,7 +22,7 @@ export async function printReport(report: ReviewReport, invocation: Invocation):
     await printJson((await import("../report/sarif.ts")).sarifOf(report))
     return EXIT_CODES[report.status]
   }
-  const layout = invocation.flags.format === "markdown" ? pageBlocks : scrollBlocks
+  const layout = invocation.flags.format === "markdown" ? pageBlocks : terminalBlocks
   await printResult(report, () => layout(report), invocation)
   return EXIT_CODES[report.status]
 }

@@ -2,14 +2,13 @@ import { existsSync, readFileSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { UserError } from "../engine/base/errors.ts"
 import { decodeText, isText } from "../engine/base/text/decode.ts"
-import { oneLine, printable } from "../engine/base/text/printable.ts"
+import { count, oneLine, printable } from "../engine/base/text/printable.ts"
 import { writeAtomically } from "../engine/repo/atomic.ts"
 import type { Question } from "../engine/schema/answer.ts"
 import type { CommandOf } from "../engine/schema/commands.ts"
 import type { Run } from "../engine/schema/state.ts"
 import { questionsOf, waitingQuestions } from "../engine/state/questions.ts"
 import { makePrivateDir, type Store } from "../engine/storage/store.ts"
-import { chosen } from "./answers.ts"
 
 const HEAD = `<!-- review-tui questions, format 1 -->
 
@@ -38,7 +37,7 @@ function keyOf(text: string): string {
     .replace(/[\s*_\\"'‘’“”]/g, "")
 }
 
-interface Written {
+interface QuestionSection {
   heading: string
   /** What stands between the heading and the answer. */
   body: string
@@ -46,8 +45,8 @@ interface Written {
 }
 
 /** A heading that is no question, and has no answer of its own, is part of the answer above it. */
-function sectionsIn(text: string, asked: ReadonlySet<string>): Written[] {
-  const sections: Written[] = []
+function sectionsIn(text: string, asked: ReadonlySet<string>): QuestionSection[] {
+  const sections: QuestionSection[] = []
   for (const part of printable(text).split(HEADING).slice(1)) {
     const heading = part.split("\n", 1)[0] ?? ""
     const rest = part.slice(heading.length)
@@ -66,7 +65,7 @@ function askedIn(run: Run): Set<string> {
   return new Set(questionsOf(run, Object.keys(run.answers)).map(({ question }) => keyOf(question)))
 }
 
-function sectionFor({ question }: Question, sections: readonly Written[]): Written | undefined {
+function sectionFor({ question }: Question, sections: readonly QuestionSection[]): QuestionSection | undefined {
   return sections.find(({ heading }) => keyOf(heading) === keyOf(question))
 }
 
@@ -109,8 +108,28 @@ export function repliesInFile(store: Store, run: Run): CommandOf<"reply">[] {
   return waitingQuestions(run).flatMap((asked) => {
     const { question, options } = asked
     const own = sectionFor(asked, written)
-    if (own?.answer) return [{ type: "reply", question, answer: chosen(asked, own.answer) }]
+    if (own?.answer) return [{ type: "reply", question, answer: resolveAnswer(asked, own.answer) }]
     if (!own || ["", keyOf(listOf(options))].includes(keyOf(own.body))) return []
     throw refuse(`what you wrote under "${oneLine(question)}" is not read. Put it after "Answer:"`)
   })
+}
+
+/** Pairs the values of `--answer` with the questions, in order. */
+export function repliesTo(questions: readonly Question[], answers: readonly string[]): CommandOf<"reply">[] {
+  return answers.map((given, index) => {
+    const asked = questions[index]
+    if (!asked) {
+      const waiting = count(questions.length, "waiting question")
+      throw new UserError(`--answer "${given}" has no question: the run has ${waiting}. See "review-tui report".`)
+    }
+    return { type: "reply", question: asked.question, answer: resolveAnswer(asked, given.trim()) }
+  })
+}
+
+function resolveAnswer({ question, options }: Question, given: string): string {
+  const number = /^(?:option |[#(])?(\d+)[.)]?$/i.exec(given.normalize("NFKC"))?.[1]
+  if (options.length === 0 || options.includes(given) || number === undefined) return given
+  const option = options[Number(number) - 1]
+  if (option !== undefined) return option
+  throw new UserError(`The answer ${given} is no option of "${question}". Give 1 to ${options.length}, or use words.`)
 }

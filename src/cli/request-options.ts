@@ -1,10 +1,10 @@
-import { Options } from "../integrations/conversation/schema.ts"
+import { ReviewOptions } from "../integrations/conversation/schema.ts"
 import type { Invocation } from "./commands.ts"
 import { settingsOf } from "./settings.ts"
 
 /** The flags of `mcp` and `hook` that shape a review. */
-export function optionsOf(invocation: Invocation): Options {
-  return Options.parse(settingsOf(invocation))
+export function optionsOf(invocation: Invocation): ReviewOptions {
+  return ReviewOptions.parse(settingsOf(invocation))
 }
 
 /** Aborts when the process is told to stop. */

@@ -9,26 +9,26 @@ type StopSignal = (typeof STOP_SIGNALS)[number]
 type Work = (session: Session) => Promise<StopSignal | undefined>
 
 /** Takes an open session as far as it goes, in the TUI or headless, and returns the exit code. */
-export async function conduct(session: Session, invocation: Invocation): Promise<number> {
+export async function runSession(session: Session, invocation: Invocation): Promise<number> {
   const { interactive, artifacts } = session.run.settings
   const finishArtifacts = artifacts ? (await import("./artifacts.ts")).keepArtifacts(session, artifacts) : undefined
   const signal = await untilStopped(session, interactive ? inTui : headless)
   if (finishArtifacts) note(finishArtifacts())
-  const { sayStopped, sumUp } = await import("./ending.ts")
-  if (!signal) return sumUp(session.run, invocation)
-  sayStopped(session.run, invocation)
+  const { printStopped, printOutcome } = await import("./print-outcome.ts")
+  if (!signal) return printOutcome(session.run, invocation)
+  printStopped(session.run, invocation)
   return exitCodeOf(signal)
 }
 
 async function inTui(session: Session): Promise<StopSignal | undefined> {
   const { showReview } = await withLightInk(() => import("../ui/review.tsx"))
   // Behind the first frame, and not at the end: a run that is told to stop should have nothing left to load.
-  const [exit] = await Promise.all([showReview(session), import("./ending.ts")])
+  const [exit] = await Promise.all([showReview(session), import("./print-outcome.ts")])
   return exit === "interrupted" ? "SIGINT" : undefined
 }
 
 async function headless(session: Session): Promise<undefined> {
-  const [{ describeStart, progressLines }] = await Promise.all([import("./progress.ts"), import("./ending.ts")])
+  const [{ describeStart, progressLines }] = await Promise.all([import("./progress.ts"), import("./print-outcome.ts")])
   note(describeStart(session))
   session.subscribe((update) => {
     for (const line of progressLines(update)) note(line)

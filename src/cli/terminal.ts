@@ -1,4 +1,4 @@
-import type { Look } from "../report/text.ts"
+import type { TextStyle } from "../report/text.ts"
 import type { Invocation } from "./commands.ts"
 import { formatOf } from "./flags.ts"
 
@@ -12,7 +12,7 @@ export function isInteractive(invocation: Invocation): boolean {
   return isTerminal(invocation) && formatOf(invocation.flags) === undefined
 }
 
-export function lookOf(invocation: Invocation): Look {
+export function textStyleOf(invocation: Invocation): TextStyle {
   if (!isTerminal(invocation)) return { colour: false, width: undefined }
   const width = Math.max(WIDTH.least, Math.min(process.stdout.columns || WIDTH.most, WIDTH.most))
   return { colour: !invocation.env.NO_COLOR, width }

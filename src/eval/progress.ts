@@ -1,6 +1,7 @@
+import { dollars } from "../engine/base/money.ts"
 import { oneLine } from "../engine/base/text/printable.ts"
 import { note } from "../report/output.ts"
-import { duration, money } from "../report/wording.ts"
+import { duration } from "../report/wording.ts"
 import type { Job } from "./estimate.ts"
 import type { Progress, Result } from "./evaluate.ts"
 import { reportedResult } from "./report.ts"
@@ -21,7 +22,7 @@ const nameOf = ({ one, arm }: Job): string => `${one.name} · ${ARM_NAMES[arm].t
 function summaryOf({ one, arm }: Job, result: Result): string {
   if (result.status !== "finished") return `${result.status} · ${result.failure.message}`
   const score = (one.answers.defect.length > 0 ? "caught " : "") + describeResult(reportedResult(one, arm, result))
-  const cost = result.usage.costUsd === null ? [] : [money(result.usage.costUsd)]
+  const cost = result.usage.costUsd === null ? [] : [dollars(result.usage.costUsd)]
   return [score, duration(result.elapsedMs), ...cost].join(" · ")
 }
 
@@ -32,7 +33,7 @@ export function showProgress(total: number, spendLimit: SpendLimit, isLive: bool
   let ended = 0
   const draw = (): void => {
     if (!isLive) return
-    const spent = spendLimit.isPriced ? ` · ${money(spendLimit.spentUsd)} spent` : ""
+    const spent = spendLimit.isPriced ? ` · ${dollars(spendLimit.spentUsd)} spent` : ""
     const names = [...running].map(({ one }) => one.name).join(", ")
     const line = oneLine(`${ended} of ${total} · ${duration(performance.now() - started)}${spent} · ${names}`)
     const [fitting] = Bun.wrapAnsi(line, Math.max(1, (process.stderr.columns || 80) - 1), { hard: true }).split("\n")

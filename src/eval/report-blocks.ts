@@ -1,6 +1,7 @@
+import { dollars } from "../engine/base/money.ts"
 import { count } from "../engine/base/text/printable.ts"
-import { type Block, faint, heading, paragraph, type Span } from "../report/blocks.ts"
-import { duration, money } from "../report/wording.ts"
+import { faint, heading, paragraph, type ReportBlock, type Span } from "../report/blocks.ts"
+import { duration } from "../report/wording.ts"
 import type { EvalReport, ReportedCase, ReportedResult } from "./report.ts"
 import type { Totals } from "./totals.ts"
 import { verdictBlocks } from "./verdict.ts"
@@ -19,14 +20,14 @@ const MEASURES: [name: string, cell: (totals: Totals, cases: number) => string][
   ["False blocking, flawed plans", ({ false_blocking }) => falseIn(false_blocking.flawed)],
   ["Other findings to read", ({ other_findings }) => `${other_findings}`],
   ["Mean time per plan", ({ elapsed_ms }, cases) => timeOf(elapsed_ms / cases)],
-  ["Cost of all plans", ({ usage }) => money(usage.cost_usd)],
+  ["Cost of all plans", ({ usage }) => dollars(usage.cost_usd)],
 ]
 
 function timeOf(ms: number): string {
   return ms < 1000 ? `${Math.round(ms)} ms` : duration(ms)
 }
 
-export function reportBlocks(report: EvalReport): Block[] {
+export function reportBlocks(report: EvalReport): ReportBlock[] {
   const { arms, cases, folder, caveats } = report
   const names = arms.map(({ arm }) => ARM_NAMES[arm])
   const set = describeSet(
@@ -64,7 +65,7 @@ function caseRow({ name, defects, results }: ReportedCase): Span[] {
   return [defects.length === 0 ? `${name} (sound)` : name, ...results.map(cell)]
 }
 
-function comparisonBlocks({ arms, compared, cases }: EvalReport, names: string[]): Block[] {
+function comparisonBlocks({ arms, compared, cases }: EvalReport, names: string[]): ReportBlock[] {
   if (compared.length === 0) return [paragraph("No case was finished by every arm, so there is nothing to compare.")]
   const rows = MEASURES.map(([name, cell]) => [
     name,
@@ -77,7 +78,7 @@ function comparisonBlocks({ arms, compared, cases }: EvalReport, names: string[]
   ]
 }
 
-function unfinishedBlocks({ cases, status }: EvalReport): Block[] {
+function unfinishedBlocks({ cases, status }: EvalReport): ReportBlock[] {
   const unfinished = cases.flatMap(({ name, results }) =>
     results.flatMap((result) => (result.status === "finished" ? [] : [{ name, ...result }])),
   )

@@ -1,12 +1,12 @@
 import { count } from "../engine/base/text/printable.ts"
-import { type Block, paragraph } from "../report/blocks.ts"
+import { paragraph, type ReportBlock } from "../report/blocks.ts"
 import type { ModelArm } from "./arms/arm.ts"
 import type { EvalReport } from "./report.ts"
 
 const SIGNIFICANT = 0.05
 
 /** The answer that the user came for. None is given on part of the cases: those that failed may be the hard ones. */
-export function verdictBlocks({ status, head_to_head, arms }: EvalReport): Block[] {
+export function verdictBlocks({ status, head_to_head, arms }: EvalReport): ReportBlock[] {
   if (status !== "complete")
     return [
       paragraph({ text: "No verdict: ", tone: status === "error" ? "bad" : "warn" }, "not every review finished."),

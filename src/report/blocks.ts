@@ -4,7 +4,7 @@ export type Tone = "bad" | "warn" | "good" | "strong" | "faint" | "code"
 export type Span = string | { text: string; tone: Tone }
 
 /** What a result says, before it is drawn as text or as Markdown. */
-export type Block =
+export type ReportBlock =
   | { kind: "title" | "heading"; spans: Span[] }
   /** Lines that belong together. */
   | { kind: "lines"; lines: Span[][] }
@@ -12,11 +12,11 @@ export type Block =
   | { kind: "table"; head: string[]; rows: Span[][] }
   | { kind: "entry"; spans: Span[]; fields: [label: string, value: Span][] }
 
-export function paragraph(...spans: Span[]): Block {
+export function paragraph(...spans: Span[]): ReportBlock {
   return { kind: "lines", lines: [spans] }
 }
 
-export function heading(text: string): Block {
+export function heading(text: string): ReportBlock {
   return { kind: "heading", spans: [text] }
 }
 

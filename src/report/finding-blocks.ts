@@ -1,7 +1,7 @@
 import { SEVERITIES } from "../engine/schema/severity.ts"
-import { type Block, code, faint, heading, type Span } from "./blocks.ts"
+import { code, faint, heading, type ReportBlock, type Span } from "./blocks.ts"
 import type { ReportedFinding } from "./shape.ts"
-import { placeOf, SEVERITY_TONES } from "./wording.ts"
+import { pathAndLine, SEVERITY_TONES } from "./wording.ts"
 
 const EDGE_CASES_SHOWN = 3
 
@@ -9,7 +9,7 @@ export function worstFirst(findings: readonly ReportedFinding[]): ReportedFindin
   return findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
 }
 
-export function isLeft({ state }: ReportedFinding): boolean {
+export function isStillOpen({ state }: ReportedFinding): boolean {
   return state === "open" || state === "accepted"
 }
 
@@ -18,7 +18,7 @@ function severity(finding: ReportedFinding): Span {
 }
 
 function place({ path, line }: ReportedFinding): Span {
-  return code(placeOf(path, line))
+  return code(pathAndLine(path, line))
 }
 
 function decision({ state, decision: { by, reason } }: ReportedFinding): string {
@@ -35,21 +35,21 @@ export function headline(finding: ReportedFinding): Span[] {
   return [faint(finding.id), " ", severity(finding), " ", ...doubt, place(finding), " ", finding.title]
 }
 
-export function roundTable(round: number, findings: readonly ReportedFinding[]): Block[] {
+export function roundTable(round: number, findings: readonly ReportedFinding[]): ReportBlock[] {
   const rows = findings
     .filter((finding) => finding.rounds.includes(round))
     .map((finding) => [finding.id, severity(finding), place(finding), finding.title, decision(finding)])
-  const table: Block = { kind: "table", head: ["ID", "Severity", "Place", "Finding", "Decision"], rows }
+  const table: ReportBlock = { kind: "table", head: ["ID", "Severity", "Place", "Finding", "Decision"], rows }
   return rows.length > 0 ? [heading(`Round ${round}`), table] : [heading(`Round ${round}: no findings`)]
 }
 
 /** Everything that someone needs who is to mend it. A check's findings are not decided, so they show no decision. */
-export function inFull(finding: ReportedFinding, showsDecision: boolean): Block {
+export function findingDetails(finding: ReportedFinding, showsDecision: boolean): ReportBlock {
   const { title, problem, scenario, fix, quote, note } = finding
   const evidence = new Map(
     finding.reports
       .flatMap((report) => report.evidence)
-      .map((piece) => [placeOf(piece.source, piece.line), piece.holds]),
+      .map((piece) => [pathAndLine(piece.source, piece.line), piece.holds]),
   )
   const marks = [
     finding.returned && "returned after its fix",
@@ -76,13 +76,17 @@ function originOf(finding: ReportedFinding): string {
   return reviewer === "check" ? "built-in checks" : reviewer
 }
 
-function listed(title: string, findings: readonly ReportedFinding[], why?: (f: ReportedFinding) => string): Block[] {
+function listed(
+  title: string,
+  findings: readonly ReportedFinding[],
+  why?: (f: ReportedFinding) => string,
+): ReportBlock[] {
   const items = findings.map((finding) => [...headline(finding), ...(why ? [faint(` — ${why(finding)}`)] : [])])
   return items.length > 0 ? [heading(title), { kind: "list", items }] : []
 }
 
 /** What became of the findings that are no longer open. */
-export function settledBlocks(findings: readonly ReportedFinding[]): Block[] {
+export function settledBlocks(findings: readonly ReportedFinding[]): ReportBlock[] {
   const inState = (state: string): ReportedFinding[] => findings.filter((finding) => finding.state === state)
   const fixed = inState("fixed")
   const edgeCases = fixed.filter(({ scenario, reports }) => scenario && reports.some(isEdgeCase))

@@ -1,14 +1,14 @@
 import { oneLine, printable } from "../engine/base/text/printable.ts"
-import { type Block, isCode, type Span } from "./blocks.ts"
+import { isCode, type ReportBlock, type Span } from "./blocks.ts"
 
 // GitHub links these wherever they stand, backslash or not. Only a code span keeps them text.
 const SELF_LINKING = /((?:[a-z][\w+.-]{0,30}:\/\/|www\.|[\w.+-]{0,64}@|#(?=\d))[^\s`|<>]*[\w/])/i
 
-export function renderMarkdown(blocks: readonly Block[]): string {
+export function renderMarkdown(blocks: readonly ReportBlock[]): string {
   return blocks.map((block) => linesOf(block).join("\n")).join("\n\n")
 }
 
-function linesOf(block: Block): string[] {
+function linesOf(block: ReportBlock): string[] {
   switch (block.kind) {
     case "title":
       return [`# ${inline(block.spans)}`]

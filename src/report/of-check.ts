@@ -3,7 +3,7 @@ import type { CheckFinding } from "../engine/schema/findings.ts"
 import { isAtLeast } from "../engine/schema/severity.ts"
 import type { PlanRef, Target } from "../engine/schema/target.ts"
 import { plan } from "../engine/workflows/plan.ts"
-import { type ReportedFinding, type ReviewReport, wordsOf } from "./shape.ts"
+import { findingText, type ReportedFinding, type ReviewReport } from "./shape.ts"
 
 /** Runs the built-in checks, and reports them in the shape of a run of one round. */
 export async function reportOfCheck(ref: PlanRef, target: Target): Promise<ReviewReport> {
@@ -44,7 +44,7 @@ export async function reportOfCheck(ref: PlanRef, target: Target): Promise<Revie
 }
 
 function reported(found: CheckFinding, index: number): ReportedFinding {
-  const words = wordsOf({ ...found, scenario: "" })
+  const words = findingText({ ...found, scenario: "" })
   return {
     id: `F${index + 1}`,
     ...words,

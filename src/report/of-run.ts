@@ -8,8 +8,8 @@ import { waitingQuestions } from "../engine/state/questions.ts"
 import { evidenceStatus, findingsOfRound, isBlocking, lacksProof, lastRound } from "../engine/state/select.ts"
 import { tierOf } from "../engine/state/tiers.ts"
 import { finishedCounts, nextRoundCost, roundCounts, trendOf } from "../engine/state/trend.ts"
-import { nextMoves } from "./next.ts"
-import { type ReportedFinding, type ReviewReport, wordsOf } from "./shape.ts"
+import { findingText, type ReportedFinding, type ReviewReport } from "./shape.ts"
+import { suggestedCommands } from "./suggested-commands.ts"
 import { reportedTarget } from "./target.ts"
 
 /** `cwd` is where the commands that it suggests would be typed. */
@@ -42,7 +42,7 @@ export function reportOfRun(run: Run, cwd: string, questionsFile: string | null 
     conditions: conditionsOf(run),
     caveats: caveatsOf(run),
     pause: pauseOf(run),
-    next: nextMoves(run, cwd),
+    next: suggestedCommands(run, cwd),
     elapsed_ms: run.elapsedMs,
     usage: {
       input_tokens: input,
@@ -65,7 +65,7 @@ function reported(run: Run, finding: Finding, rounds: number[]): ReportedFinding
   const check = finding.reports.findLast((report) => report.rule)
   return {
     id: finding.id,
-    ...wordsOf(finding.lead),
+    ...findingText(finding.lead),
     severity: finding.severity,
     state,
     evidence: evidenceStatus(finding.reports),
@@ -83,7 +83,7 @@ function reported(run: Run, finding: Finding, rounds: number[]): ReportedFinding
     note: finding.note,
     reports: finding.reports.map((report) => {
       const { reviewer, round, category, confidence, evidence } = report
-      return { reviewer, round, ...wordsOf(report), category, confidence, evidence }
+      return { reviewer, round, ...findingText(report), category, confidence, evidence }
     }),
   }
 }

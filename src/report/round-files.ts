@@ -2,8 +2,8 @@ import { printable } from "../engine/base/text/printable.ts"
 import type { Round, Run } from "../engine/schema/state.ts"
 import { patchOf } from "../engine/state/last-fix.ts"
 import { questionsOf } from "../engine/state/questions.ts"
-import { type Block, heading, paragraph } from "./blocks.ts"
-import { inFull, roundTable, worstFirst } from "./finding-blocks.ts"
+import { heading, paragraph, type ReportBlock } from "./blocks.ts"
+import { findingDetails, roundTable, worstFirst } from "./finding-blocks.ts"
 import { renderMarkdown } from "./markdown.ts"
 import { reportOfRun } from "./of-run.ts"
 import { pageBlocks } from "./sections.ts"
@@ -16,9 +16,9 @@ export function summaryFile(run: Run): Record<string, string> {
 /** One round as Markdown, by file name. */
 export function roundFiles(run: Run, round: Round): Record<string, string> {
   const findings = worstFirst(reportOfRun(run, run.origin).findings)
-  const page = (title: string, blocks: Block[]): string =>
+  const page = (title: string, blocks: ReportBlock[]): string =>
     `${renderMarkdown([{ kind: "title", spans: [`Round ${round.number}: ${title}`] }, ...blocks])}\n`
-  const orNone = (blocks: Block[]): Block[] => (blocks.length > 0 ? blocks : [paragraph("None.")])
+  const orNone = (blocks: ReportBlock[]): ReportBlock[] => (blocks.length > 0 ? blocks : [paragraph("None.")])
   const patch = patchOf(run.writes.filter((write) => write.round === round.number).flatMap(({ changes }) => changes))
   return {
     ...(run.target.kind === "plan" && { "plan.md": planOf(round) }),
@@ -34,7 +34,7 @@ function planOf({ snapshot: { documents } }: Round): string {
 }
 
 /** Each reviewer's own words, before any merge. */
-function reviewBlocks(run: Run, { number }: Round, findings: readonly ReportedFinding[]): Block[] {
+function reviewBlocks(run: Run, { number }: Round, findings: readonly ReportedFinding[]): ReportBlock[] {
   const summaries = Object.entries(run.answers).flatMap(([key, { summary }]) => {
     const name = key.split(`r${number}/review/`)[1]
     return name ? [[`${name}: ${summary}`]] : []
@@ -43,7 +43,7 @@ function reviewBlocks(run: Run, { number }: Round, findings: readonly ReportedFi
     finding.reports
       .filter((report) => report.round === number)
       .map((report) =>
-        inFull({ ...finding, ...report, evidence: finding.evidence, note: "", reports: [report] }, false),
+        findingDetails({ ...finding, ...report, evidence: finding.evidence, note: "", reports: [report] }, false),
       ),
   )
   return [
@@ -53,11 +53,11 @@ function reviewBlocks(run: Run, { number }: Round, findings: readonly ReportedFi
 }
 
 /** What the author or the coder asked belongs to the first round. */
-function questionBlocks(run: Run, { number }: Round): Block[] {
+function questionBlocks(run: Run, { number }: Round): ReportBlock[] {
   const keys = Object.keys(run.answers).filter(
     (key) => key.startsWith(`r${number}/`) || (number === 1 && key.startsWith("make/")),
   )
-  return questionsOf(run, keys).flatMap(({ question, options }): Block[] => [
+  return questionsOf(run, keys).flatMap(({ question, options }): ReportBlock[] => [
     heading(question),
     { kind: "list", items: options.map((option) => [option]), numbered: true },
     paragraph(`Answer: ${run.replies.find((reply) => reply.question === question)?.answer ?? "none yet"}`),

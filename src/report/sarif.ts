@@ -1,15 +1,18 @@
 import { isAbsolute } from "node:path"
 import { version } from "../../package.json"
+import { sha256 } from "../engine/base/text/hash.ts"
+import { oneLine, printable } from "../engine/base/text/printable.ts"
 import { EXIT_CODES } from "../engine/rules/outcome.ts"
-import { resultsOf, ruleOf, sarifText } from "./sarif-results.ts"
-import type { ReviewReport } from "./shape.ts"
+import type { Severity } from "../engine/schema/severity.ts"
+import { isStillOpen } from "./finding-blocks.ts"
+import type { ReportedFinding, ReviewReport } from "./shape.ts"
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
 /** The findings that are still open, as SARIF 2.1.0. */
 export function sarifOf(report: ReviewReport): object {
   const { status, reason, target, caveats, run } = report
-  const findings = report.findings.filter(({ state }) => state === "open" || state === "accepted")
+  const findings = report.findings.filter(isStillOpen)
   const rules = [...new Map(findings.map(ruleOf).map((rule) => [rule.id, rule])).values()]
   // No results from a review that did not finish must not read as a clean bill.
   const isWhole = EXIT_CODES[status] <= EXIT_CODES.blocked
@@ -37,4 +40,47 @@ export function sarifOf(report: ReviewReport): object {
       },
     ],
   }
+}
+
+const LEVELS: Record<Severity, string> = { blocker: "error", major: "error", minor: "warning", nit: "note" }
+
+/** A built-in check is its own rule. A reviewer's findings share one, since its labels vary from run to run. */
+function ruleOf({ rule, reports }: ReportedFinding): { id: string; shortDescription: { text: string } } {
+  const reviewer = reports[0]?.reviewer ?? "review"
+  const text = rule ? `The built-in check ${rule}` : `A finding of the ${reviewer} reviewer`
+  return { id: rule ?? reviewer, shortDescription: { text } }
+}
+
+/** In a SARIF message, `[text](target)` makes a link and braces a placeholder. */
+function sarifText(text: string): string {
+  const plain = printable(text)
+  const unlinked = plain.includes("](") ? plain.replace(/[[\]]/g, "\\$&") : plain
+  return unlinked.replace(/[{}]/g, "$&$&").toWellFormed()
+}
+
+function resultsOf(findings: readonly ReportedFinding[]): object[] {
+  const seen = new Map<string, number>()
+  return findings.map((finding) => {
+    const { id, severity, state, blocking, outside_diff, path, line, quote, subject, title } = finding
+    // Neither the line nor a model's wording holds from one run to the next; the quoted text mostly does.
+    const identity = sha256(JSON.stringify([path, finding.rule, oneLine(subject ?? (quote || title))])).slice(0, 32)
+    seen.set(identity, (seen.get(identity) ?? 0) + 1)
+    return {
+      ruleId: ruleOf(finding).id,
+      level: LEVELS[severity],
+      message: { text: sarifText(resultMessage(finding)) },
+      locations: [{ physicalLocation: { artifactLocation: locationOf(path), region: { startLine: line ?? 1 } } }],
+      partialFingerprints: { "reviewTui/v1": `${identity}:${seen.get(identity)}` },
+      properties: { id, severity, state, blocking, outside_diff },
+    }
+  })
+}
+
+function resultMessage({ title, problem, scenario, fix }: ReportedFinding): string {
+  return [...new Set([title, problem, scenario, fix && `Fix: ${fix}`])].filter(Boolean).join("\n\n") || "A finding"
+}
+
+function locationOf(path: string): object {
+  const uri = path.toWellFormed().split("/").map(encodeURIComponent).join("/")
+  return isAbsolute(path) ? { uri: `file://${uri}` } : { uri, uriBaseId: "%SRCROOT%" }
 }

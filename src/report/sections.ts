@@ -1,26 +1,41 @@
+import { dollars } from "../engine/base/money.ts"
 import { count } from "../engine/base/text/printable.ts"
-import { type Block, code, faint, heading, paragraph, type Span } from "./blocks.ts"
-import { headline, inFull, isLeft, roundTable, settledBlocks, worstFirst } from "./finding-blocks.ts"
+import { code, faint, heading, paragraph, type ReportBlock, type Span } from "./blocks.ts"
+import { findingDetails, headline, isStillOpen, roundTable, settledBlocks, worstFirst } from "./finding-blocks.ts"
 import type { ReviewReport } from "./shape.ts"
 import { targetBlocks } from "./target-blocks.ts"
-import { duration, money, STATUS_TONES, targetTitle } from "./wording.ts"
+import { duration, STATUS_TONES, targetTitle } from "./wording.ts"
 
 const SUMMARY_ROWS = 5
 
 /** For a page, which is read from the top: the verdict first. */
-export function pageBlocks(report: ReviewReport): Block[] {
+export function pageBlocks(report: ReviewReport): ReportBlock[] {
   const history = report.run === null ? [] : roundTables(report)
-  return [...title(report), ...verdict(report), ...demands(report), ...left(report), ...settled(report), ...history]
+  return [
+    ...title(report),
+    ...verdict(report),
+    ...attentionBlocks(report),
+    ...openBlocks(report),
+    ...settled(report),
+    ...history,
+  ]
 }
 
 /** For a terminal, where the end stays in sight: the verdict last. One round's table would only repeat the rest. */
-export function scrollBlocks(report: ReviewReport): Block[] {
+export function terminalBlocks(report: ReviewReport): ReportBlock[] {
   const history = report.rounds.length > 1 ? roundTables(report) : []
-  return [...title(report), ...history, ...settled(report), ...left(report), ...demands(report), ...verdict(report)]
+  return [
+    ...title(report),
+    ...history,
+    ...settled(report),
+    ...openBlocks(report),
+    ...attentionBlocks(report),
+    ...verdict(report),
+  ]
 }
 
 /** What stays in the scrollback after the TUI. */
-export function summaryBlocks(report: ReviewReport, reportCommand: string): Block[] {
+export function summaryBlocks(report: ReviewReport, reportCommand: string): ReportBlock[] {
   const blocking = worstFirst(report.findings.filter((finding) => finding.blocking))
   const items = blocking.slice(0, SUMMARY_ROWS).map(headline)
   if (blocking.length > SUMMARY_ROWS) items.push([faint(`and ${blocking.length - SUMMARY_ROWS} more`)])
@@ -32,31 +47,31 @@ export function summaryBlocks(report: ReviewReport, reportCommand: string): Bloc
   ]
 }
 
-function title({ run, target, depth, depth_reason, tier }: ReviewReport): Block[] {
+function title({ run, target, depth, depth_reason, tier }: ReviewReport): ReportBlock[] {
   if (run === null) return [{ kind: "title", spans: [`Check of ${targetTitle(target)}`] }]
   const why = `${depth_reason ? ` (${depth_reason})` : ""}${tier ? ` · Tier: ${tier}` : ""}`
   const about = depth ? [paragraph(faint(`Depth: ${depth}${why}`))] : []
   return [{ kind: "title", spans: [`Review of ${targetTitle(target)}`] }, ...about, ...targetBlocks(target)]
 }
 
-function roundTables({ rounds, findings }: ReviewReport): Block[] {
+function roundTables({ rounds, findings }: ReviewReport): ReportBlock[] {
   return rounds.flatMap(({ round }) => roundTable(round, worstFirst(findings)))
 }
 
-function settled({ findings }: ReviewReport): Block[] {
+function settled({ findings }: ReviewReport): ReportBlock[] {
   return settledBlocks(worstFirst(findings))
 }
 
-function left({ findings, run }: ReviewReport): Block[] {
-  const open = worstFirst(findings.filter(isLeft))
+function openBlocks({ findings, run }: ReviewReport): ReportBlock[] {
+  const open = worstFirst(findings.filter(isStillOpen))
   return [true, false].flatMap((blocking) => {
-    const entries = open.filter((finding) => finding.blocking === blocking).map((f) => inFull(f, run !== null))
+    const entries = open.filter((finding) => finding.blocking === blocking).map((f) => findingDetails(f, run !== null))
     return entries.length > 0 ? [heading(blocking ? "Blocking" : "Left open, not blocking"), ...entries] : []
   })
 }
 
 /** What the run asks of the user. */
-function demands({ conditions, caveats, questions }: ReviewReport): Block[] {
+function attentionBlocks({ conditions, caveats, questions }: ReviewReport): ReportBlock[] {
   return [
     ...(conditions.length > 0 ? [heading("Conditions"), conditionBlock(conditions)] : []),
     ...(caveats.length > 0 ? [heading("Bear in mind"), ...list(caveats, false)] : []),
@@ -64,11 +79,11 @@ function demands({ conditions, caveats, questions }: ReviewReport): Block[] {
   ]
 }
 
-function list(texts: string[], numbered: boolean): Block[] {
+function list(texts: string[], numbered: boolean): ReportBlock[] {
   return texts.length > 0 ? [{ kind: "list", items: texts.map((text) => [text]), numbered }] : []
 }
 
-function conditionBlock(conditions: ReviewReport["conditions"]): Block {
+function conditionBlock(conditions: ReviewReport["conditions"]): ReportBlock {
   if (conditions.every(({ priority }) => priority === null)) {
     return { kind: "list", items: conditions.map(({ condition }) => [condition]) }
   }
@@ -81,11 +96,11 @@ function conditionBlock(conditions: ReviewReport["conditions"]): Block {
   return { kind: "table", head: ["ID", "Condition", "Effort", "Priority"], rows }
 }
 
-function verdict(report: ReviewReport): Block[] {
+function verdict(report: ReviewReport): ReportBlock[] {
   const { status, reason, pause, next } = report
   const word = report.verdict === "NO-GO" && status !== "blocked" ? `${status}, NO-GO` : (report.verdict ?? status)
   const outcome: Span[] = [{ text: word.toUpperCase(), tone: STATUS_TONES[status] }, ` ${reason}`]
-  const nextCost = pause?.next_round_cost_usd ? ` A round costs about ${money(pause.next_round_cost_usd)}.` : ""
+  const nextCost = pause?.next_round_cost_usd ? ` A round costs about ${dollars(pause.next_round_cost_usd)}.` : ""
   const lines = [
     outcome,
     ...trendLines(report),
@@ -118,7 +133,7 @@ function totals({ run, rounds, findings, elapsed_ms, usage }: ReviewReport): str
     return amount > 0 ? [`${amount} ${state}`] : []
   })
   const tokens = usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens + usage.output_tokens
-  const cost = usage.cost_usd === null ? "cost unknown" : money(usage.cost_usd)
+  const cost = usage.cost_usd === null ? "cost unknown" : dollars(usage.cost_usd)
   const spent = tokens > 0 ? [`${tokens.toLocaleString("en")} tokens`, cost] : []
   return [`Run ${run}`, count(rounds.length, "round"), ...states, duration(elapsed_ms), ...spent].join(" · ")
 }

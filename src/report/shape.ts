@@ -33,7 +33,7 @@ export interface ReviewReport {
   conditions: Condition[]
   caveats: string[]
   pause: { reason: PauseReason; advice: string; next_round_cost_usd: number | null } | null
-  next: NextMove[]
+  next: SuggestedCommand[]
   elapsed_ms: number
   usage: {
     input_tokens: number
@@ -44,14 +44,14 @@ export interface ReviewReport {
   }
 }
 
-export interface NextMove {
+export interface SuggestedCommand {
   why: string
   command: string
 }
 
-type Words = Pick<Claim, "severity" | "title" | "problem" | "scenario" | "fix" | "path" | "line" | "quote">
+type FindingText = Pick<Claim, "severity" | "title" | "problem" | "scenario" | "fix" | "path" | "line" | "quote">
 
-export interface ReportedFinding extends Words {
+export interface ReportedFinding extends FindingText {
   id: string
   state: FindingState
   evidence: EvidenceStatus
@@ -73,7 +73,7 @@ export interface ReportedFinding extends Words {
 }
 
 /** One reviewer's own words. */
-export interface OriginalReport extends Words {
+export interface OriginalReport extends FindingText {
   reviewer: string
   round: number
   category: string
@@ -81,6 +81,6 @@ export interface OriginalReport extends Words {
   evidence: (Claim["evidence"][number] & { holds: boolean; line: number | null })[]
 }
 
-export function wordsOf({ severity, title, path, line, problem, scenario, fix, quote }: Words): Words {
+export function findingText({ severity, title, path, line, problem, scenario, fix, quote }: FindingText): FindingText {
   return { severity, title, path, line, problem, scenario, fix, quote }
 }

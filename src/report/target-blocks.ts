@@ -1,6 +1,6 @@
 import { count } from "../engine/base/text/printable.ts"
 import type { TaskStanding } from "../engine/diff/tasks.ts"
-import { type Block, code, faint, heading, paragraph, type Span, type Tone } from "./blocks.ts"
+import { code, faint, heading, paragraph, type ReportBlock, type Span, type Tone } from "./blocks.ts"
 import type { ReportedTarget } from "./target.ts"
 
 const MOST_LISTED = 40
@@ -14,7 +14,7 @@ const TASK_TONES: Record<TaskStanding["status"], Tone> = {
 }
 
 /** What was reviewed of the code, and what was not. A plan needs no such account. */
-export function targetBlocks(target: ReportedTarget): Block[] {
+export function targetBlocks(target: ReportedTarget): ReportBlock[] {
   if (target.kind === "plan") return []
   const { base, head, files, omitted, added, removed, tasks, plan, commits } = target
   const range = `From ${base.slice(0, 7)} to ${head?.slice(0, 7) ?? "the working tree"}: +${added} -${removed}`
@@ -30,7 +30,10 @@ export function targetBlocks(target: ReportedTarget): Block[] {
       omitted.map(({ path, why }) => [code(path), faint(` (${why})`)]),
     ),
     ...(rows.length > 0
-      ? [heading(`Tasks of ${plan}`), { kind: "table", head: ["ID", "Task", "Status", "Note"], rows } satisfies Block]
+      ? [
+          heading(`Tasks of ${plan}`),
+          { kind: "table", head: ["ID", "Task", "Status", "Note"], rows } satisfies ReportBlock,
+        ]
       : []),
     ...listed(
       "Commits made",
@@ -39,7 +42,7 @@ export function targetBlocks(target: ReportedTarget): Block[] {
   ]
 }
 
-function listed(title: string, all: readonly Span[][]): Block[] {
+function listed(title: string, all: readonly Span[][]): ReportBlock[] {
   const more = all.length > MOST_LISTED ? [[faint(`and ${all.length - MOST_LISTED} more, which --json lists`)]] : []
   return all.length > 0 ? [heading(title), { kind: "list", items: [...all.slice(0, MOST_LISTED), ...more] }] : []
 }

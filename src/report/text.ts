@@ -1,9 +1,9 @@
 import { columns } from "../engine/base/text/columns.ts"
 import { oneLine, printable } from "../engine/base/text/printable.ts"
-import { type Block, faint, isCode, type Span, type Tone } from "./blocks.ts"
+import { faint, isCode, type ReportBlock, type Span, type Tone } from "./blocks.ts"
 
 /** How text is to look on standard output. */
-export interface Look {
+export interface TextStyle {
   colour: boolean
   /** Undefined in a pipe or a file, where lines are left whole for `grep`. */
   width: number | undefined
@@ -18,41 +18,43 @@ const STYLES: Record<Tone, [on: string, off: string]> = {
   faint: ["2", "22"],
   code: ["36", "39"],
 }
-const LEAST_COLUMN = 16
+const MIN_COLUMN_WIDTH = 16
 
-export function renderText(blocks: readonly Block[], look: Look): string {
+export function renderText(blocks: readonly ReportBlock[], style: TextStyle): string {
   return blocks
     .flatMap((block, index) => {
       const before = blocks[index - 1]?.kind
       const isAttached =
         before === undefined || (before === "heading" && block.kind !== "heading" && block.kind !== "lines")
-      return [...(isAttached ? [] : [""]), ...linesOf(block, look)]
+      return [...(isAttached ? [] : [""]), ...linesOf(block, style)]
     })
     .join("\n")
 }
 
-function linesOf(block: Block, look: Look): string[] {
-  const join = (spans: readonly Span[]): string => spans.map((span) => paint(span, look)).join("")
+function linesOf(block: ReportBlock, style: TextStyle): string[] {
+  const join = (spans: readonly Span[]): string => spans.map((span) => paint(span, style)).join("")
   switch (block.kind) {
     case "title":
     case "heading":
-      return hang("", paint({ text: Bun.stripANSI(join(block.spans)), tone: "strong" }, look), look)
+      return hang("", paint({ text: Bun.stripANSI(join(block.spans)), tone: "strong" }, style), style)
     case "lines":
       // A command is left whole, so that it can be copied.
-      return block.lines.flatMap((spans) => (spans.some(isCode) ? join(spans) : hang("", join(spans), look)))
+      return block.lines.flatMap((spans) => (spans.some(isCode) ? join(spans) : hang("", join(spans), style)))
     case "list":
-      return block.items.flatMap((item, index) => hang(block.numbered ? `  ${index + 1}. ` : "  ", join(item), look, 2))
+      return block.items.flatMap((item, index) =>
+        hang(block.numbered ? `  ${index + 1}. ` : "  ", join(item), style, 2),
+      )
     case "table":
-      return table([block.head.map(faint), ...block.rows], look)
+      return table([block.head.map(faint), ...block.rows], style)
     case "entry": {
-      const fields = block.fields.flatMap(([label, value]) => field(label, value, look))
-      return [...hang("  ", join(block.spans), look, 2), ...fields]
+      const fields = block.fields.flatMap(([label, value]) => field(label, value, style))
+      return [...hang("  ", join(block.spans), style, 2), ...fields]
     }
   }
 }
 
 /** Always one line, so that no text can pose as a line of the report. */
-function paint(span: Span, { colour }: Look): string {
+function paint(span: Span, { colour }: TextStyle): string {
   if (typeof span === "string") return printable(span).replace(/\s+/g, " ")
   const [on, off] = STYLES[span.tone]
   const text = printable(span.text).replace(/\s*\n\s*/g, " ")
@@ -60,31 +62,33 @@ function paint(span: Span, { colour }: Look): string {
 }
 
 function wrap(text: string, width: number | undefined): string[] {
-  return (width === undefined ? text : Bun.wrapAnsi(text, Math.max(LEAST_COLUMN, width), { hard: true })).split("\n")
+  return (width === undefined ? text : Bun.wrapAnsi(text, Math.max(MIN_COLUMN_WIDTH, width), { hard: true })).split(
+    "\n",
+  )
 }
 
-function hang(lead: string, text: string, look: Look, extra = 0): string[] {
+function hang(lead: string, text: string, style: TextStyle, extra = 0): string[] {
   const indent = " ".repeat(Bun.stringWidth(lead) + extra)
-  const lines = wrap(text, look.width && look.width - indent.length)
+  const lines = wrap(text, style.width && style.width - indent.length)
   return lines.map((line, index) => ((index === 0 ? lead : indent) + line).trimEnd())
 }
 
-function field(label: string, value: Span, look: Look): string[] {
+function field(label: string, value: Span, style: TextStyle): string[] {
   const text = printable(typeof value === "string" ? value : value.text).trim()
-  return hang(`    ${paint(faint(label.padEnd(10)), look)}`, text, look)
+  return hang(`    ${paint(faint(label.padEnd(10)), style)}`, text, style)
 }
 
 /** On a terminal the widest columns give way, and their cells wrap. */
-function table(rows: readonly Span[][], look: Look): string[] {
-  const cells = rows.map((row) => row.map((span) => paint(typeof span === "string" ? oneLine(span) : span, look)))
+function table(rows: readonly Span[][], style: TextStyle): string[] {
+  const cells = rows.map((row) => row.map((span) => paint(typeof span === "string" ? oneLine(span) : span, style)))
   const widths = fit(
     (cells[0] ?? []).map((_, column) =>
       cells.reduce((most, row) => Math.max(most, Bun.stringWidth(row[column] ?? "")), 0),
     ),
-    look.width,
+    style.width,
   )
   const lines = cells.flatMap((row) => {
-    const wrapped = row.map((cell, column) => wrap(cell, look.width && widths[column]))
+    const wrapped = row.map((cell, column) => wrap(cell, style.width && widths[column]))
     const height = Math.max(...wrapped.map((cell) => cell.length))
     return Array.from({ length: height }, (_, line) => wrapped.map((cell) => cell[line] ?? ""))
   })
@@ -95,6 +99,6 @@ function fit(widths: number[], room: number | undefined): number[] {
   if (room === undefined) return widths
   const under = (cap: number): number[] => widths.map((width) => Math.min(width, cap))
   let cap = room
-  while (cap > LEAST_COLUMN && under(cap).reduce((sum, width) => sum + width + 2, 0) > room) cap--
+  while (cap > MIN_COLUMN_WIDTH && under(cap).reduce((sum, width) => sum + width + 2, 0) > room) cap--
   return under(cap)
 }

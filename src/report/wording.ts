@@ -1,4 +1,3 @@
-import { dollars } from "../engine/base/money.ts"
 import type { Status } from "../engine/rules/outcome.ts"
 import type { Severity } from "../engine/schema/severity.ts"
 import type { Tone } from "./blocks.ts"
@@ -19,15 +18,11 @@ export function targetTitle(target: { path: string } | { label: string }): strin
   return "path" in target ? target.path : target.label
 }
 
-export function money(usd: number | null): string {
-  return usd === null ? "unknown" : dollars(usd)
-}
-
 export function duration(ms: number): string {
   const seconds = Math.round(ms / 1000)
   return seconds < 60 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`
 }
 
-export function placeOf(path: string, line: number | null): string {
+export function pathAndLine(path: string, line: number | null): string {
   return line === null ? path : `${path}:${line}`
 }

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs"
 import { planTarget } from "../../src/engine/plan/target.ts"
 import type { CheckFinding } from "../../src/engine/schema/findings.ts"
 import { reportOfCheck } from "../../src/report/of-check.ts"
-import { scrollBlocks } from "../../src/report/sections.ts"
+import { terminalBlocks } from "../../src/report/sections.ts"
 import { renderText } from "../../src/report/text.ts"
 import { PROJECT } from "../support/cli.ts"
 import { answer } from "../support/model-server.ts"
@@ -42,7 +42,7 @@ test("check reports in the shape of a review", async () => {
   expect(checked).toMatchObject({ status: "blocked", findings: [{ rule: MISSING.rule, subject: MISSING.subject }] })
   expect(Object.keys(checked)).toEqual(Object.keys(reviewed))
   expect(Object.keys(checked.findings[0] ?? {})).toEqual(Object.keys(reviewed.findings[0]))
-  expect(renderText(scrollBlocks(checked), { colour: false, width: undefined })).toContain("F1 MAJOR plan.md:4")
+  expect(renderText(terminalBlocks(checked), { colour: false, width: undefined })).toContain("F1 MAJOR plan.md:4")
 })
 
 test("a minor finding leaves a check clean", async () => {

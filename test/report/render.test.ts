@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
 import * as fc from "fast-check"
 import MarkdownIt from "markdown-it"
-import { type Block, code, heading, paragraph } from "../../src/report/blocks.ts"
+import { code, heading, paragraph, type ReportBlock } from "../../src/report/blocks.ts"
 import { renderMarkdown } from "../../src/report/markdown.ts"
 import { renderText } from "../../src/report/text.ts"
 
@@ -12,7 +12,7 @@ const PIECES = [
 const hostile = fc.array(fc.constantFrom(...PIECES), { maxLength: 8 }).map((pieces) => `${pieces.join("")}x`)
 const markdown = new MarkdownIt({ html: true, linkify: true })
 
-function everywhere(text: string): Block[] {
+function everywhere(text: string): ReportBlock[] {
   return [
     heading(text),
     paragraph(text),

@@ -4,7 +4,7 @@ import { resolveDiff } from "../../engine/diff/resolve.ts"
 import { resolvePlan } from "../../engine/plan/resolve.ts"
 import { startRun } from "../../engine/runtime/open.ts"
 import type { Invocation } from "../commands.ts"
-import { conduct } from "../run-session.ts"
+import { runSession } from "../run-session.ts"
 import { settingsOf } from "../settings.ts"
 import { storeOf } from "../store.ts"
 
@@ -20,5 +20,5 @@ export async function run(invocation: Invocation): Promise<number> {
   const target = await resolveDiff(root, { range: operand, plan: plan?.path })
   const chosen = await configure({ root, env, kind: "diff", given })
   const session = await startRun({ store, target, ...chosen })
-  return conduct(session, invocation)
+  return runSession(session, invocation)
 }

@@ -1,7 +1,7 @@
 import { type Diagnosis, diagnose } from "../../config/diagnose.ts"
 import type { Health } from "../../config/examine.ts"
-import { type Block, faint, heading, paragraph, type Span } from "../../report/blocks.ts"
-import { money } from "../../report/wording.ts"
+import { dollars } from "../../engine/base/money.ts"
+import { faint, heading, paragraph, type ReportBlock, type Span } from "../../report/blocks.ts"
 import type { Invocation } from "../commands.ts"
 import { printResult } from "../print-report.ts"
 import { storeOf } from "../store.ts"
@@ -13,7 +13,7 @@ export async function run(invocation: Invocation): Promise<number> {
   return diagnosis.ready ? 0 : 1
 }
 
-function blocks({ ready, problems, notes, roles, backends, files, max_cost_usd, sandbox }: Diagnosis): Block[] {
+function blocks({ ready, problems, notes, roles, backends, files, max_cost_usd, sandbox }: Diagnosis): ReportBlock[] {
   const verdict: Span = ready ? { text: "READY", tone: "good" } : { text: "NOT READY", tone: "bad" }
   const remarks = [...problems, ...notes].map((remark) => [remark])
   const rows = roles.map(({ role, backend, model, effort, billing }) => {
@@ -25,8 +25,8 @@ function blocks({ ready, problems, notes, roles, backends, files, max_cost_usd, 
     : `Only the debate workflow needs one. ${sandbox.remedy ?? ""}`
   return [
     paragraph(verdict),
-    ...(remarks.length > 0 ? [{ kind: "list", items: remarks } satisfies Block] : []),
-    ...(rows.length > 0 ? [heading("Models"), { kind: "table", head, rows } satisfies Block] : []),
+    ...(remarks.length > 0 ? [{ kind: "list", items: remarks } satisfies ReportBlock] : []),
+    ...(rows.length > 0 ? [heading("Models"), { kind: "table", head, rows } satisfies ReportBlock] : []),
     heading("Back ends"),
     { kind: "list", items: backends.map(healthLine) },
     heading("Sandbox"),
@@ -36,7 +36,7 @@ function blocks({ ready, problems, notes, roles, backends, files, max_cost_usd, 
       kind: "list",
       items: [
         ...files.map(({ path, exists }) => [path, faint(exists ? "" : " (no such file)")]),
-        [`A run may spend ${money(max_cost_usd ?? null)}`],
+        [`A run may spend ${dollars(max_cost_usd ?? null)}`],
       ],
     },
   ]

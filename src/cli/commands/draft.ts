@@ -4,7 +4,7 @@ import { decodeText } from "../../engine/base/text/decode.ts"
 import { resolveDraft } from "../../engine/plan/new-plan.ts"
 import { startRun } from "../../engine/runtime/open.ts"
 import type { Invocation } from "../commands.ts"
-import { conduct } from "../run-session.ts"
+import { runSession } from "../run-session.ts"
 import { settingsOf } from "../settings.ts"
 import { storeOf } from "../store.ts"
 
@@ -22,5 +22,5 @@ export async function run(invocation: Invocation): Promise<number> {
   const given = { workflow: "skeptic", ...settingsOf(invocation) }
   const chosen = await configure({ root: store.root, env, kind: "plan", given })
   const session = await startRun({ store, target, authoring: { role: "author", task, replaces }, ...chosen })
-  return conduct(session, invocation)
+  return runSession(session, invocation)
 }

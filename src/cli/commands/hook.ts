@@ -1,9 +1,9 @@
 import { messageOf } from "../../engine/base/errors.ts"
 import { oneLine } from "../../engine/base/text/printable.ts"
 import { Conversations } from "../../integrations/conversation/store.ts"
-import { decide } from "../../integrations/hook/decide.ts"
+import { decideHook } from "../../integrations/hook/decide.ts"
 import { type HookEvent, PLAN_TOOL, parseEvent } from "../../integrations/hook/event.ts"
-import { outputOf } from "../../integrations/hook/output.ts"
+import { hookOutput } from "../../integrations/hook/output.ts"
 import { note, print } from "../../report/output.ts"
 import type { Invocation } from "../commands.ts"
 import { optionsOf, stopSignal } from "../request-options.ts"
@@ -26,7 +26,7 @@ async function answer(invocation: Invocation): Promise<object> {
       note(`review-tui: this hook is for ${PLAN_TOOL}, and leaves ${oneLine(event.tool_name)} alone.`)
       return {}
     }
-    const decision = await decide(event, {
+    const decision = await decideHook(event, {
       conversations: new Conversations(env),
       cwd,
       repo: flags.repo ?? null,
@@ -34,10 +34,10 @@ async function answer(invocation: Invocation): Promise<object> {
       tmux: !flags["no-tmux"],
       signal: AbortSignal.any([stopSignal(), AbortSignal.timeout(1000 * (flags.wait ?? WAIT_SECONDS))]),
     })
-    return outputOf(event, decision)
+    return hookOutput(event, decision)
   } catch (error) {
     const why = `This plan is not reviewed. ${oneLine(messageOf(error))}`
     note(`review-tui: ${why}`)
-    return outputOf(event, { kind: "ask", why, feedback: why })
+    return hookOutput(event, { kind: "ask", why, feedback: why })
   }
 }

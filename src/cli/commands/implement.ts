@@ -11,7 +11,7 @@ import { planStatus } from "../../engine/storage/status.ts"
 import { note } from "../../report/output.ts"
 import type { Invocation } from "../commands.ts"
 import { NOTHING_PICKED, planArgument } from "../plan-argument.ts"
-import { conduct } from "../run-session.ts"
+import { runSession } from "../run-session.ts"
 import { settingsOf } from "../settings.ts"
 import { storeOf } from "../store.ts"
 
@@ -32,7 +32,7 @@ export async function run(invocation: Invocation): Promise<number> {
   if (!chosen.backend) throw new UserError("The coder needs a model, and none is available. See `review-tui doctor`.")
 
   const { documents } = review.current
-  const title = titleOf(documents) ?? basename(plan.path)
+  const title = planHeading(documents) ?? basename(plan.path)
   const worktree = await addWorktree(root, {
     title,
     branch: flags.branch,
@@ -52,9 +52,9 @@ export async function run(invocation: Invocation): Promise<number> {
   const missing = (await uncommittedPaths(root)).filter((path) => !documents.some((own) => own.path === path))
   if (missing.length > 0)
     note(oneLine(`It lacks your uncommitted changes to ${count(missing.length, "file")}, such as ${missing[0]}`))
-  return conduct(session, invocation)
+  return runSession(session, invocation)
 }
 
-function titleOf([main]: readonly Document[]): string | undefined {
+function planHeading([main]: readonly Document[]): string | undefined {
   return main?.text.match(/^# +(?:(?:implementation )?plan: *)?(\S.*)/im)?.[1]
 }

@@ -1,7 +1,7 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio"
 import { oneLine } from "../../engine/base/text/printable.ts"
 import { Conversations } from "../../integrations/conversation/store.ts"
-import { Attendants } from "../../integrations/mcp/attendants.ts"
+import { BackgroundRequests } from "../../integrations/mcp/background-requests.ts"
 import { createServer } from "../../integrations/mcp/server.ts"
 import { note } from "../../report/output.ts"
 import type { Invocation } from "../commands.ts"
@@ -15,13 +15,13 @@ const WAIT_SECONDS = 280
 export async function run(invocation: Invocation): Promise<number> {
   const { cwd, env, flags } = invocation
   const conversations = new Conversations(env)
-  const attendants = new Attendants(conversations, !flags["no-tmux"], progressLines)
+  const background = new BackgroundRequests(conversations, !flags["no-tmux"], progressLines)
   const host = {
     cwd,
     root: storeOf(invocation).root,
     options: optionsOf(invocation),
     conversations,
-    attendants,
+    background,
     own: new Set<string>(),
   }
   if (process.stdin.isTTY)
@@ -34,7 +34,7 @@ export async function run(invocation: Invocation): Promise<number> {
     onerror: (error) => note(`review-tui: ${oneLine(error.message)}`),
   })
   await ended
-  await attendants.close()
+  await background.close()
   await server.close()
   return 0
 }

@@ -5,11 +5,10 @@ import { resumeRun } from "../../engine/runtime/open.ts"
 import { waitingQuestions } from "../../engine/state/questions.ts"
 import { readRun } from "../../engine/storage/runs.ts"
 import { note } from "../../report/output.ts"
-import { repliesTo } from "../answers.ts"
 import type { Invocation } from "../commands.ts"
-import { repliesInFile } from "../questions-file.ts"
+import { repliesInFile, repliesTo } from "../questions-file.ts"
 import { runArgument } from "../run-argument.ts"
-import { conduct } from "../run-session.ts"
+import { runSession } from "../run-session.ts"
 import { settingsOf } from "../settings.ts"
 import { storeOf } from "../store.ts"
 
@@ -34,5 +33,5 @@ export async function run(invocation: Invocation): Promise<number> {
     }
     note(oneLine(`${reply.question} → ${reply.answer}`))
   }
-  return conduct(session, invocation)
+  return runSession(session, invocation)
 }

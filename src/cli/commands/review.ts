@@ -2,7 +2,7 @@ import { configure } from "../../config/configure.ts"
 import { startRun } from "../../engine/runtime/open.ts"
 import type { Invocation } from "../commands.ts"
 import { NOTHING_PICKED, planArgument } from "../plan-argument.ts"
-import { conduct } from "../run-session.ts"
+import { runSession } from "../run-session.ts"
 import { settingsOf } from "../settings.ts"
 import { storeOf } from "../store.ts"
 
@@ -12,5 +12,5 @@ export async function run(invocation: Invocation): Promise<number> {
   if (!target) return NOTHING_PICKED
   const chosen = await configure({ root: store.root, env: invocation.env, kind: "plan", given: settingsOf(invocation) })
   const session = await startRun({ store, target, ...chosen })
-  return conduct(session, invocation)
+  return runSession(session, invocation)
 }

@@ -1,15 +1,16 @@
+import { dollars } from "../../engine/base/money.ts"
 import { outcomeOf, type Status } from "../../engine/rules/outcome.ts"
 import type { Run } from "../../engine/schema/state.ts"
 import type { PlanRef } from "../../engine/schema/target.ts"
 import { listRuns } from "../../engine/storage/runs.ts"
-import { type Block, paragraph, type Span } from "../../report/blocks.ts"
+import { paragraph, type ReportBlock, type Span } from "../../report/blocks.ts"
 import { type ReportedRange, reportedRange } from "../../report/target.ts"
-import { money, STATUS_TONES, targetTitle } from "../../report/wording.ts"
+import { STATUS_TONES, targetTitle } from "../../report/wording.ts"
 import type { Invocation } from "../commands.ts"
 import { printResult } from "../print-report.ts"
 import { storeOf } from "../store.ts"
 
-interface Listed {
+interface ReadableRun {
   run: string
   status: Status
   reason: string
@@ -19,18 +20,18 @@ interface Listed {
   cost_usd: number | null
 }
 
-type Entry = Listed | { run: string; status: "damaged"; reason: string }
+type RunRow = ReadableRun | { run: string; status: "damaged"; reason: string }
 
 export async function run(invocation: Invocation): Promise<number> {
   const runs = listRuns(storeOf(invocation)).map(
-    (entry): Entry =>
+    (entry): RunRow =>
       "damage" in entry ? { run: entry.id, status: "damaged", reason: entry.damage } : listed(entry.run),
   )
   await printResult({ version: 1, runs }, () => table(runs), invocation)
   return 0
 }
 
-function listed(run: Run): Listed {
+function listed(run: Run): ReadableRun {
   return {
     run: run.id,
     ...outcomeOf(run),
@@ -41,14 +42,14 @@ function listed(run: Run): Listed {
   }
 }
 
-function table(runs: readonly Entry[]): Block[] {
+function table(runs: readonly RunRow[]): ReportBlock[] {
   if (runs.length === 0) return [paragraph("This repository has no runs yet. Start one: review-tui PLAN")]
   return [{ kind: "table", head: ["Run", "Started", "Status", "Rounds", "Cost", "Target"], rows: runs.map(row) }]
 }
 
-function row(entry: Entry): Span[] {
+function row(entry: RunRow): Span[] {
   if (entry.status === "damaged") return [entry.run, "", { text: entry.status, tone: "bad" }, "", "", entry.reason]
   const started = new Date(entry.started_at).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" })
   const status = { text: entry.status, tone: STATUS_TONES[entry.status] }
-  return [entry.run, started, status, `${entry.rounds}`, money(entry.cost_usd), targetTitle(entry.target)]
+  return [entry.run, started, status, `${entry.rounds}`, dollars(entry.cost_usd), targetTitle(entry.target)]
 }

@@ -4,10 +4,10 @@ import { claudeFiles } from "../../integrations/setup/claude.ts"
 import { codexFiles } from "../../integrations/setup/codex.ts"
 import { install, installationOf } from "../../integrations/setup/installation.ts"
 import { previewOf } from "../../integrations/setup/preview.ts"
-import { apply, type Change, changeOf } from "../../integrations/setup/settings-file.ts"
+import { applyChange, plannedChange, type SettingsChange } from "../../integrations/setup/settings-file.ts"
 import { print } from "../../report/output.ts"
 import type { Invocation } from "../commands.ts"
-import { lookOf } from "../terminal.ts"
+import { textStyleOf } from "../terminal.ts"
 
 const TOOLS = new Map([
   [
@@ -34,13 +34,13 @@ export async function run(invocation: Invocation): Promise<number> {
     )
   const installation = flags.remove ? undefined : installationOf(env)
   const files = tool.files(env, installation?.command)
-  const changes = files.map(changeOf).filter(({ before, after }) => before !== after)
+  const changes = files.map(plannedChange).filter(({ before, after }) => before !== after)
   if (changes.length === 0 && !installation?.copy) {
     await print(`review-tui is ${flags.remove ? "not" : "already"} set up for ${tool.name}. Nothing was changed.`)
     return 0
   }
 
-  for (const change of changes) await print(describe(change, lookOf(invocation).colour))
+  for (const change of changes) await print(describe(change, textStyleOf(invocation).colour))
   if (installation?.copy)
     await print(`review-tui runs from a temporary folder, so it will be copied to ${installation.copy.to}.\n`)
   if (!flags.yes && !(await isConfirmed())) {
@@ -48,7 +48,7 @@ export async function run(invocation: Invocation): Promise<number> {
     return 0
   }
   if (installation) install(installation)
-  for (const file of files) apply(file)
+  for (const file of files) applyChange(file)
   await print(
     flags.remove
       ? `Removed. Restart ${tool.name}.`
@@ -57,7 +57,7 @@ export async function run(invocation: Invocation): Promise<number> {
   return 0
 }
 
-function describe(change: Change, colour: boolean): string {
+function describe(change: SettingsChange, colour: boolean): string {
   const paint = (line: string): string => (colour ? `\x1b[${COLOURS[line.charAt(0)] ?? 2}m${line}\x1b[0m` : line)
   const title = `${oneLine(change.path)}${change.before === "" ? " (new)" : ""}`
   return [title, ...previewOf(change).map((line) => paint(printable(line))), ""].join("\n")

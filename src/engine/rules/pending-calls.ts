@@ -1,3 +1,4 @@
+import { exactDollars } from "../base/money.ts"
 import type { Run } from "../schema/state.ts"
 import { ask, pause, type Step, type Task } from "../schema/steps.ts"
 
@@ -22,8 +23,4 @@ export function pendingCalls(run: Run, tasks: readonly Task[]): Step[] {
   }
   const usageLimit = failures.find(({ kind }) => kind === "usage-limit")
   return [...failed, ...(usageLimit ? pause("usage-limit", usageLimit.message) : [])]
-}
-
-function exactDollars(amount: number): string {
-  return `$${amount.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 8 })}`
 }

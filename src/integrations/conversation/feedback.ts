@@ -4,11 +4,11 @@ import { outcomeOf } from "../../engine/rules/outcome.ts"
 import { SEVERITIES } from "../../engine/schema/severity.ts"
 import type { Finding, Run } from "../../engine/schema/state.ts"
 import { findingsOfRound, isBlocking, isUnresolved } from "../../engine/state/select.ts"
-import { feedbackOf, isPass, roundLimitOf, unheardAnswers } from "./rules.ts"
-import type { Conversation, Result } from "./schema.ts"
+import { feedbackOf, isPass, roundLimitOf, undeliveredAnswers } from "./rules.ts"
+import type { Conversation, RequestResult } from "./schema.ts"
 
 /** A result before it is stored, when its feedback becomes a turn. */
-export type Ending = Omit<Result, "turn"> & { feedback: string }
+export type PendingResult = Omit<RequestResult, "turn"> & { feedback: string }
 
 export const APPROVED = "PLAN_APPROVED"
 
@@ -18,14 +18,15 @@ const LONGEST_FIELD = 1200
 const SHORT_FIELD = 160
 
 /** What the author is told of a run that has come to rest. */
-export function resultOf(run: Run, conversation: Conversation): Ending {
+export function resultOfRun(run: Run, conversation: Conversation): PendingResult {
   const { status, reason } = outcomeOf(run)
   const hasPassed = isPass({ status })
-  if (!hasPassed && status !== "blocked") return withoutVerdict(status, reason, nextStep(status, run, conversation))
+  if (!hasPassed && status !== "blocked")
+    return withoutVerdict(status, reason, adviceWithoutVerdict(status, run, conversation))
 
   const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity)
   const open = run.findings.filter(isUnresolved).sort((a, b) => rank(a) - rank(b))
-  const entries = entriesOf(open)
+  const entries = findingEntries(open)
   const listed = (blocking: boolean): string[] =>
     open.flatMap((finding, at) => (isBlocking(run, finding) === blocking ? (entries[at] ?? []) : []))
   const round = `Round ${conversation.rounds + 1} of ${Math.max(conversation.rounds + 1, roundLimitOf(conversation))}`
@@ -37,7 +38,7 @@ export function resultOf(run: Run, conversation: Conversation): Ending {
   )
   const feedback = hasPassed
     ? paragraphs(`${APPROVED}\n${oneLine(reason)}.`, lists)
-    : paragraphs(`Changes are needed: ${oneLine(reason)}. ${round}.`, lists, howToGoOn(conversation))
+    : paragraphs(`Changes are needed: ${oneLine(reason)}. ${round}.`, lists, adviceToRevise(conversation))
   const findings = open.map((row) => ({
     id: row.id,
     title: clipped(row.lead.title, SHORT_FIELD),
@@ -46,17 +47,17 @@ export function resultOf(run: Run, conversation: Conversation): Ending {
   return { status, reason, feedback, findings }
 }
 
-export function withoutVerdict(status: Result["status"], reason: string, next: string): Ending {
+export function withoutVerdict(status: RequestResult["status"], reason: string, next: string): PendingResult {
   const why = oneLine(reason).replace(/\.$/, "")
   const feedback = `There is no verdict, so this is neither an approval nor a rejection: ${why}. ${next}`
   return { status, reason: why, feedback, findings: [] }
 }
 
-export function failed(reason: string): Ending {
+export function errorResult(reason: string): PendingResult {
   return withoutVerdict("error", reason, "Submit it again to retry. If it fails again, tell the user.")
 }
 
-export function outOfRounds({ rounds }: Conversation): Ending {
+export function outOfRoundsResult({ rounds }: Conversation): PendingResult {
   const reason = `${count(rounds, "round")} ended with blocking findings, and this version was not reviewed`
   const next =
     'Do not submit it again unasked: show the user what is open, and let them decide. They can allow another round by having "review-tui inbox" open when you submit.'
@@ -64,7 +65,7 @@ export function outOfRounds({ rounds }: Conversation): Ending {
 }
 
 /** The feedback's findings and notes, without the verdict and what to do next. No list holds an empty line. */
-export function listsOf(conversation: Conversation): string {
+export function feedbackSections(conversation: Conversation): string {
   const parts = feedbackOf(conversation).split("\n\n")
   return paragraphs(...parts.filter((part) => part.startsWith("## ")))
 }
@@ -72,18 +73,18 @@ export function listsOf(conversation: Conversation): string {
 /** Puts the user's unheard answers to earlier requests first. */
 export function withMissedAnswers(conversation: Conversation, text = ""): string {
   const { turn } = conversation.request
-  const missed = unheardAnswers(conversation).flatMap(({ id, text }) => (id < turn ? [bullet(text)] : []))
+  const missed = undeliveredAnswers(conversation).flatMap(({ id, text }) => (id < turn ? [bullet(text)] : []))
   return paragraphs(section("The user answered an earlier request while you were not waiting. Heed it", missed), text)
 }
 
-function nextStep(status: Result["status"], run: Run, { request }: Conversation): string {
+function adviceWithoutVerdict(status: RequestResult["status"], run: Run, { request }: Conversation): string {
   const note = request.answer?.note ? ` The user's note: ${oneLine(request.answer.note)}` : ""
   if (status === "unreviewed") return `Tell the user; "review-tui doctor" shows how to connect a model.${note}`
   if (run.spentUsd >= run.settings.maxCost) return `Tell the user, who can raise --max-cost.${note}`
   return `Submit it again to go on; finished work is kept. If it stops again, tell the user.${note}`
 }
 
-function howToGoOn(conversation: Conversation): string {
+function adviceToRevise(conversation: Conversation): string {
   if (conversation.rounds + 1 >= roundLimitOf(conversation)) {
     return "That was the last round. Show the user what is open, and let them decide."
   }
@@ -106,13 +107,13 @@ function clipped(text: string, length: number): string {
   return line.length > length ? `${line.slice(0, length).toWellFormed()}…` : line
 }
 
-function entriesOf(findings: readonly Finding[]): string[] {
+function findingEntries(findings: readonly Finding[]): string[] {
   let used = 0
   return findings.map(({ id, severity, lead, note, returned, decision }) => {
     const isBrief = used > DETAIL_BUDGET
     const field = (name: string, text: string): string[] =>
       text.trim() ? [`  ${name}: ${clipped(text, isBrief ? SHORT_FIELD : LONGEST_FIELD)}`] : []
-    const standing = [severity, returned && "not cured by the last revision", decision.state === "open" && "unverified"]
+    const labels = [severity, returned && "not cured by the last revision", decision.state === "open" && "unverified"]
     const place = oneLine(lead.line === null ? lead.path : `${lead.path}:${lead.line}`)
     const details = [
       ...field("Quote", lead.quote),
@@ -121,7 +122,7 @@ function entriesOf(findings: readonly Finding[]): string[] {
       ...lead.evidence.flatMap(({ holds, source, quote }) => (holds ? field("Evidence", `${source}: ${quote}`) : [])),
     ]
     const entry = [
-      `- ${id} (${standing.filter(Boolean).join(", ")}) ${clipped(lead.title, LONGEST_FIELD)} [${place}]`,
+      `- ${id} (${labels.filter(Boolean).join(", ")}) ${clipped(lead.title, LONGEST_FIELD)} [${place}]`,
       ...(isBrief ? [] : details),
       ...field("Fix", lead.fix),
       ...(note ? [`  The user's note: ${oneLine(note)}`] : []),

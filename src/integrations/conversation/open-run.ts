@@ -1,4 +1,5 @@
 import { configure } from "../../config/configure.ts"
+import { field, sections } from "../../engine/agents/briefs.ts"
 import { resumeRun, startRun } from "../../engine/runtime/open.ts"
 import type { Session } from "../../engine/schema/session.ts"
 import type { Settings } from "../../engine/schema/settings.ts"
@@ -6,15 +7,13 @@ import type { Run } from "../../engine/schema/state.ts"
 import { readRun } from "../../engine/storage/runs.ts"
 import { openStore, type Store } from "../../engine/storage/store.ts"
 import { storedRuns } from "../../engine/storage/stored-runs.ts"
-import { basisOf } from "./basis.ts"
-import { briefingOf } from "./briefing.ts"
-import { roundLimitOf } from "./rules.ts"
-import type { Basis, Conversation } from "./schema.ts"
+import { modelAccess, workflowFor } from "./caller-settings.ts"
+import { reuseRun, reviewInputsOf } from "./review-inputs.ts"
+import { currentTurns, roundLimitOf } from "./rules.ts"
+import type { Conversation, ReviewInputs } from "./schema.ts"
 import type { Conversations } from "./store.ts"
-import { modelsOf, workflowFor } from "./terms.ts"
-import { copyTwinRun } from "./twin.ts"
 
-export interface Manner {
+export interface ReviewMode {
   /** A person triages. */
   interactive: boolean
   /** False where the caller's model is out of reach. No other may stand in for it. */
@@ -25,13 +24,13 @@ export interface Manner {
 export async function openRun(
   conversations: Conversations,
   conversation: Conversation,
-  { interactive, usesModel }: Manner,
+  { interactive, usesModel }: ReviewMode,
 ): Promise<Session> {
   const { id, root, request } = conversation
   const { target, turn } = request
   const { env } = conversations
   const store = openStore(root, env)
-  const own = ownRun(store, conversation)
+  const own = existingRun(store, conversation)
   const given: Partial<Settings> = {
     ...request.options,
     workflow: workflowFor(target),
@@ -43,21 +42,22 @@ export async function openRun(
   const { settings, backend } = usesModel
     ? await configure({ root, env, kind: target.kind, given })
     : { settings: given, backend: undefined }
-  const { routes } = await modelsOf(root, env, request.options)
-  const basis = own?.turn === turn ? own.basis : await basisOf(store, conversation, settings, routes)
-  const runId = own?.id ?? copyTwinRun(conversations, store, conversation, basis)
-  const revises = own !== undefined && !Bun.deepEquals(own.basis, basis)
+  const { routes } = await modelAccess(root, env, request.options)
+  const inputs = own?.turn === turn ? own.basis : await reviewInputsOf(store, conversation, settings, routes)
+  const runId = own?.id ?? reuseRun(conversations, store, conversation, inputs)
+  const revises = own !== undefined && !Bun.deepEquals(own.basis, inputs)
 
   // The conversation counts the rounds, so the run's own limit must never stand in a submission's way.
-  const needed = runId === undefined ? 1 : roundsOf(readRun(store, runId)) + 1
+  const needed = runId === undefined ? 1 : countedRounds(readRun(store, runId)) + 1
   const opening = { store, backend, settings: { ...settings, maxRounds: Math.max(roundLimitOf(conversation), needed) } }
   const session = await (runId === undefined ? startRun({ ...opening, target }) : resumeRun({ ...opening, id: runId }))
   try {
-    const refusal = revises && session.send({ type: "revise", ids: isAnswer(own.basis, basis) ? own.awaitingFix : [] })
+    const refusal =
+      revises && session.send({ type: "revise", ids: addressesFindings(own.basis, inputs) ? own.awaitingFix : [] })
     if (refusal) throw new Error(`Run ${session.run.id} cannot take a revision. ${refusal}`)
     conversations.update(id, (present) => {
       const awaitingFix = own && !revises ? (present.run?.awaitingFix ?? []) : []
-      return { ...present, run: { id: session.run.id, target, turn, basis, awaitingFix } }
+      return { ...present, run: { id: session.run.id, target, turn, basis: inputs, awaitingFix } }
     })
     return session
   } catch (error) {
@@ -66,16 +66,33 @@ export async function openRun(
   }
 }
 
-function ownRun(store: Store, { run, request }: Conversation): NonNullable<Conversation["run"]> | undefined {
+function existingRun(store: Store, { run, request }: Conversation): NonNullable<Conversation["run"]> | undefined {
   const fits = run && Bun.deepEquals(run.target, request.target) && storedRuns(store).some(({ id }) => id === run.id)
   return fits ? run : undefined
 }
 
 /** New text or an argument answers the findings. A change elsewhere earns a new review, but closes none of them. */
-function isAnswer(before: Basis, now: Basis): boolean {
+function addressesFindings(before: ReviewInputs, now: ReviewInputs): boolean {
   return before.text !== now.text || before.message !== now.message
 }
 
-function roundsOf({ rounds }: Run): number {
+function countedRounds({ rounds }: Run): number {
   return rounds.filter(({ abandoned }) => !abandoned).length
+}
+
+const MAX_BRIEFING_CHARACTERS = 120_000
+
+/** What a re-reviewer is told. A first review is as isolated as any other, and gets nothing. */
+function briefingOf(conversation: Conversation): string {
+  const told = currentTurns(conversation).filter(({ kind }) => kind !== "notice" && kind !== "consent")
+  if (told.every(({ kind }) => kind === "submission")) return ""
+  let room = MAX_BRIEFING_CHARACTERS
+  const firstKept = told.findLastIndex(({ text }) => {
+    room -= text.length
+    return room < 0
+  })
+  return sections(
+    firstKept >= 0 && "(Earlier turns are left out.)",
+    ...told.slice(firstKept + 1).map(({ role, text }) => field(role, text.replace(/<(\/conversation)/gi, "< $1"))),
+  )
 }

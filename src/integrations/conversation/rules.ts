@@ -1,8 +1,9 @@
-import type { Conversation, Request, Result, Turn } from "./schema.ts"
+import type { Document, Snapshot, TargetRef } from "../../engine/schema/target.ts"
+import type { Conversation, ConversationTurn, RequestResult, ReviewRequest } from "./schema.ts"
 
 export const DEFAULT_ROUNDS = 3
 
-export function nextTurnId(turns: readonly Turn[]): number {
+export function nextTurnId(turns: readonly ConversationTurn[]): number {
   return (turns.at(-1)?.id ?? 0) + 1
 }
 
@@ -10,17 +11,17 @@ export function lastTurnId({ turns }: Conversation): number {
   return turns.at(-1)?.id ?? 0
 }
 
-export function withTurn(conversation: Conversation, turn: Omit<Turn, "id" | "at">): Conversation {
+export function withTurn(conversation: Conversation, turn: Omit<ConversationTurn, "id" | "at">): Conversation {
   const { turns } = conversation
   return { ...conversation, turns: [...turns, { id: nextTurnId(turns), ...turn, at: Date.now() }] }
 }
 
-export function withRequest(conversation: Conversation, change: Partial<Request>): Conversation {
+export function withRequest(conversation: Conversation, change: Partial<ReviewRequest>): Conversation {
   return { ...conversation, request: { ...conversation.request, ...change } }
 }
 
 /** The turns about the present piece of work. */
-export function currentTurns({ turns, since }: Conversation): Turn[] {
+export function currentTurns({ turns, since }: Conversation): ConversationTurn[] {
   return turns.filter(({ id }) => id > since)
 }
 
@@ -36,7 +37,7 @@ export function isOutOfRounds(conversation: Conversation): boolean {
   return conversation.rounds >= roundLimitOf(conversation)
 }
 
-export function isPass(result: Pick<Result, "status"> | null): boolean {
+export function isPass(result: Pick<RequestResult, "status"> | null): boolean {
   return result?.status === "passed" || result?.status === "conditional"
 }
 
@@ -50,11 +51,18 @@ export function isDelivered({ toldUpTo, request: { stage, turn, answer, result }
 }
 
 /** What the user has said, and the caller has yet to hear. */
-export function unheardAnswers(conversation: Conversation): Turn[] {
+export function undeliveredAnswers(conversation: Conversation): ConversationTurn[] {
   return currentTurns(conversation).filter(({ id, kind }) => kind === "answer" && id > conversation.toldUpTo)
 }
 
 /** No inbox takes the review in these stages. */
-export function isWithCaller({ stage }: Request): boolean {
+export function isWithCaller({ stage }: ReviewRequest): boolean {
   return stage === "caller-reviews" || stage === "caller-concludes"
+}
+
+/** What the inbox shows of a request: a plan's text, and of code only which files it touches. */
+export function displayedDocuments(target: TargetRef, { documents, diff }: Snapshot): Document[] {
+  if (target.kind === "plan") return documents
+  const paths = (diff?.files ?? documents).map(({ path }) => `- \`${path}\``)
+  return [{ path: target.label, text: `Changed files:\n\n${paths.join("\n")}\n` }]
 }

@@ -8,7 +8,7 @@ export const CONVERSATION_FORMAT = 1
 export const RequestType = z.enum(["plan_review", "plan_approval", "code_review"])
 export type RequestType = z.infer<typeof RequestType>
 
-export const Turn = z.object({
+export const ConversationTurn = z.object({
   id: z.number(),
   role: z.enum(["author", "reviewer", "user"]),
   /**
@@ -19,10 +19,10 @@ export const Turn = z.object({
   text: z.string(),
   at: z.number(),
 })
-export type Turn = z.infer<typeof Turn>
+export type ConversationTurn = z.infer<typeof ConversationTurn>
 
 /** The caller's flags and configuration, which travel with the request because the inbox may be the one to review it. */
-export const Options = z.object({
+export const ReviewOptions = z.object({
   depth: Depth.nullish(),
   reviewers: z.array(z.string()).nullish(),
   maxRounds: z.number().nullish(),
@@ -31,9 +31,9 @@ export const Options = z.object({
   model: z.string().nullish(),
   effort: Effort.nullish(),
 })
-export type Options = z.infer<typeof Options>
+export type ReviewOptions = z.infer<typeof ReviewOptions>
 
-export const Result = z.object({
+export const RequestResult = z.object({
   /** The id of the turn that holds the feedback. */
   turn: z.number(),
   status: z.enum(Object.keys(EXIT_CODES) as Status[]),
@@ -41,9 +41,9 @@ export const Result = z.object({
   /** The findings that the feedback hands to the author. */
   findings: z.array(z.object({ id: z.string(), title: z.string(), blocks: z.boolean() })),
 })
-export type Result = z.infer<typeof Result>
+export type RequestResult = z.infer<typeof RequestResult>
 
-export const Stage = z.enum([
+export const RequestStage = z.enum([
   /** Waits for the user's yes or no. */
   "asking",
   /** In the inbox if one is open, else headless. */
@@ -58,9 +58,9 @@ export const Stage = z.enum([
   "deciding",
   "done",
 ])
-export type Stage = z.infer<typeof Stage>
+export type RequestStage = z.infer<typeof RequestStage>
 
-export const Request = z.object({
+export const ReviewRequest = z.object({
   /** The id of the turn that submitted it. */
   turn: z.number(),
   type: RequestType,
@@ -69,7 +69,7 @@ export const Request = z.object({
   target: TargetRef,
   /** The git range as the caller wrote it. */
   range: z.string().nullable(),
-  options: Options,
+  options: ReviewOptions,
   /** A hash of the caller's models and of how it reaches them. Null if it has none, and any will do. */
   access: z.string().nullable(),
   /** Of the text as submitted, and after a review as reviewed. */
@@ -77,24 +77,25 @@ export const Request = z.object({
   documents: z.array(Document),
   /** The last version that differed. */
   previous: z.array(Document),
-  stage: Stage,
+  stage: RequestStage,
   answer: z.object({ turn: z.number(), accepted: z.boolean(), note: z.string() }).nullable(),
-  result: Result.nullable(),
+  result: RequestResult.nullable(),
   /** In place of a yes, the caller was told that the text had changed. */
   lapsed: z.boolean(),
   at: z.number(),
 })
-export type Request = z.infer<typeof Request>
+export type ReviewRequest = z.infer<typeof ReviewRequest>
+export type RequestTarget = Pick<ReviewRequest, "target" | "range">
 
 /** All that a review depends on. While it stays the same, nothing is paid for again. */
-export const Basis = z.object({
+export const ReviewInputs = z.object({
   text: z.string(),
   /** The id of the author's last message. */
   message: z.number(),
   /** A hash of the rest of the repository, the spec, the choice of reviewers and models, and the user's words. */
   world: z.string(),
 })
-export type Basis = z.infer<typeof Basis>
+export type ReviewInputs = z.infer<typeof ReviewInputs>
 
 export const Conversation = z.object({
   format: z.literal(CONVERSATION_FORMAT),
@@ -102,7 +103,7 @@ export const Conversation = z.object({
   root: z.string(),
   /** What the caller calls itself. */
   agent: z.string(),
-  turns: z.array(Turn),
+  turns: z.array(ConversationTurn),
   /** The turns up to this id were about other work, and no reviewer is shown them. */
   since: z.number(),
   /** The id of the last turn that the caller has been told of. */
@@ -115,11 +116,11 @@ export const Conversation = z.object({
       target: TargetRef,
       /** The request that it was last opened for. */
       turn: z.number(),
-      basis: Basis,
+      basis: ReviewInputs,
       /** The findings that the author's next revision counts as the fix of. */
       awaitingFix: z.array(z.string()),
     })
     .nullable(),
-  request: Request,
+  request: ReviewRequest,
 })
 export type Conversation = z.infer<typeof Conversation>

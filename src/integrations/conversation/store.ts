@@ -1,13 +1,13 @@
-import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs"
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { z } from "zod"
 import type { Environment } from "../../engine/base/environment.ts"
-import { UserError } from "../../engine/base/errors.ts"
+import { messageOf, UserError } from "../../engine/base/errors.ts"
 import { oneLine } from "../../engine/base/text/printable.ts"
 import { writeAtomically } from "../../engine/repo/atomic.ts"
 import { makePrivateDir, stateHome } from "../../engine/storage/store.ts"
-import { alone, callerOf, isPresent, PATIENCE_MS } from "./presence.ts"
-import { readConversation } from "./read-file.ts"
-import type { Conversation } from "./schema.ts"
+import { callerName, isProcessRunning, LOCK_TIMEOUT_MS, withLock } from "./process-locks.ts"
+import { CONVERSATION_FORMAT, Conversation } from "./schema.ts"
 
 /** How often a process that waits for another looks at the files. */
 export const POLL_MS = 100
@@ -23,10 +23,10 @@ export class Conversations {
   private readonly marks: string
   private readonly cache = new Map<string, { stamp: string; conversation: Conversation }>()
 
-  /** `patienceMs` is how long a write waits for another writer. */
+  /** `lockTimeoutMs` is how long a write waits for another writer. */
   constructor(
     readonly env: Environment,
-    private readonly patienceMs = PATIENCE_MS,
+    private readonly lockTimeoutMs = LOCK_TIMEOUT_MS,
   ) {
     this.home = stateHome(env)
     this.folder = join(this.home, "conversations")
@@ -81,11 +81,11 @@ export class Conversations {
   }
 
   /** Takes a request whose caller has gone out of `unfinished`, until a caller attends to it again. */
-  shelve(id: string): void {
-    this.locked(id, () => isPresent(this.home, callerOf(id)) || this.unmark(id))
+  hideFromInbox(id: string): void {
+    this.locked(id, () => isProcessRunning(this.home, callerName(id)) || this.unmark(id))
   }
 
-  unshelve(id: string): void {
+  showInInbox(id: string): void {
     this.locked(id, () => this.read(id).request.stage === "done" || this.mark(id))
   }
 
@@ -114,8 +114,8 @@ export class Conversations {
     }
   }
 
-  private locked<Result>(id: string, step: () => Result): Result {
-    return alone(this.home, `conversation:${id}`, step, this.patienceMs)
+  private locked<Value>(id: string, step: () => Value): Value {
+    return withLock(this.home, `conversation:${id}`, step, this.lockTimeoutMs)
   }
 
   private mark(id: string): void {
@@ -135,10 +135,25 @@ export class Conversations {
   }
 }
 
-export function newId(): string {
+export function newConversationId(): string {
   return crypto.randomUUID().slice(-12)
 }
 
 function namesIn(folder: string): string[] {
   return existsSync(folder) ? readdirSync(folder) : []
+}
+
+function readConversation(file: string): Conversation {
+  try {
+    const value: unknown = JSON.parse(readFileSync(file, "utf8"))
+    const { format } = z.object({ format: z.number() }).parse(value)
+    if (format === CONVERSATION_FORMAT) return Conversation.parse(value)
+    throw new UserError(
+      `The conversation ${file} has format ${format}, and this version reads ${CONVERSATION_FORMAT}. Upgrade review-tui.`,
+    )
+  } catch (error) {
+    if (error instanceof UserError) throw error
+    const why = error instanceof z.ZodError ? "it is not a conversation" : messageOf(error)
+    throw new UserError(`The conversation ${file} is damaged (${why}). It was left as it is. Delete it to start anew.`)
+  }
 }

@@ -1,15 +1,15 @@
 import { openTarget } from "../../engine/runtime/open-target.ts"
 import type { Snapshot } from "../../engine/schema/target.ts"
+import { callerSettings } from "./caller-settings.ts"
+import { earlierRequests, isVersionOf } from "./earlier-requests.ts"
 import { withoutVerdict } from "./feedback.ts"
-import { type Filing, filed, type Legacy } from "./filing.ts"
-import { forerunnersOf, isVersionOf } from "./forerunner.ts"
-import { tell, withdraw } from "./moves.ts"
-import { lastMessageId, unheardAnswers } from "./rules.ts"
+import { type CarriedOver, type NewRequest, withNewRequest } from "./new-request.ts"
+import { lastMessageId, undeliveredAnswers } from "./rules.ts"
 import type { Conversation } from "./schema.ts"
-import { type Conversations, newId } from "./store.ts"
-import { termsOf } from "./terms.ts"
+import { type Conversations, newConversationId } from "./store.ts"
+import { markDelivered, withdraw } from "./transitions.ts"
 
-export interface Submission extends Omit<Filing, "id" | "access"> {
+export interface Submission extends Omit<NewRequest, "id" | "access"> {
   /** A conversation of this id is begun if there is none. */
   id: string | undefined
 }
@@ -17,53 +17,52 @@ export interface Submission extends Omit<Filing, "id" | "access"> {
 const REPLACED = withoutVerdict("paused", "A later version has replaced this request", "Use that one's result.")
 
 /** Whose the other conversations are. */
-export interface Claims {
+export interface Ownership {
   /** This caller has submitted to it. */
   isOwn(id: string): boolean
   /** No other agent is waiting for it. */
   isFree(id: string): boolean
 }
 
-/** Files a request. Without `claims`, it has nothing to do with any other conversation. */
+/** Files a request. Without `ownership`, it has nothing to do with any other conversation. */
 export async function submit(
   conversations: Conversations,
   submission: Submission,
-  claims?: Claims,
+  ownership?: Ownership,
 ): Promise<Conversation> {
   const target = await openTarget(submission.root, submission.target)
   const snapshot = await target.read()
   // This is what refuses an empty change, and the caller should hear of that before anyone is asked.
   if (submission.target.kind === "diff") await target.check(snapshot)
-  const terms = await termsOf(submission.root, conversations.env, submission)
+  const settings = await callerSettings(submission.root, conversations.env, submission)
   const repeats = (other: Conversation): boolean => isRepeat(other, submission, snapshot)
-  const recent = claims && !submission.id ? conversations.recent() : []
+  const recent = ownership && !submission.id ? conversations.recent() : []
   // An agent whose call timed out may never have learnt the conversation's id.
-  const id = submission.id ?? recent.find((other) => repeats(other) && claims?.isFree(other.id))?.id ?? newId()
+  const id =
+    submission.id ?? recent.find((other) => repeats(other) && ownership?.isFree(other.id))?.id ?? newConversationId()
 
   // An agent that leaves the id out must not fill the inbox with old versions, or go round without end.
-  const forerunners = forerunnersOf(recent, submission).filter((other) => other.id !== id)
-  for (const other of forerunners) {
+  const earlier = earlierRequests(recent, submission).filter((other) => other.id !== id)
+  for (const other of earlier) {
     const { stage, sha256 } = other.request
-    if (stage !== "done" && sha256 !== snapshot.sha256 && claims?.isFree(other.id))
+    if (stage !== "done" && sha256 !== snapshot.sha256 && ownership?.isFree(other.id))
       conversations.advance(other, (now) => withdraw(now, REPLACED))
   }
-  const versions = forerunners
-    .filter((other) => isVersionOf(other, snapshot))
-    .sort((a, b) => b.request.at - a.request.at)
-  const unheard = versions.filter((other) => unheardAnswers(other).length > 0 && claims?.isFree(other.id))
-  const inherited: Legacy = {
+  const versions = earlier.filter((other) => isVersionOf(other, snapshot)).sort((a, b) => b.request.at - a.request.at)
+  const undelivered = versions.filter((other) => undeliveredAnswers(other).length > 0 && ownership?.isFree(other.id))
+  const inherited: CarriedOver = {
     last: versions[0],
-    rounds: versions.find((other) => claims?.isOwn(other.id))?.rounds ?? 0,
-    answers: unheard.toReversed().flatMap(unheardAnswers),
+    rounds: versions.find((other) => ownership?.isOwn(other.id))?.rounds ?? 0,
+    answers: undelivered.toReversed().flatMap(undeliveredAnswers),
   }
   const conversation = conversations.write(id, (present) => {
     if (present && repeats(present)) return present
-    const legacy = present ? { last: present, rounds: present.rounds, answers: [] } : inherited
-    return filed(present, { ...submission, ...terms, id }, snapshot, legacy)
+    const carried = present ? { last: present, rounds: present.rounds, answers: [] } : inherited
+    return withNewRequest(present, { ...submission, ...settings, id }, snapshot, carried)
   })
   // A new conversation owes its caller those answers now.
-  for (const other of recent.some((known) => known.id === id) ? [] : unheard)
-    conversations.update(other.id, (now) => tell(now, unheardAnswers(other).at(-1)?.id ?? 0))
+  for (const other of recent.some((known) => known.id === id) ? [] : undelivered)
+    conversations.update(other.id, (now) => markDelivered(now, undeliveredAnswers(other).at(-1)?.id ?? 0))
   return conversation
 }
 

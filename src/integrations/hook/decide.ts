@@ -4,36 +4,36 @@ import { count } from "../../engine/base/text/printable.ts"
 import { findRoot } from "../../engine/repo/root.ts"
 import { openTarget } from "../../engine/runtime/open-target.ts"
 import { openStore, shortHash } from "../../engine/storage/store.ts"
-import { attend } from "../conversation/attend.ts"
-import { listsOf, withMissedAnswers } from "../conversation/feedback.ts"
-import { isAnotherPlan } from "../conversation/forerunner.ts"
-import { leaveUndecided, startAfresh, tell } from "../conversation/moves.ts"
-import { isOutdated } from "../conversation/outdated.ts"
+import { isAnotherPlan } from "../conversation/earlier-requests.ts"
+import { feedbackSections, withMissedAnswers } from "../conversation/feedback.ts"
+import { isOutdated } from "../conversation/review-inputs.ts"
 import { feedbackOf, isOutOfRounds, isPass, lastTurnId } from "../conversation/rules.ts"
-import type { Conversation, Options } from "../conversation/schema.ts"
+import type { Conversation, ReviewOptions } from "../conversation/schema.ts"
+import { serveRequest } from "../conversation/serve.ts"
 import type { Conversations } from "../conversation/store.ts"
 import { submit } from "../conversation/submit.ts"
+import { leaveUndecided, markDelivered, startAfresh } from "../conversation/transitions.ts"
 import { type HookEvent, PLAN_TOOL, type PlanInput, planInputOf } from "./event.ts"
-import type { Decision } from "./output.ts"
-import { isSameText, planOf } from "./plan.ts"
+import type { HookDecision } from "./output.ts"
+import { hookPlan, isSameText } from "./plan.ts"
 
 export interface HookHost {
   conversations: Conversations
   cwd: string
   repo: string | null
-  options: Options
+  options: ReviewOptions
   tmux: boolean
   /** Aborts when the hook's time is up. */
   signal: AbortSignal
 }
 
 const MOST_TITLES = 5
-const CHANGED: Decision = {
+const CHANGED: HookDecision = {
   kind: "ask",
   why: "This plan is not reviewed or approved. Its file has changed since it was read.",
 }
 
-export async function decide(event: HookEvent, host: HookHost): Promise<Decision> {
+export async function decideHook(event: HookEvent, host: HookHost): Promise<HookDecision> {
   const { conversations, options } = host
   const input = planInputOf(event)
   const cwd = event.cwd || host.cwd
@@ -41,7 +41,7 @@ export async function decide(event: HookEvent, host: HookHost): Promise<Decision
     throw new UserError(`The event's cwd, ${cwd}, does not exist. Go to the repository, then call ${PLAN_TOOL} again.`)
   const root = findRoot(cwd, host.repo)
   const id = shortHash(JSON.stringify([root, event.session_id, input.planFilePath])).slice(0, 12)
-  const target = await planOf(input, openStore(root, conversations.env), cwd, id)
+  const target = await hookPlan(input, openStore(root, conversations.env), cwd, id)
 
   const earlier = conversations.find(id)
   if (earlier && wasLeftToUser(earlier)) {
@@ -49,10 +49,10 @@ export async function decide(event: HookEvent, host: HookHost): Promise<Decision
     if (isAnotherPlan(textOf(earlier), now?.text ?? "")) conversations.update(id, startAfresh)
   }
   const about = { agent: "Claude Code", type: "plan_review", mode: "hook", description: "", range: null } as const
-  const filed = await submit(conversations, { id, root, target, options, ...about })
-  await attend(conversations, id, host)
+  const submitted = await submit(conversations, { id, root, target, options, ...about })
+  await serveRequest(conversations, id, host)
 
-  const isOurs = ({ request }: Conversation): boolean => request.turn === filed.request.turn
+  const isOurs = ({ request }: Conversation): boolean => request.turn === submitted.request.turn
   const ended = conversations.update(id, (now) =>
     isOurs(now) && now.request.stage === "deciding" ? leaveUndecided(now) : now,
   )
@@ -60,7 +60,7 @@ export async function decide(event: HookEvent, host: HookHost): Promise<Decision
   const outdated = ended.request.answer?.accepted !== false && (await isOutdated(ended))
   const decision = outdated ? CHANGED : decisionOf(ended, input)
   const upTo = ended.request.stage === "done" ? lastTurnId(ended) : ended.request.turn
-  conversations.update(id, (now) => tell(now, upTo, outdated))
+  conversations.update(id, (now) => markDelivered(now, upTo, outdated))
   return { ...decision, feedback: withMissedAnswers(ended, decision.feedback) }
 }
 
@@ -74,14 +74,14 @@ function wasLeftToUser(conversation: Conversation): boolean {
   return answer?.accepted !== false && (result?.status !== "blocked" || isOutOfRounds(conversation) || answer !== null)
 }
 
-function decisionOf(conversation: Conversation, input: PlanInput): Decision {
+function decisionOf(conversation: Conversation, input: PlanInput): HookDecision {
   const { stage, result, answer } = conversation.request
   if (stage !== "done") {
     const why =
       "The review did not end in time, so this plan is not reviewed. If it is submitted again, the review goes on."
     return { kind: "ask", why }
   }
-  const findings = listsOf(conversation)
+  const findings = feedbackSections(conversation)
   if (answer?.accepted === false) {
     const words = answer.note
       ? `The user declined it: ${answer.note}`

@@ -1,6 +1,6 @@
 import type { HookEvent, PlanInput } from "./event.ts"
 
-export type Decision =
+export type HookDecision =
   | { kind: "deny"; feedback: string }
   /** Without the tool's input echoed back, Claude Code goes on waiting in its dialog. */
   | { kind: "allow"; input: PlanInput; plan: string; feedback: string }
@@ -8,7 +8,7 @@ export type Decision =
   | { kind: "ask"; why: string; feedback?: string }
 
 /** The decision in its event's format. Without an event that can be answered, the user is only told why. */
-export function outputOf(event: HookEvent | undefined, decision: Decision): object {
+export function hookOutput(event: HookEvent | undefined, decision: HookDecision): object {
   const hookEventName = event?.hook_event_name
   if (decision.kind === "ask") {
     const systemMessage = `review-tui: ${decision.why}`

@@ -13,7 +13,7 @@ export function isSameText(a: string, b: string): boolean {
 }
 
 /** The event's text is what the user would approve, so the file is reviewed only if it holds that text. */
-export async function planOf(input: PlanInput, store: Store, cwd: string, id: string): Promise<PlanRef> {
+export async function hookPlan(input: PlanInput, store: Store, cwd: string, id: string): Promise<PlanRef> {
   const { plan, planFilePath } = input
   const where = { cwd, root: store.root, spec: null }
   if (!plan?.trim()) {

@@ -1,16 +1,16 @@
 import { nextSteps, promptOf } from "../../engine/rules/next-steps.ts"
 import { isFinished, outcomeOf } from "../../engine/rules/outcome.ts"
 import type { Run } from "../../engine/schema/state.ts"
-import { type Review, takeReview } from "../conversation/review.ts"
+import { modelAccess } from "../conversation/caller-settings.ts"
+import { type OpenReview, takeReview } from "../conversation/review.ts"
 import { withRequest } from "../conversation/rules.ts"
-import type { Conversation, Stage } from "../conversation/schema.ts"
+import type { Conversation, RequestStage } from "../conversation/schema.ts"
 import type { Conversations } from "../conversation/store.ts"
-import { modelsOf } from "../conversation/terms.ts"
 
 /** An open inbox must not redirect or break a review, so what it cannot do as the caller would goes back. */
-export async function takeOver(conversations: Conversations, seen: Conversation): Promise<Review | undefined> {
+export async function takeOver(conversations: Conversations, seen: Conversation): Promise<OpenReview | undefined> {
   const { root, request } = seen
-  const { access } = await modelsOf(root, conversations.env, request.options)
+  const { access } = await modelAccess(root, conversations.env, request.options)
   const usesModel = access !== null && (request.access ?? access) === access
   const isReviewed = request.stage === "triage"
   const handBack = (present: Conversation): Conversation =>
@@ -21,12 +21,12 @@ export async function takeOver(conversations: Conversations, seen: Conversation)
 }
 
 /** The run is over, or has failed, or the user has closed triage on findings that only the author can fix. */
-export function goesBack(run: Run): boolean {
+export function shouldReturnToCaller(run: Run): boolean {
   const prompt = promptOf(run)
   if (prompt?.kind === "failed") return !nextSteps(run).some(({ kind }) => kind === "call")
   return isFinished(run) || (prompt?.kind === "triage" && prompt.stalled !== undefined)
 }
 
-export function stageAfter(run: Run): Stage {
+export function stageAfter(run: Run): RequestStage {
   return run.settings.hasModel || outcomeOf(run).status === "blocked" ? "done" : "caller-concludes"
 }

@@ -1,16 +1,16 @@
 import type { Environment } from "../../engine/base/environment.ts"
 import { findProgram } from "../../engine/repo/programs.ts"
 import { tryLock } from "../../engine/storage/lock.ts"
-import { INBOX, isPresent } from "../conversation/presence.ts"
+import { INBOX, isProcessRunning } from "../conversation/process-locks.ts"
 import { POLL_MS } from "../conversation/store.ts"
-import { QUICK_REACT, selfCommand } from "../self.ts"
+import { PRODUCTION_REACT, selfCommand } from "../self.ts"
 
-const PATIENCE_MS = 8000
+const TIMEOUT_MS = 8000
 /** The inbox needs 80 columns and 24 rows, and the agent keeps as many. */
-const ROOM = { columns: 162, rows: 50 }
+const SPLIT_SIZE = { columns: 162, rows: 50 }
 /** Where the state and the configuration are. No credential is passed, since others can read a command line. */
-const PLACES = ["HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME"]
-const OUT_OF_SIGHT = "review-tui: a review waits for you in the window inbox"
+const FOLDER_VARIABLES = ["HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME"]
+const WINDOW_NOTICE = "review-tui: a review waits for you in the window inbox"
 
 /**
  * Opens the inbox beside the calling agent, if that runs inside tmux and no inbox is open.
@@ -23,7 +23,7 @@ export async function openInboxInTmux(
   { root, needsPerson }: { root: string; needsPerson: boolean },
 ): Promise<void> {
   const program = env.TMUX && findProgram("tmux", env, root)
-  if (!program || isPresent(home, INBOX)) return
+  if (!program || isProcessRunning(home, INBOX)) return
   const pane = env.TMUX_PANE ? ["-t", env.TMUX_PANE] : []
   const format = "#{session_attached} #{pane_width} #{pane_height} #{window_id}"
   const [watchers, columns, rows, window] =
@@ -32,17 +32,17 @@ export async function openInboxInTmux(
 
   const opening = tryLock(home, "opening the inbox")
   try {
-    if (opening && !isPresent(home, INBOX)) {
-      const split = Number(columns) >= ROOM.columns ? "-h" : Number(rows) >= ROOM.rows ? "-v" : undefined
-      const place = split ? ["split-window", split, ...pane] : ["new-window", "-a", "-n", "inbox", "-t", window]
-      if (!needsPerson) place.push("-d")
-      const places = PLACES.flatMap((name) => ["-e", `${name}=${env[name] ?? ""}`])
-      const inbox = [...selfCommand(Bun.main, QUICK_REACT), "inbox"]
-      if ((await tmux(program, env, ...place, ...places, "--", ...inbox)) === undefined) return
-      if (!needsPerson && !split) await tmux(program, env, "display-message", ...pane, OUT_OF_SIGHT)
+    if (opening && !isProcessRunning(home, INBOX)) {
+      const split = Number(columns) >= SPLIT_SIZE.columns ? "-h" : Number(rows) >= SPLIT_SIZE.rows ? "-v" : undefined
+      const command = split ? ["split-window", split, ...pane] : ["new-window", "-a", "-n", "inbox", "-t", window]
+      if (!needsPerson) command.push("-d")
+      const variables = FOLDER_VARIABLES.flatMap((name) => ["-e", `${name}=${env[name] ?? ""}`])
+      const inbox = [...selfCommand(Bun.main, PRODUCTION_REACT), "inbox"]
+      if ((await tmux(program, env, ...command, ...variables, "--", ...inbox)) === undefined) return
+      if (!needsPerson && !split) await tmux(program, env, "display-message", ...pane, WINDOW_NOTICE)
     }
-    const deadline = Date.now() + PATIENCE_MS
-    while (!isPresent(home, INBOX) && Date.now() < deadline) await Bun.sleep(POLL_MS)
+    const deadline = Date.now() + TIMEOUT_MS
+    while (!isProcessRunning(home, INBOX) && Date.now() < deadline) await Bun.sleep(POLL_MS)
   } finally {
     opening?.release()
   }
@@ -50,7 +50,7 @@ export async function openInboxInTmux(
 
 /** Undefined if tmux refuses. The request then waits or goes on as it would outside tmux. */
 async function tmux(program: string, env: Environment, ...args: string[]): Promise<string | undefined> {
-  const child = Bun.spawn([program, ...args], { env, stdin: "ignore", stderr: "ignore", timeout: PATIENCE_MS })
+  const child = Bun.spawn([program, ...args], { env, stdin: "ignore", stderr: "ignore", timeout: TIMEOUT_MS })
   const [code, output] = await Promise.all([child.exited, new Response(child.stdout).text()])
   return code === 0 ? output.trim() : undefined
 }

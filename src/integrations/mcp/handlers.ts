@@ -1,23 +1,23 @@
 import { UserError } from "../../engine/base/errors.ts"
 import { withoutVerdict } from "../conversation/feedback.ts"
-import { tell, withdraw } from "../conversation/moves.ts"
-import { isOutdated } from "../conversation/outdated.ts"
-import { callerOf, isPresent } from "../conversation/presence.ts"
+import { callerName, isProcessRunning } from "../conversation/process-locks.ts"
+import { isOutdated } from "../conversation/review-inputs.ts"
 import { lastTurnId, withTurn } from "../conversation/rules.ts"
-import type { Conversation, Options } from "../conversation/schema.ts"
+import type { Conversation, ReviewOptions } from "../conversation/schema.ts"
 import type { Conversations } from "../conversation/store.ts"
 import { submit } from "../conversation/submit.ts"
-import type { Attendants, Call } from "./attendants.ts"
-import { autoReply, manualReply, type Reply, readReply } from "./replies.ts"
-import { subjectOf } from "./target.ts"
+import { markDelivered, withdraw } from "../conversation/transitions.ts"
+import type { BackgroundRequests, McpCall } from "./background-requests.ts"
+import { autoReply, type McpReply, manualReply, readReply } from "./replies.ts"
+import { requestTargetOf } from "./target.ts"
 import type { ConversationInput, ReadInput, RequestInput } from "./tools.ts"
 
-export interface Host {
+export interface McpHost {
   cwd: string
   root: string
-  options: Options
+  options: ReviewOptions
   conversations: Conversations
-  attendants: Attendants
+  background: BackgroundRequests
   /** The conversations that this server's client has submitted to. */
   own: Set<string>
 }
@@ -28,32 +28,40 @@ const CANCELLED = withoutVerdict(
   "Submit it again to go on; finished work is kept.",
 )
 
-export async function request(host: Host, input: RequestInput, call: Call, agent: string): Promise<Reply> {
-  const { conversations, attendants, root, options, own } = host
+export async function handleRequest(
+  host: McpHost,
+  input: RequestInput,
+  call: McpCall,
+  agent: string,
+): Promise<McpReply> {
+  const { conversations, background, root, options, own } = host
   const { type } = input
   const earlier = input.conversation_id ? ownConversation(host, input.conversation_id) : undefined
-  const subject = await subjectOf(input, host, earlier?.request)
+  const subject = await requestTargetOf(input, host, earlier?.request)
   const mode = input.auto_dispatch && type !== "plan_approval" ? "auto" : "manual"
   const description = input.description?.trim() ?? ""
-  const filed = await submit(
+  const submitted = await submit(
     conversations,
     { id: earlier?.id, root, agent, type, mode, description, options, ...subject },
-    { isOwn: (id) => own.has(id), isFree: (id) => attendants.has(id) || !isPresent(conversations.home, callerOf(id)) },
+    {
+      isOwn: (id) => own.has(id),
+      isFree: (id) => background.has(id) || !isProcessRunning(conversations.home, callerName(id)),
+    },
   )
-  own.add(filed.id)
-  const isReplaced = (now: Conversation): boolean => now.request.turn !== filed.request.turn
+  own.add(submitted.id)
+  const isReplaced = (now: Conversation): boolean => now.request.turn !== submitted.request.turn
   const isAnswered = (now: Conversation): boolean => mode === "manual" && now.request.answer !== null
   function cancel(): void {
-    if (!isCancelled(call) || attendants.isClosing) return
-    conversations.update(filed.id, (now) =>
+    if (!isCancelled(call) || background.isClosing) return
+    conversations.update(submitted.id, (now) =>
       isReplaced(now) || now.request.stage === "done" ? now : withdraw(now, CANCELLED),
     )
   }
   // At once, or the client's next request would be taken for a repeat of this one.
   call.signal.addEventListener("abort", cancel)
   cancel()
-  const seen = await attendants
-    .waitFor(filed.id, call, (now) => isReplaced(now) || isAnswered(now))
+  const seen = await background
+    .waitFor(submitted.id, call, (now) => isReplaced(now) || isAnswered(now))
     .finally(() => call.signal.removeEventListener("abort", cancel))
   if (isReplaced(seen))
     throw new UserError("A later request in this conversation has replaced this one. Use its result.")
@@ -61,30 +69,34 @@ export async function request(host: Host, input: RequestInput, call: Call, agent
   const { stage, answer, turn } = seen.request
   // An accepted review's result is fetched with `conversation_read`.
   const upTo = mode === "manual" && answer ? answer.turn : stage === "done" ? lastTurnId(seen) : turn
-  markTold(host, call, seen, upTo, outdated)
+  recordDelivery(host, call, seen, upTo, outdated)
   return (mode === "auto" ? autoReply : manualReply)(seen, outdated)
 }
 
-export function addMessage(host: Host, { conversation_id, text }: ConversationInput): Reply {
+export function handleMessage(host: McpHost, { conversation_id, text }: ConversationInput): McpReply {
   const { id } = ownConversation(host, conversation_id)
   if (text.trim() === "") throw new UserError("text is empty. Say what you changed, or why a finding is wrong.")
   const { turns } = host.conversations.update(id, (now) => withTurn(now, { role: "author", kind: "message", text }))
   return { id: turns.at(-1)?.id, conversation_id: id }
 }
 
-export async function read(host: Host, { conversation_id, since_id }: ReadInput, call: Call): Promise<Reply> {
+export async function handleRead(
+  host: McpHost,
+  { conversation_id, since_id }: ReadInput,
+  call: McpCall,
+): Promise<McpReply> {
   const { id } = ownConversation(host, conversation_id)
   // The caller's own words are no news to it, and nor is what it has been told, unless it asks for that.
-  const seen = await host.attendants.waitFor(id, call, ({ turns, request, toldUpTo }) => {
+  const seen = await host.background.waitFor(id, call, ({ turns, request, toldUpTo }) => {
     const since = since_id ?? Math.max(request.turn, toldUpTo)
     return turns.some(({ id, role, kind }) => role !== "author" && kind !== "consent" && id > since)
   })
   const outdated = await isOutdated(seen)
-  markTold(host, call, seen, lastTurnId(seen), outdated)
+  recordDelivery(host, call, seen, lastTurnId(seen), outdated)
   return readReply(seen, outdated, since_id ?? 0)
 }
 
-function ownConversation({ conversations, root }: Host, id: string): Conversation {
+function ownConversation({ conversations, root }: McpHost, id: string): Conversation {
   const conversation = conversations.read(id.trim())
   if (conversation.root === root) return conversation
   throw new UserError(
@@ -92,12 +104,12 @@ function ownConversation({ conversations, root }: Host, id: string): Conversatio
   )
 }
 
-function markTold(host: Host, call: Call, seen: Conversation, upTo: number, outdated: boolean): void {
-  if (call.signal.aborted || host.attendants.isClosing) return
-  host.conversations.update(seen.id, (now) => tell(now, upTo, outdated))
+function recordDelivery(host: McpHost, call: McpCall, seen: Conversation, upTo: number, outdated: boolean): void {
+  if (call.signal.aborted || host.background.isClosing) return
+  host.conversations.update(seen.id, (now) => markDelivered(now, upTo, outdated))
 }
 
 /** A lost connection aborts a call too, with an error for its reason, and that withdraws nothing. */
-function isCancelled({ signal }: Call): boolean {
+function isCancelled({ signal }: McpCall): boolean {
   return signal.aborted && !(signal.reason instanceof Error && signal.reason.name !== "AbortError")
 }

@@ -1,12 +1,12 @@
 import { withMissedAnswers, withoutVerdict } from "../conversation/feedback.ts"
-import { feedbackOf, isPass, unheardAnswers } from "../conversation/rules.ts"
-import type { Conversation, Result } from "../conversation/schema.ts"
+import { feedbackOf, isPass, undeliveredAnswers } from "../conversation/rules.ts"
+import type { Conversation, RequestResult } from "../conversation/schema.ts"
 
-export type Reply = Record<string, unknown>
+export type McpReply = Record<string, unknown>
 
-interface Standing {
+interface StatusFields {
   review_approved: boolean | null
-  status: Result["status"] | "running"
+  status: RequestResult["status"] | "running"
   feedback: string
 }
 
@@ -14,11 +14,15 @@ const ASKING = 'The user has not answered yet. Ask them to open "review-tui inbo
 const REVIEWING = "The review goes on. Call conversation_read with this conversation_id to wait for its result."
 const OUTDATED = withoutVerdict("paused", "The text has changed since it was read", "Submit it again.")
 
-const APPROVED = "The user approved this plan. No reviewer was asked."
+const USER_APPROVED = "The user approved this plan. No reviewer was asked."
 
-function standingOf(conversation: Conversation, outdated: boolean): Standing {
+function statusFields(conversation: Conversation, outdated: boolean): StatusFields {
   const { stage, result, answer } = conversation.request
-  const open = (status: Standing["status"], feedback: string): Standing => ({ review_approved: null, status, feedback })
+  const open = (status: StatusFields["status"], feedback: string): StatusFields => ({
+    review_approved: null,
+    status,
+    feedback,
+  })
   if (stage !== "done") return open("running", stage === "asking" ? ASKING : REVIEWING)
   if (outdated) return open(OUTDATED.status, OUTDATED.feedback)
   if (result) {
@@ -30,35 +34,35 @@ function standingOf(conversation: Conversation, outdated: boolean): Standing {
     }
   }
   // `status` is a review's, and the user's own yes or no is `accepted`.
-  if (answer?.accepted) return open("unreviewed", answer.note || APPROVED)
+  if (answer?.accepted) return open("unreviewed", answer.note || USER_APPROVED)
   return open("unreviewed", answer?.note || "The user declined, and gave no reason. Ask them what to change.")
 }
 
 /** The user's yes or no to a request that no reviewer judged. */
-function userDecision({ request: { stage, result, answer } }: Conversation, outdated: boolean): Reply {
+function userDecision({ request: { stage, result, answer } }: Conversation, outdated: boolean): McpReply {
   if (stage !== "done" || result || !answer || outdated) return {}
-  const next = answer.accepted ? APPROVED : "The user declined. Heed their feedback before you submit it again."
+  const next = answer.accepted ? USER_APPROVED : "The user declined. Heed their feedback before you submit it again."
   return { accepted: answer.accepted, next }
 }
 
 /** Whatever a reply is about, it brings the answers that its caller has missed. */
-function told(conversation: Conversation, reply: Reply & { feedback?: string }): Reply {
+function addMissedAnswers(conversation: Conversation, reply: McpReply & { feedback?: string }): McpReply {
   const feedback = withMissedAnswers(conversation, reply.feedback)
   return { ...reply, ...(feedback && { feedback }) }
 }
 
-export function autoReply(conversation: Conversation, outdated: boolean): Reply {
-  const standing = { ...standingOf(conversation, outdated), ...userDecision(conversation, outdated) }
-  return told(conversation, { ...standing, conversation_id: conversation.id })
+export function autoReply(conversation: Conversation, outdated: boolean): McpReply {
+  const fields = { ...statusFields(conversation, outdated), ...userDecision(conversation, outdated) }
+  return addMissedAnswers(conversation, { ...fields, conversation_id: conversation.id })
 }
 
-export function manualReply(conversation: Conversation, outdated: boolean): Reply {
-  return told(conversation, { ...acceptanceOf(conversation, outdated), conversation_id: conversation.id })
+export function manualReply(conversation: Conversation, outdated: boolean): McpReply {
+  return addMissedAnswers(conversation, { ...acceptanceOf(conversation, outdated), conversation_id: conversation.id })
 }
 
-function acceptanceOf(conversation: Conversation, outdated: boolean): Reply & { feedback?: string } {
+function acceptanceOf(conversation: Conversation, outdated: boolean): McpReply & { feedback?: string } {
   const { answer, type, stage } = conversation.request
-  const { feedback } = standingOf(conversation, outdated)
+  const { feedback } = statusFields(conversation, outdated)
   if (!answer) return { accepted: false, reason: stage === "done" ? "withdrawn" : "timeout", next: feedback }
   if (!answer.accepted) return { accepted: false, feedback }
   const note = answer.note ? { feedback: answer.note } : {}
@@ -70,11 +74,11 @@ function acceptanceOf(conversation: Conversation, outdated: boolean): Reply & { 
   }
 }
 
-export function readReply(conversation: Conversation, outdated: boolean, since: number): Reply {
-  const { status, review_approved, feedback } = standingOf(conversation, outdated)
+export function readReply(conversation: Conversation, outdated: boolean, since: number): McpReply {
+  const { status, review_approved, feedback } = statusFields(conversation, outdated)
   const { answer } = conversation.request
   // `since` may lie past an answer that came while the caller was writing.
-  const owed = unheardAnswers(conversation)
+  const owed = undeliveredAnswers(conversation)
   const turns = conversation.turns.filter((turn) => turn.id > since || owed.includes(turn))
   return {
     turns: turns.map(({ id, role, text }) => ({ id, role, text })),

@@ -2,25 +2,25 @@ import { type CallToolResult, McpServer, type ServerContext } from "@modelcontex
 import { version } from "../../../package.json"
 import { messageOf } from "../../engine/base/errors.ts"
 import { oneLine, printable } from "../../engine/base/text/printable.ts"
-import type { Call } from "./attendants.ts"
-import { addMessage, type Host, read, request } from "./handlers.ts"
-import type { Reply } from "./replies.ts"
+import type { McpCall } from "./background-requests.ts"
+import { handleMessage, handleRead, handleRequest, type McpHost } from "./handlers.ts"
+import type { McpReply } from "./replies.ts"
 import { CONVERSATION, CONVERSATION_READ, INSTRUCTIONS, REQUEST } from "./tools.ts"
 
-export function createServer(host: Host, waitMs: number): McpServer {
+export function createServer(host: McpHost, waitMs: number): McpServer {
   const server = new McpServer({ name: "review-tui", version }, { instructions: INSTRUCTIONS })
   const agent = (): string => oneLine(server.server.getClientVersion()?.name ?? "An agent").slice(0, 40)
   server.registerTool("request", REQUEST, (input, context) =>
-    respond(() => request(host, input, callOf(context, waitMs), agent())),
+    respond(() => handleRequest(host, input, callOf(context, waitMs), agent())),
   )
-  server.registerTool("conversation", CONVERSATION, (input) => respond(() => addMessage(host, input)))
+  server.registerTool("conversation", CONVERSATION, (input) => respond(() => handleMessage(host, input)))
   server.registerTool("conversation_read", CONVERSATION_READ, (input, context) =>
-    respond(() => read(host, input, callOf(context, waitMs))),
+    respond(() => handleRead(host, input, callOf(context, waitMs))),
   )
   return server
 }
 
-function callOf({ mcpReq }: ServerContext, waitMs: number): Call {
+function callOf({ mcpReq }: ServerContext, waitMs: number): McpCall {
   const progressToken = mcpReq._meta?.progressToken
   let progress = 0
   return {
@@ -35,7 +35,7 @@ function callOf({ mcpReq }: ServerContext, waitMs: number): Call {
   }
 }
 
-async function respond(work: () => Reply | Promise<Reply>): Promise<CallToolResult> {
+async function respond(work: () => McpReply | Promise<McpReply>): Promise<CallToolResult> {
   try {
     const reply = await work()
     return { structuredContent: reply, content: [{ type: "text", text: JSON.stringify(reply) }] }

@@ -4,32 +4,38 @@ import { resolvePlan } from "../../engine/plan/resolve.ts"
 import { isSecret } from "../../engine/repo/secrets.ts"
 import type { DiffRef, PlanRef } from "../../engine/schema/target.ts"
 import { isPass } from "../conversation/rules.ts"
-import type { Request } from "../conversation/schema.ts"
+import type { RequestTarget, ReviewRequest } from "../conversation/schema.ts"
 import type { RequestInput } from "./tools.ts"
 
-type Subject = Pick<Request, "target" | "range">
-
-interface Where {
+interface Folders {
   cwd: string
   root: string
 }
 
 /** What a call is about. A resubmission that names nothing means what it named before. */
-export async function subjectOf(input: RequestInput, where: Where, earlier: Request | undefined): Promise<Subject> {
-  if (input.type === "code_review") return codeOf(input, where, earlier)
+export async function requestTargetOf(
+  input: RequestInput,
+  where: Folders,
+  earlier: ReviewRequest | undefined,
+): Promise<RequestTarget> {
+  if (input.type === "code_review") return codeTarget(input, where, earlier)
   const before = earlier?.target
   const path = input.plan_path || (before?.kind === "plan" ? resolve(where.root, before.path) : undefined)
   if (!path) throw new UserError(`${input.type} needs plan_path. Write the plan to a Markdown file, and pass its path.`)
   return { target: await planAt(path, where), range: null }
 }
 
-async function planAt(path: string, where: Where): Promise<PlanRef> {
+async function planAt(path: string, where: Folders): Promise<PlanRef> {
   if (isSecret(path))
     throw new UserError(`${path} may hold secrets, and is not sent to reviewers. Name the plan's file.`)
   return resolvePlan(path, { ...where, spec: null })
 }
 
-async function codeOf({ ref, plan_path }: RequestInput, where: Where, earlier: Request | undefined): Promise<Subject> {
+async function codeTarget(
+  { ref, plan_path }: RequestInput,
+  where: Folders,
+  earlier: ReviewRequest | undefined,
+): Promise<RequestTarget> {
   const { resolveDiff } = await import("../../engine/diff/resolve.ts")
   const before = earlier?.target.kind === "diff" ? earlier.target : undefined
   const range = ref?.trim() || (earlier?.range ?? null)

@@ -1,7 +1,7 @@
 import { z } from "zod"
 import { RequestType } from "../conversation/schema.ts"
 
-const MOST_CHARACTERS = 50_000
+const MAX_CHARACTERS = 50_000
 
 const ConversationId = z.string().describe("The id that request returned.")
 
@@ -27,7 +27,7 @@ Without auto_dispatch, the user first accepts or declines in "review-tui inbox".
     ),
     description: z
       .string()
-      .max(MOST_CHARACTERS)
+      .max(MAX_CHARACTERS)
       .nullish()
       .describe("A sentence or two: what this is for or, on a resubmission, what you changed."),
     plan_path: z
@@ -60,7 +60,7 @@ export const CONVERSATION = {
     "Adds your message to a review's conversation: what you changed, or why a finding is wrong, with evidence from the repository. The next round's reviewers read it. It starts no review: call request again with the same conversation_id for that. Returns the stored turn's id.",
   inputSchema: z.object({
     conversation_id: ConversationId,
-    text: z.string().max(MOST_CHARACTERS).describe("Name findings by their ids, such as F2."),
+    text: z.string().max(MAX_CHARACTERS).describe("Name findings by their ids, such as F2."),
   }),
   annotations: { destructiveHint: false, openWorldHint: false },
 }

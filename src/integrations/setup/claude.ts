@@ -2,11 +2,11 @@ import { homedir } from "node:os"
 import { join } from "node:path"
 import { z } from "zod"
 import type { Environment } from "../../engine/base/environment.ts"
+import { shellQuote } from "../../engine/base/shell-quote.ts"
 import { PLAN_TOOL } from "../hook/event.ts"
-import { shellLine } from "../self.ts"
 import { readJson, setJson } from "./json.ts"
-import { SERVER_NAME, serverArguments } from "./server-entry.ts"
 import type { SettingsFile } from "./settings-file.ts"
+import { SERVER_NAME, serverArguments } from "./settings-file.ts"
 
 /** Shown while the hook runs, and how it is known again, whatever its path. */
 const STATUS = "review-tui is reviewing the plan"
@@ -16,8 +16,8 @@ const SECONDS = { timeout: 3600, wait: 3540 }
 const Hook = z.looseObject({ command: z.unknown().optional(), statusMessage: z.unknown().optional() })
 type Hook = z.infer<typeof Hook>
 const Groups = z.array(z.looseObject({ hooks: z.array(Hook).optional() })).optional()
-const Settings = z.object({ hooks: z.looseObject({ PreToolUse: Groups, PermissionRequest: Groups }).optional() })
-const State = z.object({ mcpServers: z.record(z.string(), z.looseObject({})).optional() })
+const ClaudeSettings = z.object({ hooks: z.looseObject({ PreToolUse: Groups, PermissionRequest: Groups }).optional() })
+const ClaudeState = z.object({ mcpServers: z.record(z.string(), z.looseObject({})).optional() })
 
 /** `command` starts review-tui. Without one, its entries are removed. */
 export function claudeFiles(env: Environment, command: string[] | undefined): SettingsFile[] {
@@ -37,7 +37,7 @@ function isOurs({ command, statusMessage }: Hook): boolean {
 }
 
 function findHook(text: string): { hook: Hook; path: (string | number)[]; sizes: number[] } | undefined {
-  const { hooks: events = {} } = readJson(text, Settings)
+  const { hooks: events = {} } = readJson(text, ClaudeSettings)
   for (const event of ["PreToolUse", "PermissionRequest"] as const) {
     const groups = events[event] ?? []
     for (const [group, { hooks = [] }] of groups.entries()) {
@@ -52,7 +52,7 @@ function findHook(text: string): { hook: Hook; path: (string | number)[]; sizes:
 /** PreToolUse holds Claude Code's own dialog back until the review is over; PermissionRequest would show it at once. */
 function withHook(text: string, command: string[]): string {
   const found = findHook(text)
-  const line = `${shellLine(command)} hook`
+  const line = `${command.map(shellQuote).join(" ")} hook`
   if (!found) {
     const hook = {
       type: "command",
@@ -79,7 +79,7 @@ function withoutHook(text: string): string {
 }
 
 function withServer(text: string, command: string[] | undefined): string {
-  const { mcpServers = {} } = readJson(text, State)
+  const { mcpServers = {} } = readJson(text, ClaudeState)
   const present = mcpServers[SERVER_NAME]
   const path = ["mcpServers", SERVER_NAME]
   if (!command)

@@ -5,8 +5,8 @@ import { z } from "zod"
 import type { Environment } from "../../engine/base/environment.ts"
 import { messageOf } from "../../engine/base/errors.ts"
 import { parseToml } from "../../engine/base/text/toml.ts"
-import { SERVER_NAME, serverArguments } from "./server-entry.ts"
 import type { SettingsFile } from "./settings-file.ts"
+import { SERVER_NAME, serverArguments } from "./settings-file.ts"
 
 /** Codex hands a server only the variables that are named. Their values stay out of the file. */
 const PASSED_ON = [
@@ -14,7 +14,7 @@ const PASSED_ON = [
   ...["CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "TMUX", "TMUX_PANE"],
 ]
 const Config = z.looseObject({ mcp_servers: z.record(z.string(), z.looseObject({})).optional() })
-type Entry = Record<string, unknown>
+type TomlTable = Record<string, unknown>
 
 /** `command` starts review-tui. Without one, its entry is removed. */
 export function codexFiles(env: Environment, command: string[] | undefined): SettingsFile[] {
@@ -47,7 +47,7 @@ function withServer(text: string, command: string[] | undefined): string {
   return edited
 }
 
-function read(text: string): { ours: Entry | undefined; servers: Entry; rest: Entry } {
+function read(text: string): { ours: TomlTable | undefined; servers: TomlTable; rest: TomlTable } {
   let value: unknown
   try {
     value = parseToml(text, "config.toml")

@@ -11,10 +11,10 @@ export interface Installation {
 }
 
 /** `bunx` and `npx` unpack a package into a folder that is cleared away later. */
-const THROWAWAY = /^(.*\/(?:\.?bunx-[^/]+|_npx\/[^/]+)(?:\/[^/]+)*?)\/node_modules\/(.+)$/
+const TEMPORARY_INSTALL = /^(.*\/(?:\.?bunx-[^/]+|_npx\/[^/]+)(?:\/[^/]+)*?)\/node_modules\/(.+)$/
 
 export function installationOf(env: Environment, entry = Bun.main): Installation {
-  const [, from, inner] = THROWAWAY.exec(entry) ?? []
+  const [, from, inner] = TEMPORARY_INSTALL.exec(entry) ?? []
   if (!from || !inner) return { command: selfCommand(entry) }
   const data =
     env.XDG_DATA_HOME && isAbsolute(env.XDG_DATA_HOME) ? env.XDG_DATA_HOME : join(env.HOME || homedir(), ".local/share")

@@ -32,7 +32,7 @@ export function setJson(text: string, path: JSONPath, value: unknown): string {
     node = member.type === "property" ? member.children?.[1] : member
   }
   if (!node) throw new Error("it holds no JSON value")
-  return splice(source, node.offset, endOf(node), written(source, value, marginOf(source, node)))
+  return splice(source, node.offset, endOf(node), serialize(source, value, marginOf(source, node)))
 }
 
 function nest(path: JSONPath, value: unknown): unknown {
@@ -45,7 +45,7 @@ function append(text: string, parent: Node, step: string | number, value: unknow
   const lastMargin = last && /[\r\n]/.test(text.slice(parent.offset, last.offset)) ? marginOf(text, last) : ""
   const margin = last ? lastMargin : outer + indentOf(text)
   const key = typeof step === "string" ? `${JSON.stringify(step)}: ` : ""
-  const member = margin + key + written(text, value, margin)
+  const member = margin + key + serialize(text, value, margin)
   if (last) return splice(text, endOf(last), endOf(last), `,${member}`)
   return splice(text, parent.offset + 1, parent.offset + 1, member + outer)
 }
@@ -59,7 +59,7 @@ function remove(text: string, parent: Node, member: Node): string {
 }
 
 /** `margin` is a line end and an indentation. Without one, the value stays on its line. */
-function written(text: string, value: unknown, margin: string): string {
+function serialize(text: string, value: unknown, margin: string): string {
   return margin ? JSON.stringify(value, null, indentOf(text)).replaceAll("\n", margin) : JSON.stringify(value)
 }
 

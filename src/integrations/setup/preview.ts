@@ -1,8 +1,8 @@
 import { structuredPatch } from "diff"
-import type { Change } from "./settings-file.ts"
+import type { SettingsChange } from "./settings-file.ts"
 
 /** The change as the lines of a patch. What stays is left out, even within a line: it may hold another server's key. */
-export function previewOf({ before, after }: Change): string[] {
+export function previewOf({ before, after }: SettingsChange): string[] {
   const options = { context: 0, stripTrailingCr: true, comparator: (a: string, b: string) => bare(a) === bare(b) }
   const { hunks } = structuredPatch("", "", before, after, "", "", options)
   return hunks.flatMap(({ oldStart, lines }) => {

@@ -10,13 +10,13 @@ export interface SettingsFile {
   edit(text: string): string
 }
 
-export interface Change {
+export interface SettingsChange {
   path: string
   before: string
   after: string
 }
 
-export function changeOf({ path, edit }: SettingsFile): Change {
+export function plannedChange({ path, edit }: SettingsFile): SettingsChange {
   try {
     const before = textOf(path)
     const mark = before.startsWith("\ufeff") ? "\ufeff" : ""
@@ -27,8 +27,8 @@ export function changeOf({ path, edit }: SettingsFile): Change {
 }
 
 /** Works the change out anew, since the tool may have written to its file while the user was reading. */
-export function apply(file: SettingsFile): void {
-  const { path, before, after } = changeOf(file)
+export function applyChange(file: SettingsFile): void {
+  const { path, before, after } = plannedChange(file)
   if (after === before) return
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
@@ -47,4 +47,15 @@ function textOf(path: string): string {
     if (lstatSync(path, { throwIfNoEntry: false })) throw new Error("it is a link that leads nowhere")
     return ""
   }
+}
+export const SERVER_NAME = "review-tui"
+
+/** How a tool starts the MCP server. Flags that the user has added to an earlier entry are kept. */
+export function serverArguments(
+  [command = "", ...words]: string[],
+  earlier: unknown,
+): { command: string; args: string[] } {
+  const before = Array.isArray(earlier) ? earlier.map(String) : []
+  const ownFlags = before.includes("mcp") ? before.slice(before.indexOf("mcp") + 1) : []
+  return { command, args: [...words, "mcp", ...ownFlags] }
 }

@@ -1,6 +1,6 @@
 import { Box, useStdout } from "ink"
 import { type ReactElement, useEffect, useState, useSyncExternalStore } from "react"
-import type { Desk, Entry } from "../../integrations/inbox/desk.ts"
+import type { QueueEntry, RequestQueue } from "../../integrations/inbox/queue.ts"
 import { Review } from "../app.tsx"
 import { keyHint } from "../components/footer.tsx"
 import { Lines } from "../components/panel.tsx"
@@ -17,13 +17,18 @@ import { titleOf } from "./wording.ts"
 /** A review without room takes no keys, and goes on streaming. */
 const NO_ROOM: Size = { width: 1, height: 1 }
 
-export function showInbox(desk: Desk): Promise<Exit> {
-  return fullscreen<Exit>((size, finish) => <Inbox {...size} desk={desk} onExit={finish} />, "interrupted")
+export function showInbox(queue: RequestQueue): Promise<Exit> {
+  return fullscreen<Exit>((size, finish) => <Inbox {...size} queue={queue} onExit={finish} />, "interrupted")
 }
 
-function Inbox({ desk, onExit, width, height }: Size & { desk: Desk; onExit(exit: Exit): void }): ReactElement {
-  const { entries, ended } = useSyncExternalStore(desk.subscribe, () => desk.state)
-  const { current, page, showsReview, gate, extent } = useFront(desk, entries, onExit)
+function Inbox({
+  queue,
+  onExit,
+  width,
+  height,
+}: Size & { queue: RequestQueue; onExit(exit: Exit): void }): ReactElement {
+  const { entries, ended } = useSyncExternalStore(queue.subscribe, () => queue.state)
+  const { current, page, showsReview, gate, extent } = useFront(queue, entries, onExit)
   useBell(entries.filter(({ asks }) => asks).map(keyOf))
   if (!current) return <Waiting width={width} height={height} ended={ended} />
 
@@ -52,7 +57,7 @@ function Inbox({ desk, onExit, width, height }: Size & { desk: Desk; onExit(exit
   )
 }
 
-function stripOf(entries: Entry[], current: Entry, showsReview: boolean, width: number): string {
+function stripOf(entries: QueueEntry[], current: QueueEntry, showsReview: boolean, width: number): string {
   const at = entries.indexOf(current)
   const others = [...entries.slice(at + 1), ...entries.slice(0, at)].map(({ conversation, asks, session }) =>
     asks || session ? titleOf(conversation) : dim(titleOf(conversation)),

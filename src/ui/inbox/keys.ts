@@ -1,7 +1,7 @@
-import { answer, leaveUndecided, reviewAgain } from "../../integrations/conversation/moves.ts"
 import { isWithCaller } from "../../integrations/conversation/rules.ts"
 import type { Conversation } from "../../integrations/conversation/schema.ts"
-import type { Entry } from "../../integrations/inbox/desk.ts"
+import { leaveUndecided, reviewAgain, withAnswer } from "../../integrations/conversation/transitions.ts"
+import type { QueueEntry } from "../../integrations/inbox/queue.ts"
 import { editLine, type Line, textOf } from "../state/line-editor.ts"
 
 /** How one request is being looked at. */
@@ -31,19 +31,19 @@ interface InboxBinding {
   /** It works over a review too, and while keys are held back. */
   isGlobal?: true
   /** Why the key does nothing now. */
-  whyNot?(entry: Entry): string | false
-  hint?: { rank: number; text(entry: Entry): string }
+  whyNot?(entry: QueueEntry): string | false
+  hint?: { rank: number; text(entry: QueueEntry): string }
   /** `rows` is how many the page shows at once. */
   act(page: Page, key: string, rows: number): InboxAction
 }
 
 const FAR = 1e7
-const isDeciding = ({ conversation }: Entry): boolean => conversation.request.stage === "deciding"
-const yes = (entry: Entry): string =>
+const isDeciding = ({ conversation }: QueueEntry): boolean => conversation.request.stage === "deciding"
+const yes = (entry: QueueEntry): string =>
   isDeciding(entry) || entry.conversation.request.type === "plan_approval" ? "approve" : "accept"
-const unasked = ({ asks }: Entry): string | false =>
+const unasked = ({ asks }: QueueEntry): string | false =>
   !asks && "This request asks nothing of you while it is under review."
-const noYes = (entry: Entry): string | false =>
+const noYes = (entry: QueueEntry): string | false =>
   unasked(entry) || (isWithCaller(entry.conversation.request) && "Only the agent can go on with this review.")
 const write = (accepts: boolean): InboxAction => ({ set: { input: { accepts, before: "", after: "" } } })
 const scroll = (top: number): InboxAction => ({ set: { top } })
@@ -55,7 +55,7 @@ export const INBOX_KEYS: InboxBinding[] = [
     help: "Accept or approve",
     whyNot: noYes,
     hint: { rank: 0, text: yes },
-    act: () => ({ move: (now) => answer(now, true, "") }),
+    act: () => ({ move: (now) => withAnswer(now, true, "") }),
   },
   {
     keys: ["n"],
@@ -135,7 +135,7 @@ export function bindingOf(key: string): InboxBinding | undefined {
   return INBOX_KEYS.find(({ keys }) => keys.includes(key))
 }
 
-export function pressOnPage(entry: Entry, page: Page, key: string, rows: number): InboxAction {
+export function pressOnPage(entry: QueueEntry, page: Page, key: string, rows: number): InboxAction {
   const { input } = page
   const binding = bindingOf(key)
   if (!input || binding?.isGlobal) {
@@ -144,5 +144,5 @@ export function pressOnPage(entry: Entry, page: Page, key: string, rows: number)
   }
   if (key === "esc") return { set: { input: null } }
   if (key !== "enter") return { set: { input: { ...input, ...editLine(input, key) } } }
-  return { set: { input: null }, move: (now) => answer(now, input.accepts, textOf(input).trim()) }
+  return { set: { input: null }, move: (now) => withAnswer(now, input.accepts, textOf(input).trim()) }
 }

@@ -1,6 +1,6 @@
 import { type ReactElement, type RefObject, useMemo } from "react"
 import { oneLine } from "../../engine/base/text/printable.ts"
-import type { Entry } from "../../integrations/inbox/desk.ts"
+import type { QueueEntry } from "../../integrations/inbox/queue.ts"
 import { keyHint, UNSETTLED } from "../components/footer.tsx"
 import { inside, Lines, Panel } from "../components/panel.tsx"
 import { TextInput } from "../components/text-input.tsx"
@@ -19,7 +19,7 @@ export interface Extent {
 }
 
 interface Props extends Size {
-  entry: Entry
+  entry: QueueEntry
   page: Page
   isSettled: boolean
   extent: RefObject<Extent>
@@ -61,7 +61,7 @@ export function RequestPage({ entry, page, isSettled, extent, width, height }: P
   )
 }
 
-function introRows(entry: Entry, width: number): string[] {
+function introRows(entry: QueueEntry, width: number): string[] {
   const { agent, root, request } = entry.conversation
   const { target, type, description, stage, result } = request
   const [situation, style] = situationOf(entry)
@@ -72,7 +72,7 @@ function introRows(entry: Entry, width: number): string[] {
   const rows = [
     spread(dotted([accent(bold(TYPE_NAMES[type])), name]), from, width - 2),
     ...paragraph(situation, width - 2, style),
-    ...(entry.isAttended ? [] : [dim("The agent is not waiting now. It gets your answer when it next asks.")]),
+    ...(entry.hasCaller ? [] : [dim("The agent is not waiting now. It gets your answer when it next asks.")]),
     ...blocking.map(({ id, title }) => `  ${dim(id)} ${oneLine(title)}`),
     ...paragraph(oneLine(description), width - 2),
   ]
@@ -83,7 +83,7 @@ function introRows(entry: Entry, width: number): string[] {
   return shown.map((row) => ` ${row}`)
 }
 
-function hintsOf(entry: Entry, { input, notice }: Page, width: number): string {
+function hintsOf(entry: QueueEntry, { input, notice }: Page, width: number): string {
   if (notice) return warning(notice)
   if (input) return [keyHint("enter", "send"), keyHint("esc", "cancel")].join("  ")
   const hints = INBOX_KEYS.flatMap(({ keys: [key = ""], hint, whyNot }) =>

@@ -1,7 +1,7 @@
 import { useInput, usePaste } from "ink"
 import { type RefObject, useRef, useState } from "react"
 import { createStore, useStore } from "zustand"
-import type { Desk, Entry } from "../../integrations/inbox/desk.ts"
+import type { QueueEntry, RequestQueue } from "../../integrations/inbox/queue.ts"
 import { decodeKeys } from "../keys/decode.ts"
 import type { Exit, Gate } from "../keys/use-keys.ts"
 import { insert } from "../state/line-editor.ts"
@@ -11,19 +11,19 @@ import type { Extent } from "./request-page.tsx"
 import { useSettled } from "./use-settled.ts"
 
 interface Front {
-  current: Entry | undefined
+  current: QueueEntry | undefined
   page: Page
   showsReview: boolean
   gate: Gate
   extent: RefObject<Extent>
 }
 
-export function keyOf({ conversation: { id, request } }: Entry): string {
+export function keyOf({ conversation: { id, request } }: QueueEntry): string {
   return `${id}/${request.turn}`
 }
 
 /** Which request is in front, and all of the inbox's own keys. A request behind keeps its place and its half-written note. */
-export function useFront(desk: Desk, entries: Entry[], onExit: (exit: Exit) => void): Front {
+export function useFront(queue: RequestQueue, entries: QueueEntry[], onExit: (exit: Exit) => void): Front {
   const [chosen, choose] = useState<string>()
   const current =
     entries.find(({ conversation }) => conversation.id === chosen) ??
@@ -60,7 +60,7 @@ export function useFront(desk: Desk, entries: Entry[], onExit: (exit: Exit) => v
       if (effect === "quit") return onExit("quit")
       if (!current) continue
       if (effect === "next") return choose(entries[(entries.indexOf(current) + 1) % entries.length]?.conversation.id)
-      if (!move || desk.move(current.conversation, move)) change(set)
+      if (!move || queue.move(current.conversation, move)) change(set)
     }
   })
   usePaste((text) => {

@@ -2,7 +2,7 @@ import { basename } from "node:path"
 import { count, oneLine } from "../../engine/base/text/printable.ts"
 import { isOutOfRounds, isPass, isWithCaller } from "../../integrations/conversation/rules.ts"
 import type { Conversation } from "../../integrations/conversation/schema.ts"
-import type { Entry } from "../../integrations/inbox/desk.ts"
+import type { QueueEntry } from "../../integrations/inbox/queue.ts"
 import { accent, bad, good, type Style, warning } from "../text/style.ts"
 
 export const TYPE_NAMES = { plan_review: "Plan review", plan_approval: "Plan approval", code_review: "Code review" }
@@ -12,7 +12,7 @@ export function titleOf({ root, request: { target } }: Conversation): string {
 }
 
 /** What the request wants of the user, or why it wants nothing. */
-export function situationOf({ conversation, asks, session, problem }: Entry): [string, Style] {
+export function situationOf({ conversation, asks, session, problem }: QueueEntry): [string, Style] {
   const { agent, rounds, request } = conversation
   const { stage, type, mode, result } = request
   if (problem) return [`! ${oneLine(problem)}`, bad]

@@ -1,10 +1,10 @@
 import type { Update } from "../../engine/schema/session.ts"
-import { attend } from "../conversation/attend.ts"
 import type { Conversation } from "../conversation/schema.ts"
+import { serveRequest } from "../conversation/serve.ts"
 import { type Conversations, POLL_MS } from "../conversation/store.ts"
 
 /** One tool call's line to its client. */
-export interface Call {
+export interface McpCall {
   signal: AbortSignal
   /** When the call must return, in milliseconds since the epoch. */
   deadline: number
@@ -14,10 +14,10 @@ export interface Call {
 const HEARTBEAT_MS = 5000
 
 /** Sees this server's requests through in the background, so that a review outlives the call that began it. */
-export class Attendants {
+export class BackgroundRequests {
   private readonly working = new Map<string, Promise<void>>()
   private readonly failures = new Map<string, unknown>()
-  private readonly listeners = new Set<{ id: string; call: Call }>()
+  private readonly listeners = new Set<{ id: string; call: McpCall }>()
   private readonly stop = new AbortController()
 
   constructor(
@@ -35,7 +35,7 @@ export class Attendants {
   }
 
   /** The conversation once `isNews` holds or its request ends, or as it stands when the call runs out. */
-  async waitFor(id: string, call: Call, isNews: (conversation: Conversation) => boolean): Promise<Conversation> {
+  async waitFor(id: string, call: McpCall, isNews: (conversation: Conversation) => boolean): Promise<Conversation> {
     const listener = { id, call }
     let beat = { at: 0, message: "" }
     this.listeners.add(listener)
@@ -71,7 +71,7 @@ export class Attendants {
   }
 
   private begin(id: string): void {
-    const work = attend(this.conversations, id, {
+    const work = serveRequest(this.conversations, id, {
       signal: this.stop.signal,
       tmux: this.tmux,
       onUpdate: (update) => {

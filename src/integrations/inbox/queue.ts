@@ -1,17 +1,17 @@
 import { messageOf } from "../../engine/base/errors.ts"
 import type { Session } from "../../engine/schema/session.ts"
 import type { Run } from "../../engine/schema/state.ts"
-import type { Review } from "../conversation/review.ts"
+import type { OpenReview } from "../conversation/review.ts"
 import { isDelivered, isWithCaller } from "../conversation/rules.ts"
-import type { Conversation, Stage } from "../conversation/schema.ts"
+import type { Conversation, RequestStage } from "../conversation/schema.ts"
 import { type Conversations, POLL_MS } from "../conversation/store.ts"
-import { Callers } from "./callers.ts"
-import { goesBack, stageAfter, takeOver } from "./handover.ts"
+import { RunningCallers } from "./callers.ts"
+import { shouldReturnToCaller, stageAfter, takeOver } from "./handover.ts"
 
-export interface Entry {
+export interface QueueEntry {
   conversation: Conversation
   /** Its caller is still running. */
-  isAttended: boolean
+  hasCaller: boolean
   /** It waits for the user's yes or no. */
   asks: boolean
   /** Its review, while that is in this inbox. */
@@ -20,30 +20,30 @@ export interface Entry {
   problem: string | undefined
 }
 
-export interface DeskState {
-  entries: Entry[]
+export interface QueueState {
+  entries: QueueEntry[]
   /** The requests that ended while the inbox was open, newest first. */
   ended: Conversation[]
 }
 
-const MOST_ENDED = 50
+const MAX_ENDED = 50
 const RETRY_MS = 3000
 
 /** The inbox without its screen: follows the unfinished requests, and holds the reviews that are the user's to triage. */
-export class Desk {
-  state: DeskState = { entries: [], ended: [] }
-  private readonly reviews = new Map<string, Review>()
+export class RequestQueue {
+  state: QueueState = { entries: [], ended: [] }
+  private readonly reviews = new Map<string, OpenReview>()
   /** Reviews that are being opened or closed. */
   private readonly busy = new Map<string, Promise<void>>()
   private readonly problems = new Map<string, { message: string; at: number }>()
-  private readonly callers: Callers
+  private readonly callers: RunningCallers
   private readonly listeners = new Set<() => void>()
-  private readonly timer = setInterval(() => this.look(), POLL_MS)
+  private readonly timer = setInterval(() => this.refresh(), POLL_MS)
   private isClosed = false
 
   constructor(private readonly conversations: Conversations) {
-    this.callers = new Callers(conversations.home)
-    this.look()
+    this.callers = new RunningCallers(conversations.home)
+    this.refresh()
   }
 
   readonly subscribe = (listener: () => void): (() => void) => {
@@ -59,7 +59,7 @@ export class Desk {
     } catch (error) {
       this.fail(seen.id, error)
     }
-    this.look()
+    this.refresh()
     return !this.problems.has(seen.id)
   }
 
@@ -71,18 +71,18 @@ export class Desk {
     await Promise.allSettled([...this.reviews.values()].map((review) => review.close()))
   }
 
-  private look(): void {
+  private refresh(): void {
     if (this.isClosed) return
     for (const [id, review] of this.reviews) {
       if (!review.isWanted()) this.release(id, review)
-      else if (goesBack(review.session.run)) this.release(id, review, stageAfter)
+      else if (shouldReturnToCaller(review.session.run)) this.release(id, review, stageAfter)
     }
     const entries = this.conversations.unfinished().flatMap((conversation) => this.entryOf(conversation) ?? [])
     const before = this.state
     const justEnded = before.entries
       .flatMap(({ conversation }) => this.conversations.peek(conversation.id) ?? [])
       .filter(({ id, request }) => request.stage === "done" && !entries.some((entry) => entry.conversation.id === id))
-    const ended = [...justEnded, ...before.ended.map((one) => this.asTold(one))].slice(0, MOST_ENDED)
+    const ended = [...justEnded, ...before.ended.map((one) => this.untilDelivered(one))].slice(0, MAX_ENDED)
     const isUnchanged =
       entries.length === before.entries.length &&
       entries.every((entry, at) => isSame(entry, before.entries[at])) &&
@@ -93,26 +93,26 @@ export class Desk {
   }
 
   /** A yes may yet lapse, until the caller has heard it. */
-  private asTold(ended: Conversation): Conversation {
+  private untilDelivered(ended: Conversation): Conversation {
     const now = isDelivered(ended) ? undefined : this.conversations.peek(ended.id)
     return now?.request.turn === ended.request.turn ? now : ended
   }
 
-  private entryOf(conversation: Conversation): Entry | undefined {
+  private entryOf(conversation: Conversation): QueueEntry | undefined {
     const { id, request } = conversation
     const session = this.reviews.get(id)?.session
-    const isAttended = this.callers.has(conversation)
+    const hasCaller = this.callers.has(conversation)
     // Claude Code has stopped listening to that hook, and has asked the user itself.
-    if (request.mode === "hook" && !isAttended && !session) {
-      this.work(id, async () => this.conversations.shelve(id))
+    if (request.mode === "hook" && !hasCaller && !session) {
+      this.work(id, async () => this.conversations.hideFromInbox(id))
       return undefined
     }
     const isReviewing = request.stage !== "asking" && request.stage !== "deciding"
     // Nothing is spent for an agent that has gone, unless the user says so.
-    const goesOn = isReviewing && (isAttended || (request.answer !== null && !isWithCaller(request)))
+    const goesOn = isReviewing && (hasCaller || (request.answer !== null && !isWithCaller(request)))
     if (goesOn && !isWithCaller(request) && !session) this.take(conversation)
     const asks = !isReviewing || (!goesOn && !session)
-    return { conversation, isAttended, session, asks, problem: this.problems.get(id)?.message }
+    return { conversation, hasCaller, session, asks, problem: this.problems.get(id)?.message }
   }
 
   private take(conversation: Conversation): void {
@@ -122,7 +122,7 @@ export class Desk {
     })
   }
 
-  private release(id: string, review: Review, next?: (run: Run) => Stage): void {
+  private release(id: string, review: OpenReview, next?: (run: Run) => RequestStage): void {
     this.work(id, () => review.close(next).finally(() => this.reviews.delete(id)))
   }
 
@@ -144,6 +144,6 @@ export class Desk {
   }
 }
 
-function isSame(a: Entry, b: Entry | undefined): boolean {
-  return (Object.keys(a) as (keyof Entry)[]).every((field) => a[field] === b?.[field])
+function isSame(a: QueueEntry, b: QueueEntry | undefined): boolean {
+  return (Object.keys(a) as (keyof QueueEntry)[]).every((field) => a[field] === b?.[field])
 }

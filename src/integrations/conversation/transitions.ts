@@ -1,11 +1,11 @@
-import type { Ending } from "./feedback.ts"
+import type { PendingResult } from "./feedback.ts"
 import { isDelivered, isOutOfRounds, isPass, lastTurnId, nextTurnId, withRequest, withTurn } from "./rules.ts"
 import type { Conversation } from "./schema.ts"
 
 // How a request moves on. Each is a pure change, to be made through `Conversations.advance`.
 
 /** The review has ended, with or without a verdict. */
-export function settle(conversation: Conversation, { feedback, ...ending }: Ending): Conversation {
+export function withResult(conversation: Conversation, { feedback, ...ending }: PendingResult): Conversation {
   const result = { turn: nextTurnId(conversation.turns), ...ending }
   const isBlocked = result.status === "blocked"
   const rounds = isPass(result) ? 0 : conversation.rounds + (isBlocked ? 1 : 0)
@@ -16,12 +16,12 @@ export function settle(conversation: Conversation, { feedback, ...ending }: Endi
 }
 
 /** The caller no longer wants it, so a yes to it lapses. */
-export function withdraw(conversation: Conversation, why: Ending): Conversation {
-  return withRequest(settle(conversation, why), { answer: null })
+export function withdraw(conversation: Conversation, why: PendingResult): Conversation {
+  return withRequest(withResult(conversation, why), { answer: null })
 }
 
 /** The user's yes or no. A yes to a review only starts it. */
-export function answer(conversation: Conversation, accepted: boolean, note: string): Conversation {
+export function withAnswer(conversation: Conversation, accepted: boolean, note: string): Conversation {
   const { type, stage } = conversation.request
   const startsReview = accepted && type !== "plan_approval" && stage !== "deciding"
   const answered = withRequest(conversation, {
@@ -46,7 +46,7 @@ export function reviewAgain(conversation: Conversation): Conversation {
 }
 
 /** The caller has been told of the turns up to `upTo`, or, if `outdated`, that its text has changed since. */
-export function tell(conversation: Conversation, upTo: number, outdated = false): Conversation {
+export function markDelivered(conversation: Conversation, upTo: number, outdated = false): Conversation {
   if (upTo <= conversation.toldUpTo) return conversation
   const told = { ...conversation, toldUpTo: upTo }
   if (isDelivered(conversation) || !isDelivered(told)) return told

@@ -1,24 +1,25 @@
+import { shellQuote } from "../engine/base/shell-quote.ts"
 import { findRoot } from "../engine/repo/root.ts"
 import { continuation } from "../engine/rules/interpret.ts"
 import { promptOf } from "../engine/rules/next-steps.ts"
 import { isFinished, outcomeOf } from "../engine/rules/outcome.ts"
 import type { Run } from "../engine/schema/state.ts"
 import { blockingFindings, mayEdit } from "../engine/state/select.ts"
-import type { NextMove } from "./shape.ts"
+import type { SuggestedCommand } from "./shape.ts"
 
-const CONNECT: NextMove = {
+const CONNECT: SuggestedCommand = {
   why: "To connect a model, log in to claude or codex, or set a key",
   command: "export ANTHROPIC_API_KEY=...",
 }
 
 /** What the user may want to type next. */
-export function nextMoves(run: Run, cwd: string): NextMove[] {
+export function suggestedCommands(run: Run, cwd: string): SuggestedCommand[] {
   const { status } = outcomeOf(run)
   const needsSignOff = status === "conditional" && !run.signedOff && run.target.kind === "plan"
   if (needsSignOff) return [{ why: "To sign it off in the TUI", command: resumeCommand(run, cwd, false) }]
-  if (status === "passed" || status === "conditional") return handOver(run)
-  const move = isFinished(run) || status === "unreviewed" ? undefined : goOn(run, cwd)
-  return [...(run.settings.hasModel ? [] : [CONNECT]), ...(move ? [move] : [])]
+  if (status === "passed" || status === "conditional") return approvalCommands(run)
+  const resume = isFinished(run) || status === "unreviewed" ? undefined : commandToContinue(run, cwd)
+  return [...(run.settings.hasModel ? [] : [CONNECT]), ...(resume ? [resume] : [])]
 }
 
 /** Goes on in the way that the run was going: in the TUI, or headless with or without `--fix`. */
@@ -28,20 +29,16 @@ export function resumeCommand(run: Run, cwd: string, fix = run.settings.fix): st
 
 /** A command that finds this run when it is typed in `cwd`. */
 export function commandFor(command: string, run: Run, cwd: string): string {
-  const repo = findRoot(cwd, null) === run.origin ? "" : ` --repo ${shellWord(run.origin)}`
+  const repo = findRoot(cwd, null) === run.origin ? "" : ` --repo ${shellQuote(run.origin)}`
   return `review-tui ${command} ${run.id}${repo}`
 }
 
-function shellWord(text: string): string {
-  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
-}
-
-function handOver(run: Run): NextMove[] {
+function approvalCommands(run: Run): SuggestedCommand[] {
   const isMaestros = run.target.kind === "plan" && run.target.path.split("/").includes(".maestro")
   return isMaestros ? [{ why: "To approve it in Maestro", command: "maestro plan-approve" }] : []
 }
 
-function goOn(run: Run, cwd: string): NextMove {
+function commandToContinue(run: Run, cwd: string): SuggestedCommand {
   const prompt = promptOf(run)
   const resume = resumeCommand(run, cwd)
   if (prompt?.kind === "failed") return { why: "To try again", command: resume }

@@ -4,15 +4,15 @@ import type { Update } from "../../engine/schema/session.ts"
 import type { Run } from "../../engine/schema/state.ts"
 import { type Lock, tryLock } from "../../engine/storage/lock.ts"
 import { openInboxInTmux } from "../inbox/tmux.ts"
-import { failed, outOfRounds } from "./feedback.ts"
-import { leaveUndecided, settle } from "./moves.ts"
-import { announce, callerOf, INBOX, isPresent } from "./presence.ts"
-import { type Review, takeReview } from "./review.ts"
+import { errorResult, outOfRoundsResult } from "./feedback.ts"
+import { callerName, INBOX, isProcessRunning, registerProcess } from "./process-locks.ts"
+import { type OpenReview, takeReview } from "./review.ts"
 import { isWithCaller } from "./rules.ts"
-import type { Conversation, Stage } from "./schema.ts"
+import type { Conversation, RequestStage } from "./schema.ts"
 import { type Conversations, POLL_MS } from "./store.ts"
+import { leaveUndecided, withResult } from "./transitions.ts"
 
-export interface Attendance {
+export interface ServeOptions {
   /** Stops the work. The request stays as it is, and can be picked up again. */
   signal: AbortSignal
   /** Whether the inbox may be opened in tmux. */
@@ -21,75 +21,77 @@ export interface Attendance {
 }
 
 /** The caller's side of a request: sees it through to its end, doing whatever no inbox is there to do. */
-export async function attend(conversations: Conversations, id: string, attendance: Attendance): Promise<void> {
+export async function serveRequest(conversations: Conversations, id: string, options: ServeOptions): Promise<void> {
   const { home, env } = conversations
-  let presence: Lock | undefined
-  let summonedFor: number | undefined
+  let callerLock: Lock | undefined
+  let inboxOpenedFor: number | undefined
   try {
-    while (!attendance.signal.aborted) {
+    while (!options.signal.aborted) {
       const conversation = conversations.read(id)
       const { stage, turn, mode } = conversation.request
       if (stage === "done") return
-      if (!presence) {
-        presence = announce(home, callerOf(id))
-        if (presence) conversations.unshelve(id)
+      if (!callerLock) {
+        callerLock = registerProcess(home, callerName(id))
+        if (callerLock) conversations.showInInbox(id)
       }
-      if (attendance.tmux && summonedFor !== turn) {
-        summonedFor = turn
+      if (options.tmux && inboxOpenedFor !== turn) {
+        inboxOpenedFor = turn
         await openInboxInTmux(home, env, {
           root: conversation.root,
           needsPerson: mode === "manual" && stage === "asking",
         })
-      } else if (!(await doOwnPart(conversations, conversation, attendance))) await Bun.sleep(POLL_MS)
+      } else if (!(await stepRequest(conversations, conversation, options))) await Bun.sleep(POLL_MS)
     }
   } finally {
-    presence?.release()
+    callerLock?.release()
   }
 }
 
 /** False if there is only waiting to do. */
-async function doOwnPart(conversations: Conversations, seen: Conversation, attendance: Attendance): Promise<boolean> {
+async function stepRequest(conversations: Conversations, seen: Conversation, options: ServeOptions): Promise<boolean> {
   const { stage, mode } = seen.request
   if (stage === "asking" && mode === "manual") return false
-  if (!isWithCaller(seen.request) && isPresent(conversations.home, INBOX)) return false
+  if (!isWithCaller(seen.request) && isProcessRunning(conversations.home, INBOX)) return false
   if (stage === "asking" || stage === "deciding") {
-    conversations.advance(seen, (now) => (stage === "asking" ? settle(now, outOfRounds(now)) : leaveUndecided(now)))
+    conversations.advance(seen, (now) =>
+      stage === "asking" ? withResult(now, outOfRoundsResult(now)) : leaveUndecided(now),
+    )
     return true
   }
   // Of two agents that bring the same text at once, the second waits, and then starts from the first one's run.
   const { target, sha256 } = seen.request
-  const turn = tryLock(conversations.home, `text:${JSON.stringify([seen.root, target, sha256])}`)
+  const lock = tryLock(conversations.home, `text:${JSON.stringify([seen.root, target, sha256])}`)
   try {
-    return turn !== undefined && (await reviewHeadless(conversations, seen, attendance))
+    return lock !== undefined && (await reviewHeadless(conversations, seen, options))
   } finally {
-    turn?.release()
+    lock?.release()
   }
 }
 
 async function reviewHeadless(
   conversations: Conversations,
   seen: Conversation,
-  attendance: Attendance,
+  options: ServeOptions,
 ): Promise<boolean> {
   const review = await takeReview(conversations, seen, { interactive: false, usesModel: true }, (present, error) =>
-    settle(present, failed(messageOf(error))),
+    withResult(present, errorResult(messageOf(error))),
   )
   if (!review) return false
-  const isInboxOpen = (): boolean => isPresent(conversations.home, INBOX)
-  const next = (run: Run): Stage =>
+  const isInboxOpen = (): boolean => isProcessRunning(conversations.home, INBOX)
+  const next = (run: Run): RequestStage =>
     seen.request.stage !== "caller-concludes" && outcomeOf(run).status === "blocked" && isInboxOpen()
       ? "triage"
       : "done"
   let hasSettled = false
   try {
-    hasSettled = await runHeadless(review, attendance)
+    hasSettled = await runHeadless(review, options)
   } finally {
     await review.close(hasSettled ? next : undefined)
   }
   return true
 }
 
-async function runHeadless({ session, isWanted }: Review, { signal, onUpdate }: Attendance): Promise<boolean> {
+async function runHeadless({ session, isWanted }: OpenReview, { signal, onUpdate }: ServeOptions): Promise<boolean> {
   if (signal.aborted) return false
   if (onUpdate) session.subscribe(onUpdate)
   const settled = session.settled().then(() => true)

@@ -1,13 +1,13 @@
 import { UserError } from "../../engine/base/errors.ts"
 import { type Lock, tryLock } from "../../engine/storage/lock.ts"
 
-export const PATIENCE_MS = 10_000
+export const LOCK_TIMEOUT_MS = 10_000
 /** A look takes well under a millisecond, so only a suspended process holds one up for longer. */
-const GLANCE_MS = 25
+const PROBE_TIMEOUT_MS = 25
 
 /** Runs a short step while no other process runs one of the same name. */
-export function alone<Result>(home: string, name: string, step: () => Result, patienceMs = PATIENCE_MS): Result {
-  const lock = awaitTurn(home, name, patienceMs)
+export function withLock<Value>(home: string, name: string, step: () => Value, timeoutMs = LOCK_TIMEOUT_MS): Value {
+  const lock = waitForLock(home, name, timeoutMs)
   if (!lock)
     throw new UserError("Another review-tui is holding the conversations and does not let go. Quit it, and try again.")
   try {
@@ -17,8 +17,8 @@ export function alone<Result>(home: string, name: string, step: () => Result, pa
   }
 }
 
-function awaitTurn(home: string, name: string, patienceMs: number): Lock | undefined {
-  const deadline = Date.now() + patienceMs
+function waitForLock(home: string, name: string, timeoutMs: number): Lock | undefined {
+  const deadline = Date.now() + timeoutMs
   for (;;) {
     const lock = tryLock(home, `step:${name}`)
     if (lock || Date.now() >= deadline) return lock
@@ -27,25 +27,25 @@ function awaitTurn(home: string, name: string, patienceMs: number): Lock | undef
 }
 
 /** Makes this process known under a name until it lets go or dies. Undefined if the name is taken. */
-export function announce(home: string, name: string): Lock | undefined {
+export function registerProcess(home: string, name: string): Lock | undefined {
   // Looking takes the lock for a moment too, and must not be mistaken for holding it.
-  return alone(home, name, () => tryLock(home, `presence:${name}`))
+  return withLock(home, name, () => tryLock(home, `presence:${name}`))
 }
 
 /** True too if it cannot be told at once. */
-export function isPresent(home: string, name: string): boolean {
-  const turn = awaitTurn(home, name, GLANCE_MS)
+export function isProcessRunning(home: string, name: string): boolean {
+  const guard = waitForLock(home, name, PROBE_TIMEOUT_MS)
   try {
-    const lock = turn && tryLock(home, `presence:${name}`)
+    const lock = guard && tryLock(home, `presence:${name}`)
     lock?.release()
     return lock === undefined
   } finally {
-    turn?.release()
+    guard?.release()
   }
 }
 
 export const INBOX = "inbox"
 
-export function callerOf(id: string): string {
+export function callerName(id: string): string {
   return `caller:${id}`
 }

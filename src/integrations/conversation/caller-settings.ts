@@ -8,10 +8,10 @@ import type { Environment } from "../../engine/base/environment.ts"
 import { sha256 } from "../../engine/base/text/hash.ts"
 import type { TargetRef } from "../../engine/schema/target.ts"
 import { DEFAULT_ROUNDS } from "./rules.ts"
-import type { Options, Request } from "./schema.ts"
+import type { ReviewOptions, ReviewRequest } from "./schema.ts"
 
 /** These decide which account and server `claude` and `codex` use. */
-const STEERS_PROGRAMS =
+const ACCOUNT_VARIABLES =
   /^(ANTHROPIC_|OPENAI_|AWS_|CLAUDE_CODE_(USE_|OAUTH)|CLAUDE_CONFIG_DIR$|CODEX_(HOME|API_KEY)$|HOME$)/
 
 export function workflowFor({ kind }: TargetRef): string {
@@ -19,18 +19,18 @@ export function workflowFor({ kind }: TargetRef): string {
 }
 
 /** How the caller would have it reviewed. A fault in the configuration is left for the review to report. */
-export async function termsOf(
+export async function callerSettings(
   root: string,
   env: Environment,
-  { target, options }: Pick<Request, "target" | "options">,
-): Promise<Pick<Request, "options" | "access">> {
+  { target, options }: Pick<ReviewRequest, "target" | "options">,
+): Promise<Pick<ReviewRequest, "options" | "access">> {
   try {
     const [user, repository] = await Promise.all([readUserFile(env), readRepositoryFile(root)])
     const given = { ...options, workflow: workflowFor(target) }
     const settings = runSettings(target.kind, given, user.values, repository.values)
     const { depth = null, reviewers = null, maxCost, roundCap } = settings
     const maxRounds = settings.maxRounds ?? Math.min(DEFAULT_ROUNDS, roundCap ?? DEFAULT_ROUNDS)
-    const { access } = await modelsOf(root, env, options)
+    const { access } = await modelAccess(root, env, options)
     return { options: { ...options, depth, reviewers, maxCost, maxRounds }, access }
   } catch {
     return { options, access: null }
@@ -38,10 +38,10 @@ export async function termsOf(
 }
 
 /** Where this process would send a review. Two with the same `access` use the same models, servers and accounts. */
-export async function modelsOf(
+export async function modelAccess(
   root: string,
   env: Environment,
-  options: Options,
+  options: ReviewOptions,
 ): Promise<{ routes: Routes | undefined; access: string | null }> {
   try {
     // No login is waited for: which program is logged in follows from what is hashed.
@@ -49,12 +49,12 @@ export async function modelsOf(
     const routes = await routesOf(options, setup)
     if (!routes) return { routes, access: null }
     const all = [routes.usual, ...routes.byRole.values()]
-    const ways = all.map(({ backend, model }) =>
+    const endpoints = all.map(({ backend, model }) =>
       isProgram(backend) ? programPath(backend, setup) && programsOf(setup) : serverEndpoint(backend, model, setup),
     )
     return {
       routes,
-      access: ways.every(Boolean) ? sha256(JSON.stringify([all, [...routes.byRole.keys()], ways])) : null,
+      access: endpoints.every(Boolean) ? sha256(JSON.stringify([all, [...routes.byRole.keys()], endpoints])) : null,
     }
   } catch {
     return { routes: undefined, access: null }
@@ -62,6 +62,6 @@ export async function modelsOf(
 }
 
 function programsOf(setup: Setup): unknown[] {
-  const variables = Object.entries(setup.env).filter(([name, value]) => value && STEERS_PROGRAMS.test(name))
+  const variables = Object.entries(setup.env).filter(([name, value]) => value && ACCOUNT_VARIABLES.test(name))
   return [PROGRAM_NAMES.map((name) => programPath(name, setup)), variables.sort()]
 }
