@@ -40,7 +40,7 @@ test("the example runs on a copy, with the arguments that it is given", async ()
 })
 
 test("the package holds the entry and every prompt, and no test", () => {
-  const listing = `${Bun.spawnSync([process.execPath, "pm", "pack", "--dry-run"], { cwd: PROJECT }).stdout}`
+  const listing = `${Bun.spawnSync([process.execPath, "pm", "pack", "--dry-run"], { cwd: PROJECT, env: process.env }).stdout}`
   const prompts = readdirSync(join(PROJECT, "prompts")).filter((name) => name.endsWith(".md"))
   for (const path of ["src/main.ts", "LICENSE", ...prompts.map((name) => `prompts/${name}`)]) {
     expect(listing).toContain(path)

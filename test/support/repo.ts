@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } fro
 import { rm } from "node:fs/promises"
 import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
-import { pathWithoutAgents } from "./path.ts"
+import { cleanEnvironment, makeHome } from "./home.ts"
 
 export type Files = Record<string, string | Uint8Array>
 
@@ -10,14 +10,7 @@ export type Files = Record<string, string | Uint8Array>
 export async function makeRepo(files: Files = {}, options: { git?: boolean } = {}) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "review-tui-test-")))
   const root = join(home, "repo")
-  const env: Record<string, string> = {
-    PATH: pathWithoutAgents(),
-    HOME: home,
-    XDG_STATE_HOME: join(home, "state"),
-    XDG_CONFIG_HOME: join(home, "config"),
-    TERM: "xterm-256color",
-    LANG: "C.UTF-8",
-  }
+  const env = cleanEnvironment(home)
 
   function write(more: Files): void {
     for (const [path, content] of Object.entries(more)) {
@@ -39,7 +32,7 @@ export async function makeRepo(files: Files = {}, options: { git?: boolean } = {
   }
 
   mkdirSync(root)
-  writeFileSync(join(home, ".gitconfig"), "[user]\nname = Test\nemail = test@example.com\n[gc]\nauto = 0\n")
+  makeHome(home)
   write(files)
   if (options.git ?? true) {
     git("init", "--quiet", "--initial-branch=main")

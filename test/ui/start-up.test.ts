@@ -9,7 +9,10 @@ test("the first frame waits for no library that it does not need", async () => {
     await withLightInk(() => import("./src/ui/review.tsx"))
     const { default: Output } = await import("./node_modules/ink/build/output.js")
     console.log(JSON.stringify({ output: Output.name, loaded: Object.keys(require.cache) }))`
-  const { output, loaded } = await Bun.spawn([process.execPath, "-e", script], { cwd: PROJECT }).stdout.json()
+  const { output, loaded } = await Bun.spawn([process.execPath, "-e", script], {
+    cwd: PROJECT,
+    env: process.env,
+  }).stdout.json()
   const from = (name: string) => loaded.filter((path: string) => path.includes(`/node_modules/${name}/`))
   expect(output).toBe("Canvas")
   expect(from("ink")).not.toBeEmpty()

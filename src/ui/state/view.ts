@@ -8,7 +8,18 @@ import { lastRound } from "../../engine/state/select.ts"
 import { awaitsTier } from "../../engine/state/tiers.ts"
 import type { Line } from "./line-editor.ts"
 
-export type Screen = "triage" | "making" | "permit" | "approval" | "question" | "pause" | "result" | "help" | "info"
+export const SCREENS = [
+  "triage",
+  "making",
+  "permit",
+  "approval",
+  "question",
+  "pause",
+  "result",
+  "help",
+  "info",
+] as const
+export type Screen = (typeof SCREENS)[number]
 export type Focus = "findings" | "detail" | "source" | "agents"
 export type Region = Exclude<Focus, "findings"> | "page" | "overlay"
 
