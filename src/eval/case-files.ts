@@ -7,7 +7,7 @@ import type { Answers } from "./answers.ts"
 
 /** History could hold the mended plan, and dependencies are large. */
 const LEFT_OUT = [".git", "node_modules", ".DS_Store"]
-const MOST_FILES = 100_000
+const MAX_FILES = 100_000
 
 export interface CaseFile {
   path: string
@@ -27,8 +27,8 @@ export function filesOf(repo: string, name: string): CaseFile[] {
       if (entry.isDirectory()) walk(path)
       else if (entry.isSymbolicLink()) files.push(linkAt(repo, path, name))
       else if (entry.isFile()) files.push(fileAt(repo, path))
-      if (files.length > MOST_FILES)
-        throw new UserError(`${name} holds more than ${MOST_FILES} files. Keep only what the plan bears on.`)
+      if (files.length > MAX_FILES)
+        throw new UserError(`${name} holds more than ${MAX_FILES} files. Keep only what the plan bears on.`)
     }
   }
   walk("")

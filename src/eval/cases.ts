@@ -13,9 +13,9 @@ export const BUNDLED = join(import.meta.dir, "../../eval/cases")
 export const PLAN = "plan.md"
 export const ANSWERS = "answers.toml"
 const LAYOUT = `A case is a folder with ${PLAN}, repo/ and ${ANSWERS}.`
-const MOST_PROBLEMS = 20
+const MAX_PROBLEMS = 20
 
-export interface Case {
+export interface EvalCase {
   name: string
   /** Real absolute paths. */
   folder: string
@@ -32,7 +32,7 @@ export interface Case {
 const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory()
 
 /** The cases in a folder, or the one case that it is. Names the faults of all of them at once. */
-export async function loadCases(folder: string, shown = folder): Promise<Case[]> {
+export async function loadCases(folder: string, shown = folder): Promise<EvalCase[]> {
   if (!isFolder(folder))
     throw new UserError(
       `${shown} ${existsSync(folder) ? "is not a folder" : "does not exist"}. Name a folder of cases.`,
@@ -44,16 +44,18 @@ export async function loadCases(folder: string, shown = folder): Promise<Case[]>
 
   const loaded = await Promise.allSettled(names.sort().map((name) => loadCase(join(folder, name), join(shown, name))))
   const problems = loaded.flatMap((one) => (one.status === "rejected" ? messageOf(one.reason).split("\n") : []))
-  const more = problems.length > MOST_PROBLEMS ? [`And ${problems.length - MOST_PROBLEMS} more.`] : []
-  if (problems.length > 0) throw new UserError([...problems.slice(0, MOST_PROBLEMS), ...more].join("\n"))
+  const more = problems.length > MAX_PROBLEMS ? [`And ${problems.length - MAX_PROBLEMS} more.`] : []
+  if (problems.length > 0) throw new UserError([...problems.slice(0, MAX_PROBLEMS), ...more].join("\n"))
   const cases = loaded.flatMap((one) => (one.status === "fulfilled" ? [one.value] : []))
-  const twins = [...Map.groupBy(cases, (one) => one.sha256).values()].find((same) => same.length > 1)
-  if (twins)
-    throw new UserError(`${twins.map(({ name }) => name).join(" and ")} have the same plan and repository. Keep one.`)
+  const duplicates = [...Map.groupBy(cases, (one) => one.sha256).values()].find((same) => same.length > 1)
+  if (duplicates)
+    throw new UserError(
+      `${duplicates.map(({ name }) => name).join(" and ")} have the same plan and repository. Keep one.`,
+    )
   return cases
 }
 
-export async function loadCase(given: string, shown = given): Promise<Case> {
+export async function loadCase(given: string, shown = given): Promise<EvalCase> {
   const lacking = [PLAN, "repo/", ANSWERS].filter((part) => !existsSync(join(given, part)))
   if (lacking.length > 0) throw new UserError(`${shown} has no ${lacking.join(" and no ")}. ${LAYOUT}`)
   try {

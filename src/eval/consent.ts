@@ -11,7 +11,7 @@ export async function isConfirmed(): Promise<boolean> {
 }
 
 /** Its reason is the exit code. The first signal lets the agents end, and a second one does not wait. */
-export function stopSignal(): AbortSignal {
+export function abortOnSignals(): AbortSignal {
   const stop = new AbortController()
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
     const code = 128 + constants.signals[name]

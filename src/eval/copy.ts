@@ -3,15 +3,15 @@ import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
 import { resolvePlan } from "../engine/plan/resolve.ts"
 import type { PlanRef } from "../engine/schema/target.ts"
-import { type Case, PLAN } from "./cases.ts"
+import { type EvalCase, PLAN } from "./cases.ts"
 
-export interface Copy {
+export interface CaseCopy {
   root: string
   ref: PlanRef
 }
 
 /** Lends a copy of the case's repository with the plan at its root. Nothing in it or in its path tells the case. */
-export async function withCopy<Result>(one: Case, use: (copy: Copy) => Promise<Result>): Promise<Result> {
+export async function withCopy<Value>(one: EvalCase, use: (copy: CaseCopy) => Promise<Value>): Promise<Value> {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "review-tui-")))
   const remove = (): void => rmSync(folder, { recursive: true, force: true })
   const root = join(folder, "repo")

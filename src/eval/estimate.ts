@@ -3,8 +3,8 @@ import { whyUncounted } from "../engine/agents/describe.ts"
 import { dollars } from "../engine/base/money.ts"
 import { count } from "../engine/base/text/printable.ts"
 import type { ModelArm } from "./arms/arm.ts"
-import type { Case } from "./cases.ts"
-import { type Agent, type Contestants, VERIFIER } from "./contestants.ts"
+import { type ArmAgent, type ArmSetup, VERIFIER } from "./arms/setup.ts"
+import type { EvalCase } from "./cases.ts"
 
 /** Assumed, not measured: docs/eval.md says so, and the range is wide for that reason. */
 const AGENT = { instructionTokens: 4000, mostReadTokens: 30_000, outputTokens: 4000, laterTurns: 3 }
@@ -12,20 +12,20 @@ const VERIFIERS = 2
 const SPREAD = 2
 const BYTES_PER_TOKEN = 4
 
-export interface Job {
-  one: Case
+export interface Trial {
+  one: EvalCase
   arm: ModelArm
 }
 
-function tokensOf({ plan, files }: Case): Tokens {
+function tokensOf({ plan, files }: EvalCase): Tokens {
   const read = Math.min(AGENT.mostReadTokens, files.reduce((sum, { bytes }) => sum + bytes, 0) / BYTES_PER_TOKEN)
   const prompt = AGENT.instructionTokens + Buffer.byteLength(plan) / BYTES_PER_TOKEN + read
   return { input: 0, cacheWrite: prompt, cacheRead: prompt * AGENT.laterTurns, output: AGENT.outputTokens }
 }
 
 /** What the user is told before being asked. */
-export function describeCost(jobs: Job[], { agents, maxCost }: Contestants): string[] {
-  const calls = jobs.flatMap(({ one, arm }) =>
+export function describeCost(trials: Trial[], { agents, maxCost }: ArmSetup): string[] {
+  const calls = trials.flatMap(({ one, arm }) =>
     agents[arm]
       .filter(({ role, isCustom }) => !isCustom || one.reviewers.includes(role))
       .flatMap((agent) =>
@@ -54,6 +54,6 @@ export function describeCost(jobs: Job[], { agents, maxCost }: Contestants): str
   return [`Likely cost: ${range}${paidBy(used)}, for ${size}. This is a rough estimate.`, limit]
 }
 
-function paidBy(agents: Agent[]): string {
+function paidBy(agents: ArmAgent[]): string {
   return agents.some(({ billing }) => billing === "subscription") ? " at list prices, out of your subscription" : ""
 }

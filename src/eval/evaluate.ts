@@ -2,30 +2,30 @@ import { Queue } from "../backends/queue.ts"
 import { messageOf } from "../engine/base/errors.ts"
 import type { Failure } from "../engine/schema/answer.ts"
 import type { Backend } from "../engine/schema/backend.ts"
-import { type Arm, type Attempt, type Finished, NO_USAGE } from "./arms/arm.ts"
+import { type Arm, type Attempt, type FinishedReview, NO_USAGE } from "./arms/arm.ts"
 import { checkFindings } from "./arms/checks.ts"
 import { plainReview } from "./arms/plain.ts"
 import { firstRound } from "./arms/review.ts"
-import type { Case } from "./cases.ts"
-import type { Contestants } from "./contestants.ts"
+import type { ArmSetup } from "./arms/setup.ts"
+import type { EvalCase } from "./cases.ts"
 import { withCopy } from "./copy.ts"
-import type { Job } from "./estimate.ts"
+import type { Trial } from "./estimate.ts"
 import type { ResultCache } from "./result-cache.ts"
 import type { SpendLimit } from "./spend-limit.ts"
 
 /** `stopped` is work that a limit cut off, or that was never begun. */
-export type Result = (Finished & { status: "finished" }) | { status: "failed" | "stopped"; failure: Failure }
-export type Results = Map<Case, Partial<Record<Arm, Result>>>
+export type ArmResult = (FinishedReview & { status: "finished" }) | { status: "failed" | "stopped"; failure: Failure }
+export type ResultsByCase = Map<EvalCase, Partial<Record<Arm, ArmResult>>>
 
 export interface Progress {
-  began(job: Job): void
-  notice(job: Job, line: string): void
-  ended(job: Job, result: Result): void
+  began(trial: Trial): void
+  notice(trial: Trial, line: string): void
+  ended(trial: Trial, result: ArmResult): void
 }
 
-export interface Contest {
-  contestants: Contestants
-  shelf: ResultCache
+export interface Evaluation {
+  armSetup: ArmSetup
+  cache: ResultCache
   spendLimit: SpendLimit
   hidden: string[]
   /** How many cases run side by side. */
@@ -35,7 +35,7 @@ export interface Contest {
 }
 
 /** Free and quick, so it is never stored. It also refuses a plan that cannot be reviewed, before any spending. */
-export function runChecks(one: Case): Promise<Result> {
+export function runChecks(one: EvalCase): Promise<ArmResult> {
   return withCopy(one, async (copy) => {
     const started = performance.now()
     const findings = await checkFindings(copy)
@@ -45,39 +45,43 @@ export function runChecks(one: Case): Promise<Result> {
 }
 
 /** A case's arms run in turn, so that a limit leaves whole cases to compare. */
-export async function runJobs(jobs: Job[], results: Results, contest: Contest): Promise<void> {
-  const queue = new Queue(contest.parallel)
-  const inTurn = async (ofCase: Job[]): Promise<void> => {
-    for (const job of ofCase) results.set(job.one, { ...results.get(job.one), [job.arm]: await runJob(job, contest) })
+export async function runTrials(trials: Trial[], results: ResultsByCase, evaluation: Evaluation): Promise<void> {
+  const queue = new Queue(evaluation.parallel)
+  const inTurn = async (ofCase: Trial[]): Promise<void> => {
+    for (const trial of ofCase)
+      results.set(trial.one, { ...results.get(trial.one), [trial.arm]: await runTrial(trial, evaluation) })
   }
-  const cases = [...Map.groupBy(jobs, ({ one }) => one).values()]
-  await Promise.all(cases.map((ofCase) => queue.inTurn(contest.signal, () => inTurn(ofCase))))
+  const cases = [...Map.groupBy(trials, ({ one }) => one).values()]
+  await Promise.all(cases.map((ofCase) => queue.inTurn(evaluation.signal, () => inTurn(ofCase))))
 }
 
-async function runJob(job: Job, contest: Contest): Promise<Result> {
-  const { spendLimit, shelf, signal, progress } = contest
-  const refusal = signal.aborted ? ({ kind: "cancelled", message: "Cancelled." } as const) : spendLimit.whyClosed
+async function runTrial(trial: Trial, evaluation: Evaluation): Promise<ArmResult> {
+  const { spendLimit, cache, signal, progress } = evaluation
+  const refusal = signal.aborted ? ({ kind: "cancelled", message: "Cancelled." } as const) : spendLimit.stopReason
   if (refusal) return { status: "stopped", failure: refusal }
-  progress.began(job)
-  const attempt = await attemptAt(job, contest).catch(
+  progress.began(trial)
+  const attempt = await attemptAt(trial, evaluation).catch(
     (error): Attempt => ({ failure: { kind: "incomplete", message: messageOf(error) } }),
   )
-  if ("findings" in attempt) shelf.keep(job.one, job.arm, attempt)
-  spendLimit.heed("failure" in attempt ? attempt.failure : undefined)
-  const result = resultOf(attempt, contest)
-  progress.ended(job, result)
+  if ("findings" in attempt) cache.keep(trial.one, trial.arm, attempt)
+  spendLimit.recordOutcome("failure" in attempt ? attempt.failure : undefined)
+  const result = resultOf(attempt, evaluation)
+  progress.ended(trial, result)
   return result
 }
 
-function resultOf(attempt: Attempt, { spendLimit, signal }: Contest): Result {
+function resultOf(attempt: Attempt, { spendLimit, signal }: Evaluation): ArmResult {
   if ("findings" in attempt) return { status: "finished", ...attempt }
   const { failure } = attempt
-  if (failure.kind === "spend-limit") return { status: "stopped", failure: spendLimit.whyClosed ?? failure }
+  if (failure.kind === "spend-limit") return { status: "stopped", failure: spendLimit.stopReason ?? failure }
   return { status: signal.aborted || failure.kind === "usage-limit" ? "stopped" : "failed", failure }
 }
 
-function attemptAt(job: Job, { contestants, spendLimit, shelf, hidden, signal, progress }: Contest): Promise<Attempt> {
-  const { describe, run } = spendLimit.around(contestants.backend)
+function attemptAt(
+  trial: Trial,
+  { armSetup, spendLimit, cache, hidden, signal, progress }: Evaluation,
+): Promise<Attempt> {
+  const { describe, run } = spendLimit.around(armSetup.backend)
   const backend: Backend = {
     describe,
     run: (call, hooks) =>
@@ -86,16 +90,16 @@ function attemptAt(job: Job, { contestants, spendLimit, shelf, hidden, signal, p
         {
           ...hooks,
           onActivity(activity) {
-            if (activity.kind === "notice") progress.notice(job, activity.line)
+            if (activity.kind === "notice") progress.notice(trial, activity.line)
             hooks.onActivity(activity)
           },
         },
       ),
   }
-  const { one, arm } = job
+  const { one, arm } = trial
   return withCopy(one, (copy) =>
     arm === "plain"
       ? plainReview(copy, one.plan, { backend, signal })
-      : firstRound(copy, { folder: shelf.folderOf(one, arm), depth: contestants.depth }, { backend, signal }),
+      : firstRound(copy, { folder: cache.folderOf(one, arm), depth: armSetup.depth }, { backend, signal }),
   )
 }

@@ -2,8 +2,8 @@ import { dollars } from "../engine/base/money.ts"
 import { oneLine } from "../engine/base/text/printable.ts"
 import { note } from "../report/output.ts"
 import { duration } from "../report/wording.ts"
-import type { Job } from "./estimate.ts"
-import type { Progress, Result } from "./evaluate.ts"
+import type { Trial } from "./estimate.ts"
+import type { ArmResult, Progress } from "./evaluate.ts"
 import { reportedResult } from "./report.ts"
 import type { SpendLimit } from "./spend-limit.ts"
 import { ARM_NAMES, describeResult } from "./wording.ts"
@@ -12,14 +12,14 @@ const TICK_MS = 1000
 const CLEAR_LINE = "\r\x1b[K"
 
 /** One message on standard error. A terminal would break it in the middle of a word. */
-export function tell(message: string): void {
+export function printStatus(message: string): void {
   const { isTTY, columns } = process.stderr
   note(isTTY && columns ? Bun.wrapAnsi(oneLine(message), columns) : oneLine(message))
 }
 
-const nameOf = ({ one, arm }: Job): string => `${one.name} · ${ARM_NAMES[arm].toLowerCase()}`
+const nameOf = ({ one, arm }: Trial): string => `${one.name} · ${ARM_NAMES[arm].toLowerCase()}`
 
-function summaryOf({ one, arm }: Job, result: Result): string {
+function summaryOf({ one, arm }: Trial, result: ArmResult): string {
   if (result.status !== "finished") return `${result.status} · ${result.failure.message}`
   const score = (one.answers.defect.length > 0 ? "caught " : "") + describeResult(reportedResult(one, arm, result))
   const cost = result.usage.costUsd === null ? [] : [dollars(result.usage.costUsd)]
@@ -29,7 +29,7 @@ function summaryOf({ one, arm }: Job, result: Result): string {
 /** A line on standard error for each review. With `isLive`, a last line keeps the time and the spending in view. */
 export function showProgress(total: number, spendLimit: SpendLimit, isLive: boolean): Progress & Disposable {
   const started = performance.now()
-  const running = new Set<Job>()
+  const running = new Set<Trial>()
   let ended = 0
   const draw = (): void => {
     if (!isLive) return
@@ -41,20 +41,20 @@ export function showProgress(total: number, spendLimit: SpendLimit, isLive: bool
   }
   const say = (line: string): void => {
     if (isLive) process.stderr.write(CLEAR_LINE)
-    tell(line)
+    printStatus(line)
     draw()
   }
   const timer = setInterval(draw, TICK_MS)
   return {
-    began(job) {
-      running.add(job)
+    began(trial) {
+      running.add(trial)
       if (isLive) draw()
-      else say(`${nameOf(job)}: started`)
+      else say(`${nameOf(trial)}: started`)
     },
-    notice: (job, line) => say(`${nameOf(job)}: ${line}`),
-    ended(job, result) {
-      running.delete(job)
-      say(`[${++ended}/${total}] ${nameOf(job)}: ${summaryOf(job, result)}`)
+    notice: (trial, line) => say(`${nameOf(trial)}: ${line}`),
+    ended(trial, result) {
+      running.delete(trial)
+      say(`[${++ended}/${total}] ${nameOf(trial)}: ${summaryOf(trial, result)}`)
     },
     [Symbol.dispose]() {
       clearInterval(timer)

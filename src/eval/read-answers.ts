@@ -4,7 +4,7 @@ import { UserError } from "../engine/base/errors.ts"
 import { readTextFile } from "../engine/base/text/file.ts"
 import { occurrences } from "../engine/base/text/occurrences.ts"
 import { Answers, type Defect } from "./answers.ts"
-import { signsIn } from "./keywords.ts"
+import { matchKeywords } from "./keywords.ts"
 
 /** Refuses answers that are malformed, or that would score the plan wrongly. `name` is the file as messages call it. */
 export async function readAnswers(path: string, name: string, plan: string): Promise<Answers> {
@@ -42,19 +42,19 @@ function describe(issue: z.core.$ZodIssue, written: Record<string, unknown>): st
 
 function flawsOf(defect: Defect, all: Defect[], plan: string): string[] {
   const flaws: string[] = []
-  const caughtBy = (words: string): Defect[] => all.filter(({ signs }) => signsIn(words, signs))
-  const showing = (words: string, { signs }: Defect): string => JSON.stringify(signsIn(words, signs))
+  const caughtBy = (words: string): Defect[] => all.filter(({ signs }) => matchKeywords(words, signs))
+  const showing = (words: string, { signs }: Defect): string => JSON.stringify(matchKeywords(words, signs))
   if (all.find(({ id }) => id === defect.id) !== defect) flaws.push("another defect has this id.")
 
   const places = occurrences(plan, defect.quote)
   if (places.length !== 1) flaws.push(`its quote occurs ${places.length} times in plan.md, and must occur once.`)
   else {
     const line = linesAround(plan, places[0] ?? 0, defect.quote.length)
-    if (signsIn(line, defect.signs))
+    if (matchKeywords(line, defect.signs))
       flaws.push(`repeating its line would score, by ${showing(line, defect)}. Add a group that the line lacks.`)
   }
   for (const [index, example] of defect.examples.entries()) {
-    const lacking = defect.signs.find((group) => !signsIn(example, [group]))
+    const lacking = defect.signs.find((group) => !matchKeywords(example, [group]))
     if (lacking) flaws.push(`example ${index + 1} holds no sign of the group ${JSON.stringify(lacking)}.`)
     for (const other of caughtBy(example).filter((caught) => caught !== defect))
       flaws.push(`example ${index + 1} also catches ${other.id}, by ${showing(example, other)}.`)

@@ -1,13 +1,13 @@
 import { count } from "../engine/base/text/printable.ts"
 import { ARMS, type Arm } from "./arms/arm.ts"
-import type { Case } from "./cases.ts"
-import type { Contestants } from "./contestants.ts"
-import type { Result, Results } from "./evaluate.ts"
+import type { ArmSetup } from "./arms/setup.ts"
+import type { EvalCase } from "./cases.ts"
+import type { ArmResult, ResultsByCase } from "./evaluate.ts"
 import { headToHead } from "./head-to-head.ts"
 import { score } from "./score.ts"
 import { reportedUsage, totalsOf } from "./totals.ts"
 
-export const EXIT_CODES = { complete: 0, paused: 3, error: 4 } as const
+export const EVAL_EXIT_CODES = { complete: 0, paused: 3, error: 4 } as const
 
 const NO_MODEL = 'No model was available, so only the checks ran. See "review-tui doctor".'
 
@@ -15,52 +15,60 @@ export type EvalReport = ReturnType<typeof reportOf>
 export type ReportedCase = ReturnType<typeof reportedCase>
 export type ReportedResult = ReturnType<typeof reportedResult>
 
-interface Circumstances {
+interface ReportOptions {
   /** Null for the bundled set. */
   folder: string | null
-  contestants: Contestants | undefined
+  armSetup: ArmSetup | undefined
   spentUsd: number | null
 }
 
 /** The JSON report. Text and Markdown are drawn from it. */
-export function reportOf(results: Results, { folder, contestants, spentUsd }: Circumstances) {
-  const arms: readonly Arm[] = contestants ? ARMS : ["checks"]
+export function reportOf(results: ResultsByCase, { folder, armSetup, spentUsd }: ReportOptions) {
+  const arms: readonly Arm[] = armSetup ? ARMS : ["checks"]
   const compared = [...results].filter(([, byArm]) => arms.every((arm) => byArm[arm]?.status === "finished"))
   const all = [...results.values()].flatMap((byArm) => Object.values(byArm))
   const hasFailed = all.some(({ status }) => status === "failed")
-  const status: keyof typeof EXIT_CODES = hasFailed ? "error" : compared.length < results.size ? "paused" : "complete"
+  const status: keyof typeof EVAL_EXIT_CODES = hasFailed
+    ? "error"
+    : compared.length < results.size
+      ? "paused"
+      : "complete"
   return {
     version: 1,
     status,
     folder,
-    depth: contestants?.depth ?? null,
+    depth: armSetup?.depth ?? null,
     compared: compared.map(([{ name }]) => name),
     arms: arms.map((arm) => ({
       arm,
-      agents: (arm === "checks" ? [] : (contestants?.agents[arm] ?? [])).map(
-        ({ role, name, model, effort, billing }) => ({ role, backend: name, model, effort, billing }),
-      ),
+      agents: (arm === "checks" ? [] : (armSetup?.agents[arm] ?? [])).map(({ role, name, model, effort, billing }) => ({
+        role,
+        backend: name,
+        model,
+        effort,
+        billing,
+      })),
       totals: compared.length > 0 ? totalsOf(arm, new Map(compared)) : null,
     })),
-    head_to_head: contestants && status === "complete" ? headToHeadOf(results) : null,
+    head_to_head: armSetup && status === "complete" ? headToHeadOf(results) : null,
     spent_usd: spentUsd,
-    caveats: contestants ? caveatsOf(all, contestants) : [NO_MODEL],
+    caveats: armSetup ? caveatsOf(all, armSetup) : [NO_MODEL],
     cases: [...results].map(([one, byArm]) => reportedCase(one, byArm)),
   }
 }
 
-function headToHeadOf(results: Results) {
+function headToHeadOf(results: ResultsByCase) {
   const plans = [...results]
     .filter(([{ answers }]) => answers.defect.length > 0)
     .map(([{ answers }, byArm]) => {
-      const caught = (result?: Result): string[] =>
+      const caught = (result?: ArmResult): string[] =>
         result?.status === "finished" ? score(result.findings, answers).caught : []
       return { checks: caught(byArm.checks), plain: caught(byArm.plain), review: caught(byArm.review) }
     })
   return plans.length > 0 ? headToHead(plans) : null
 }
 
-function caveatsOf(results: Result[], { agents }: Contestants): string[] {
+function caveatsOf(results: ArmResult[], { agents }: ArmSetup): string[] {
   const finished = results.filter((result) => result.status === "finished")
   const resumed = finished.filter(({ resumed }) => resumed).length
   const isSubscribed = Object.values(agents)
@@ -79,7 +87,7 @@ function caveatsOf(results: Result[], { agents }: Contestants): string[] {
   ]
 }
 
-function reportedCase(one: Case, byArm: Partial<Record<Arm, Result>>) {
+function reportedCase(one: EvalCase, byArm: Partial<Record<Arm, ArmResult>>) {
   return {
     name: one.name,
     sha256: one.sha256,
@@ -88,7 +96,7 @@ function reportedCase(one: Case, byArm: Partial<Record<Arm, Result>>) {
   }
 }
 
-export function reportedResult({ answers }: Case, arm: Arm, result: Result) {
+export function reportedResult({ answers }: EvalCase, arm: Arm, result: ArmResult) {
   if (result.status !== "finished") return { arm, status: result.status, failure: result.failure }
   const { status, findings, elapsedMs, usage, resumed } = result
   return { arm, status, ...score(findings, answers), elapsed_ms: elapsedMs, usage: reportedUsage(usage), resumed }

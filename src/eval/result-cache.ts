@@ -4,8 +4,8 @@ import { z } from "zod"
 import { UserError } from "../engine/base/errors.ts"
 import { writeAtomically } from "../engine/repo/atomic.ts"
 import { makePrivateDir, shortHash } from "../engine/storage/store.ts"
-import { Finished, type ModelArm } from "./arms/arm.ts"
-import type { Case } from "./cases.ts"
+import { FinishedReview, type ModelArm } from "./arms/arm.ts"
+import type { EvalCase } from "./cases.ts"
 
 const FORMAT = 1
 const WAY_OUT = "Delete it, or add --fresh to measure everything again."
@@ -18,29 +18,29 @@ export class ResultCache {
   ) {}
 
   /** For work that is under way. */
-  folderOf(one: Case, arm: ModelArm): string {
+  folderOf(one: EvalCase, arm: ModelArm): string {
     return join(this.home, "eval", `${arm}-${shortHash(this.methods[arm])}-${one.sha256.slice(0, 16)}`)
   }
 
-  read(one: Case, arm: ModelArm): Finished | undefined {
+  read(one: EvalCase, arm: ModelArm): FinishedReview | undefined {
     const file = `${this.folderOf(one, arm)}.json`
     return existsSync(file) ? readResult(file) : undefined
   }
 
-  keep(one: Case, arm: ModelArm, result: Finished): void {
+  keep(one: EvalCase, arm: ModelArm, result: FinishedReview): void {
     const folder = this.folderOf(one, arm)
     makePrivateDir(join(this.home, "eval"))
     writeAtomically(`${folder}.json`, Buffer.from(JSON.stringify({ format: FORMAT, ...result })), 0o600)
     rmSync(folder, { recursive: true, force: true })
   }
 
-  forget(one: Case, arm: ModelArm): void {
+  forget(one: EvalCase, arm: ModelArm): void {
     const folder = this.folderOf(one, arm)
     for (const path of [folder, `${folder}.json`]) rmSync(path, { recursive: true, force: true })
   }
 }
 
-export function readResult(file: string): Finished {
+export function readResult(file: string): FinishedReview {
   let stored: unknown
   try {
     stored = JSON.parse(readFileSync(file, "utf8"))
@@ -50,7 +50,7 @@ export function readResult(file: string): Finished {
   const format = z.object({ format: z.number() }).safeParse(stored).data?.format
   if (format !== undefined && format !== FORMAT)
     throw new UserError(`${file} has format ${format}, and this version reads ${FORMAT}. Upgrade review-tui.`)
-  const result = Finished.safeParse(stored).data
+  const result = FinishedReview.safeParse(stored).data
   if (!result || format === undefined) throw new UserError(`The stored result ${file} is damaged. ${WAY_OUT}`)
   return result
 }

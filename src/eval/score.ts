@@ -1,18 +1,18 @@
-import type { Answers, Signs } from "./answers.ts"
-import type { Finding, Wording } from "./finding.ts"
-import { signsIn } from "./keywords.ts"
+import type { Answers, KeywordGroups } from "./answers.ts"
+import type { ArmFinding, Wording } from "./arms/arm.ts"
+import { matchKeywords } from "./keywords.ts"
 
 /** Why a finding scored: which of its wordings held which signs. */
-export interface Match {
+export interface KeywordMatch {
   wording: number
   signs: string[]
 }
 
-export interface ScoredFinding extends Finding {
+export interface ScoredFinding extends ArmFinding {
   counts_as: "catch" | "fair" | "false" | "unscored" | "dismissed"
   /** The defects that it describes, even if it was dismissed. */
-  describes: (Match & { defect: string })[]
-  fair: (Match & { description: string }) | null
+  describes: (KeywordMatch & { defect: string })[]
+  fair: (KeywordMatch & { description: string }) | null
 }
 
 export interface Score {
@@ -26,14 +26,14 @@ export interface Score {
 }
 
 /** Each wording must hold all the signs by itself: two reports that each have half describe nothing. */
-function matchOf(wordings: Wording[], groups: Signs): Match | undefined {
+function matchOf(wordings: Wording[], groups: KeywordGroups): KeywordMatch | undefined {
   for (const [wording, { title, problem, scenario }] of wordings.entries()) {
-    const signs = signsIn([title, problem, scenario].join(" | "), groups)
+    const signs = matchKeywords([title, problem, scenario].join(" | "), groups)
     if (signs) return { wording, signs }
   }
 }
 
-function scored(finding: Finding, answers: Answers): ScoredFinding {
+function scored(finding: ArmFinding, answers: Answers): ScoredFinding {
   const describes = answers.defect.flatMap(({ id, signs }) => {
     const match = matchOf(finding.wordings, signs)
     return match ? [{ defect: id, ...match }] : []
@@ -49,7 +49,7 @@ function scored(finding: Finding, answers: Answers): ScoredFinding {
   return { ...judged, counts_as: finding.blocking ? "false" : "unscored" }
 }
 
-export function score(found: Finding[], answers: Answers): Score {
+export function score(found: ArmFinding[], answers: Answers): Score {
   const findings = found.map((finding) => scored(finding, answers))
   const catches = findings.filter(({ counts_as }) => counts_as === "catch")
   const ids = answers.defect.map(({ id }) => id)

@@ -2,27 +2,27 @@ import { dollars } from "../engine/base/money.ts"
 import type { Failure } from "../engine/schema/answer.ts"
 import type { Backend } from "../engine/schema/backend.ts"
 
-const MOST_UNAVAILABLE_IN_A_ROW = 3
+const MAX_UNAVAILABLE_IN_A_ROW = 3
 
 /** What one command has spent, over all cases, and whether it is worth beginning anything more. */
 export class SpendLimit {
   spentUsd = 0
   isPriced = true
-  private hopeless: Failure | undefined
+  private lastingFailure: Failure | undefined
   private unavailable = 0
 
   constructor(private readonly maxCost: number) {}
 
-  get whyClosed(): Failure | undefined {
-    if (this.hopeless || this.spentUsd < this.maxCost) return this.hopeless
+  get stopReason(): Failure | undefined {
+    if (this.lastingFailure || this.spentUsd < this.maxCost) return this.lastingFailure
     return { kind: "spend-limit", message: `The spend limit of ${dollars(this.maxCost)} is reached.` }
   }
 
   /** Takes note of how a review ended. Some failures would only repeat in every other case. */
-  heed(failure: Failure | undefined): void {
+  recordOutcome(failure: Failure | undefined): void {
     this.unavailable = failure?.kind === "unavailable" ? this.unavailable + 1 : 0
     const isLasting = failure?.kind === "auth" || failure?.kind === "usage-limit"
-    if (isLasting || this.unavailable >= MOST_UNAVAILABLE_IN_A_ROW) this.hopeless ??= failure
+    if (isLasting || this.unavailable >= MAX_UNAVAILABLE_IN_A_ROW) this.lastingFailure ??= failure
   }
 
   around({ describe, run }: Backend): Backend {

@@ -2,12 +2,12 @@ import type { Usage } from "../engine/schema/answer.ts"
 import { addUsage } from "../engine/state/reduce.ts"
 import { SEEN_IN, type SeenIn } from "./answers.ts"
 import { type Arm, NO_USAGE } from "./arms/arm.ts"
-import type { Results } from "./evaluate.ts"
+import type { ResultsByCase } from "./evaluate.ts"
 import { score } from "./score.ts"
 
 export type Totals = ReturnType<typeof totalsOf>
 
-export function totalsOf(arm: Arm, compared: Results) {
+export function totalsOf(arm: Arm, compared: ResultsByCase) {
   const scored = [...compared].flatMap(([{ answers }, { [arm]: result }]) =>
     result?.status === "finished" ? [{ ...result, ...score(result.findings, answers), planted: answers.defect }] : [],
   )

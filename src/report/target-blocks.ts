@@ -1,11 +1,11 @@
 import { count } from "../engine/base/text/printable.ts"
-import type { TaskStanding } from "../engine/diff/tasks.ts"
+import type { TaskProgress } from "../engine/diff/tasks.ts"
 import { code, faint, heading, paragraph, type ReportBlock, type Span, type Tone } from "./blocks.ts"
 import type { ReportedTarget } from "./target.ts"
 
 const MOST_LISTED = 40
 
-const TASK_TONES: Record<TaskStanding["status"], Tone> = {
+const TASK_TONES: Record<TaskProgress["status"], Tone> = {
   done: "good",
   changed: "warn",
   partial: "warn",

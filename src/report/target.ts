@@ -1,5 +1,5 @@
 import { tally } from "../engine/diff/lines.ts"
-import { type TaskStanding, taskStandings } from "../engine/diff/tasks.ts"
+import { type TaskProgress, taskProgress } from "../engine/diff/tasks.ts"
 import type { Omission } from "../engine/schema/diff.ts"
 import { NO_DIFF } from "../engine/schema/diff-defaults.ts"
 import type { Run } from "../engine/schema/state.ts"
@@ -12,7 +12,7 @@ export interface ReportedDiff extends ReportedRange {
   omitted: Omission[]
   added: number
   removed: number
-  tasks: TaskStanding[]
+  tasks: TaskProgress[]
   /** Those that `--commit` made. */
   commits: string[]
 }
@@ -31,7 +31,7 @@ export function reportedTarget(run: Run): ReportedTarget {
     files: files.map(({ path }) => path),
     omitted,
     ...tally(files),
-    tasks: taskStandings(run),
+    tasks: taskProgress(run),
     commits: run.commits,
     sha256,
   }

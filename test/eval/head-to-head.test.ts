@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test"
 import { headToHead, signTest } from "../../src/eval/head-to-head.ts"
-import { verdictBlocks } from "../../src/eval/verdict.ts"
+import { verdictBlocks } from "../../src/eval/report-blocks.ts"
 import { renderText } from "../../src/report/text.ts"
 
 test.each([

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test"
 import { Answers } from "../../src/eval/answers.ts"
-import { signsIn } from "../../src/eval/keywords.ts"
+import { matchKeywords } from "../../src/eval/keywords.ts"
 import { score } from "../../src/eval/score.ts"
 import { ANSWERS } from "./support.ts"
 
@@ -15,7 +15,7 @@ test.each([
   ["by its id", "id ", true],
   ["退款被重复支付", "重复", true],
 ])("whether %j holds the sign %j: %p", (words, sign, holds) => {
-  expect(signsIn(words, [[sign]]) !== undefined).toBe(holds)
+  expect(matchKeywords(words, [[sign]]) !== undefined).toBe(holds)
 })
 
 const answers = Answers.parse(Bun.TOML.parse(ANSWERS))

@@ -1,7 +1,7 @@
 import { count } from "../../engine/base/text/printable.ts"
 import type { AgentResult } from "../../engine/schema/backend.ts"
-import { AnswerValidator, type Reply } from "../../engine/tools/answer-validator.ts"
-import { describeLookup, look, type ToolResult } from "../../engine/tools/look.ts"
+import { AnswerValidator, type ToolReply } from "../../engine/tools/answer-validator.ts"
+import { describeLookup, runLookup, type ToolResult } from "../../engine/tools/lookups.ts"
 import { Shell } from "../../engine/tools/shell.ts"
 import { incomplete } from "../failures.ts"
 import { clientFor } from "./client.ts"
@@ -31,7 +31,7 @@ function warning({ model }: Context, { tokens }: ModelResponse, turnsLeft: numbe
     : ""
 }
 
-function resultsOf({ call, hooks }: Context, shell: Shell, replies: Reply[]): Promise<ToolResult[]> {
+function resultsOf({ call, hooks }: Context, shell: Shell, replies: ToolReply[]): Promise<ToolResult[]> {
   let lookups = 0
   return Promise.all(
     replies.map((reply) => {
@@ -40,7 +40,7 @@ function resultsOf({ call, hooks }: Context, shell: Shell, replies: Reply[]): Pr
         return { text: `Not run: at most ${MAX_LOOKUPS} look-ups a response.`, isError: true }
       if (reply.name === "run_command") return shell.run(reply.input.command)
       hooks.onActivity({ kind: "tool", line: describeLookup(reply) })
-      return look(call, reply, hooks.signal)
+      return runLookup(call, reply, hooks.signal)
     }),
   )
 }

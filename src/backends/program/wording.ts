@@ -1,6 +1,6 @@
 import { prompt } from "../../engine/base/prompts.ts"
 import type { AgentCall } from "../../engine/schema/backend.ts"
-import type { Ruling } from "../../engine/tools/answer-validator.ts"
+import type { Validation } from "../../engine/tools/answer-validator.ts"
 import type { RawCall } from "../../engine/tools/catalogue.ts"
 import type { Said } from "./dialect.ts"
 import { textOf } from "./form.ts"
@@ -17,7 +17,7 @@ export function promptText(call: AgentCall, repairs: readonly string[]): string 
 }
 
 /** A program keeps no conversation, so a fresh one is shown the last answer and what was wrong with it. */
-export function repairNote(said: Said, calls: readonly RawCall[], ruling: Ruling & { kind: "continue" }): string {
+export function repairNote(said: Said, calls: readonly RawCall[], ruling: Validation & { kind: "continue" }): string {
   const refusals = calls.flatMap(({ name, input }, at) => {
     const reply = ruling.replies[at]
     return reply && "text" in reply && reply.isError ? [`- ${name} ${JSON.stringify(input)}\n  ${reply.text}`] : []

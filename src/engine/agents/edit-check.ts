@@ -1,6 +1,6 @@
 import { messageOf } from "../base/errors.ts"
 import { contentLike, readContent } from "../repo/changes.ts"
-import { collide, isSameSplice, place, spliced } from "../repo/splices.ts"
+import { applySplices, isSameSplice, locateEdit, splicesOverlap } from "../repo/splices.ts"
 import type { Texts } from "../repo/texts.ts"
 import type { ProposedEdit } from "../schema/answer.ts"
 import type { Splice } from "../schema/findings.ts"
@@ -23,10 +23,10 @@ export function placeEdit(edit: ProposedEdit, run: Run, workspace: Workspace, te
   if (refusal) return refusal
   const text = texts.read(path)
   if (text === undefined && texts.exists(path)) return `${path} is not a text file that can be edited.`
-  const splice = place({ ...edit, path }, text)
+  const splice = locateEdit({ ...edit, path }, text)
   if (typeof splice === "string" || text === undefined) return splice
   try {
-    contentLike(readContent(run.root, path), spliced(text, [splice]), path)
+    contentLike(readContent(run.root, path), applySplices(text, [splice]), path)
     return splice
   } catch (error) {
     return messageOf(error)
@@ -48,9 +48,9 @@ export function editChecker(
     const text = texts.read(splice.path)
     const others = taken
       .filter((earlier) => texts.canonical(earlier.path) === splice.path)
-      .map((earlier) => place({ ...earlier, path: splice.path }, text))
+      .map((earlier) => locateEdit({ ...earlier, path: splice.path }, text))
       .filter((other): other is Splice => typeof other !== "string" && !isSameSplice(splice, other))
-    if (others.some((other) => collide(splice, other))) {
+    if (others.some((other) => splicesOverlap(splice, other))) {
       return "It overlaps an edit that you have already made. Anchor it in other text."
     }
     return text === undefined || run.authoring ? undefined : whyDestructive(run, text, [...others, splice], splice.path)
@@ -58,7 +58,7 @@ export function editChecker(
 }
 
 function whyDestructive(run: Run, text: string, splices: readonly Splice[], path: string): string | undefined {
-  const result = spliced(text, splices)
+  const result = applySplices(text, splices)
   const isGutted = text.length - result.length > Math.max(MOST_DROPPED, text.length / 2)
   const isEmptied = result.trim() === "" && run.target.kind === "plan"
   return isGutted || isEmptied

@@ -1,5 +1,5 @@
 import { UserError } from "../base/errors.ts"
-import { ask, git } from "./git.ts"
+import { git, queryGit } from "../repo/git.ts"
 import { isShallow } from "./repository.ts"
 
 export interface Base {
@@ -20,7 +20,7 @@ interface Branch {
 
 const USUAL_DEFAULTS = ["main", "master", "trunk"]
 const INTEGRATION = ["develop", "development"]
-const MOST_REFLOGS = 50
+const MAX_REFLOGS = 50
 
 export const DEEPEN = "Fetch more history with `git fetch --unshallow`"
 
@@ -34,8 +34,8 @@ export async function findBase(root: string, current: string | undefined): Promi
     return found.filter((base) => base !== undefined)
   }
   // A `main` may linger beside the `master` that is really used, or the reverse.
-  const rivals = [...INTEGRATION, ...USUAL_DEFAULTS].filter((other) => other !== current && other !== name)
-  const [own, nearer] = await Promise.all([basesOn([name]), basesOn(rivals)])
+  const alternatives = [...INTEGRATION, ...USUAL_DEFAULTS].filter((other) => other !== current && other !== name)
+  const [own, nearer] = await Promise.all([basesOn([name]), basesOn(alternatives)])
   if (own.length === 0 && (await isShallow(root))) {
     throw new UserError(`This clone is too shallow to tell where the branch left ${name}. ${DEEPEN}, or name a range.`)
   }
@@ -43,7 +43,7 @@ export async function findBase(root: string, current: string | undefined): Promi
 }
 
 async function baseOn(root: string, ref: string): Promise<Base | undefined> {
-  const commit = await ask(root, "merge-base", ref, "HEAD")
+  const commit = await queryGit(root, ["merge-base", ref, "HEAD"])
   if (commit === undefined) return undefined
   const distance = Number(await git(root, ["rev-list", "--count", `${commit}..HEAD`, "--"]))
   return { name: ref.replace(/^refs\/\w+\//, ""), commit, distance }
@@ -66,7 +66,7 @@ async function defaultBranch(
   const names = new Set(branches.filter(({ leadsTo }) => !leadsTo).map(({ name }) => name))
   const heads = branches.filter(({ name }) => name === "HEAD")
   const declared = [...heads.filter(({ ref }) => ref === "refs/remotes/origin/HEAD"), ...heads].map((b) => b.leadsTo)
-  const configured = (await ask(root, "config", "init.defaultBranch")) ?? ""
+  const configured = (await queryGit(root, ["config", "init.defaultBranch"])) ?? ""
   const known = [...declared, ...USUAL_DEFAULTS, configured].find((name) => names.has(name))
   if (known !== undefined) return known
   const others = [...names].filter((name) => name !== current)
@@ -76,8 +76,8 @@ async function defaultBranch(
 
 /** The branch that the repository began with, whatever it is called. */
 async function firstBranch(root: string, branches: readonly Branch[]): Promise<string | undefined> {
-  for (const { ref, name } of branches.filter((b) => b.ref.startsWith("refs/heads/")).slice(0, MOST_REFLOGS)) {
-    const log = await ask(root, "log", "--walk-reflogs", "--format=%gs", ref, "--")
+  for (const { ref, name } of branches.filter((b) => b.ref.startsWith("refs/heads/")).slice(0, MAX_REFLOGS)) {
+    const log = await queryGit(root, ["log", "--walk-reflogs", "--format=%gs", ref, "--"])
     if (log?.split("\n").at(-1)?.startsWith("commit (initial)")) return name
   }
   return undefined

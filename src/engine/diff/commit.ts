@@ -2,16 +2,16 @@ import { writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { UserError } from "../base/errors.ts"
 import type { Content } from "../repo/changes.ts"
+import { git, gitBytes, queryGit, tryGit } from "../repo/git.ts"
 import type { FileChange } from "../schema/events.ts"
-import { ask, git, gitBytes, tryGit } from "./git.ts"
 import { commitNamed, refuseUnfinishedMerge } from "./repository.ts"
 import { scratchFolder } from "./scratch.ts"
 
 /** A file as git holds it. Null where it holds none. */
-type Stored = { mode: string; blob: string } | null
+type GitFile = { mode: string; blob: string } | null
 
 export async function requireIdentity(root: string): Promise<void> {
-  if (await ask(root, "var", "GIT_COMMITTER_IDENT")) return
+  if (await queryGit(root, ["var", "GIT_COMMITTER_IDENT"])) return
   throw new UserError("--commit needs a name and an address. Set user.name and user.email with `git config`.")
 }
 
@@ -24,7 +24,7 @@ export async function uncommittable(root: string, changes: readonly FileChange[]
 /** The last line of `message` tells this commit from all others. */
 export async function commitChanges(root: string, changes: readonly FileChange[], message: string): Promise<string> {
   await refuseUnfinishedMerge(root)
-  const last = await ask(root, "log", "-1", "--format=%B", "HEAD", "--")
+  const last = await queryGit(root, ["log", "-1", "--format=%B", "HEAD", "--"])
   if (last?.split("\n").at(-1) !== message.split("\n").at(-1)) await makeCommit(root, changes, message)
   // Left as they were, these entries would stage the reverse of the commit.
   await stage(root, await editedIn(root, "index", changes))
@@ -38,13 +38,13 @@ async function makeCommit(root: string, changes: readonly FileChange[], message:
   await git(root, ["read-tree", parent ?? "--empty"], { env })
   await stage(root, await editedIn(root, "HEAD", changes), env)
   const tree = await git(root, ["write-tree"], { env })
-  const signs = (await ask(root, "config", "--bool", "commit.gpgSign")) === "true"
-  const flags = [...(parent ? ["-p", parent] : []), ...(signs ? ["-S"] : [])]
+  const shouldSign = (await queryGit(root, ["config", "--bool", "commit.gpgSign"])) === "true"
+  const flags = [...(parent ? ["-p", parent] : []), ...(shouldSign ? ["-S"] : [])]
   const commit = await git(root, ["commit-tree", ...flags, tree], { input: `${message}\n` })
   await git(root, ["update-ref", "-m", `commit: ${message.split("\n", 1)[0]}`, "HEAD", commit, parent ?? ""])
 }
 
-async function stage(root: string, files: Map<string, Stored>, env?: Record<string, string>): Promise<void> {
+async function stage(root: string, files: Map<string, GitFile>, env?: Record<string, string>): Promise<void> {
   for (const [path, stored] of files) {
     const how = stored ? ["--add", "--cacheinfo", stored.mode, stored.blob] : ["--force-remove", "--"]
     await git(root, ["update-index", ...how, path], { env })
@@ -54,12 +54,16 @@ async function stage(root: string, files: Map<string, Stored>, env?: Record<stri
 /** Each file as it is there, with the edits made in it. One that they do not fit is left out. */
 async function editedIn(
   root: string,
-  place: "HEAD" | "index",
+  source: "HEAD" | "index",
   changes: readonly FileChange[],
-): Promise<Map<string, Stored>> {
-  const edited = new Map<string, Stored>()
+): Promise<Map<string, GitFile>> {
+  const edited = new Map<string, GitFile>()
   for (const [path, steps] of Map.groupBy(changes, (change) => change.path)) {
-    const listed = await ask(root, ...(place === "HEAD" ? ["ls-tree", "HEAD"] : ["ls-files", "--stage"]), "--", path)
+    const listed = await queryGit(root, [
+      ...(source === "HEAD" ? ["ls-tree", "HEAD"] : ["ls-files", "--stage"]),
+      "--",
+      path,
+    ])
     const [, mode, blob] = /^(\d+) (?:blob )?([0-9a-f]{40,})/.exec(listed ?? "") ?? []
     let result: string | null | undefined = blob ?? null
     for (const step of steps) if (result !== undefined) result = await withEdit(root, result, step)

@@ -1,8 +1,8 @@
 import { lstatSync, readFileSync, readlinkSync } from "node:fs"
 import { codeOf, UserError } from "../base/errors.ts"
+import { git, gitBytes } from "../repo/git.ts"
 import { WHY_OWN } from "../schema/diff.ts"
-import type { Side } from "./entries.ts"
-import { git, gitBytes } from "./git.ts"
+import type { FileVersion } from "./entries.ts"
 import { isOwnOutput } from "./omit.ts"
 
 const MAX_FILE_MB = 1
@@ -10,9 +10,17 @@ const TOO_LARGE = `over the size limit of ${MAX_FILE_MB} MB`
 const MAX_FILE_BYTES = MAX_FILE_MB * 1024 * 1024
 
 /** The bytes of each side, or why it is left out. */
-export async function readSides(root: string, sides: readonly Side[]): Promise<Map<Side, Buffer | string>> {
-  const blobs = await readBlobs(root, [...new Set(sides.flatMap(({ blob }) => blob ?? []))])
-  return new Map(sides.map((side) => [side, side.blob ? (blobs.get(side.blob) ?? TOO_LARGE) : readWorking(root, side)]))
+export async function readVersions(
+  root: string,
+  versions: readonly FileVersion[],
+): Promise<Map<FileVersion, Buffer | string>> {
+  const blobs = await readBlobs(root, [...new Set(versions.flatMap(({ blob }) => blob ?? []))])
+  return new Map(
+    versions.map((version) => [
+      version,
+      version.blob ? (blobs.get(version.blob) ?? TOO_LARGE) : readWorking(root, version),
+    ]),
+  )
 }
 
 async function readBlobs(root: string, ids: readonly string[]): Promise<Map<string, Buffer>> {
@@ -33,7 +41,7 @@ async function readBlobs(root: string, ids: readonly string[]): Promise<Map<stri
 }
 
 /** A link is read as git stores it: where it leads, and not what is there. */
-function readWorking(root: string, { rawPath }: Side): Buffer | string {
+function readWorking(root: string, { rawPath }: FileVersion): Buffer | string {
   const file = Buffer.concat([Buffer.from(`${root}/`), Buffer.from(rawPath, "latin1")])
   try {
     const stats = lstatSync(file)

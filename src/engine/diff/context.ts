@@ -7,11 +7,11 @@ import type { Document, ExcerptFocus } from "../schema/target.ts"
 import { linesOf, tally } from "./lines.ts"
 import { partsOf } from "./parts.ts"
 
-const MOST_LISTED = { files: 1000, omitted: 100, messageCharacters: 12_000 }
+const LIST_LIMITS = { files: 1000, omitted: 100, messageCharacters: 12_000 }
 
 /** What stands beside a part shrinks with it. */
-function mostOf(what: keyof typeof MOST_LISTED, { partBytes }: Diff): number {
-  return Math.ceil((MOST_LISTED[what] * partBytes) / PART_BYTES)
+function listLimit(what: keyof typeof LIST_LIMITS, { partBytes }: Diff): number {
+  return Math.ceil((LIST_LIMITS[what] * partBytes) / PART_BYTES)
 }
 
 const HOW_TO_READ =
@@ -19,7 +19,7 @@ const HOW_TO_READ =
   "removes it, or a space. Neither the number nor that mark is part of the text."
 
 /** Of a diff that is split, only the outline is shared: each agent is sent its own part by `excerptOf`. */
-export async function contextOf(folder: string, diff: Diff): Promise<string[]> {
+export async function diffContext(folder: string, diff: Diff): Promise<string[]> {
   const conventions = await readConventions(folder)
   const documents = (tag: string, all: readonly Document[], show: (text: string) => string): string[] =>
     all.map(({ path, text }) => wrapped(tag, show(text), { path }))
@@ -39,7 +39,7 @@ export async function contextOf(folder: string, diff: Diff): Promise<string[]> {
   return blocks.map((block) => block.filter(Boolean).join("\n\n")).filter(Boolean)
 }
 
-export function excerptOf(diff: Diff, focus: ExcerptFocus): string | undefined {
+export function diffExcerpt(diff: Diff, focus: ExcerptFocus): string | undefined {
   const parts = partsOf(diff)
   const holds = (files: readonly ChangedFile[]): boolean =>
     files.some(
@@ -68,7 +68,7 @@ function wrapped(tag: string, text: string, attributes: Record<string, string | 
 
 function description(diff: Diff): string[] {
   const { messages } = diff
-  const most = mostOf("messageCharacters", diff)
+  const most = listLimit("messageCharacters", diff)
   const whole = messages.join("\n\n---\n\n")
   const text = whole.length <= most ? whole : messages.map((message) => message.split("\n", 1)[0]).join("\n")
   return text ? [wrapped("commits", text.length <= most ? text : `${text.slice(0, most)}\n[There are more.]`)] : []
@@ -98,11 +98,11 @@ function outline(diff: Diff): string {
   })
   const lead =
     "The change under review is too large for one agent. These are its files; read_file shows their new text."
-  return section(lead, listed("changed_files", lines, mostOf("files", diff)))
+  return section(lead, listed("changed_files", lines, listLimit("files", diff)))
 }
 
 function leftOut(diff: Diff): string {
   const lines = diff.omitted.map(({ path, why }) => `${JSON.stringify(path)} ${why}`)
   const lead = "These files changed too. They are not shown, and not under review."
-  return section(lead, listed("left_out", lines, mostOf("omitted", diff)))
+  return section(lead, listed("left_out", lines, listLimit("omitted", diff)))
 }

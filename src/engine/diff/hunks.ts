@@ -2,8 +2,8 @@ import { mkdirSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { parsePatch } from "diff"
 import { UserError } from "../base/errors.ts"
+import { tryGit } from "../repo/git.ts"
 import type { Hunk } from "../schema/diff.ts"
-import { tryGit } from "./git.ts"
 import { scratchFolder } from "./scratch.ts"
 
 /** More than git's three, which saves a reviewer many a look-up. */

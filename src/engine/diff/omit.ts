@@ -1,14 +1,16 @@
 import { fstatSync, type Stats } from "node:fs"
+import { join } from "node:path"
 import { isArtifact } from "../repo/artifact-folder.ts"
+import { decodePath, git, gitBytes, joinFields, splitFields } from "../repo/git.ts"
 import { isSecret } from "../repo/secrets.ts"
 import { WHY_OWN, WHY_SECRET } from "../schema/diff.ts"
 import type { DiffRef } from "../schema/target.ts"
-import { markedIn } from "./attributes.ts"
-import { type Entry, MODES, pathOf, sidesOf } from "./entries.ts"
+import { type DiffEntry, type FileVersion, MODES, pathOf, versionsOf } from "./entries.ts"
+import { scratchFolder } from "./scratch.ts"
 
 const LOCK_FILE =
   /(^|\/)([^/]+\.(lock|lockb|lockfile)|[^/]+[-.]lock\.(json|ya?ml|hcl)|npm-shrinkwrap\.json|go\.(work\.)?sum|Package\.resolved)$/
-const GENERATED_PLACE = /(^|\/)(node_modules|__pycache__|__generated__|\.venv|dist)\//
+const GENERATED_FOLDER = /(^|\/)(node_modules|__pycache__|__generated__|\.venv|dist)\//
 const GENERATED_NAME = /(\.min\.(js|css)|\.(js|css|mjs|ts)\.map|\.pb\.(go|cc|h)|_pb2(_grpc)?\.pyi?|\.generated\.\w+)$/
 const GENERATED_MARK = /^\W*(@generated\b|.*\bgenerated\b.*\bdo not edit\b)/im
 const HALF_WRITTEN = /(^|\/)\.review-tui-\w+\.tmp$/
@@ -32,13 +34,13 @@ const LONGEST_LINE = 50_000
 export async function omissionsByName(
   root: string,
   { base, head }: Pick<DiffRef, "base" | "head">,
-  entries: readonly Entry[],
-): Promise<Map<Entry, string>> {
-  const now = await markedIn(root, head, entries.flatMap(sidesOf))
+  entries: readonly DiffEntry[],
+): Promise<Map<DiffEntry, string>> {
+  const now = await omissionsByAttribute(root, head, entries.flatMap(versionsOf))
   const existing = entries.flatMap((entry) => (now.has(pathOf(entry)) && entry.before) || [])
-  const earlier = await markedIn(root, base, existing)
-  function whyMarked(entry: Entry): string | undefined {
-    if (sidesOf(entry).some(({ path }) => now.get(path) === WHY_SECRET)) return WHY_SECRET
+  const earlier = await omissionsByAttribute(root, base, existing)
+  function whyMarked(entry: DiffEntry): string | undefined {
+    if (versionsOf(entry).some(({ path }) => now.get(path) === WHY_SECRET)) return WHY_SECRET
     // A change cannot hide a file from review by marking it.
     return !entry.before || earlier.has(entry.before.path) ? now.get(pathOf(entry)) : undefined
   }
@@ -46,19 +48,19 @@ export async function omissionsByName(
   return new Map(reasons.flatMap(([entry, why]) => (why ? [[entry, why]] : [])))
 }
 
-function whyOmitted(entry: Entry): string | undefined {
-  const sides = sidesOf(entry)
-  if (sides.some(({ mode }) => mode === MODES.submodule)) return "submodule"
-  if (sides.some(({ mode }) => mode === MODES.nested)) return "nested repository"
-  if (sides.some(({ path }) => isSecret(path))) return WHY_SECRET
+function whyOmitted(entry: DiffEntry): string | undefined {
+  const versions = versionsOf(entry)
+  if (versions.some(({ mode }) => mode === MODES.submodule)) return "submodule"
+  if (versions.some(({ mode }) => mode === MODES.nested)) return "nested repository"
+  if (versions.some(({ path }) => isSecret(path))) return WHY_SECRET
   // Source that moves into `dist/` is still gone from where it was.
-  return sides.every(({ path }) => whyOmittedByName(path)) ? whyOmittedByName(pathOf(entry)) : undefined
+  return versions.every(({ path }) => whyOmittedByName(path)) ? whyOmittedByName(pathOf(entry)) : undefined
 }
 
 export function whyOmittedByName(path: string): string | undefined {
   if (isArtifact(path) || HALF_WRITTEN.test(path)) return WHY_OWN
   if (LOCK_FILE.test(path)) return "lock file"
-  return GENERATED_PLACE.test(path) || GENERATED_NAME.test(path) ? "generated" : undefined
+  return GENERATED_FOLDER.test(path) || GENERATED_NAME.test(path) ? "generated" : undefined
 }
 
 /** `texts` are the file's versions. A change cannot hide a file from review by marking it as generated. */
@@ -79,4 +81,36 @@ export function whyOmittedByText(texts: readonly string[]): string | undefined {
 /** With `2> log.txt` inside the repository, the review would otherwise change what it reviews. */
 export function isOwnOutput({ dev, ino }: Stats): boolean {
   return [1, 2].map((descriptor) => fstatSync(descriptor)).some((own) => own.dev === dev && own.ino === ino)
+}
+
+const ASKED = ["linguist-generated", "linguist-vendored", "filter"]
+
+/** Why `.gitattributes` leaves each path out, as it stands in `commit`, or in the working tree for null. */
+async function omissionsByAttribute(
+  root: string,
+  commit: string | null,
+  versions: readonly FileVersion[],
+): Promise<Map<string, string>> {
+  const marked = new Map<string, string>()
+  if (versions.length === 0) return marked
+  using scratch = scratchFolder()
+  // `check-attr --source` would need git 2.40.
+  const env = commit ? { GIT_INDEX_FILE: join(scratch.path, "index") } : {}
+  if (commit) await git(root, ["read-tree", "--no-sparse-checkout", commit], { env })
+  const args = ["check-attr", "-z", "--stdin", ...(commit ? ["--cached"] : []), ...ASKED]
+  const fields = splitFields(
+    await gitBytes(root, args, { env, input: joinFields(versions.map(({ rawPath }) => rawPath)) }),
+  )
+  for (let at = 0; at < fields.length; at += 3) {
+    const [path = "", attribute = "", value = ""] = fields.slice(at, at + 3)
+    const why = reasonFor(attribute, value)
+    if (why) marked.set(decodePath(path), why)
+  }
+  return marked
+}
+
+function reasonFor(attribute: string, value: string): string | undefined {
+  if (attribute !== "filter") return /^(set|true)$/.test(value) ? attribute.replace("linguist-", "") : undefined
+  if (value === "lfs") return "stored in Git LFS"
+  return /crypt|sops/.test(value) ? WHY_SECRET : undefined
 }

@@ -1,21 +1,24 @@
 import { UserError } from "../base/errors.ts"
 import type { DiffRef } from "../schema/target.ts"
-import { committedEntries, type Entry, pathsOf, without, workingEntries } from "./entries.ts"
-import { exportOf } from "./export.ts"
-import { currentBranch, isAncestor, isCheckedOut, refuseUnfinishedMerge, short } from "./repository.ts"
+import { temporaryCheckout } from "./checkout.ts"
+import { committedEntries, type DiffEntry, pathsOf, withoutPaths, workingEntries } from "./entries.ts"
+import { currentBranch, isAncestor, isCheckedOut, refuseUnfinishedMerge, shortCommit } from "./repository.ts"
 
 /** The files that differ now, and the folder that holds the repository as it is under review. */
-export async function readRange(root: string, ref: DiffRef): Promise<{ entries: Entry[]; folder: string }> {
+export async function readRange(root: string, ref: DiffRef): Promise<{ entries: DiffEntry[]; folder: string }> {
   const { base, head, setAside } = ref
   if (head !== null && (await whyUnfixable(root, ref))) {
-    const [entries, { folder }] = await Promise.all([committedEntries(root, base, head), exportOf(root, head, "")])
+    const [entries, { folder }] = await Promise.all([
+      committedEntries(root, base, head),
+      temporaryCheckout(root, head, ""),
+    ])
     return { entries, folder }
   }
   await Promise.all([refuseUnfinishedMerge(root), refuseOtherBranch(root, ref)])
-  const entries = without(await workingEntries(root, base), setAside ?? [])
+  const entries = withoutPaths(await workingEntries(root, base), setAside ?? [])
   if (head === null || !setAside?.length) return { entries, folder: root }
-  const { folder, overlay } = await exportOf(root, head, setAside.join("\0"))
-  overlay(pathsOf(without(await workingEntries(root, head), setAside)))
+  const { folder, overlay } = await temporaryCheckout(root, head, setAside.join("\0"))
+  overlay(pathsOf(withoutPaths(await workingEntries(root, head), setAside)))
   return { entries, folder }
 }
 
@@ -26,7 +29,7 @@ export async function whyUnfixable(
 ): Promise<string | undefined> {
   if (head === null) return undefined
   if (setAside === null || !(await isCheckedOut(root, head))) {
-    return `${label} ends at ${short(head)}, which is not what is checked out. To fix it, check that out and review it again`
+    return `${label} ends at ${shortCommit(head)}, which is not what is checked out. To fix it, check that out and review it again`
   }
   const uncommitted = new Set(setAside)
   const changed = pathsOf(await committedEntries(root, base, head)).find((path) => uncommitted.has(path))
@@ -40,6 +43,6 @@ export async function whyUnfixable(
 async function refuseOtherBranch(root: string, { head, branch, tip }: DiffRef): Promise<void> {
   if (head !== null || tip === null) return
   if ((branch !== null && (await currentBranch(root)) === branch) || (await isAncestor(root, tip, "HEAD"))) return
-  const name = branch ?? short(tip)
+  const name = branch ?? shortCommit(tip)
   throw new UserError(`This review is of ${name}, which is no longer checked out. Go back: git checkout ${name}`)
 }

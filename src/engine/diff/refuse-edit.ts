@@ -2,9 +2,9 @@ import { existsSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { resolveInside } from "../repo/access.ts"
 import { whyUnwritable } from "../repo/changes.ts"
+import { isAssumedUnchanged, isGitIgnored } from "../repo/git.ts"
 import type { Diff } from "../schema/diff.ts"
 import type { DiffRef } from "../schema/target.ts"
-import { isIgnored, isOverlooked } from "./git.ts"
 import { whyOmittedByName } from "./omit.ts"
 
 /** A fix may reach beyond the diff, to a caller or a test, so long as the next round is shown it. */
@@ -12,9 +12,9 @@ export function refuseEdit(root: string, ref: DiffRef, path: string, diff: Diff)
   if (diff.plan.some((document) => document.path === path)) {
     return `${path} is the plan that the code is held against. Change the code.`
   }
-  const place = resolveInside(root, path)
-  if (!place.ok) return `${place.why}.`
-  if (place.relative !== path) return `${path} is a link. Edit ${place.relative} instead.`
+  const resolved = resolveInside(root, path)
+  if (!resolved.ok) return `${resolved.why}.`
+  if (resolved.relative !== path) return `${path} is a link. Edit ${resolved.relative} instead.`
   if (path.includes("\ufffd")) return `${path} cannot be edited: its name is not UTF-8.`
   if (ref.setAside?.includes(path)) return `${path} holds uncommitted work that is not part of this review.`
   const why = whyUnwritable(root, path) ?? whyUnseen(root, path, diff)
@@ -28,6 +28,6 @@ function whyUnseen(root: string, path: string, diff: Diff): string | undefined {
     if (existsSync(join(root, folder, ".git"))) return `it belongs to the repository in ${folder}`
   }
   if (diff.files.some((file) => file.path === path)) return undefined
-  if (isOverlooked(root, path)) return "git is told to overlook changes to it"
-  return isIgnored(root, path) ? "git ignores it" : undefined
+  if (isAssumedUnchanged(root, path)) return "git is told to overlook changes to it"
+  return isGitIgnored(root, path) ? "git ignores it" : undefined
 }

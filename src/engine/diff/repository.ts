@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from "node:fs"
 import { join } from "node:path"
 import { UserError } from "../base/errors.ts"
-import { ask, git, tryGit } from "./git.ts"
+import { resolveInside } from "../repo/access.ts"
+import { git, queryGit, tryGit, withoutFilters } from "../repo/git.ts"
 
 /** The trailer of the commits that hold a review's fixes. */
 export const TRAILER = "Review-Run"
@@ -43,12 +44,12 @@ export function gitFolder(root: string): Promise<string> {
 export async function commitNamed(root: string, name: string): Promise<string | undefined> {
   return name.startsWith("-") || name.startsWith("^")
     ? undefined
-    : ask(root, "rev-parse", "--quiet", "--verify", `${name}^{commit}`)
+    : queryGit(root, ["rev-parse", "--quiet", "--verify", `${name}^{commit}`])
 }
 
 /** Undefined on a detached head. */
 export async function currentBranch(root: string): Promise<string | undefined> {
-  return (await ask(root, "symbolic-ref", "--quiet", "HEAD"))?.replace("refs/heads/", "")
+  return (await queryGit(root, ["symbolic-ref", "--quiet", "HEAD"]))?.replace("refs/heads/", "")
 }
 
 /** What a first commit is compared with. Its id depends on the repository's hash function. */
@@ -57,17 +58,17 @@ export function emptyTree(root: string): Promise<string> {
 }
 
 export async function isShallow(root: string): Promise<boolean> {
-  return (await ask(root, "rev-parse", "--is-shallow-repository")) === "true"
+  return (await queryGit(root, ["rev-parse", "--is-shallow-repository"])) === "true"
 }
 
 export async function isAncestor(root: string, earlier: string, later: string): Promise<boolean> {
-  return (await ask(root, "merge-base", "--is-ancestor", earlier, later)) !== undefined
+  return (await queryGit(root, ["merge-base", "--is-ancestor", earlier, later])) !== undefined
 }
 
 /** The messages, oldest first. Those of a review's own commits name findings, which no reviewer may see. */
 export async function messagesBetween(root: string, base: string, end: string): Promise<string[]> {
   const flags = ["--reverse", "--no-merges", "--format=%B%x00", "--no-notes", "--no-color"]
-  const log = (await ask(root, "log", ...flags, end, `^${base}`, "--")) ?? ""
+  const log = (await queryGit(root, ["log", ...flags, end, `^${base}`, "--"])) ?? ""
   return log
     .split("\0")
     .map((message) => message.trim())
@@ -81,6 +82,29 @@ export async function isCheckedOut(root: string, commit: string): Promise<boolea
   return (await git(root, ["rev-list", "--count", ...others, `${commit}..HEAD`, "--"])) === "0"
 }
 
-export function short(commit: string): string {
+export function shortCommit(commit: string): string {
   return commit.slice(0, 7)
+}
+
+/** Each is asked by itself: git's own look inside a submodule would run the filters that are set there. */
+export async function submodulesWithWork(root: string): Promise<string[]> {
+  if (!existsSync(join(root, ".gitmodules"))) return []
+  const listed = await queryGit(root, [
+    "config",
+    "-z",
+    "--file",
+    ".gitmodules",
+    "--get-regexp",
+    "^submodule\\..*\\.path$",
+  ])
+  const paths = (listed ?? "").split("\0").flatMap((entry) => entry.split("\n")[1] ?? [])
+  const found: string[] = []
+  for (const path of new Set(paths)) {
+    const resolved = resolveInside(root, path)
+    if (!resolved.ok || !resolved.relative || !existsSync(join(resolved.absolute, ".git"))) continue
+    const inside = { cwd: resolved.absolute, env: await withoutFilters(root, resolved.absolute) }
+    const { output } = await tryGit(root, ["status", "--porcelain", "--ignore-submodules=dirty"], inside)
+    if (output.length > 0) found.push(resolved.relative)
+  }
+  return found
 }

@@ -2,10 +2,10 @@ import { existsSync } from "node:fs"
 import { resolve } from "node:path"
 import { UserError } from "../base/errors.ts"
 import { count } from "../base/text/printable.ts"
+import { git, queryGit } from "../repo/git.ts"
 import type { DiffRef } from "../schema/target.ts"
 import { DEEPEN, findBase } from "./base.ts"
 import { pathsOf, workingEntries } from "./entries.ts"
-import { ask, git } from "./git.ts"
 import {
   commitNamed,
   currentBranch,
@@ -14,17 +14,17 @@ import {
   isShallow,
   refuseUnfinishedMerge,
   requireRepository,
-  short,
+  shortCommit,
 } from "./repository.ts"
 
 /** `plan` is relative to the root, or absolute. */
-export interface Wanted {
+export interface DiffOptions {
   range?: string | null
   plan?: string | null
 }
 
 /** The change that the user means. Whether it is empty shows when it is read. */
-export async function resolveDiff(root: string, { range, plan = null }: Wanted = {}): Promise<DiffRef> {
+export async function resolveDiff(root: string, { range, plan = null }: DiffOptions = {}): Promise<DiffRef> {
   await requireRepository(root)
   await refuseUnfinishedMerge(root)
   if (range === undefined || range === null) return inferred(root, plan)
@@ -44,7 +44,7 @@ export async function resolveDiff(root: string, { range, plan = null }: Wanted =
 /** The working tree, untracked files included, against a fixed commit. */
 export async function workingDiff(root: string, base: string, plan: string | null): Promise<DiffRef> {
   const [branch = null, tip = null] = await Promise.all([currentBranch(root), commitNamed(root, "HEAD")])
-  const label = `${branch ?? "detached head"} vs ${short(base)}`
+  const label = `${branch ?? "detached head"} vs ${shortCommit(base)}`
   return { kind: "diff", label, base, head: null, branch, tip, setAside: [], plan }
 }
 
@@ -52,7 +52,7 @@ async function inferred(root: string, plan: string | null): Promise<DiffRef> {
   const [branch, tip] = await Promise.all([currentBranch(root), commitNamed(root, "HEAD")])
   const base = tip === undefined ? undefined : await findBase(root, branch)
   const ref = await workingDiff(root, base?.commit ?? tip ?? (await emptyTree(root)), plan)
-  const name = branch ?? short(tip ?? "")
+  const name = branch ?? shortCommit(tip ?? "")
   return { ...ref, label: base?.distance ? `${name} vs ${base.name}` : `uncommitted work on ${name}` }
 }
 
@@ -61,7 +61,7 @@ async function committed(
   { base, end, label, plan }: Pick<DiffRef, "base" | "label" | "plan"> & { end: string },
 ): Promise<DiffRef> {
   const head = await requireCommit(root, end)
-  const named = await ask(root, "rev-parse", "--symbolic-full-name", end)
+  const named = await queryGit(root, ["rev-parse", "--symbolic-full-name", end])
   const branch = named?.match(/^refs\/(?:heads|remotes\/[^/]+)\/(.+)/)?.[1] ?? null
   // A review's own commits lie beyond the end, and are no more part of the range than uncommitted work is.
   const setAside = (await isCheckedOut(root, head)) ? pathsOf(await workingEntries(root, head)) : null
@@ -71,7 +71,7 @@ async function committed(
 /** What the other side has gained since the two parted is no part of the change. */
 async function forkPoint(root: string, from: string, to: string, mayBeUnrelated: boolean): Promise<string> {
   const start = await requireCommit(root, from)
-  const shared = await ask(root, "merge-base", start, await requireCommit(root, to))
+  const shared = await queryGit(root, ["merge-base", start, await requireCommit(root, to)])
   if (shared !== undefined || mayBeUnrelated) return shared ?? start
   const way = (await isShallow(root)) ? ` in this shallow clone. ${DEEPEN}` : `. To compare them, name ${from}..${to}`
   throw new UserError(`${from} and ${to} share no history${way}.`)
@@ -93,7 +93,7 @@ async function adviceOn(root: string, name: string): Promise<string> {
   if (await commitNamed(root, `origin/${name}`)) return `Did you mean origin/${name}?`
   if (name && existsSync(resolve(root, name))) return "That is a path. diff takes a range; for a plan, add --plan."
   if (await isShallow(root)) return `This clone is shallow. ${DEEPEN}.`
-  const length = /^HEAD[~^]/.test(name) ? Number(await ask(root, "rev-list", "--count", "HEAD", "--")) : 0
+  const length = /^HEAD[~^]/.test(name) ? Number(await queryGit(root, ["rev-list", "--count", "HEAD", "--"])) : 0
   return length > 0
     ? `The history has ${count(length, "commit")}; COMMIT^! names one commit alone, even the first.`
     : "A range looks like main..feature, HEAD~3, or HEAD^! for one commit."

@@ -5,7 +5,7 @@ import { tally } from "./lines.ts"
 
 const NAMED_OMISSIONS = 8
 
-export function depthOf({ files }: Diff): { depth: Depth; reason: string } {
+export function diffDepth({ files }: Diff): { depth: Depth; reason: string } {
   const { added, removed } = tally(files)
   const lines = added + removed
   const depth = lines < 100 && files.length <= 2 ? "light" : lines <= 500 ? "standard" : "deep"

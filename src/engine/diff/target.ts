@@ -5,17 +5,16 @@ import { resolveInside } from "../repo/access.ts"
 import { pathFromRoot } from "../repo/root.ts"
 import { type Diff, WHY_OWN, WHY_SECRET } from "../schema/diff.ts"
 import { NO_DIFF, PART_BYTES } from "../schema/diff-defaults.ts"
-import type { DiffRef, Snapshot, Target } from "../schema/target.ts"
+import type { DiffRef, Document, Snapshot, Target } from "../schema/target.ts"
 import { commitChanges, uncommittable } from "./commit.ts"
-import { contextOf, excerptOf } from "./context.ts"
-import { type Entry, pathOf } from "./entries.ts"
+import { diffContext, diffExcerpt } from "./context.ts"
+import { type DiffEntry, pathOf } from "./entries.ts"
 import { fileAt, isOutsideDiff, removedAt } from "./lines.ts"
-import { planAt } from "./plan.ts"
 import { readRange, whyUnfixable } from "./range.ts"
-import { snapshotOf } from "./read.ts"
 import { refuseEdit } from "./refuse-edit.ts"
 import { messagesBetween } from "./repository.ts"
-import { depthOf, whyEmpty } from "./size.ts"
+import { diffDepth, whyEmpty } from "./size.ts"
+import { snapshotOf } from "./snapshot.ts"
 
 const TAKEN_BACK = "The edits have left no change to review"
 const WAY_BACK = "If a fix did that and should not have, run `review-tui undo`."
@@ -34,7 +33,7 @@ export function diffTarget(root: string, ref: DiffRef, hidden: readonly string[]
       planAt(root, ref.plan, ref.passedPlan),
     ])
     folder = range.folder
-    const isHidden = (entry: Entry): boolean => hidden.some((it) => join(root, pathOf(entry)).startsWith(`${it}/`))
+    const isHidden = (entry: DiffEntry): boolean => hidden.some((it) => join(root, pathOf(entry)).startsWith(`${it}/`))
     const entries = range.entries.filter((entry) => !isHidden(entry))
     return snapshotOf(root, ref, entries, { messages, ...plan, partBytes })
   }
@@ -47,7 +46,7 @@ export function diffTarget(root: string, ref: DiffRef, hidden: readonly string[]
         .omitted.filter(({ path, why }) => [WHY_SECRET, WHY_OWN].includes(why) && resolveInside(folder, path).ok)
         .map(({ path }) => join(folder, path))
         .filter(existsSync),
-    depth: async (snapshot) => depthOf(diffOf(snapshot)),
+    depth: async (snapshot) => diffDepth(diffOf(snapshot)),
     // No reviewer has anything to say about an empty change, which would then pass.
     async check(snapshot) {
       const why = whyEmpty(ref.label, diffOf(snapshot)) && whyEmpty(ref.label, diffOf(await read()))
@@ -56,8 +55,8 @@ export function diffTarget(root: string, ref: DiffRef, hidden: readonly string[]
       hadFiles = true
       return []
     },
-    context: (snapshot) => contextOf(folder, diffOf(snapshot)),
-    excerpt: (snapshot, focus) => excerptOf(diffOf(snapshot), focus),
+    context: (snapshot) => diffContext(folder, diffOf(snapshot)),
+    excerpt: (snapshot, focus) => diffExcerpt(diffOf(snapshot), focus),
     canonical: (path, snapshot) => canonical(root, folder, path, diffOf(snapshot)),
     textOf: (path, snapshot) =>
       [...snapshot.documents, ...diffOf(snapshot).plan].find((document) => document.path === path)?.text,
@@ -79,4 +78,17 @@ function canonical(root: string, folder: string, given: string, diff: Diff): str
   if (!existsSync(resolve(folder, path))) return fileAt(diff, path) || !fileAt(diff, bare) ? path : bare
   const real = resolveInside(folder, path)
   return real.ok ? real.relative : path
+}
+
+/** The plan that a change is held against, and its tasks. */
+async function planAt(root: string, path: string | null, pinned?: Document[]): Promise<Pick<Diff, "plan" | "tasks">> {
+  if (path === null) return { plan: [], tasks: [] }
+  const [{ readPlan }, { outlineOf }] = await Promise.all([import("../plan/read.ts"), import("../plan/outline.ts")])
+  const documents = pinned ?? (await readPlan(root, { kind: "plan", path, spec: null })).documents
+  const { tasks } = outlineOf(documents)
+  const hasIds = new Set(tasks.map(({ id }) => id).filter(Boolean)).size === tasks.length
+  return {
+    plan: documents,
+    tasks: tasks.map(({ id, title, path, line }, at) => ({ id: hasIds ? id : `${at + 1}`, title, path, line })),
+  }
 }

@@ -8,7 +8,7 @@ import type { Run } from "../schema/state.ts"
 /** Worst first. */
 const STATUSES = ["missing", "partial", "changed", "done"] as const
 
-export type TaskStanding = PlanTask & { status: (typeof STATUSES)[number] | "unreported"; note: string }
+export type TaskProgress = PlanTask & { status: (typeof STATUSES)[number] | "unreported"; note: string }
 
 export function taskList(tasks: readonly PlanTask[]): string {
   const lines = tasks.map(({ id, title }) => oneLine(`- Task ${id}: ${title}`))
@@ -16,13 +16,13 @@ export function taskList(tasks: readonly PlanTask[]): string {
 }
 
 /** As the last round's `spec` reviewer found them. */
-export function taskStandings(run: Run): TaskStanding[] {
+export function taskProgress(run: Run): TaskProgress[] {
   const round = run.rounds.at(-1)
   const summary = Object.entries(run.answers)
     .filter(([key]) => new RegExp(`^r${round?.number}/review/spec(-\\d+)?$`).test(key))
     .map(([, answer]) => answer.summary)
     .join("\n")
-  return (round?.snapshot.diff?.tasks ?? []).map((task) => standingOf(task, summary))
+  return (round?.snapshot.diff?.tasks ?? []).map((task) => progressOf(task, summary))
 }
 
 /** Silence on a task must not read as its being done. */
@@ -30,12 +30,12 @@ export function unreportedTasks(run: Run): string | undefined {
   const hasAnswered = Object.keys(run.answers).some((key) =>
     key.startsWith(`r${run.rounds.at(-1)?.number}/review/spec`),
   )
-  const ids = hasAnswered ? taskStandings(run).flatMap(({ id, status }) => (status === "unreported" ? id : [])) : []
+  const ids = hasAnswered ? taskProgress(run).flatMap(({ id, status }) => (status === "unreported" ? id : [])) : []
   if (ids.length === 0) return undefined
   return `The spec reviewer did not say whether ${ids.length > 1 ? `tasks ${ids.join(", ")} are` : `task ${ids[0]} is`} done.`
 }
 
-function standingOf(task: PlanTask, summary: string): TaskStanding {
+function progressOf(task: PlanTask, summary: string): TaskProgress {
   const start = `(?:^[-\\s]*(?:(?:task|step) )?|\\btask )${RegExp.escape(task.id)}(?!\\w|\\.\\d)`
   const form = new RegExp(
     `${start}(?:[^:\\n]*:|\\W+?)\\s*(${STATUSES.join("|")})\\b[-–—:.,; ]*(.*?)(?=$|[.;] +task \\S+:)`,
@@ -50,8 +50,8 @@ function standingOf(task: PlanTask, summary: string): TaskStanding {
 }
 
 /** A task that the summary calls unfinished must not pass for want of a finding. */
-export function unfiledGaps(tasks: readonly PlanTask[], { summary, findings }: Answer): Claim[] {
-  const isFiled = ({ id, title, path, line, status }: TaskStanding): boolean => {
+export function unfinishedTaskClaims(tasks: readonly PlanTask[], { summary, findings }: Answer): Claim[] {
+  const isFiled = ({ id, title, path, line, status }: TaskProgress): boolean => {
     const named = new RegExp(`(^|\\b(task|step) )${RegExp.escape(id)}(?!\\w|\\.\\d)`, "i")
     // A remark that would be skipped, or would not block, does not stand for a task that nothing carries out.
     const weighty = findings.filter(({ severity }) => isAtLeast(severity, status === "missing" ? "major" : "minor"))
@@ -60,7 +60,7 @@ export function unfiledGaps(tasks: readonly PlanTask[], { summary, findings }: A
     return weighty.some((claim) => named.test(claim.title) || named.test(claim.problem) || quotesIt(claim))
   }
   return tasks
-    .map((task) => standingOf(task, summary))
+    .map((task) => progressOf(task, summary))
     .filter((task) => (task.status === "missing" || task.status === "partial") && !isFiled(task))
     .map(({ id, title, path, line, status, note }) => ({
       severity: "major",

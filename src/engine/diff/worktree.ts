@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs"
 import { basename, dirname, join, relative } from "node:path"
 import { UserError } from "../base/errors.ts"
-import { ask, git, tryGit } from "./git.ts"
+import { git, queryGit, tryGit } from "../repo/git.ts"
 import { commitNamed, requireRepository } from "./repository.ts"
 
 export interface Worktree {
@@ -10,7 +10,7 @@ export interface Worktree {
   base: string
 }
 
-interface Wanted {
+interface WorktreeOptions {
   /** What the names are made from, where none is given. */
   title: string
   branch?: string
@@ -21,15 +21,15 @@ interface Wanted {
 const LONGEST_NAME = 40
 
 /** A new branch from HEAD, checked out outside the repository. Nothing that exists is reused. */
-export async function addWorktree(root: string, wanted: Wanted): Promise<Worktree> {
+export async function addWorktree(root: string, options: WorktreeOptions): Promise<Worktree> {
   await requireRepository(root)
   const base = await commitNamed(root, "HEAD")
   if (base === undefined) throw new UserError("A worktree starts from a commit, and there is none yet. Commit first.")
-  const { branch, folder } = await freeNames(root, wanted)
+  const { branch, folder } = await freeNames(root, options)
   if (!/^\.\.(\/|$)/.test(relative(root, folder))) {
     throw new UserError(`${folder} is inside the repository. Name a folder outside it with --worktree.`)
   }
-  if (branch.startsWith("-") || (await ask(root, "check-ref-format", `refs/heads/${branch}`)) === undefined) {
+  if (branch.startsWith("-") || (await queryGit(root, ["check-ref-format", `refs/heads/${branch}`])) === undefined) {
     throw new UserError(`"${branch}" is no valid name for a branch. Choose another with --branch.`)
   }
   if (await hasBranch(root, branch)) throw new UserError(`The branch ${branch} exists. Choose another with --branch.`)
@@ -57,13 +57,13 @@ async function hasBranch(root: string, name: string): Promise<boolean> {
   return (await git(root, ["for-each-ref", "--count=1", `refs/heads/${name}`])) !== ""
 }
 
-async function freeNames(root: string, wanted: Wanted): Promise<Pick<Worktree, "branch" | "folder">> {
+async function freeNames(root: string, options: WorktreeOptions): Promise<Pick<Worktree, "branch" | "folder">> {
   for (let copy = 1; ; copy++) {
     const suffix = copy > 1 ? `-${copy}` : ""
-    const branch = wanted.branch ?? slugOf(wanted.title) + suffix
+    const branch = options.branch ?? slugOf(options.title) + suffix
     const folder =
-      wanted.folder ?? join(dirname(root), `${basename(root)}-${slugOf(wanted.branch ?? wanted.title)}${suffix}`)
-    const isTaken = (!wanted.branch && (await hasBranch(root, branch))) || (!wanted.folder && existsSync(folder))
+      options.folder ?? join(dirname(root), `${basename(root)}-${slugOf(options.branch ?? options.title)}${suffix}`)
+    const isTaken = (!options.branch && (await hasBranch(root, branch))) || (!options.folder && existsSync(folder))
     if (!isTaken) return { branch, folder }
   }
 }

@@ -5,7 +5,7 @@ import { isArtifact } from "./artifact-folder.ts"
 import { isSecret } from "./secrets.ts"
 
 /** Both paths have their symlinks resolved. The root's own `relative` is empty. */
-export type Resolved = { ok: true; absolute: string; relative: string } | { ok: false; why: string }
+export type ResolvedPath = { ok: true; absolute: string; relative: string } | { ok: false; why: string }
 
 const MAX_LINKS = 40
 
@@ -23,7 +23,7 @@ function isOutside(path: string): boolean {
 }
 
 /** Judges paths relative to `root` by name alone, which is quick enough for a whole listing. */
-export function offLimits(root: string, hidden: readonly string[]): (path: string) => string | undefined {
+export function accessFilter(root: string, hidden: readonly string[]): (path: string) => string | undefined {
   // Lower case, since some file systems ignore it.
   const folders = hidden.map((path) => `${relative(root, resolve(root, path)).toLowerCase()}/`)
   return (path) => {
@@ -41,8 +41,8 @@ function isFolderOfCode(root: string, path: string): boolean {
 }
 
 /** Where `path` really leads, if that is a place in the repository that an agent may touch. */
-export function resolveInside(root: string, path: string, hidden: readonly string[] = []): Resolved {
-  const refuse = (why: string): Resolved => ({ ok: false, why: `${path} ${why}` })
+export function resolveInside(root: string, path: string, hidden: readonly string[] = []): ResolvedPath {
+  const refuse = (why: string): ResolvedPath => ({ ok: false, why: `${path} ${why}` })
   try {
     const realRoot = realpathSync(root)
     const isLiteral = !path.includes("\\") || existsSync(resolve(realRoot, path))
@@ -50,7 +50,7 @@ export function resolveInside(root: string, path: string, hidden: readonly strin
     const absolute = realPath(named)
     const inside = relative(realRoot, absolute)
     if (isOutside(inside)) return refuse("is outside the repository")
-    const whyNot = offLimits(realRoot, hidden)
+    const whyNot = accessFilter(realRoot, hidden)
     const spelled = relative(realRoot, named)
     const why = whyNot(inside) ?? (isOutside(spelled) ? undefined : whyNot(spelled))
     return why ? refuse(why) : { ok: true, absolute, relative: inside }

@@ -33,7 +33,7 @@ export function contentLike(form: Content, text: string, path: string): Content 
   return contentOf(form ? rewriteText(Buffer.from(form.base64, "base64"), text, path) : Buffer.from(text))
 }
 
-export function isSame(a: Content, b: Content): boolean {
+export function isSameContent(a: Content, b: Content): boolean {
   return a?.sha256 === b?.sha256
 }
 
@@ -59,7 +59,7 @@ export function conflictsOf(root: string, changes: readonly FileChange[]): strin
   return changes
     .filter(({ path, before, after }) => {
       const present = readContent(root, path)
-      return !isSame(present, before) && !isSame(present, after)
+      return !isSameContent(present, before) && !isSameContent(present, after)
     })
     .map(({ path }) => path)
 }
@@ -67,11 +67,11 @@ export function conflictsOf(root: string, changes: readonly FileChange[]): strin
 /** Safe to repeat: only a file that still holds `before` is written. */
 export function writeChanges(root: string, changes: readonly FileChange[]): void {
   for (const { path, before, after } of changes) {
-    if (!isSame(readContent(root, path), before)) continue
+    if (!isSameContent(readContent(root, path), before)) continue
     try {
       const why = whyUnwritable(root, path)
       if (why) throw new Error(why)
-      put(realFile(root, path), after)
+      writeContent(realFile(root, path), after)
     } catch (error) {
       throw new UserError(
         `${path} cannot be written: ${messageOf(error)}. The edit is kept, and is written on the next try.`,
@@ -80,7 +80,7 @@ export function writeChanges(root: string, changes: readonly FileChange[]): void
   }
 }
 
-function put(file: string, content: Content): void {
+function writeContent(file: string, content: Content): void {
   if (content) {
     mkdirSync(dirname(file), { recursive: true })
     writeAtomically(file, Buffer.from(content.base64, "base64"))

@@ -17,9 +17,9 @@ export type CustomReviewer = { name: string; instructions: string }
 export async function readConventions(root: string): Promise<Document[]> {
   const documents: Document[] = []
   for (const path of CONVENTIONS.filter((path) => existsSync(join(root, path)))) {
-    const place = resolveInside(root, path)
-    if (!place.ok) continue
-    const { text } = await readTextFile(place.absolute, path)
+    const resolved = resolveInside(root, path)
+    if (!resolved.ok) continue
+    const { text } = await readTextFile(resolved.absolute, path)
     const isNew = documents.every((document) => document.text.trim() !== text.trim())
     if (isNew && text.trim() !== "") documents.push({ path, text })
   }
@@ -45,9 +45,9 @@ async function readReviewer(root: string, file: string): Promise<CustomReviewer>
   if (RESERVED_NAMES.includes(name.toLowerCase())) {
     throw new UserError(`${path} cannot name a reviewer: "${name}" is reserved. Rename the file.`)
   }
-  const place = resolveInside(root, path)
-  if (!place.ok) throw new UserError(`${path} cannot be used as a reviewer: ${place.why}`)
-  const instructions = (await readTextFile(place.absolute, path)).text.trim()
+  const resolved = resolveInside(root, path)
+  if (!resolved.ok) throw new UserError(`${path} cannot be used as a reviewer: ${resolved.why}`)
+  const instructions = (await readTextFile(resolved.absolute, path)).text.trim()
   if (instructions === "")
     throw new UserError(`${path} is empty. Write the reviewer's instructions in it, or delete it.`)
   return { name, instructions }

@@ -1,28 +1,28 @@
 import { withPlainLineEnds } from "../base/text/decode.ts"
 import type { ProposedEdit } from "../schema/answer.ts"
-import { place, spliced } from "./splices.ts"
+import { applySplices, locateEdit } from "./splices.ts"
 import type { Texts } from "./texts.ts"
 
 // The author and the coder may go on working on a file that they have created, though it is not on disk yet.
 
 function amended(text: string, edit: ProposedEdit): string {
-  const splice = place(edit, text)
-  return typeof splice === "string" ? text : spliced(text, [splice])
+  const splice = locateEdit(edit, text)
+  return typeof splice === "string" ? text : applySplices(text, [splice])
 }
 
 export function whyNoAmendment(text: string, edit: ProposedEdit): string | undefined {
-  const splice = edit.old === "" ? undefined : place(edit, text)
+  const splice = edit.old === "" ? undefined : locateEdit(edit, text)
   return typeof splice === "string" ? splice : undefined
 }
 
-const openingOf = (text: string): string => text.trim().split("\n", 1)[0] ?? ""
+const firstLine = (text: string): string => text.trim().split("\n", 1)[0] ?? ""
 
 /** A text with a title, or that opens as the draft does, is the plan anew. Any other is its next part. */
 export function draftedPlan(edits: readonly ProposedEdit[]): string {
   return edits.reduce((text, edit) => {
     if (edit.old !== "") return amended(text, edit)
     const sent = withPlainLineEnds(edit.new)
-    const isWhole = text === "" || openingOf(sent).startsWith("# ") || openingOf(sent) === openingOf(text)
+    const isWhole = text === "" || firstLine(sent).startsWith("# ") || firstLine(sent) === firstLine(text)
     return isWhole ? sent : `${text.trimEnd()}\n\n${sent.replace(/^\n+/, "")}`
   }, "")
 }

@@ -11,7 +11,7 @@ function real(path: string): string {
   }
 }
 
-function isSupplied(path: string, env: Environment, root: string): boolean {
+function isFromRepository(path: string, env: Environment, root: string): boolean {
   const holds = (place: string): boolean => !isAbsolute(pathFromRoot(real(root), place))
   // A review started in the home folder has all of the user's own programs below it.
   if (env.HOME && holds(real(env.HOME))) return false
@@ -19,7 +19,9 @@ function isSupplied(path: string, env: Environment, root: string): boolean {
 }
 
 function foldersOutside(env: Environment, root: string): string[] {
-  return (env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder) && !isSupplied(folder, env, root))
+  return (env.PATH ?? "")
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && !isFromRepository(folder, env, root))
 }
 
 /** PATH, less the folders that the repository can put a program in. */
@@ -32,5 +34,5 @@ export function pathOutside(env: Environment, root: string): string {
 export function findProgram(name: string, env: Environment, root: string): string | undefined {
   return foldersOutside(env, root)
     .map((PATH) => Bun.which(name, { PATH }))
-    .find((path): path is string => path !== null && !isSupplied(path, env, root))
+    .find((path): path is string => path !== null && !isFromRepository(path, env, root))
 }

@@ -1,20 +1,20 @@
 import { applyPatch, structuredPatch } from "diff"
 import { UserError } from "../base/errors.ts"
 import type { FileChange } from "../schema/events.ts"
-import { type Content, contentLike, contentText, isSame, readContent } from "./changes.ts"
+import { type Content, contentLike, contentText, isSameContent, readContent } from "./changes.ts"
 
 /** The changes that take `changes` back. What someone else wrote between or after them stays. */
-export function reverted(root: string, changes: readonly FileChange[]): FileChange[] {
+export function reverseChanges(root: string, changes: readonly FileChange[]): FileChange[] {
   return [...Map.groupBy(changes, (change) => change.path)]
     .map(([path, steps]) => {
       const present = readContent(root, path)
-      return { path, before: present, after: steps.reduceRight(takeBack, present) }
+      return { path, before: present, after: steps.reduceRight(revertChange, present) }
     })
-    .filter(({ before, after }) => !isSame(before, after))
+    .filter(({ before, after }) => !isSameContent(before, after))
 }
 
-function takeBack(present: Content, { path, before, after }: FileChange): Content {
-  if (isSame(present, after) || isSame(present, before)) return before
+function revertChange(present: Content, { path, before, after }: FileChange): Content {
+  if (isSameContent(present, after) || isSameContent(present, before)) return before
   const patch = structuredPatch(path, path, contentText(after, path), contentText(before, path), "", "", { context: 1 })
   const text = present && before ? applyPatch(contentText(present, path), patch) : false
   if (text === false) {

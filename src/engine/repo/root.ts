@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from "node:fs"
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs"
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path"
 import { codeOf, messageOf, UserError } from "../base/errors.ts"
 
@@ -24,6 +24,20 @@ export function pathFromRoot(root: string, absolute: string): string {
 function isGitRoot(folder: string): boolean {
   const git = join(folder, ".git")
   return existsSync(git) && (statSync(git).isFile() || existsSync(join(git, "HEAD")))
+}
+
+/**
+ * Returns the real path of the folder that holds a checkout's history, or undefined if `root` has none. In a worktree
+ * or a submodule, `.git` is a file that names a git folder, and a worktree's git folder names the shared one.
+ */
+export function historyFolder(root: string): string | undefined {
+  const follow = (file: string, pattern: RegExp): string | undefined => {
+    const target = existsSync(file) && statSync(file).isFile() && pattern.exec(readFileSync(file, "utf8"))?.[1]
+    return target ? resolve(dirname(file), target.trim()) : undefined
+  }
+  const own = follow(join(root, ".git"), /^gitdir:(.+)/) ?? join(root, ".git")
+  const shared = follow(join(own, "commondir"), /(.+)/) ?? own
+  return existsSync(shared) ? realpathSync(shared) : undefined
 }
 
 function namedRoot(cwd: string, given: string): string {

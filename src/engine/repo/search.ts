@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { rgPath } from "@vscode/ripgrep"
-import { offLimits } from "./access.ts"
+import { accessFilter } from "./access.ts"
 
-export interface Query {
+export interface SearchQuery {
   pattern: string
   literal: boolean
   /** A file or folder that `resolveInside` has passed, relative to the root. */
@@ -12,25 +12,29 @@ export interface Query {
   limit: number
 }
 
-export interface Match {
+export interface SearchMatch {
   path: string
   line: number
   text: string
 }
 
-export type Found = { matches: Match[]; end: "all" | "limit" | "time" } | { error: string }
+export type SearchResult = { matches: SearchMatch[]; end: "all" | "limit" | "time" } | { error: string }
 
 /** Ripgrep gives bytes, in base64, for what is not UTF-8. */
-type Data = { text: string } | { bytes: string }
-type Event =
-  | { type: "match"; data: { path: Data; lines: Data; line_number: number; submatches: { start: number }[] } }
+type RipgrepText = { text: string } | { bytes: string }
+type RipgrepEvent =
+  | {
+      type: "match"
+      data: { path: RipgrepText; lines: RipgrepText; line_number: number; submatches: { start: number }[] }
+    }
   | { type: "begin" | "end" | "summary" }
 
 const OPTIONS = "--json --no-config --no-messages --hidden --no-ignore-dot --smart-case --sort=path"
 const SHOWN_BYTES = 300
 const TIME_LIMIT_MS = 20_000
 
-const bytesOf = (data: Data): Buffer => ("text" in data ? Buffer.from(data.text) : Buffer.from(data.bytes, "base64"))
+const bytesOf = (data: RipgrepText): Buffer =>
+  "text" in data ? Buffer.from(data.text) : Buffer.from(data.bytes, "base64")
 
 /** The part of a long line that lies around the match. */
 function excerpt(line: Buffer, at: number): string {
@@ -39,7 +43,7 @@ function excerpt(line: Buffer, at: number): string {
   return `${start > 0 ? "…" : ""}${text.trimEnd()}${start + SHOWN_BYTES < line.length ? "…" : ""}`
 }
 
-async function* eventsOf(output: ReadableStream<Uint8Array>): AsyncGenerator<Event> {
+async function* eventsOf(output: ReadableStream<Uint8Array>): AsyncGenerator<RipgrepEvent> {
   const decoder = new TextDecoder()
   let rest = ""
   for await (const chunk of output) {
@@ -54,9 +58,9 @@ async function* eventsOf(output: ReadableStream<Uint8Array>): AsyncGenerator<Eve
 export async function search(
   root: string,
   hidden: readonly string[],
-  query: Query,
+  query: SearchQuery,
   signal: AbortSignal,
-): Promise<Found> {
+): Promise<SearchResult> {
   const command = [rgPath, ...OPTIONS.split(" "), "--crlf", `--regexp=${query.pattern}`]
   // A .gitignore above the root, such as a home folder's `*`, must not make a search come up empty.
   if (!existsSync(join(root, ".git"))) command.push("--no-require-git", "--no-ignore-parent")
@@ -64,8 +68,8 @@ export async function search(
   if (query.glob) command.push(`--glob=${query.glob}`)
   command.push("--glob=!.git", "--", `./${query.path}`)
   const child = Bun.spawn(command, { cwd: root, stdin: "ignore", stderr: "pipe", timeout: TIME_LIMIT_MS, signal })
-  const whyNot = offLimits(root, hidden)
-  const matches: Match[] = []
+  const whyNot = accessFilter(root, hidden)
+  const matches: SearchMatch[] = []
   for await (const event of eventsOf(child.stdout)) {
     if (event.type === "summary") return { matches, end: "all" }
     if (event.type !== "match") continue

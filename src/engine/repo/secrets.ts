@@ -11,13 +11,13 @@ const SECRET_NAMES = [
   /^(client_secret|service[_-]?account).*\.json$/,
   /^(credentials|\.credentials|\.secrets?|kubeconfig)$/,
 ]
-const SECRET_PLACES =
+const SECRET_PATHS =
   /(^|\/)(\.ssh|\.gnupg|\.aws|\.secrets|\.kube\/config|\.docker\/config\.json|\.codex\/auth\.json)(\/|$)/
 
 /** Whether a file of this name usually holds keys or passwords. */
 export function isSecret(path: string): boolean {
   const plain = path.toLowerCase().replaceAll("\\", "/")
-  if (SECRET_PLACES.test(plain)) return true
+  if (SECRET_PATHS.test(plain)) return true
   const name = plain.slice(plain.lastIndexOf("/") + 1)
   return SECRET_NAMES.some((pattern) => pattern.test(name)) && !TEMPLATE.test(name) && !SOURCE.test(name)
 }

@@ -4,7 +4,10 @@ import type { ProposedEdit } from "../schema/answer.ts"
 import type { Splice } from "../schema/findings.ts"
 
 /** Finds an edit's anchor in a file's text (undefined: no such file). A string says why it does not fit. */
-export function place(edit: Pick<ProposedEdit, "path" | "old" | "new">, text: string | undefined): Splice | string {
+export function locateEdit(
+  edit: Pick<ProposedEdit, "path" | "old" | "new">,
+  text: string | undefined,
+): Splice | string {
   const { path } = edit
   const replacement = withPlainLineEnds(edit.new)
   if (edit.old === "") {
@@ -30,19 +33,19 @@ export function isSameSplice(a: Splice, b: Splice): boolean {
   return a.path === b.path && a.start === b.start && a.old === b.old && a.new === b.new
 }
 
-export function collide(a: Splice, b: Splice): boolean {
+export function splicesOverlap(a: Splice, b: Splice): boolean {
   if (a.path !== b.path) return false
   return (a.start < endOf(b) && b.start < endOf(a)) || (a.old === "" && b.old === "" && a.start === b.start)
 }
 
 /** An insertion, moved behind any splice that it would fall inside. */
-export function movedClear(insertion: Splice, splices: readonly Splice[]): Splice {
-  const around = splices.find((splice) => collide(splice, insertion))
+export function moveInsertionClear(insertion: Splice, splices: readonly Splice[]): Splice {
+  const around = splices.find((splice) => splicesOverlap(splice, insertion))
   return around ? { ...insertion, start: endOf(around) } : insertion
 }
 
 /** `splices` must not collide; their order does not matter. */
-export function spliced(text: string, splices: readonly Splice[]): string {
+export function applySplices(text: string, splices: readonly Splice[]): string {
   let result = ""
   let done = 0
   for (const splice of splices.toSorted((a, b) => a.start - b.start || a.old.length - b.old.length)) {

@@ -1,5 +1,5 @@
 import { UserError } from "../base/errors.ts"
-import { isSame, readContent } from "../repo/changes.ts"
+import { isSameContent, readContent } from "../repo/changes.ts"
 import type { Run } from "../schema/state.ts"
 import type { Target } from "../schema/target.ts"
 import { Journal } from "../storage/journal.ts"
@@ -50,7 +50,7 @@ async function takeBack(journal: Journal, target: Target, keepMyEdits: boolean):
 
 function editedSince(run: Run): string[] {
   const last = new Map(run.writes.flatMap(({ changes }) => changes).map(({ path, after }) => [path, after]))
-  return [...last].filter(([path, after]) => !isSame(readContent(run.root, path), after)).map(([path]) => path)
+  return [...last].filter(([path, after]) => !isSameContent(readContent(run.root, path), after)).map(([path]) => path)
 }
 
 /** Completes a write that a kill cut short, leaving any file that the user has changed since. */

@@ -1,5 +1,5 @@
 /** How a command ended, and what it printed on both streams. */
-export interface Ran {
+export interface CommandResult {
   output: string
   end: "exit" | "time" | "output" | "cancelled"
   /** Null if a signal ended it. */
@@ -17,7 +17,7 @@ export const MAX_OUTPUT_MB = 10
 const DRAIN_MS = 500
 
 /** Keeps the two ends of a text of any length. */
-class Ends {
+class HeadAndTail {
   private head = ""
   private tail = ""
   length = 0
@@ -41,11 +41,11 @@ export async function runBounded(
   cwd: string,
   env: Record<string, string>,
   bounds: Bounds,
-): Promise<Ran> {
+): Promise<CommandResult> {
   const { signal, timeoutMs } = bounds
   if (signal.aborted) return { output: "", end: "cancelled", code: null }
   const child = Bun.spawn(argv, { cwd, env, stdin: "ignore", stderr: "ignore", detached: true })
-  let end: Ran["end"] = "exit"
+  let end: CommandResult["end"] = "exit"
   const kill = (): void => {
     try {
       process.kill(-child.pid, "SIGKILL")
@@ -53,7 +53,7 @@ export async function runBounded(
       // The group is empty already.
     }
   }
-  const stop = (why: Ran["end"]): void => {
+  const stop = (why: CommandResult["end"]): void => {
     if (end === "exit") end = why
     kill()
   }
@@ -62,7 +62,7 @@ export async function runBounded(
   signal.addEventListener("abort", cancel)
   process.on("exit", kill)
 
-  const output = new Ends()
+  const output = new HeadAndTail()
   const reader = child.stdout.getReader()
   const read = async (): Promise<void> => {
     const decoder = new TextDecoder()

@@ -3,14 +3,14 @@ import { mkdtemp, realpath, rm } from "node:fs/promises"
 import { tmpdir } from "node:os"
 import { delimiter, isAbsolute, join } from "node:path"
 import { fileURLToPath } from "node:url"
+import { shellQuote } from "../base/shell-quote.ts"
 import type { Scope } from "../schema/backend.ts"
-import { type Bounds, type Ran, runBounded } from "./bounded.ts"
+import { type Bounds, type CommandResult, runBounded } from "./bounded.ts"
 import { unreadablePaths } from "./unreadable.ts"
 
 // The library leaves these writable unless it is told otherwise.
 const SHARED_SCRATCH = ["/tmp/claude", "/private/tmp/claude"]
 
-const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`
 const literal = (path: string): { path: string; literal: true } => ({ path, literal: true })
 
 /** The system's own, since one in the home folder cannot be read in the sandbox. */
@@ -32,14 +32,14 @@ async function run(
   root: string,
   bounds: Bounds,
   enclose: (line: string, scratch: string, bash: string) => Promise<string>,
-): Promise<Ran> {
+): Promise<CommandResult> {
   const bash = bashPath() ?? "bash"
   const scratch = await realpath(await mkdtemp(join(tmpdir(), "review-tui-command-")))
   try {
     const env = cleanEnvironment(scratch)
     // Set once more on the inside, because the library adds variables, some of them inherited.
     const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`)
-    const line = ["/usr/bin/env", "-i", ...variables, bash, "-c", command].map(quoted).join(" ")
+    const line = ["/usr/bin/env", "-i", ...variables, bash, "-c", command].map(shellQuote).join(" ")
     const enclosed = await enclose(line, scratch, bash)
     return await runBounded(["/bin/sh", "-c", 'exec "$0" -c "$1" 2>&1', bash, enclosed], root, env, bounds)
   } finally {
@@ -48,7 +48,7 @@ async function run(
 }
 
 /** With a clean environment and within the bounds, but with all of the user's rights. */
-export function runUnconfined(command: string, root: string, bounds: Bounds): Promise<Ran> {
+export function runUnconfined(command: string, root: string, bounds: Bounds): Promise<CommandResult> {
   return run(command, root, bounds, async (line) => line)
 }
 
@@ -56,7 +56,7 @@ export function runUnconfined(command: string, root: string, bounds: Bounds): Pr
  * The library is never initialized: that would start a proxy for allowed hosts, and there are none. Each command
  * brings its whole policy instead, so calls on different repositories share nothing.
  */
-export async function runConfined(command: string, scope: Scope, bounds: Bounds): Promise<Ran> {
+export async function runConfined(command: string, scope: Scope, bounds: Bounds): Promise<CommandResult> {
   const { SandboxManager } = await import("@anthropic-ai/sandbox-runtime")
   // Its filter for Unix sockets runs inside the sandbox, and is mostly installed under the home folder.
   const helpers = fileURLToPath(new URL("../vendor/seccomp", import.meta.resolve("@anthropic-ai/sandbox-runtime")))

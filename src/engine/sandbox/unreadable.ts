@@ -1,15 +1,16 @@
 import { existsSync, realpathSync } from "node:fs"
-import { readdir, readFile } from "node:fs/promises"
+import { readdir } from "node:fs/promises"
 import { homedir } from "node:os"
-import { isAbsolute, join, resolve } from "node:path"
-import { offLimits } from "../repo/access.ts"
+import { isAbsolute, join } from "node:path"
+import { accessFilter } from "../repo/access.ts"
+import { historyFolder } from "../repo/root.ts"
 import type { Scope } from "../schema/backend.ts"
 
 const PRIVATE_VARIABLES = ["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"]
 
 /** All that the file tools refuse. Ignored folders are walked too, since that is where secrets are kept. */
 export async function refusedIn({ root, hidden }: Scope, signal: AbortSignal): Promise<string[]> {
-  const whyNot = offLimits(root, hidden)
+  const whyNot = accessFilter(root, hidden)
   const refused: string[] = []
   async function walk(folder: string): Promise<void> {
     signal.throwIfAborted()
@@ -28,17 +29,10 @@ export async function refusedIn({ root, hidden }: Scope, signal: AbortSignal): P
   return refused.map((path) => join(root, path))
 }
 
-/** A linked worktree's history, and any secret in it, lies outside its root. */
-async function linkedGitFolder(root: string): Promise<string | undefined> {
-  const link = await readFile(join(root, ".git"), "utf8").catch(() => "")
-  const folder = link.match(/^gitdir: (.+)/)?.[1]
-  return folder && resolve(root, folder).replace(/\/worktrees\/[^/]+$/, "")
-}
-
 /** The real paths that a command may not read. The repository itself may lie inside one of them. */
 export async function unreadablePaths(scope: Scope, signal: AbortSignal): Promise<string[]> {
   const personal = [homedir(), ...PRIVATE_VARIABLES.map((name) => process.env[name]), "/run/secrets"]
-  const all = [...personal, ...scope.hidden, await linkedGitFolder(scope.root), ...(await refusedIn(scope, signal))]
+  const all = [...personal, ...scope.hidden, historyFolder(scope.root), ...(await refusedIn(scope, signal))]
   const real = all.flatMap((path) => (path && isAbsolute(path) && existsSync(path) ? [realpathSync(path)] : []))
   // A container's user may have `/` as a home.
   return [...new Set(real)].filter((path) => path !== "/" && path !== scope.root)

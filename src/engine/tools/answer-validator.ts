@@ -2,20 +2,20 @@ import type { Answer } from "../schema/answer.ts"
 import type { AgentCall } from "../schema/backend.ts"
 import { type CommandCall, parseCall, type RawCall } from "./catalogue.ts"
 import { Draft } from "./draft.ts"
-import type { Lookup, ToolResult } from "./look.ts"
+import type { Lookup, ToolResult } from "./lookups.ts"
 
 /** What to tell the agent, or what to do first in order to tell it. */
-export type Reply = ToolResult | Lookup | CommandCall
+export type ToolReply = ToolResult | Lookup | CommandCall
 
-export type Ruling =
+export type Validation =
   | { kind: "complete"; answer: Answer }
   | { kind: "failed"; why: string }
   /** `replies` has an entry for each call; `fault` is set when the next turn is a repair. */
-  | { kind: "continue"; replies: Reply[]; fault?: string }
+  | { kind: "continue"; replies: ToolReply[]; fault?: string }
 
 const ok = (text: string): ToolResult => ({ text, isError: false })
 const bad = (text: string): ToolResult => ({ text, isError: true })
-const isStatement = ({ name }: RawCall): boolean => /^(report|propose|ask|finish)/.test(name)
+const isAnswerCall = ({ name }: RawCall): boolean => /^(report|propose|ask|finish)/.test(name)
 
 /** Decides, response by response, whether an agent's answer is complete, needs repair, or has failed. */
 export class AnswerValidator {
@@ -29,18 +29,18 @@ export class AnswerValidator {
   }
 
   /** For a response that did not stop to use tools. Any calls in it may be cut short, so none is run. */
-  prose(calls: readonly RawCall[]): Ruling {
-    this.draft.miss(calls)
+  prose(calls: readonly RawCall[]): Validation {
+    this.draft.noteLostCalls(calls)
     const replies = calls.map(() => bad("Not recorded. Send this call again."))
     return this.repair("the answer was text, not tool calls that end in finish", replies, true)
   }
 
-  calls(calls: readonly RawCall[]): Ruling {
+  calls(calls: readonly RawCall[]): Validation {
     const invalid = new Map<RawCall, string>()
     const refused: string[] = []
     let refusal: string | undefined
     const editsBefore = this.draft.answer.edits.length
-    const replies = calls.map((raw): Reply => {
+    const replies = calls.map((raw): ToolReply => {
       const call = parseCall(raw, this.call.produces, this.call.probes)
       if ("invalid" in call) {
         invalid.set(raw, call.invalid)
@@ -48,7 +48,7 @@ export class AnswerValidator {
       }
       if (call.name === "read_file" || call.name === "list_files" || call.name === "search") return call
       if (call.name === "run_command") return call
-      const why = this.draft.take(call)
+      const why = this.draft.record(call)
       if (why !== undefined && call.name === "propose_edit") refused.push(call.input.finding)
       refusal ??= why
       if (why !== undefined) return bad(`Not applied: ${why}\nPropose a corrected edit.`)
@@ -60,27 +60,27 @@ export class AnswerValidator {
 
     if (invalid.size > 0) {
       const faulty = [...invalid.keys()]
-      this.draft.miss(faulty)
-      return this.repair(`invalid call: ${[...invalid.values()][0]}`, replies, faulty.some(isStatement))
+      this.draft.noteLostCalls(faulty)
+      return this.repair(`invalid call: ${[...invalid.values()][0]}`, replies, faulty.some(isAnswerCall))
     }
     if (goesBack || !calls.some(({ name }) => name === "finish")) {
       this.isRepairing = false
       return { kind: "continue", replies }
     }
-    const gap = this.draft.gap()
+    const gap = this.draft.whyIncomplete()
     if (gap) return this.repair(gap, replies, true)
-    return { kind: "complete", answer: { ...this.draft.whole(), ...(refusal && { refusal }) } }
+    return { kind: "complete", answer: { ...this.draft.completed(), ...(refusal && { refusal }) } }
   }
 
   /** The answer has one repair. A mistyped look-up does not use it up, so long as the next response is sound. */
-  private repair(fault: string, replies: Reply[], isOfAnswer: boolean): Ruling {
-    if (this.isRepairing || (isOfAnswer && this.wasRepaired)) {
+  private repair(fault: string, replies: ToolReply[], isInAnswer: boolean): Validation {
+    if (this.isRepairing || (isInAnswer && this.wasRepaired)) {
       // An unclear tier has a safe default.
       if (this.call.produces === "tier") return { kind: "complete", answer: { ...this.draft.answer, tier: null } }
       return { kind: "failed", why: fault }
     }
     this.isRepairing = true
-    this.wasRepaired ||= isOfAnswer
+    this.wasRepaired ||= isInAnswer
     return { kind: "continue", replies, fault }
   }
 }

@@ -7,7 +7,7 @@ type Product = AgentCall["produces"]
 /** Every role is shown all of these, so that all roles share one cached prefix. */
 export const TOOLS = {
   read_file: {
-    input: inputs.ReadInput,
+    input: inputs.ReadFileInput,
     description:
       "Read a file of the repository, with line numbers. Put look-ups that you need together in one response.",
   },

@@ -1,11 +1,11 @@
 import type { Answer } from "../schema/answer.ts"
 import type { AgentCall } from "../schema/backend.ts"
 import type { CommandCall, RawCall, ToolCall } from "./catalogue.ts"
-import type { Lookup } from "./look.ts"
+import type { Lookup } from "./lookups.ts"
 
-export type Statement = Exclude<ToolCall, Lookup | CommandCall>
+export type AnswerCall = Exclude<ToolCall, Lookup | CommandCall>
 
-function titleOf(input: unknown): unknown {
+function titleInInput(input: unknown): unknown {
   return typeof input === "object" && input !== null && "title" in input ? input.title : undefined
 }
 
@@ -17,12 +17,12 @@ export class Draft {
   /** How many distinct titles the answer must reach to make up for findings that were not accepted. */
   private titlesOwed = 0
   /** The findings with a refused edit that has not been made good. */
-  private readonly halfDone = new Set<string>()
+  private readonly incomplete = new Set<string>()
 
   constructor(private readonly call: Pick<AgentCall, "produces" | "checkEdit">) {}
 
   /** Returns the reason if it is an edit that cannot be applied. */
-  take({ name, input }: Statement): string | undefined {
+  record({ name, input }: AnswerCall): string | undefined {
     const { answer } = this
     if (name === "report_verdict") answer.verdict = input
     if (name === "report_tier") answer.tier = input.tier
@@ -40,23 +40,23 @@ export class Draft {
 
   /** After each response: the findings whose edits it had refused, and how many edits there were before it. */
   noteRefusals(refused: readonly string[], editsBefore: number): void {
-    for (const { finding } of this.answer.edits.slice(editsBefore)) this.halfDone.delete(finding)
-    for (const finding of refused) this.halfDone.add(finding)
+    for (const { finding } of this.answer.edits.slice(editsBefore)) this.incomplete.delete(finding)
+    for (const finding of refused) this.incomplete.add(finding)
   }
 
   /** A finding's edits go in whole or not at all: half of a move is a deletion. */
-  whole(): Answer {
+  completed(): Answer {
     return {
       ...this.answer,
-      edits: this.answer.edits.filter(({ finding }) => finding === "" || !this.halfDone.has(finding)),
+      edits: this.answer.edits.filter(({ finding }) => finding === "" || !this.incomplete.has(finding)),
     }
   }
 
   /** Notes the calls of a response that were not accepted, after its valid ones were taken. */
-  miss(calls: readonly RawCall[]): void {
+  noteLostCalls(calls: readonly RawCall[]): void {
     if (this.call.produces !== "findings") return
     const titles = this.titles()
-    const lost = calls.filter(({ name, input }) => name.includes("finding") && !titles.has(titleOf(input)))
+    const lost = calls.filter(({ name, input }) => name.includes("finding") && !titles.has(titleInInput(input)))
     this.titlesOwed = Math.max(this.titlesOwed, titles.size + lost.length)
   }
 
@@ -65,7 +65,7 @@ export class Draft {
   }
 
   /** Why the answer cannot be called whole. A finding that got lost on the way could turn a block into a pass. */
-  gap(): string | undefined {
+  whyIncomplete(): string | undefined {
     if (this.call.produces === "verdict" && !this.answer.verdict) return "report_verdict was not called"
     return this.titles().size < this.titlesOwed ? "a finding that was not accepted was not reported again" : undefined
   }

@@ -10,7 +10,7 @@ const anyCase = <T extends z.ZodType>(schema: T): z.ZodType<z.output<T>> =>
 const numeric = (value: unknown): unknown => (typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value)
 
 const optionalText = orElse(z.string(), "")
-const words = z.string().refine((text) => text.trim() !== "", "must not be blank")
+const nonBlank = z.string().refine((text) => text.trim() !== "", "must not be blank")
 const position = z.preprocess(numeric, z.int().nullish()).optional()
 const line = z.preprocess((value) => {
   const number = numeric(value) ?? null
@@ -28,12 +28,12 @@ const evidence = orElse(
   [],
 ).describe("What you saw that backs this up. It is checked; leave it empty rather than guess.")
 
-export const ReadInput = z.object({
-  path: words.describe("Relative to the repository's root."),
+export const ReadFileInput = z.object({
+  path: nonBlank.describe("Relative to the repository's root."),
   start_line: position.describe("From 1."),
   end_line: position.describe("Inclusive."),
 })
-export type ReadInput = z.infer<typeof ReadInput>
+export type ReadFileInput = z.infer<typeof ReadFileInput>
 
 export const ListInput = z.object({
   path: z.string().nullish().describe("A folder. Default: the whole repository."),
@@ -43,19 +43,19 @@ export const ListInput = z.object({
 export type ListInput = z.infer<typeof ListInput>
 
 export const SearchInput = z.object({
-  pattern: words.describe("A ripgrep regular expression. Case is ignored unless it holds a capital."),
+  pattern: nonBlank.describe("A ripgrep regular expression. Case is ignored unless it holds a capital."),
   literal: z.boolean().nullish().describe("Take the pattern as plain text."),
   ...ListInput.shape,
   path: z.string().nullish().describe("A folder or a file. Default: the whole repository."),
 })
 export type SearchInput = z.infer<typeof SearchInput>
 
-export const CommandInput = z.object({ command: words.describe("A bash command line.") })
+export const CommandInput = z.object({ command: nonBlank.describe("A bash command line.") })
 
 export const FindingInput = z.object({
   severity: anyCase(Severity),
-  title: words.describe("The defect itself, in under ten words."),
-  problem: words.describe("What is wrong, and why."),
+  title: nonBlank.describe("The defect itself, in under ten words."),
+  problem: nonBlank.describe("What is wrong, and why."),
   scenario: z.string().describe("A concrete course of events in which it does harm."),
   fix: z.string().describe("The exact change that removes it."),
   confidence: orElse(anyCase(Claim.shape.confidence), "medium"),
@@ -67,11 +67,11 @@ export const FindingInput = z.object({
   evidence,
 })
 
-export const VerdictInput = z.object({ verdict: anyCase(Verdict.shape.verdict), reason: words, evidence })
+export const VerdictInput = z.object({ verdict: anyCase(Verdict.shape.verdict), reason: nonBlank, evidence })
 
 export const EditInput = z.object({
   finding: optionalText.describe("The id of the finding that this addresses; empty if you were given none."),
-  path: words,
+  path: nonBlank,
   old: z.string().describe("Text that occurs exactly once in the file, without line numbers. Empty for a new file."),
   new: z.string().describe("What replaces it."),
 })
@@ -79,7 +79,7 @@ export const EditInput = z.object({
 export const TierInput = z.object({ tier: Tier })
 
 export const QuestionInput = z.object({
-  question: words,
+  question: nonBlank,
   options: orElse(z.array(z.string()), []).describe("The likely answers, your recommendation first."),
 })
 

@@ -1,15 +1,15 @@
 import { messageOf } from "../base/errors.ts"
 import { oneLine } from "../base/text/printable.ts"
-import { type Bounds, MAX_OUTPUT_MB, type Ran } from "../sandbox/bounded.ts"
+import { type Bounds, type CommandResult, MAX_OUTPUT_MB } from "../sandbox/bounded.ts"
 import { runConfined, runUnconfined } from "../sandbox/run.ts"
 import { sandboxStatus } from "../sandbox/status.ts"
 import type { Observation } from "../schema/answer.ts"
 import type { CallHooks, Scope } from "../schema/backend.ts"
-import type { ToolResult } from "./look.ts"
+import type { ToolResult } from "./lookups.ts"
 
 const INSTEAD = "Use read_file, list_files and search, and do not cite this command as evidence."
 
-function ending({ end, code }: Ran, timeoutMs: number): string {
+function ending({ end, code }: CommandResult, timeoutMs: number): string {
   if (end === "time") return `[Stopped after ${timeoutMs / 1000} s.]`
   if (end === "output") return `[Stopped after ${MAX_OUTPUT_MB} MB of output.]`
   return code === null ? "[Ended by a signal.]" : `[Exit code ${code}.]`
@@ -55,7 +55,7 @@ export class Shell {
     return { text, isError: ran.end !== "exit" }
   }
 
-  private async start(command: string, bounds: Bounds): Promise<Ran> {
+  private async start(command: string, bounds: Bounds): Promise<CommandResult> {
     const { hooks, scope } = this
     const { available, remedy } = await sandboxStatus(scope.root)
     if (available) return runConfined(command, scope, bounds)

@@ -1,6 +1,6 @@
-import { focusOf } from "../diff/focus.ts"
+import { concernsOf } from "../diff/concerns.ts"
 import { partsOf } from "../diff/parts.ts"
-import { taskList, unfiledGaps } from "../diff/tasks.ts"
+import { taskList, unfinishedTaskClaims } from "../diff/tasks.ts"
 import { NO_DIFF } from "../schema/diff-defaults.ts"
 import type { ReviewerSlot } from "../schema/events.ts"
 import type { Run } from "../schema/state.ts"
@@ -27,7 +27,7 @@ export const code: Workflow = {
   reviewers: (depth) => CODE_REVIEWERS.slice(0, HOW_MANY[depth]),
   required: (run) => (hasPlan(run) ? ["spec"] : []),
   slotsOf,
-  impliedFindings: (role, answer, { diff }) => (role === "spec" ? unfiledGaps(diff?.tasks ?? [], answer) : []),
+  impliedFindings: (role, answer, { diff }) => (role === "spec" ? unfinishedTaskClaims(diff?.tasks ?? [], answer) : []),
   blocksAt: "major",
   maxRounds: 5,
   gate: false,
@@ -52,7 +52,7 @@ function slotsOf(role: string, run: Run, roles: readonly string[]): ReviewerSlot
   const takenOver = Object.entries(STANDING_IN).flatMap(([other, duty]) => (roles.includes(other) ? [] : duty))
   return parts.map((files, part) => {
     const share = `Review part ${part + 1} only; others have the rest. Read their files wherever yours depend on them.`
-    const brief = [parts.length > 1 && share, tasks, ...(role === "logic" ? [...takenOver, ...focusOf(files)] : [])]
+    const brief = [parts.length > 1 && share, tasks, ...(role === "logic" ? [...takenOver, ...concernsOf(files)] : [])]
     const slot = { name: role, role, brief: brief.filter(Boolean).join("\n\n") }
     return parts.length > 1 ? { ...slot, name: `${role}-${part + 1}`, part } : slot
   })

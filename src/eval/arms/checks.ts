@@ -1,11 +1,11 @@
 import { planTarget } from "../../engine/plan/target.ts"
 import { isAtLeast } from "../../engine/schema/severity.ts"
 import { plan } from "../../engine/workflows/plan.ts"
-import type { Copy } from "../copy.ts"
-import { type Finding, wordingOf } from "../finding.ts"
+import type { CaseCopy } from "../copy.ts"
+import { type ArmFinding, wordingOf } from "./arm.ts"
 
 /** What `review-tui check` finds. */
-export async function checkFindings({ root, ref }: Copy): Promise<Finding[]> {
+export async function checkFindings({ root, ref }: CaseCopy): Promise<ArmFinding[]> {
   const target = planTarget(root, ref)
   return (await target.check(await target.read())).map(({ severity, line, quote, title, problem }, index) => ({
     id: `F${index + 1}`,

@@ -4,14 +4,17 @@ import type { AgentCall } from "../../engine/schema/backend.ts"
 import { isAtLeast } from "../../engine/schema/severity.ts"
 import { addUsage } from "../../engine/state/reduce.ts"
 import { plan } from "../../engine/workflows/plan.ts"
-import type { Copy } from "../copy.ts"
-import { wordingOf } from "../finding.ts"
-import { type Attempt, type Means, NO_USAGE } from "./arm.ts"
+import type { CaseCopy } from "../copy.ts"
+import { type ArmContext, type Attempt, NO_USAGE, wordingOf } from "./arm.ts"
 
 export const PLAIN = "plain"
 
 /** The baseline: one agent with the reviewers' tools, and none of their instructions, hints or preloaded files. */
-export async function plainReview({ root, ref }: Copy, text: string, { backend, signal }: Means): Promise<Attempt> {
+export async function plainReview(
+  { root, ref }: CaseCopy,
+  text: string,
+  { backend, signal }: ArmContext,
+): Promise<Attempt> {
   const call: AgentCall = {
     key: PLAIN,
     role: PLAIN,

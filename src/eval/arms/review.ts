@@ -5,22 +5,22 @@ import { outcomeOf } from "../../engine/rules/outcome.ts"
 import { resumeRun, startRun } from "../../engine/runtime/open.ts"
 import type { Failure } from "../../engine/schema/answer.ts"
 import type { Backend } from "../../engine/schema/backend.ts"
-import type { Finding as Row, Run } from "../../engine/schema/state.ts"
+import type { Finding, Run } from "../../engine/schema/state.ts"
 import type { Depth } from "../../engine/schema/target.ts"
 import { isBlocking, isReviewed, isVerifying, lastRound } from "../../engine/state/select.ts"
 import { readLog } from "../../engine/storage/read-log.ts"
 import { storedRuns } from "../../engine/storage/stored-runs.ts"
-import type { Copy } from "../copy.ts"
-import { type Finding, wordingOf } from "../finding.ts"
-import type { Attempt, Means } from "./arm.ts"
+import type { CaseCopy } from "../copy.ts"
+import type { ArmContext, Attempt } from "./arm.ts"
+import { type ArmFinding, wordingOf } from "./arm.ts"
 
 const NO_GATE: Failure = { kind: "cancelled", message: "The gate is no part of a first round." }
 
 /** The real loop, headless and without fixes. Its log lies in `folder`, and is taken up again if one is there. */
 export async function firstRound(
-  { root, ref }: Copy,
+  { root, ref }: CaseCopy,
   { folder, depth }: { folder: string; depth: Depth | null },
-  { backend, signal }: Means,
+  { backend, signal }: ArmContext,
 ): Promise<Attempt> {
   const store = { root, home: folder, dir: folder }
   // The limit on spending is the whole evaluation's, and its back end keeps it.
@@ -71,7 +71,7 @@ function failureOf(run: Run): Failure | undefined {
   return { kind: "incomplete", message: run.halted ?? outcomeOf(run).reason }
 }
 
-function findingOf(run: Run, row: Row): Finding {
+function findingOf(run: Run, row: Finding): ArmFinding {
   const { id, severity, lead, reports, decision } = row
   return {
     id,

@@ -55,8 +55,8 @@ function isSameWork(a: DiffRef, b: DiffRef): boolean {
 async function isStillThatWork(root: string, before: DiffRef, now: DiffRef): Promise<boolean> {
   if (before.plan !== now.plan) return false
   if (before.head !== null && now.head !== null) {
-    const { ask } = await import("../../engine/diff/git.ts")
-    const difference = await ask(root, "diff-tree", "--name-only", before.head, now.head)
+    const { queryGit } = await import("../../engine/repo/git.ts")
+    const difference = await queryGit(root, ["diff-tree", "--name-only", before.head, now.head])
     return before.base === now.base && difference === ""
   }
   if (before.head !== null || now.head !== null) return false

@@ -1,6 +1,6 @@
 import { count, oneLine } from "../../engine/base/text/printable.ts"
 import { tally } from "../../engine/diff/lines.ts"
-import { type TaskStanding, taskStandings } from "../../engine/diff/tasks.ts"
+import { type TaskProgress, taskProgress } from "../../engine/diff/tasks.ts"
 import type { Run } from "../../engine/schema/state.ts"
 import { isReviewed, lastRound } from "../../engine/state/select.ts"
 import { clipStart, hanging } from "./layout.ts"
@@ -8,7 +8,7 @@ import { bad, bold, dim, good, type Style, warning } from "./style.ts"
 
 const MOST_LISTED = 200
 
-const TASK_STYLES: Record<TaskStanding["status"], Style> = {
+const TASK_STYLES: Record<TaskProgress["status"], Style> = {
   done: good,
   changed: warning,
   partial: warning,
@@ -21,7 +21,7 @@ export function changeSections(run: Run, width: number): string[][] {
   const { diff } = run.current
   if (!diff) return []
   const round = lastRound(run)
-  const tasks = (round && isReviewed(run, round) ? taskStandings(run) : []).flatMap(({ id, title, status, note }) =>
+  const tasks = (round && isReviewed(run, round) ? taskProgress(run) : []).flatMap(({ id, title, status, note }) =>
     hanging(`  ${TASK_STYLES[status](status.padEnd(11))}`, `${id} ${title}${note && `: ${note}`}`, width),
   )
   const row = (path: string, about: string): string =>

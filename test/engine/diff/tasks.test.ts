@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test"
-import { unfiledGaps } from "../../../src/engine/diff/tasks.ts"
+import { unfinishedTaskClaims } from "../../../src/engine/diff/tasks.ts"
 
 const tasks = ["1", "1.2", "12"].map((id, at) => ({ id, title: `Step ${"abc"[at]}`, path: "plan.md", line: at + 1 }))
 const gaps = (summary, findings = []) =>
-  unfiledGaps(tasks, { summary, findings }).map((it) => `${it.line} ${it.category}`)
+  unfinishedTaskClaims(tasks, { summary, findings }).map((it) => `${it.line} ${it.category}`)
 
 test.each([
   ["Task 1: missing - nothing does it", ["1 missing"]],

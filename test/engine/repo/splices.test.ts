@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test"
 import * as fc from "fast-check"
 import { contentLike, readContent, writeChanges } from "../../../src/engine/repo/changes.ts"
-import { reverted } from "../../../src/engine/repo/revert.ts"
-import { collide, place, spliced } from "../../../src/engine/repo/splices.ts"
+import { reverseChanges } from "../../../src/engine/repo/revert.ts"
+import { applySplices, locateEdit, splicesOverlap } from "../../../src/engine/repo/splices.ts"
 import { makeRepo } from "../../support/repo.ts"
 
 const SEEDED = { seed: 20261225, numRuns: 200 }
@@ -13,18 +13,18 @@ test("edits change their anchors and nothing else, in any order", () => {
   const property = fc.property(parts, (pieces) => {
     const text = pieces.map(({ between }, index) => `${between}<${index}>`).join("")
     const splices = pieces.flatMap(({ replacement }, index) =>
-      replacement === null ? [] : [place({ path: "p", old: `<${index}>`, new: replacement }, text)],
+      replacement === null ? [] : [locateEdit({ path: "p", old: `<${index}>`, new: replacement }, text)],
     )
     const expected = pieces.map(({ between, replacement }, index) => between + (replacement ?? `<${index}>`)).join("")
-    expect(splices.some((a) => splices.some((b) => a !== b && collide(a, b)))).toBe(false)
-    expect([spliced(text, splices), spliced(text, splices.toReversed())]).toEqual([expected, expected])
+    expect(splices.some((a) => splices.some((b) => a !== b && splicesOverlap(a, b)))).toBe(false)
+    expect([applySplices(text, splices), applySplices(text, splices.toReversed())]).toEqual([expected, expected])
   })
   fc.assert(property, SEEDED)
 })
 
 test("an anchor that occurs twice is never placed", () => {
   const property = fc.property(words, words, (old, between) => {
-    expect(place({ path: "p", old: `x${old}`, new: "y" }, `x${old}${between}x${old}`)).toContain("times")
+    expect(locateEdit({ path: "p", old: `x${old}`, new: "y" }, `x${old}${between}x${old}`)).toContain("times")
   })
   fc.assert(property, SEEDED)
 })
@@ -46,7 +46,7 @@ test("a chain of writes is taken back byte for byte, whatever the file's form", 
       expect(Buffer.from(readContent(repo.root, "p.md").base64, "base64")).toEqual(encode(`# P\n${text}`))
       return change
     })
-    writeChanges(repo.root, reverted(repo.root, changes))
+    writeChanges(repo.root, reverseChanges(repo.root, changes))
     expect(readContent(repo.root, "p.md")).toEqual(original)
   })
   fc.assert(property, { ...SEEDED, numRuns: 50 })

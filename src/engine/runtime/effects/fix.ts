@@ -2,7 +2,7 @@ import { findingsNamed, placeEdit } from "../../agents/edit-check.ts"
 import { textsIn, type Workspace } from "../../agents/workspace.ts"
 import { decisionSplice } from "../../plan/decisions.ts"
 import { contentLike, contentText, readContent } from "../../repo/changes.ts"
-import { collide, isSameSplice, movedClear, spliced } from "../../repo/splices.ts"
+import { applySplices, isSameSplice, moveInsertionClear, splicesOverlap } from "../../repo/splices.ts"
 import { fixable, hasOwnRepair, leftToRedo, repairOf } from "../../rules/fix-steps.ts"
 import type { Edit, FileChange, RunEvent } from "../../schema/events.ts"
 import type { Splice } from "../../schema/findings.ts"
@@ -58,7 +58,7 @@ function takeInTurn(groups: readonly Offer[][]): { taken: Offer[]; redo: string[
   const taken: Offer[] = []
   const redo: string[] = []
   const clashes = (offer: Splice): boolean =>
-    taken.some((other) => collide(offer, other) && !isSameSplice(offer, other))
+    taken.some((other) => splicesOverlap(offer, other) && !isSameSplice(offer, other))
   for (const group of groups) {
     if (group.some(clashes)) {
       redo.push(...(group[0]?.findings ?? []))
@@ -77,7 +77,7 @@ function decisionOffers(run: Run, taken: readonly Splice[]): Offer[] {
   const replies = run.replies.filter((reply) => reply.recordedIn === null)
   const [document] = run.current.documents
   if (replies.length === 0 || !document || run.target.kind !== "plan") return []
-  return [{ ...movedClear(decisionSplice(document, replies), taken), findings: [] }]
+  return [{ ...moveInsertionClear(decisionSplice(document, replies), taken), findings: [] }]
 }
 
 /** Logs the approved edits as a write, with the bytes before and after. */
@@ -90,7 +90,7 @@ export function apply(run: Run, { proposal, approved }: Fix): RunEvent {
     if (splices.length === 0) continue
     const before = readContent(run.root, path)
     if (contentText(before, path) !== text) return { type: "fix_ended", end: "overtaken", note: "" }
-    changes.push({ path, before, after: contentLike(before, spliced(text, splices), path) })
+    changes.push({ path, before, after: contentLike(before, applySplices(text, splices), path) })
   }
   const decision = { state: "fixed", by: "fixer", reason: `fixed in round ${run.rounds.length}` } as const
   const rulings = [...new Set(edits.flatMap((edit) => edit.findings))]

@@ -4,7 +4,7 @@ import { UserError } from "../../base/errors.ts"
 import { decisionSplice } from "../../plan/decisions.ts"
 import { contentLike, readContent } from "../../repo/changes.ts"
 import { createdFiles, draftedPlan } from "../../repo/new-files.ts"
-import { spliced } from "../../repo/splices.ts"
+import { applySplices } from "../../repo/splices.ts"
 import type { ProposedEdit } from "../../schema/answer.ts"
 import type { Authoring, RunEvent, Write } from "../../schema/events.ts"
 import type { Run } from "../../schema/state.ts"
@@ -25,7 +25,7 @@ function plan(run: Run, { replaces }: Authoring, edits: readonly ProposedEdit[])
     throw new UserError(`${path} was changed while the author worked. Move it away and go on: the draft is kept.`)
   }
   const text = draftedPlan(edits)
-  const whole = spliced(text, [decisionSplice({ path, text }, run.replies)])
+  const whole = applySplices(text, [decisionSplice({ path, text }, run.replies)])
   const rulings = run.findings.filter(isUnresolved).map((finding) => ({
     id: finding.id,
     paths: [path],
@@ -50,7 +50,7 @@ function code(run: Run, workspace: Workspace, edits: readonly ProposedEdit[]): O
   const splices = whole.map((edit) => placeEdit(edit, run, workspace, texts)).filter((one) => typeof one !== "string")
   const changes = [...Map.groupBy(splices, ({ path }) => path)].map(([path, own]) => {
     const before = readContent(run.root, path)
-    return { path, before, after: contentLike(before, spliced(texts.read(path) ?? "", own), path) }
+    return { path, before, after: contentLike(before, applySplices(texts.read(path) ?? "", own), path) }
   })
   return { changes, rulings: [] }
 }

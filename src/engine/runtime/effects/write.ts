@@ -1,6 +1,6 @@
 import { locateQuote } from "../../base/text/locate.ts"
 import { conflictsOf, contentText, writeChanges } from "../../repo/changes.ts"
-import { reverted } from "../../repo/revert.ts"
+import { reverseChanges } from "../../repo/revert.ts"
 import type { FileChange, RunEvent, Write } from "../../schema/events.ts"
 import type { Decision } from "../../schema/findings.ts"
 import type { Finding, Run } from "../../schema/state.ts"
@@ -22,7 +22,7 @@ export async function write(run: Run, writing: NonNullable<Run["writing"]>, targ
 /** Takes back what the run wrote from `round` on. */
 export function goBack(run: Run, round: number, purpose: Exclude<Write["purpose"], "fix" | "draft">): RunEvent {
   const undone = run.writes.filter((write) => write.round >= round)
-  const changes = reverted(
+  const changes = reverseChanges(
     run.root,
     undone.flatMap((write) => write.changes),
   )

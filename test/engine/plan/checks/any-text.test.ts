@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "bun:test"
 import * as fc from "fast-check"
 import { depthOf } from "../../../../src/engine/plan/depth.ts"
-import { collide } from "../../../../src/engine/repo/splices.ts"
+import { splicesOverlap } from "../../../../src/engine/repo/splices.ts"
 import { makeRepo } from "../../../support/repo.ts"
 import { PIECES } from "./pieces.ts"
 import { check } from "./support.ts"
@@ -28,7 +28,7 @@ test("any text gives findings that quote it and edits that fit it", async () => 
       const splices = findings.flatMap(({ repair }) => repair)
       for (const [at, splice] of splices.entries()) {
         expect(text.startsWith(splice.old, splice.start)).toBe(true)
-        expect(splices.slice(0, at).some((other) => collide(other, splice))).toBe(false)
+        expect(splices.slice(0, at).some((other) => splicesOverlap(other, splice))).toBe(false)
       }
     }),
     { seed: 3, numRuns: 200 },

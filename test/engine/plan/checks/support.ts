@@ -1,5 +1,5 @@
 import { checkPlan } from "../../../../src/engine/plan/checks/index.ts"
-import { spliced } from "../../../../src/engine/repo/splices.ts"
+import { applySplices } from "../../../../src/engine/repo/splices.ts"
 
 export async function check(root: string, text: string, spec?: string, path = "plan.md") {
   const { findings, hints } = await checkPlan(root, [{ path, text }], spec ? [{ path: "spec.md", text: spec }] : [])
@@ -8,7 +8,7 @@ export async function check(root: string, text: string, spec?: string, path = "p
     hints: hints.map((hint) => hint.text),
     found: findings.map(({ rule, subject }) => `${rule} ${subject}`),
     subjects: findings.map(({ subject }) => subject),
-    repaired: spliced(
+    repaired: applySplices(
       text,
       findings.flatMap(({ repair }) => repair),
     ),

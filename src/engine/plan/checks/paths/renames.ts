@@ -1,4 +1,4 @@
-import { askGit } from "../../../repo/files.ts"
+import { queryGit } from "../../../repo/git.ts"
 
 const COMMITS = 1000
 const MOST_PATHS = 100
@@ -12,9 +12,9 @@ export async function renamesOf(
   exists: (path: string) => boolean,
 ): Promise<Map<string, string>> {
   const found = new Map<string, string>()
-  const commits = paths.length > 0 ? await askGit(root, ["rev-list", `--max-count=${COMMITS}`, "HEAD"]) : ""
-  if (commits === "") return found
-  const moves = new Map(pairsIn(await askGit(root, ["diff-index", "--cached", "--relative", ...RENAMES, "HEAD"])))
+  const commits = paths.length > 0 ? await queryGit(root, ["rev-list", `--max-count=${COMMITS}`, "HEAD"]) : ""
+  if (!commits) return found
+  const moves = new Map(pairsIn(await queryGit(root, ["diff-index", "--cached", "--relative", ...RENAMES, "HEAD"])))
   let trails = paths.slice(0, MOST_PATHS).map((path) => ({ path, now: path }))
   for (let hop = 0; hop < MOST_HOPS && trails.length > 0; hop++) {
     const unknown = trails.map(({ now }) => now).filter((now) => !moves.has(now))
@@ -31,12 +31,16 @@ export async function renamesOf(
 /** Renames are slow to detect, so only the commits that took one of the paths away are searched. Newest first. */
 async function renamesTouching(root: string, commits: string, paths: string[]): Promise<[string, string][]> {
   if (paths.length === 0) return []
-  const deletions = ["--literal-pathspecs", "diff-tree", "--stdin", "-r", "-s", "--diff-filter=D", "--", ...paths]
-  const deleting = await askGit(root, deletions, commits)
-  if (deleting === "") return []
-  return pairsIn(await askGit(root, ["diff-tree", "--stdin", "--no-commit-id", "--relative", ...RENAMES], deleting))
+  const deletions = ["diff-tree", "--stdin", "-r", "-s", "--diff-filter=D", "--", ...paths]
+  const deleting = await queryGit(root, deletions, { input: `${commits}\n` })
+  if (!deleting) return []
+  return pairsIn(
+    await queryGit(root, ["diff-tree", "--stdin", "--no-commit-id", "--relative", ...RENAMES], {
+      input: `${deleting}\n`,
+    }),
+  )
 }
 
-function pairsIn(output: string): [string, string][] {
+function pairsIn(output = ""): [string, string][] {
   return [...output.normalize().matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g)].map(([, from = "", to = ""]) => [from, to])
 }

@@ -1,24 +1,24 @@
-import manifest from "../../package.json" with { type: "json" }
-import { chooseModel } from "../backends/anthropic/models.ts"
-import { configure } from "../config/configure.ts"
-import { priceOf, type Setup } from "../config/connect.ts"
-import { readUserFile } from "../config/files.ts"
-import { isProgram } from "../config/programs.ts"
-import { ROLES, routesOf } from "../config/routes.ts"
-import { serverEndpoint } from "../config/servers.ts"
-import type { Price } from "../engine/agents/cost.ts"
-import { prompt } from "../engine/base/prompts.ts"
-import type { Backend, BackendInfo } from "../engine/schema/backend.ts"
-import { DEFAULT_MAX_COST_USD, type Effort, type Settings } from "../engine/schema/settings.ts"
-import type { Depth } from "../engine/schema/target.ts"
-import { planReviewers } from "../engine/workflows/plan.ts"
-import { MODEL_ARMS, type ModelArm } from "./arms/arm.ts"
-import { PLAIN } from "./arms/plain.ts"
-import type { Case } from "./cases.ts"
+import manifest from "../../../package.json" with { type: "json" }
+import { chooseModel } from "../../backends/anthropic/models.ts"
+import { configure } from "../../config/configure.ts"
+import { priceOf, type Setup } from "../../config/connect.ts"
+import { readUserFile } from "../../config/files.ts"
+import { isProgram } from "../../config/programs.ts"
+import { ROLES, routesOf } from "../../config/routes.ts"
+import { serverEndpoint } from "../../config/servers.ts"
+import type { Price } from "../../engine/agents/cost.ts"
+import { prompt } from "../../engine/base/prompts.ts"
+import type { Backend, BackendInfo } from "../../engine/schema/backend.ts"
+import { DEFAULT_MAX_COST_USD, type Effort, type Settings } from "../../engine/schema/settings.ts"
+import type { Depth } from "../../engine/schema/target.ts"
+import { planReviewers } from "../../engine/workflows/plan.ts"
+import type { EvalCase } from "../cases.ts"
+import { MODEL_ARMS, type ModelArm } from "./arm.ts"
+import { PLAIN } from "./plain.ts"
 
 export const VERIFIER = "verifier"
 
-export interface Agent extends BackendInfo {
+export interface ArmAgent extends BackendInfo {
   role: string
   /** A reviewer that only some cases' repositories define. */
   isCustom: boolean
@@ -27,9 +27,9 @@ export interface Agent extends BackendInfo {
 }
 
 /** The two arms that use a model, as the user's flags and configuration set them up. */
-export interface Contestants {
+export interface ArmSetup {
   backend: Backend
-  agents: Record<ModelArm, Agent[]>
+  agents: Record<ModelArm, ArmAgent[]>
   depth: Depth | null
   maxCost: number
   /** Differs whenever a stored result would not stand for a new one. */
@@ -37,12 +37,12 @@ export interface Contestants {
 }
 
 /** Undefined without a model. */
-export async function contestantsOf(
+export async function setUpArms(
   root: string,
-  cases: Case[],
+  cases: EvalCase[],
   env: Setup["env"],
   given: Partial<Settings>,
-): Promise<Contestants | undefined> {
+): Promise<ArmSetup | undefined> {
   const setup = { root, env, user: await readUserFile(env) }
   // This waits for the programs' logins, so that results are never stored under a back end that was only presumed.
   const routes = await routesOf(given, setup)
@@ -53,7 +53,7 @@ export async function contestantsOf(
   const builtIn = [...planReviewers(depth ?? "deep"), VERIFIER]
   const custom = [...new Set(cases.flatMap(({ reviewers }) => reviewers))].filter((role) => !builtIn.includes(role))
   const routeOf = (role: string): typeof routes.usual => routes.byRole.get(role) ?? routes.usual
-  const agentOf = (role: string): Agent => {
+  const agentOf = (role: string): ArmAgent => {
     const { others: _, ...info } = backend.describe(role)
     const price = priceOf(info.model, setup) ?? chooseModel(info.model).price
     return { ...info, role, isCustom: custom.includes(role), effort: routeOf(role).effort, price }

@@ -3,16 +3,16 @@ import { decodeText, isText } from "../base/text/decode.ts"
 import { sha256 } from "../base/text/hash.ts"
 import type { ChangedFile, Diff, Hunk, Omission } from "../schema/diff.ts"
 import type { DiffRef, Document, Snapshot } from "../schema/target.ts"
-import { readSides } from "./contents.ts"
-import { type Entry, MODES, pathOf, type Side, sidesOf } from "./entries.ts"
+import { readVersions } from "./contents.ts"
+import { type DiffEntry, type FileVersion, MODES, pathOf, versionsOf } from "./entries.ts"
 import { hunksBetween } from "./hunks.ts"
 import { omissionsByName, whyOmittedByText } from "./omit.ts"
-import { submodulesWithWork } from "./submodules.ts"
+import { submodulesWithWork } from "./repository.ts"
 
 const MAX_FILES = 5000
 
-interface Pair {
-  entry: Entry
+interface TextPair {
+  entry: DiffEntry
   before: string
   after: string
 }
@@ -21,7 +21,7 @@ interface Pair {
 export async function snapshotOf(
   root: string,
   ref: DiffRef,
-  unsorted: readonly Entry[],
+  unsorted: readonly DiffEntry[],
   about: Omit<Diff, "files" | "omitted">,
 ): Promise<Snapshot> {
   const entries = unsorted.toSorted((a, b) => (pathOf(a) < pathOf(b) ? -1 : 1))
@@ -32,8 +32,8 @@ export async function snapshotOf(
   }
   const hunks = await hunksBetween(root, pairs)
   const files = pairs.map(({ entry }, at) => changedFile(entry, hunks[at] ?? []))
-  const documents = pairs.flatMap(({ entry: { after: side }, after: text }): Document[] =>
-    side && side.mode !== MODES.link ? [{ path: side.path, text }] : [],
+  const documents = pairs.flatMap(({ entry: { after: version }, after: text }): Document[] =>
+    version && version.mode !== MODES.link ? [{ path: version.path, text }] : [],
   )
   return {
     sha256: sha256(JSON.stringify([files, documents, about.plan])),
@@ -45,8 +45,8 @@ export async function snapshotOf(
 async function readPairs(
   root: string,
   ref: DiffRef,
-  entries: readonly Entry[],
-): Promise<{ pairs: Pair[]; omitted: Omission[] }> {
+  entries: readonly DiffEntry[],
+): Promise<{ pairs: TextPair[]; omitted: Omission[] }> {
   const reasons = await omissionsByName(root, ref, entries)
   const wanted = entries.filter((entry) => !reasons.has(entry))
   if (wanted.length > MAX_FILES) {
@@ -54,8 +54,8 @@ async function readPairs(
       `This change touches ${wanted.length} files, and the limit is ${MAX_FILES}. Name a narrower range, or add what is not source to .gitignore.`,
     )
   }
-  const contents = await readSides(root, wanted.flatMap(sidesOf))
-  const pairs: Pair[] = []
+  const contents = await readVersions(root, wanted.flatMap(versionsOf))
+  const pairs: TextPair[] = []
   const omitted: Omission[] = []
   for (const entry of entries) {
     const pair = reasons.get(entry) ?? pairOf(entry, contents)
@@ -66,9 +66,9 @@ async function readPairs(
 }
 
 /** A string says why it is left out. Undefined where git suspected a change and there is none. */
-function pairOf(entry: Entry, contents: ReadonlyMap<Side, Buffer | string>): Pair | string | undefined {
+function pairOf(entry: DiffEntry, contents: ReadonlyMap<FileVersion, Buffer | string>): TextPair | string | undefined {
   const { before, after } = entry
-  const [old, present] = [before, after].map((side) => (side ? contents.get(side) : undefined))
+  const [old, present] = [before, after].map((version) => (version ? contents.get(version) : undefined))
   if (typeof present === "string") return present
   if (typeof old === "string") return old
   if (old && present?.equals(old) && before?.path === after?.path && before?.mode === after?.mode) return undefined
@@ -79,12 +79,12 @@ function pairOf(entry: Entry, contents: ReadonlyMap<Side, Buffer | string>): Pai
   return whyOmittedByText([...(old ? [pair.before] : []), ...(present ? [pair.after] : [])]) ?? pair
 }
 
-function changedFile(entry: Entry, hunks: Hunk[]): ChangedFile {
+function changedFile(entry: DiffEntry, hunks: Hunk[]): ChangedFile {
   const { before, after } = entry
   const from = before && after && before.path !== after.path ? before.path : null
   const status = from === null ? (before && after ? "modified" : after ? "added" : "deleted") : "renamed"
   const notes = [
-    sidesOf(entry)[0]?.mode === MODES.link && "a symbolic link; its text is where it leads",
+    versionsOf(entry)[0]?.mode === MODES.link && "a symbolic link; its text is where it leads",
     before && after && before.mode !== after.mode && `mode ${before.mode} became ${after.mode}`,
   ].filter(Boolean)
   if (status === "modified" && hunks.length + notes.length === 0) notes.push("only line ends or encoding changed")

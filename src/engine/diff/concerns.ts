@@ -39,7 +39,7 @@ const CONCERNS: Record<string, Concern> = {
 }
 
 /** What these files call for beyond the usual. */
-export function focusOf(files: readonly ChangedFile[]): string[] {
+export function concernsOf(files: readonly ChangedFile[]): string[] {
   const code = files.filter(({ path }) => !/\.(md|txt|rst)$/i.test(path))
   const lines = code.flatMap(changedLines)
   return Object.entries(CONCERNS)

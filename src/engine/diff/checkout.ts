@@ -1,17 +1,17 @@
 import { cpSync, lstatSync, mkdirSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { resolveInside } from "../repo/access.ts"
-import { git, withoutFilters } from "./git.ts"
+import { git, withoutFilters } from "../repo/git.ts"
 import { scratchFolder, sweepScratch } from "./scratch.ts"
 
 /** A commit's files in a temporary folder, for agents to read in place of a working tree that holds something else. */
-export interface Export {
+export interface TemporaryCheckout {
   folder: string
   /** Takes these paths from the working tree, and those of earlier calls again. */
   overlay(paths: readonly string[]): void
 }
 
-const exported = new Map<string, Promise<Export>>()
+const checkouts = new Map<string, Promise<TemporaryCheckout>>()
 const folders: Disposable[] = []
 
 process.on("exit", () => {
@@ -19,15 +19,15 @@ process.on("exit", () => {
 })
 
 /** Targets with the same `key` share one copy. */
-export function exportOf(root: string, commit: string, key: string): Promise<Export> {
+export function temporaryCheckout(root: string, commit: string, key: string): Promise<TemporaryCheckout> {
   const name = JSON.stringify([root, commit, key])
-  const made = exported.get(name) ?? checkOut(root, commit)
-  exported.set(name, made)
-  made.catch(() => exported.delete(name))
+  const made = checkouts.get(name) ?? checkOut(root, commit)
+  checkouts.set(name, made)
+  made.catch(() => checkouts.delete(name))
   return made
 }
 
-async function checkOut(root: string, commit: string): Promise<Export> {
+async function checkOut(root: string, commit: string): Promise<TemporaryCheckout> {
   sweepScratch()
   const scratch = scratchFolder()
   folders.push(scratch)

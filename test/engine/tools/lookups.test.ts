@@ -1,12 +1,12 @@
 import { expect, test } from "bun:test"
 import { symlinkSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { type Lookup, look } from "../../../src/engine/tools/look.ts"
+import { type Lookup, runLookup } from "../../../src/engine/tools/lookups.ts"
 import { makeRepo, type Repo } from "../../support/repo.ts"
 
 async function ask({ root }: Repo, name: Lookup["name"], input: object) {
   const scope = { root, hidden: [join(root, "reviews")] }
-  return (await look(scope, { name, input } as Lookup, new AbortController().signal)).text
+  return (await runLookup(scope, { name, input } as Lookup, new AbortController().signal)).text
 }
 
 test("no tool shows a secret, a hidden path, git's data, a pipe or anything outside", async () => {
