@@ -1,7 +1,7 @@
 // Writes docs/keys.md from the keymap.
 import { join } from "node:path"
 import { INBOX_KEYS } from "../src/ui/inbox/keys.ts"
-import { keysOf } from "../src/ui/keys/binding.ts"
+import { keyLabel } from "../src/ui/keys/binding.ts"
 import { KEYMAP } from "../src/ui/keys/keymap.ts"
 import { MARKS } from "../src/ui/text/decision.ts"
 
@@ -18,7 +18,7 @@ export function keysDoc(): string {
     table(
       title,
       "Key | Does",
-      bindings.map((binding) => [keysOf(binding), binding.help]),
+      bindings.map((binding) => [keyLabel(binding), binding.help]),
     ),
   )
   return `# Keys

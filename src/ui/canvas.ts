@@ -2,16 +2,19 @@ import type { Size } from "./text/layout.ts"
 
 type Transformer = (line: string, index: number) => string
 
-/** Terminals disagree on the width of these. Joiners and selectors stay, since they are part of a character. */
+/**
+ * Matches invisible characters, which are removed because terminals disagree on their width. Joiners and variation
+ * selectors are kept, since they are part of a visible character.
+ */
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}--[\p{Grapheme_Extend}\u200d]]/gv
 const RESET = "\x1b[0m"
-/** All but the letters and signs that every terminal measures alike: emoji, marks, Indic scripts and so on. */
-const DISPUTED = /[^\p{ASCII}¡-ʯΑ-ѿ‐-‧←-⋿─-◼✓✗⠀-⣿\u3000-〗ぁ-ゖ゠-ヿ一-鿯가-힣！-ﾝ]/u
+/** Matches characters whose width may differ between terminals, such as emoji, combining marks and Indic scripts. */
+const UNCERTAIN_WIDTH = /[^\p{ASCII}¡-ʯΑ-ѿ‐-‧←-⋿─-◼✓✗⠀-⣿\u3000-〗ぁ-ゖ゠-ヿ一-鿯가-힣！-ﾝ]/u
 const BORDER = /(?=[│┃╭╮╰╯])/
 const [WRAP_OFF, WRAP_ON] = ["\x1b[?7l", "\x1b[?7h"]
 
 /**
- * Stands in for Ink's `Output`, which takes each frame apart into styled cells and puts it together again. Our boxes
+ * A faster replacement for Ink's `Output`, which splits each frame into styled cells and joins them again. Our boxes
  * neither overlap nor clip, and Ink writes them from left to right, so whole lines can be joined as they are.
  */
 export class Canvas {
@@ -34,13 +37,16 @@ export class Canvas {
   }
 
   get(): { output: string; height: number } {
-    return { output: this.rows.map(({ text }) => pinned(text.trimEnd())).join("\n"), height: this.height }
+    return { output: this.rows.map(({ text }) => pinBorders(text.trimEnd())).join("\n"), height: this.height }
   }
 }
 
-/** A row that the terminal finds too wide would wrap, and shift every later frame. Its borders are placed by column. */
-function pinned(row: string): string {
-  if (!DISPUTED.test(row)) return row
+/**
+ * Puts a row's borders at fixed columns and turns wrapping off, if the row holds a character of uncertain width.
+ * Otherwise the terminal might wrap the row, which would shift every later frame.
+ */
+function pinBorders(row: string): string {
+  if (!UNCERTAIN_WIDTH.test(row)) return row
   let column = 1
   const parts = row.split(BORDER).map((part) => {
     const placed = `\x1b[${column}G${part}`

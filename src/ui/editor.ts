@@ -3,34 +3,34 @@ import { isatty } from "node:tty"
 import type { Session } from "../engine/schema/session.ts"
 import { selectedRow } from "./state/rows.ts"
 import { screenOf, type View } from "./state/view.ts"
-import { placeOf } from "./text/source.ts"
+import { locateReport } from "./text/source.ts"
 
-export interface Spot {
+export interface EditorLocation {
   file: string
   line: number
 }
 
-/** The selected finding's place, or else the top of the target. */
-export function spotToEdit(session: Session, view: View): Spot {
+/** Returns where to open the editor: at the selected finding, or else at the top of the target. */
+export function locationToEdit(session: Session, view: View): EditorLocation {
   const report = screenOf(view) === "triage" ? selectedRow(view)?.lead : undefined
-  const place = report && placeOf(session, report)
-  // An agent chose the path, so it is opened only if it may be read.
+  const place = report && locateReport(session, report)
+  // A model chose this path, so it is opened only if it is a file that the review may read.
   if (report && place?.text !== undefined) return { file: resolve(view.run.root, report.path), line: place.line ?? 1 }
   return { file: resolve(view.run.root, view.run.current.documents[0]?.path ?? "."), line: 1 }
 }
 
-export function editorArguments(command: string, { file, line }: Spot): string[] {
+export function editorArguments(command: string, { file, line }: EditorLocation): string[] {
   const [, quoted, bare] = /^\s*(?:["']([^"']+)["']|(\S+))/.exec(command) ?? []
   const name = basename(quoted ?? bare ?? "")
   if (/^(code|code-insiders|codium|cursor|windsurf)$/.test(name)) return ["--goto", `${file}:${line}`]
   return /^(subl|zed|hx|helix)$/.test(name) ? [`${file}:${line}`] : [`+${line}`, file]
 }
 
-/** Returns what went wrong, if anything did. */
-export async function runEditor(spot: Spot): Promise<string | undefined> {
+/** Runs the user's editor and waits for it. Returns an error message if it failed. */
+export async function runEditor(location: EditorLocation): Promise<string | undefined> {
   const command = process.env.VISUAL || process.env.EDITOR || "vi"
   const script = `${command} "$@"${isatty(0) ? "" : " </dev/tty"}`
-  const exitCode = await Bun.spawn(["/bin/sh", "-c", script, "sh", ...editorArguments(command, spot)], {
+  const exitCode = await Bun.spawn(["/bin/sh", "-c", script, "sh", ...editorArguments(command, location)], {
     stdio: ["inherit", "inherit", "inherit"],
   }).exited
   if (exitCode === 127) return `The editor "${command}" was not found. Set VISUAL or EDITOR.`

@@ -14,7 +14,7 @@ export async function fullscreen<T>(draw: Draw<T>, interrupted: T): Promise<T> {
   const { promise, resolve, reject } = Promise.withResolvers<T>()
   const interrupt = (): void => resolve(interrupted)
   for (const signal of SIGNALS) process.on(signal, interrupt)
-  // They stay on, since a terminal that has hung up fails the writes that restore it, too.
+  // These listeners are never removed, since after a hang-up the writes that restore the terminal fail too.
   for (const stream of [stdin, process.stdout]) stream.on("error", interrupt)
 
   function Window(): ReactElement {
@@ -22,19 +22,19 @@ export async function fullscreen<T>(draw: Draw<T>, interrupted: T): Promise<T> {
     return draw({ width: columns, height: rows }, resolve)
   }
 
-  // Keys typed ahead are echoed, and Ink draws its first row from wherever they have left the cursor.
+  // Returns the cursor to the first column. Keys typed during start-up were echoed, and Ink draws from the cursor.
   stdin.setRawMode(true)
   process.stdout.write("\r")
   const app = render(<Window />, {
     stdin,
     alternateScreen: true,
     incrementalRendering: true,
-    // Ink would draw nothing where CI is set.
+    // Without this, Ink draws nothing when the CI variable is set.
     interactive: true,
     exitOnCtrlC: false,
     maxFps: 120,
   })
-  // First in line, so that whoever reports the crash writes to the normal screen.
+  // Restores the terminal before any other crash handler runs, so that the error is printed on the normal screen.
   const restore = (error: unknown): void => {
     reject(error)
     app.unmount()

@@ -4,8 +4,8 @@ import { isatty, ReadStream } from "node:tty"
 import { UserError } from "../engine/base/errors.ts"
 
 /**
- * The terminal's keys, read only while raw mode is on. `process.stdin` keeps a read pending even when it is paused,
- * which would take keys from the user's editor.
+ * A stream of the terminal's keys that reads only while raw mode is on. It replaces `process.stdin`, which keeps a read
+ * pending even when it is paused, and so would take keys from the user's editor.
  */
 export class Keyboard extends PassThrough {
   readonly isTTY = true
@@ -31,9 +31,12 @@ export class Keyboard extends PassThrough {
   }
 }
 
-/** The plan may have come through standard input. Bun reads a terminal that it opens only if that does not block. */
+/**
+ * Opens the terminal for reading keys when standard input is taken, as by a piped plan. Bun can read it only in non-
+ * blocking mode.
+ */
 function openTerminal(): number {
-  // macOS cannot poll /dev/tty, but it can the device behind standard output.
+  // macOS cannot poll /dev/tty, so keys are read from the terminal behind standard output.
   if (process.platform === "darwin") return 1
   try {
     return openSync("/dev/tty", constants.O_RDONLY | constants.O_NONBLOCK)

@@ -2,9 +2,9 @@ import { Canvas } from "./canvas.ts"
 
 let isLightened = false
 
-/** Loads a module that uses Ink, with Ink's slowest parts swapped. Loaded in any other way, Ink is only slower. */
+/** Loads a module that uses Ink, after replacing Ink's slowest parts. Without this, Ink still works but is slower. */
 export function withLightInk<Module>(load: () => Promise<Module>): Promise<Module> {
-  // No earlier than this, since a plugin slows every import that follows it.
+  // The plugin is registered as late as possible, since it slows every import that follows.
   if (!isLightened) lighten()
   isLightened = true
   return load()
@@ -15,9 +15,9 @@ function lighten(): void {
     name: "lighten-ink",
     setup(build) {
       build.onLoad({ filter: /\/ink\/build\/output\.js$/ }, () => ({ loader: "object", exports: { default: Canvas } }))
-      // Bun's is native, and it is what our own layout measures with.
+      // Bun measures widths natively, and Ink then agrees with our own layout, which uses the same function.
       build.module("string-width", () => ({ loader: "object", exports: { default: Bun.stringWidth } }))
-      // Ink loads 400 modules for this one function.
+      // Ink needs only `throttle`, and importing the whole package would load 400 modules.
       build.module("es-toolkit/compat", () => {
         const throttle = require(Bun.resolveSync("es-toolkit/compat/throttle", require.resolve("ink")))
         return { loader: "object", exports: { throttle: throttle.default } }

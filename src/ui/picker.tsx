@@ -5,32 +5,32 @@ import { createStore, useStore } from "zustand"
 import { oneLine } from "../engine/base/text/printable.ts"
 import { keyHint } from "./components/footer.tsx"
 import { ListPanel } from "./components/list-panel.tsx"
-import { Lines } from "./components/panel.tsx"
+import { StyledLines } from "./components/panel.tsx"
 import { TextInput } from "./components/text-input.tsx"
 import { fullscreen } from "./fullscreen.tsx"
 import { decodeKeys } from "./keys/decode.ts"
-import { editLine, insert, type Line, textOf } from "./state/line-editor.ts"
+import { editLine, type InputLine, insert, lineText } from "./state/line-editor.ts"
 import { age } from "./text/format.ts"
 import { clamp, clipStart, fit, type Size } from "./text/layout.ts"
 import { accent, dim } from "./text/style.ts"
 
-interface Plan {
+interface PlanChoice {
   path: string
   title: string
   modified: number
 }
 
 interface Props extends Size {
-  plans: Plan[]
+  plans: PlanChoice[]
   root: string
   onPick(path: string | undefined): void
 }
 
 const STEPS: Record<string, number> = { j: 1, down: 1, k: -1, up: -1, pgdn: 10, pgup: -10, G: 1e7, g: -1e7 }
-const EMPTY: Line = { before: "", after: "" }
+const EMPTY: InputLine = { before: "", after: "" }
 
-/** Undefined if the user leaves without choosing. */
-export function pickPlan(plans: Plan[], root: string): Promise<string | undefined> {
+/** Lets the user choose a plan from a list. Returns its path, or undefined if the user leaves without choosing. */
+export function pickPlan(plans: PlanChoice[], root: string): Promise<string | undefined> {
   return fullscreen<string | undefined>(
     (size, finish) => <Picker {...size} plans={plans} root={root} onPick={finish} />,
     undefined,
@@ -39,11 +39,12 @@ export function pickPlan(plans: Plan[], root: string): Promise<string | undefine
 
 function Picker({ plans, root, onPick, width, height }: Props): ReactElement {
   const [store] = useState(() =>
-    createStore<{ cursor: number; filter: Line | null }>(() => ({ cursor: 0, filter: null })),
+    createStore<{ cursor: number; filter: InputLine | null }>(() => ({ cursor: 0, filter: null })),
   )
-  const shortPath = ({ path }: Plan): string => oneLine(path.replace(`${root}/`, "").replace(`${homedir()}/`, "~/"))
-  const matching = (filter: Line | null): Plan[] => {
-    const words = textOf(filter ?? EMPTY)
+  const shortPath = ({ path }: PlanChoice): string =>
+    oneLine(path.replace(`${root}/`, "").replace(`${homedir()}/`, "~/"))
+  const matching = (filter: InputLine | null): PlanChoice[] => {
+    const words = lineText(filter ?? EMPTY)
       .toLowerCase()
       .split(" ")
     return plans.filter((plan) =>
@@ -66,7 +67,7 @@ function Picker({ plans, root, onPick, width, height }: Props): ReactElement {
 
   const { cursor, filter } = useStore(store)
   const shown = matching(filter)
-  const line = (plan: Plan, room: number): string => {
+  const line = (plan: PlanChoice, room: number): string => {
     const half = (room - 12) >> 1
     return `${fit(oneLine(plan.title), half)} ${dim(`${fit(clipStart(shortPath(plan), half), half)} ${age(Date.now() - plan.modified).padStart(10)}`)}`
   }
@@ -86,7 +87,7 @@ function Picker({ plans, root, onPick, width, height }: Props): ReactElement {
       {filter ? (
         <TextInput label={accent("Filter ›")} line={filter} placeholder="a title or a path" width={width} />
       ) : (
-        <Lines width={width} lines={[` ${hints.join("  ")}`]} />
+        <StyledLines width={width} lines={[` ${hints.join("  ")}`]} />
       )}
     </>
   )

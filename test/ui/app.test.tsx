@@ -1,6 +1,6 @@
 import { expect, setDefaultTimeout, test } from "bun:test"
 import { render } from "ink-testing-library"
-import { Review } from "../../src/ui/app.tsx"
+import { ReviewApp } from "../../src/ui/review.tsx"
 import { CLEANUP, like, openEngine, QUEUE, ROUNDING, rowOf } from "../support/engine.ts"
 import { answer, type Script } from "../support/model-server.ts"
 import { bytesOf, shows, waitFor } from "../support/terminal.ts"
@@ -10,7 +10,7 @@ setDefaultTimeout(30_000)
 async function show(scripts: Record<string, Script>, [width, height] = [100, 30]) {
   const engine = await openEngine(scripts)
   const session = await engine.start({ interactive: true })
-  const ink = render(<Review session={session} width={width} height={height} onExit={() => {}} />)
+  const ink = render(<ReviewApp session={session} width={width} height={height} onExit={() => {}} />)
   const screen = () => Bun.stripANSI(ink.frames.findLast((frame) => frame.includes("plan.md")) ?? "")
   return {
     session,

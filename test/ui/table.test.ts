@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { shortNames } from "../../src/ui/text/file-names.ts"
+import { shortNames } from "../../src/ui/text/location-column.ts"
 import { answer, finding } from "../support/model-server.ts"
 import { openReview, PLAN } from "./story.ts"
 

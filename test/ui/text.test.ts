@@ -4,7 +4,7 @@ import { editorArguments } from "../../src/ui/editor.ts"
 import { editLine, insert } from "../../src/ui/state/line-editor.ts"
 import { editRows } from "../../src/ui/text/edit-diff.ts"
 import { clipStart, fit, paragraph, wrap } from "../../src/ui/text/layout.ts"
-import { placeOf } from "../../src/ui/text/source.ts"
+import { locateReport } from "../../src/ui/text/source.ts"
 import { inverse, underline } from "../../src/ui/text/style.ts"
 
 const mixed = fc.string({ unit: fc.constantFrom("a", "bc", " ", "語", "👩‍👧", "e\u0301", "/"), maxLength: 60 })
@@ -47,7 +47,7 @@ test("a styled line keeps its indentation when it is wrapped", () => {
 
 test("a quote that has moved is found again, and the nearest of two is taken", () => {
   const session = { run: { current: { sha256: "b" } }, textOf: () => "new\nretry\n\n\n\nretry\n" }
-  expect(placeOf(session, { path: "plan.md", line: 5, quote: "retry" }).line).toBe(6)
+  expect(locateReport(session, { path: "plan.md", line: 5, quote: "retry" }).line).toBe(6)
 })
 
 test("a diff shows whole lines and picks out the changed words", () => {

@@ -1,18 +1,18 @@
 import { type ReactElement, useMemo } from "react"
 import { printable } from "../../engine/base/text/printable.ts"
 import type { Run } from "../../engine/schema/state.ts"
-import type { Agent } from "../state/agents.ts"
-import type { Entry } from "../state/live.ts"
+import type { ShownAgent } from "../state/agents.ts"
+import type { OutputItem } from "../state/live.ts"
 import { useLive, useView } from "../state/store.ts"
 import { clock, spinner } from "../text/format.ts"
 import { paragraph, type Size, wrap } from "../text/layout.ts"
 import { accent, bad, dim, good, plain, type Style, warning } from "../text/style.ts"
-import { inside, Panel } from "./panel.tsx"
+import { innerSize, Panel } from "./panel.tsx"
 import { ScrollPanel } from "./scroll-panel.tsx"
 
 const CUT_STEP = 512
 
-const ENTRY_STYLES: Record<Entry["kind"], Style> = {
+const OUTPUT_STYLES: Record<OutputItem["kind"], Style> = {
   text: plain,
   thinking: dim,
   tool: accent,
@@ -20,18 +20,18 @@ const ENTRY_STYLES: Record<Entry["kind"], Style> = {
   notice: bad,
 }
 
-export function agentLabel({ name, status, result, pane }: Agent, now: number): string {
+export function agentLabel({ name, status, result, pane }: ShownAgent, now: number): string {
   const time = pane ? dim(` ${clock((pane.endedAt ?? now) - pane.startedAt)}`) : ""
   if (status === "running") return `${name} ${accent(spinner(now))}${time}`
   if (status === "done") return `${name} ${good("✓")} ${result}${time}`
   return status === "failed" ? `${name} ${bad("✗ failed")}` : dim(`${name} ${result || "waiting"}`)
 }
 
-export function AgentPane({ agent, focused, ...size }: Size & { agent: Agent; focused: boolean }): ReactElement {
+export function AgentPane({ agent, focused, ...size }: Size & { agent: ShownAgent; focused: boolean }): ReactElement {
   const { run, zoomed } = useView()
   const now = useLive((live) => live.now)
   const { key, pane, status } = agent
-  const { width, height } = inside(size)
+  const { width, height } = innerSize(size)
   const lines = useMemo(
     () => lastRows(run, { key, pane, status }, { width, height: zoomed ? Number.POSITIVE_INFINITY : height }),
     [run, key, pane, status, width, height, zoomed],
@@ -41,10 +41,10 @@ export function AgentPane({ agent, focused, ...size }: Size & { agent: Agent; fo
   return <ScrollPanel {...panel} region="agents" start={lines.length} lines={lines} />
 }
 
-/** Wraps from the end, and only as much as is seen. */
+/** Returns the last rows of an agent's output. It wraps from the end, so that rows out of sight cost nothing. */
 function lastRows(
   run: Run,
-  { key, pane, status }: Pick<Agent, "key" | "pane" | "status">,
+  { key, pane, status }: Pick<ShownAgent, "key" | "pane" | "status">,
   { width, height }: Size,
 ): string[] {
   let rows = [
@@ -58,13 +58,15 @@ function lastRows(
       if (rows.length >= height) return rows.slice(-height)
       if (line.trim() === "") continue
       const wrapped = wrap(printable(line).toWellFormed(), width).slice(-height)
-      rows = [...wrapped.map(ENTRY_STYLES[kind]), ...rows]
+      rows = [...wrapped.map(OUTPUT_STYLES[kind]), ...rows]
     }
   }
   return rows.length === 0 && status === "running" ? [dim("waiting for the model…")] : rows.slice(-height)
 }
 
-/** At least the last `length` characters. The cut moves in steps, so that lines do not reflow with each delta. */
+/**
+ * Returns at least the last `length` characters. The cut moves in steps, so that lines do not reflow with each delta.
+ */
 function endOf(text: string, length: number): string {
   return text.slice(Math.max(0, Math.floor((text.length - length) / CUT_STEP) * CUT_STEP))
 }

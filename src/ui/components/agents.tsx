@@ -1,21 +1,21 @@
 import { Box } from "ink"
 import type { ReactElement } from "react"
-import { type Agent, agentsOf, chosenAgent } from "../state/agents.ts"
+import { agentsOf, chosenAgent, type ShownAgent } from "../state/agents.ts"
 import type { Panes } from "../state/live.ts"
 import { useLive, useView } from "../state/store.ts"
 import type { View } from "../state/view.ts"
-import { clamp, clip, dotted, type Size } from "../text/layout.ts"
+import { clamp, clip, joinWithDots, type Size } from "../text/layout.ts"
 import { AgentPane, agentLabel } from "./agent-pane.tsx"
-import { Lines } from "./panel.tsx"
+import { StyledLines } from "./panel.tsx"
 
 const NARROWEST_PANE = 20
 const TALL_SCREEN = 40
 
 interface Arrangement {
-  grid: Agent[][]
+  grid: ShownAgent[][]
   paneHeight: number
-  /** Those that have shrunk to a few words. */
-  rest: Agent[]
+  /** The agents that have no pane, and share one summary line. */
+  rest: ShownAgent[]
   focusedKey: string | undefined
 }
 
@@ -39,7 +39,7 @@ function arrange(view: View, panes: Panes, { width, height }: Size): Arrangement
   }
 }
 
-/** The rows that <Agents> takes of a screen of this size. */
+/** Returns the number of rows that <Agents> takes on a screen of this size. */
 export function useAgentsHeight(screen: Size): number {
   const view = useView()
   return useLive(({ panes }) => {
@@ -55,7 +55,7 @@ export function Agents(screen: Size): ReactElement {
   const share = (at: number, of: number): number => Math.floor((width * (at + 1)) / of) - Math.floor((width * at) / of)
   return (
     <>
-      {rest.length > 0 && <Lines width={width} lines={[` ${shrunk(rest, now, width - 2)}`]} />}
+      {rest.length > 0 && <StyledLines width={width} lines={[` ${summaryRow(rest, now, width - 2)}`]} />}
       {grid.map((row) => (
         <Box key={row[0]?.key}>
           {row.map((agent, at) => (
@@ -85,8 +85,8 @@ export function ZoomedAgent(size: Size): ReactElement {
   return agent ? <AgentPane agent={agent} focused {...size} /> : <Box {...size} />
 }
 
-function shrunk(agents: Agent[], now: number, width: number): string {
-  const full = dotted(agents.map((agent) => agentLabel(agent, now)))
+function summaryRow(agents: ShownAgent[], now: number, width: number): string {
+  const full = joinWithDots(agents.map((agent) => agentLabel(agent, now)))
   if (Bun.stringWidth(full) <= width) return full
   const alike = Map.groupBy(agents, ({ pane, name, status }) => `${pane?.task.job === "verify" ? "" : name} ${status}`)
   const labels = [...alike.values()].flatMap(([first, ...others]) => {
@@ -98,5 +98,5 @@ function shrunk(agents: Agent[], now: number, width: number): string {
         .trimEnd(),
     ]
   })
-  return clip(dotted(labels), width)
+  return clip(joinWithDots(labels), width)
 }

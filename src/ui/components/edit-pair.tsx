@@ -6,18 +6,18 @@ import type { Run } from "../../engine/schema/state.ts"
 import { findingsById } from "../../engine/state/select.ts"
 import { useView } from "../state/store.ts"
 import { editRows } from "../text/edit-diff.ts"
-import { clipStart, hanging, paragraph, sections } from "../text/layout.ts"
+import { clipStart, hangingIndent, paragraph, sections } from "../text/layout.ts"
 import { accent, bold, dim, warning } from "../text/style.ts"
-import { inside, Panel } from "./panel.tsx"
+import { innerSize, Panel } from "./panel.tsx"
 import { ScrollPanel } from "./scroll-panel.tsx"
 
 export const RECORDS_ANSWERS = "Records your answers under Decisions"
 
-export interface Pair {
+export interface EditLayout {
   edit: Edit
   reason: { width: number; rows: string[] }
   diff: { width: number; rows: string[]; anchor: number }
-  /** With borders, when nothing is cut. */
+  /** The height, with borders, that shows every row. */
   fullHeight: number
 }
 
@@ -25,16 +25,24 @@ export function fileOf({ files }: Proposal, edit: Edit): string {
   return files.find(({ path }) => path === edit.path)?.text ?? ""
 }
 
-/** With a `reasonWidth` of zero, the diff stands alone. */
-export function pairOf(run: Run, text: string, edit: Edit, width: number, reasonWidth: number): Pair {
-  const room = (outer: number): number => inside({ width: outer, height: 0 }).width
+/** Lays out an edit's diff beside the findings that it fixes. A `reasonWidth` of zero leaves the findings out. */
+export function layOutEdit(run: Run, text: string, edit: Edit, width: number, reasonWidth: number): EditLayout {
+  const room = (outer: number): number => innerSize({ width: outer, height: 0 }).width
   const reason = { width: reasonWidth, rows: reasonWidth > 0 ? reasonLines(run, edit, room(reasonWidth)) : [] }
   const diff = { width: width - reasonWidth, ...editRows(text, edit, room(width - reasonWidth)) }
   return { edit, reason, diff, fullHeight: Math.max(reason.rows.length, diff.rows.length) + 2 }
 }
 
-/** An edit beside the finding that it answers. The chosen one scrolls. */
-export function EditPair({ pair, height, chosen }: { pair: Pair; height: number; chosen: boolean }): ReactElement {
+/** Shows an edit beside the findings that it fixes. Only the edit under the cursor scrolls. */
+export function EditPair({
+  pair,
+  height,
+  chosen,
+}: {
+  pair: EditLayout
+  height: number
+  chosen: boolean
+}): ReactElement {
   const { edit, reason, diff } = pair
   const panel = {
     width: diff.width,
@@ -62,8 +70,8 @@ function reasonLines(run: Run, edit: Edit, width: number): string[] {
   return sections(
     ...findingsById(run, edit.findings).flatMap(({ lead, note }) => [
       [...paragraph(lead.title, width, bold), ...(lead.problem === lead.title ? [] : paragraph(lead.problem, width))],
-      hanging(accent("Fix "), lead.fix, width),
-      hanging(accent("Note "), note, width),
+      hangingIndent(accent("Fix "), lead.fix, width),
+      hangingIndent(accent("Note "), note, width),
     ]),
   )
 }

@@ -6,13 +6,13 @@ import { rowsOf, selectedRow } from "../state/rows.ts"
 import { useReviewStore, useView } from "../state/store.ts"
 import { shownRound, type View } from "../state/view.ts"
 import { decisionLabel, MARKS, reasonOf } from "../text/decision.ts"
-import { clamp, dotted, fit, paragraph, type Size } from "../text/layout.ts"
-import { placeColumn } from "../text/place-column.ts"
+import { clamp, fit, joinWithDots, paragraph, type Size } from "../text/layout.ts"
+import { locationColumn } from "../text/location-column.ts"
 import { accent, dim, plain, severityCell, warning } from "../text/style.ts"
 import { ListPanel } from "./list-panel.tsx"
-import { inside } from "./panel.tsx"
+import { innerSize } from "./panel.tsx"
 
-/** The widths of a row from which it has these columns. */
+/** The smallest row width at which each optional column is shown. */
 const ROOM_FOR = { reviewers: 94, reason: 110 }
 
 export function FindingsTable(size: Size): ReactElement {
@@ -22,23 +22,23 @@ export function FindingsTable(size: Size): ReactElement {
   const row = selectedRow(view)
   const cursor = row ? rows.indexOf(row) : 0
   const { run } = view
-  const place = useMemo(() => placeColumn(session, run, rows, size.width), [session, run, rows, size.width])
+  const place = useMemo(() => locationColumn(session, run, rows, size.width), [session, run, rows, size.width])
   return (
     <ListPanel
       {...size}
-      title={dotted([
+      title={joinWithDots([
         rows.length > 0 ? `Findings ${cursor + 1}/${rows.length}` : "Findings",
         view.round !== null && warning(`round ${view.round}`),
         view.filter && accent(`/${view.filter}`),
       ])}
       aside={tally(run, rows)}
-      footnote={row && inside(size).width - 2 < ROOM_FOR.reason ? dim(reasonOf(row)) : ""}
+      footnote={row && innerSize(size).width - 2 < ROOM_FOR.reason ? dim(reasonOf(row)) : ""}
       focused={view.focus === "findings"}
       items={rows}
       cursor={cursor}
       cursorId={row?.id}
       line={(finding, width) => rowLine(run, finding, place(finding), width)}
-      empty={paragraph(whyEmpty(view), inside(size).width, dim)}
+      empty={paragraph(whyEmpty(view), innerSize(size).width, dim)}
     />
   )
 }
@@ -64,7 +64,7 @@ function rowLine(run: Run, finding: Finding, place: string, width: number): stri
 function tally(run: Run, rows: readonly Finding[]): string {
   const blocking = blockingFindings(run).length
   const undecided = rows.filter((row) => row.decision.state === "open" && !isVerifying(row)).length
-  return dotted([undecided > 0 && warning(`${undecided} to decide`), blocking > 0 && `${blocking} blocking`])
+  return joinWithDots([undecided > 0 && warning(`${undecided} to decide`), blocking > 0 && `${blocking} blocking`])
 }
 
 function whyEmpty(view: View): string {

@@ -1,16 +1,16 @@
 import type { ReactElement } from "react"
 import { oneLine } from "../../engine/base/text/printable.ts"
 import { refusalOf } from "../../engine/rules/interpret.ts"
-import { type Binding, keysOf } from "../keys/binding.ts"
+import { type Binding, keyLabel } from "../keys/binding.ts"
 import { bindingsOn } from "../keys/keymap.ts"
 import { useView } from "../state/store.ts"
-import { type Input, screenOf, type View } from "../state/view.ts"
+import { screenOf, type TextField, type View } from "../state/view.ts"
 import { clip, mostThatFit } from "../text/layout.ts"
 import { accent, bold, dim, severityLabel, warning } from "../text/style.ts"
-import { Lines } from "./panel.tsx"
+import { StyledLines } from "./panel.tsx"
 import { TextInput } from "./text-input.tsx"
 
-const PLACEHOLDERS: Record<Input["purpose"], string> = {
+const PLACEHOLDERS: Record<TextField["purpose"], string> = {
   filter: "words, a severity, a reviewer or a state",
   note: "for the fixer, or why you reject it",
   add: "what is wrong; begin with “12: ” to name a line",
@@ -18,7 +18,7 @@ const PLACEHOLDERS: Record<Input["purpose"], string> = {
   reply: "your answer",
 }
 
-export const UNSETTLED = "Keys work after a short pause."
+export const KEY_GUARD_HINT = "Keys work after a short pause."
 
 export function keyHint(keys: string, text: string): string {
   return `${accent(bold(keys))} ${text}`
@@ -32,24 +32,24 @@ export function Footer({ width, isSettled = true }: { width: number; isSettled?:
   const view = useView()
   const { input, notice } = view
   const hints = input ? inputHints(input) : screenHints(view, width - 2)
-  const text = notice ? warning(oneLine(notice)) : isSettled ? hints.join("  ") : dim(UNSETTLED)
+  const text = notice ? warning(oneLine(notice)) : isSettled ? hints.join("  ") : dim(KEY_GUARD_HINT)
   return (
     <>
       {input && (
         <TextInput label={labelOf(input)} line={input} placeholder={PLACEHOLDERS[input.purpose]} width={width} />
       )}
-      <Lines width={width} lines={[` ${clip(text, width - 1)}`]} />
+      <StyledLines width={width} lines={[` ${clip(text, width - 1)}`]} />
     </>
   )
 }
 
-function labelOf(input: Input): string {
+function labelOf(input: TextField): string {
   if (input.purpose === "add") return `${accent("New")} ${severityLabel(input.severity)}${accent(" finding ›")}`
   const names = { filter: "Filter", "send-back": "Send back", reply: "Answer" }
   return accent(`${input.purpose === "note" ? `Note on ${input.id}` : names[input.purpose]} ›`)
 }
 
-function inputHints({ purpose }: Input): string[] {
+function inputHints({ purpose }: TextField): string[] {
   const severity = purpose === "add" ? [keyHint("tab", "severity")] : []
   return [keyHint("enter", "done"), ...severity, keyHint("esc", "cancel")]
 }
@@ -58,10 +58,10 @@ function screenHints(view: View, width: number): string[] {
   const hints = bindingsOn(screenOf(view)).flatMap((binding) => {
     const { hint } = binding
     const words = typeof hint?.text === "function" ? hint.text(view) : hint?.text
-    return hint && words ? [{ binding, words, rank: hint.rank, text: `${keysOf(binding)} ${words}` }] : []
+    return hint && words ? [{ binding, words, rank: hint.rank, text: `${keyLabel(binding)} ${words}` }] : []
   })
   return mostThatFit(hints, width, 2).map(({ binding, words, text }) =>
-    isEnabled(view, binding) ? keyHint(keysOf(binding), words) : dim(text),
+    isEnabled(view, binding) ? keyHint(keyLabel(binding), words) : dim(text),
   )
 }
 

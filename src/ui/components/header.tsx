@@ -9,9 +9,9 @@ import { finishedCounts, growth, trendOf } from "../../engine/state/trend.ts"
 import { isBusy, type Live } from "../state/live.ts"
 import { useLive, useView } from "../state/store.ts"
 import { clock, compact, percent, targetLabel } from "../text/format.ts"
-import { clipStart, dotted, mostThatFit, spread } from "../text/layout.ts"
+import { clipStart, joinWithDots, mostThatFit, spread } from "../text/layout.ts"
 import { accent, bad, bold, dim, good, warning } from "../text/style.ts"
-import { Lines } from "./panel.tsx"
+import { StyledLines } from "./panel.tsx"
 
 const TREND_STYLES = { converging: good, stable: warning, diverging: bad }
 
@@ -45,11 +45,13 @@ export function Header({ width }: { width: number }): ReactElement {
     { rank: 1, text: cost === null || !backend ? "" : dollars(cost) },
   ]
   const kept = new Set(mostThatFit([...left, ...right], width - 2, 3))
-  const side = (parts: typeof left): string => dotted(parts.map((part) => kept.has(part) && part.text))
-  return <Lines width={width} lines={[` ${spread(side(left), side(right), width - 2)}`]} />
+  const side = (parts: typeof left): string => joinWithDots(parts.map((part) => kept.has(part) && part.text))
+  return <StyledLines width={width} lines={[` ${spread(side(left), side(right), width - 2)}`]} />
 }
 
-/** A round's count means nothing until all its reviewers have answered, or without a model the checks. */
+/**
+ * Whether a round's count of findings is final: all reviewers have answered or, without a model, the checks have run.
+ */
 function hasCount(run: Run, round: Round): boolean {
   return run.settings.hasModel ? isReviewed(run, round) : round.checkedSha256 !== null && run.unmerged.length === 0
 }

@@ -1,20 +1,20 @@
 import { type ReactElement, useRef } from "react"
 import { clamp, fit } from "../text/layout.ts"
 import { selected } from "../text/style.ts"
-import { inside, Panel, type PanelProps } from "./panel.tsx"
+import { innerSize, Panel, type PanelProps } from "./panel.tsx"
 
 interface Props<T> extends Omit<PanelProps, "lines" | "window"> {
   items: readonly T[]
   cursor: number
-  /** Tells a cursor that moved from a list that changed around it. */
+  /** Identifies the item under the cursor, so that it keeps its row on the screen when items are added above it. */
   cursorId?: string
-  /** Called for the visible items only. */
+  /** Draws one item. It is called for the visible items only. */
   line(item: T, width: number): string
   empty?: string[]
 }
 
 export function ListPanel<T>({ items, cursor, cursorId, line, empty = [], ...panel }: Props<T>): ReactElement {
-  const { width, height } = inside(panel)
+  const { width, height } = innerSize(panel)
   const last = useRef({ top: 0, cursor, cursorId })
   const shift = cursorId !== undefined && cursorId === last.current.cursorId ? cursor - last.current.cursor : 0
   const margin = height > 4 ? 1 : 0

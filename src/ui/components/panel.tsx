@@ -4,10 +4,10 @@ import { clip, fit, type Size } from "../text/layout.ts"
 import { accent, bold, dim, type Style } from "../text/style.ts"
 
 /**
- * Lines that are already safe and styled. They reach Ink through a transform of a placeholder, which spares it
- * measuring and wrapping them again on each frame: that was the largest part of a frame's cost.
+ * Draws lines that are already styled and free of untrusted control characters. Ink lays out a placeholder, and a
+ * transform swaps the lines in. That spares Ink measuring and wrapping them, which is most of a frame's cost.
  */
-export function Lines({ lines, width }: { lines: readonly string[]; width: number }): ReactElement {
+export function StyledLines({ lines, width }: { lines: readonly string[]; width: number }): ReactElement {
   const shown = lines.map((line) => clip(line, width))
   return (
     <Box flexShrink={0} width={width} height={shown.length}>
@@ -20,23 +20,23 @@ export function Lines({ lines, width }: { lines: readonly string[]; width: numbe
 
 export interface PanelProps extends Size {
   title: string
-  /** At the right of the top border. */
+  /** Text at the right of the top border. */
   aside?: string
-  /** At the right of the bottom border. */
+  /** Text at the right of the bottom border. */
   footnote?: string
   focused?: boolean
   lines: readonly string[]
-  /** Where `lines` begin within all that there is, for the scroll bar. */
+  /** The index of the first visible line and the number of all lines, for the scroll bar. */
   window?: { top: number; total: number }
 }
 
-/** The room inside a panel. */
-export function inside({ width, height }: Size): Size {
+/** Returns a panel's size without its border and padding. */
+export function innerSize({ width, height }: Size): Size {
   return { width: width - 4, height: height - 2 }
 }
 
 export function Panel({ title, aside = "", footnote = "", focused, lines, window, ...size }: PanelProps): ReactElement {
-  const room = inside(size)
+  const room = innerSize(size)
   const edge = focused ? accent : dim
   const thumb = thumbOf(window, room.height)
   const body = Array.from({ length: room.height }, (_, at) => {
@@ -44,7 +44,7 @@ export function Panel({ title, aside = "", footnote = "", focused, lines, window
     return `${edge("│")} ${fit(lines[at] ?? "", room.width)} ${edge(right)}`
   })
   const top = border("╭╮", focused ? accent(bold(title)) : title, aside, size.width, edge)
-  return <Lines width={size.width} lines={[top, ...body, border("╰╯", "", footnote, size.width, edge)]} />
+  return <StyledLines width={size.width} lines={[top, ...body, border("╰╯", "", footnote, size.width, edge)]} />
 }
 
 function border(corners: string, title: string, aside: string, width: number, edge: Style): string {

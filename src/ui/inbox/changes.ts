@@ -5,7 +5,7 @@ import { editRows } from "../text/edit-diff.ts"
 import { sections } from "../text/layout.ts"
 import { bold } from "../text/style.ts"
 
-/** Changes this near each other share their context. */
+/** Changes that are at most this many lines apart are shown in one hunk. */
 const NEAR_LINES = 6
 const LIMIT = { maxEditLength: 2000 }
 
@@ -15,9 +15,9 @@ interface Hunk {
   new: string
 }
 
-/** What changed between two versions, drawn as the edits of a fix are. */
+/** Draws the differences between two versions of a plan, in the same form as a fix's edits. */
 export function changeRows(before: readonly Document[], after: readonly Document[], width: number): string[] {
-  // A plan of one file is the same plan under another name.
+  // Two single files are compared even if their names differ, since an agent may save a new version under a new name.
   const isSingle = before.length === 1 && after.length === 1
   const textIn = (documents: readonly Document[], path: string): string =>
     documents.find((document) => isSingle || document.path === path)?.text ?? ""

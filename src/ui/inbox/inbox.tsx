@@ -1,20 +1,20 @@
 import { Box, useStdout } from "ink"
 import { type ReactElement, useEffect, useState, useSyncExternalStore } from "react"
 import type { QueueEntry, RequestQueue } from "../../integrations/inbox/queue.ts"
-import { Review } from "../app.tsx"
 import { keyHint } from "../components/footer.tsx"
-import { Lines } from "../components/panel.tsx"
+import { StyledLines } from "../components/panel.tsx"
 import { fullscreen } from "../fullscreen.tsx"
 import type { Exit } from "../keys/use-keys.ts"
+import { ReviewApp } from "../review.tsx"
 import { isTooSmall } from "../screens/too-small.tsx"
 import { type Size, spread } from "../text/layout.ts"
 import { bold, dim, selected } from "../text/style.ts"
+import { EmptyInbox } from "./empty-inbox.tsx"
 import { RequestPage } from "./request-page.tsx"
-import { keyOf, useFront } from "./use-front.ts"
-import { Waiting } from "./waiting.tsx"
-import { titleOf } from "./wording.ts"
+import { requestKey, useCurrentRequest } from "./use-current-request.ts"
+import { requestTitle } from "./wording.ts"
 
-/** A review without room takes no keys, and goes on streaming. */
+/** The size given to reviews in the background. At this size a review takes no keys, but it goes on streaming. */
 const NO_ROOM: Size = { width: 1, height: 1 }
 
 export function showInbox(queue: RequestQueue): Promise<Exit> {
@@ -28,25 +28,27 @@ function Inbox({
   height,
 }: Size & { queue: RequestQueue; onExit(exit: Exit): void }): ReactElement {
   const { entries, ended } = useSyncExternalStore(queue.subscribe, () => queue.state)
-  const { current, page, showsReview, gate, extent } = useFront(queue, entries, onExit)
-  useBell(entries.filter(({ asks }) => asks).map(keyOf))
-  if (!current) return <Waiting width={width} height={height} ended={ended} />
+  const { current, page, showsReview, keyGuard, extent } = useCurrentRequest(queue, entries, onExit)
+  useBell(entries.filter(({ asks }) => asks).map(requestKey))
+  if (!current) return <EmptyInbox width={width} height={height} ended={ended} />
 
-  const hasStrip = !showsReview || !isTooSmall({ width, height: height - 1 })
-  const size = { width, height: height - (hasStrip ? 1 : 0) }
+  const hasRequestBar = !showsReview || !isTooSmall({ width, height: height - 1 })
+  const size = { width, height: height - (hasRequestBar ? 1 : 0) }
   return (
     <Box flexDirection="column" width={width} height={height}>
-      {hasStrip && <Lines width={width} lines={[stripOf(entries, current, showsReview, width)]} />}
-      {!showsReview && <RequestPage {...size} entry={current} page={page} isSettled={gate.isSettled} extent={extent} />}
+      {hasRequestBar && <StyledLines width={width} lines={[requestBar(entries, current, showsReview, width)]} />}
+      {!showsReview && (
+        <RequestPage {...size} entry={current} page={page} isSettled={keyGuard.isSettled} extent={extent} />
+      )}
       {entries.map((entry) => {
         const isShown = entry === current && showsReview
         return (
           entry.session && (
-            <Box key={keyOf(entry)} display={isShown ? "flex" : "none"}>
-              <Review
+            <Box key={requestKey(entry)} display={isShown ? "flex" : "none"}>
+              <ReviewApp
                 {...(isShown ? size : NO_ROOM)}
                 session={entry.session}
-                gate={isShown ? gate : undefined}
+                keyGuard={isShown ? keyGuard : undefined}
                 onExit={(exit) => isShown && onExit(exit)}
               />
             </Box>
@@ -57,12 +59,16 @@ function Inbox({
   )
 }
 
-function stripOf(entries: QueueEntry[], current: QueueEntry, showsReview: boolean, width: number): string {
+function requestBar(entries: QueueEntry[], current: QueueEntry, showsReview: boolean, width: number): string {
   const at = entries.indexOf(current)
   const others = [...entries.slice(at + 1), ...entries.slice(0, at)].map(({ conversation, asks, session }) =>
-    asks || session ? titleOf(conversation) : dim(titleOf(conversation)),
+    asks || session ? requestTitle(conversation) : dim(requestTitle(conversation)),
   )
-  const left = [bold(`Inbox ${at + 1}/${entries.length}`), selected(` ${titleOf(current.conversation)} `), ...others]
+  const left = [
+    bold(`Inbox ${at + 1}/${entries.length}`),
+    selected(` ${requestTitle(current.conversation)} `),
+    ...others,
+  ]
   const hints = [
     current.session && keyHint("ctrl-p", showsReview ? "read the request" : "findings"),
     entries.length > 1 && keyHint("ctrl-n", "next"),

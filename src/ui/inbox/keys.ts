@@ -2,25 +2,25 @@ import { isWithCaller } from "../../integrations/conversation/rules.ts"
 import type { Conversation } from "../../integrations/conversation/schema.ts"
 import { leaveUndecided, reviewAgain, withAnswer } from "../../integrations/conversation/transitions.ts"
 import type { QueueEntry } from "../../integrations/inbox/queue.ts"
-import { editLine, type Line, textOf } from "../state/line-editor.ts"
+import { editLine, type InputLine, lineText } from "../state/line-editor.ts"
 
-/** How one request is being looked at. */
-export interface Page {
+/** The state of one request's page. */
+export interface PageState {
   tab: number
   top: number
-  /** The words that go with a yes or a no. */
-  input: (Line & { accepts: boolean }) | null
+  /** The note or feedback that is being typed, and whether it goes with accepting or declining. */
+  input: (InputLine & { accepts: boolean }) | null
   showsKeys: boolean
-  /** The request is shown in place of its review. */
+  /** Whether the request is shown in place of its review. */
   reads: boolean
   notice: string | null
 }
 
-export const NEW_PAGE: Page = { tab: 0, top: 0, input: null, showsKeys: false, reads: false, notice: null }
+export const NEW_PAGE: PageState = { tab: 0, top: 0, input: null, showsKeys: false, reads: false, notice: null }
 
 export interface InboxAction {
-  /** Takes effect only if `move` succeeds. */
-  set?: Partial<Page>
+  /** Changes to the page. They are dropped if `move` fails. */
+  set?: Partial<PageState>
   move?(conversation: Conversation): Conversation
   effect?: "quit" | "next"
 }
@@ -28,48 +28,48 @@ export interface InboxAction {
 interface InboxBinding {
   keys: string[]
   help: string
-  /** It works over a review too, and while keys are held back. */
+  /** Whether the key also works while a review is shown, and while the key guard ignores other keys. */
   isGlobal?: true
-  /** Why the key does nothing now. */
+  /** Returns why the key is unavailable for this request, or false if it is available. */
   whyNot?(entry: QueueEntry): string | false
   hint?: { rank: number; text(entry: QueueEntry): string }
-  /** `rows` is how many the page shows at once. */
-  act(page: Page, key: string, rows: number): InboxAction
+  /** Returns the key's action. `rows` is the number of rows that the page shows at once. */
+  act(page: PageState, key: string, rows: number): InboxAction
 }
 
 const FAR = 1e7
 const isDeciding = ({ conversation }: QueueEntry): boolean => conversation.request.stage === "deciding"
-const yes = (entry: QueueEntry): string =>
+const acceptLabel = (entry: QueueEntry): string =>
   isDeciding(entry) || entry.conversation.request.type === "plan_approval" ? "approve" : "accept"
-const unasked = ({ asks }: QueueEntry): string | false =>
+const whyNoAnswer = ({ asks }: QueueEntry): string | false =>
   !asks && "This request asks nothing of you while it is under review."
-const noYes = (entry: QueueEntry): string | false =>
-  unasked(entry) || (isWithCaller(entry.conversation.request) && "Only the agent can go on with this review.")
-const write = (accepts: boolean): InboxAction => ({ set: { input: { accepts, before: "", after: "" } } })
+const whyNoAccept = (entry: QueueEntry): string | false =>
+  whyNoAnswer(entry) || (isWithCaller(entry.conversation.request) && "Only the agent can go on with this review.")
+const openField = (accepts: boolean): InboxAction => ({ set: { input: { accepts, before: "", after: "" } } })
 const scroll = (top: number): InboxAction => ({ set: { top } })
 
-/** The one table behind the inbox's dispatch, its footer, its help and its part of docs/keys.md. */
+/** The inbox's keys. Key handling, the footer, the help tab and docs/keys.md all come from this table. */
 export const INBOX_KEYS: InboxBinding[] = [
   {
     keys: ["y"],
     help: "Accept or approve",
-    whyNot: noYes,
-    hint: { rank: 0, text: yes },
+    whyNot: whyNoAccept,
+    hint: { rank: 0, text: acceptLabel },
     act: () => ({ move: (now) => withAnswer(now, true, "") }),
   },
   {
     keys: ["n"],
     help: "Decline, with feedback",
-    whyNot: unasked,
+    whyNot: whyNoAnswer,
     hint: { rank: 0, text: () => "decline" },
-    act: () => write(false),
+    act: () => openField(false),
   },
   {
     keys: ["Y"],
     help: "Accept or approve, with a note for the agent",
-    whyNot: noYes,
-    hint: { rank: 3, text: (entry) => `${yes(entry)} with a note` },
-    act: () => write(true),
+    whyNot: whyNoAccept,
+    hint: { rank: 3, text: (entry) => `${acceptLabel(entry)} with a note` },
+    act: () => openField(true),
   },
   {
     keys: ["R"],
@@ -135,7 +135,7 @@ export function bindingOf(key: string): InboxBinding | undefined {
   return INBOX_KEYS.find(({ keys }) => keys.includes(key))
 }
 
-export function pressOnPage(entry: QueueEntry, page: Page, key: string, rows: number): InboxAction {
+export function pressOnPage(entry: QueueEntry, page: PageState, key: string, rows: number): InboxAction {
   const { input } = page
   const binding = bindingOf(key)
   if (!input || binding?.isGlobal) {
@@ -144,5 +144,5 @@ export function pressOnPage(entry: QueueEntry, page: Page, key: string, rows: nu
   }
   if (key === "esc") return { set: { input: null } }
   if (key !== "enter") return { set: { input: { ...input, ...editLine(input, key) } } }
-  return { set: { input: null }, move: (now) => withAnswer(now, input.accepts, textOf(input).trim()) }
+  return { set: { input: null }, move: (now) => withAnswer(now, input.accepts, lineText(input).trim()) }
 }

@@ -3,14 +3,14 @@ import { wrap } from "../text/layout.ts"
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it finds the renderer's own styles
 const STYLES = /((?:\x1b\[[\d;]*m)+)/
-/** The renderer's fixed colours give way to the terminal's palette, which suits light and dark themes. */
+/** Replaces the renderer's fixed colours with the terminal's palette, which suits both light and dark themes. */
 const RESTYLED: Record<string, string> = { 0: "22m\x1b[23m\x1b[24m\x1b[39", "38;5;215": "36" }
 const KEPT = /^([1-4]|2[2-4]|3[0-79])$/
 const COLOUR = /^3\d$/
 
 export function markdownRows(text: string, width: number): string[] {
   const rendered = Bun.markdown.ansi(printable(text), { columns: width, hyperlinks: false, light: false })
-  // An entity can spell a control character, so the text is cleaned again once it is rendered.
+  // An HTML entity can stand for a control character, so the text is cleaned again after rendering.
   const safe = rendered.split(STYLES).map((part, at) => (at % 2 === 1 ? restyled(part) : printable(part)))
   return wrap(safe.join("").trimEnd(), width)
 }

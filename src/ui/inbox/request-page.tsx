@@ -1,28 +1,28 @@
 import { type ReactElement, type RefObject, useMemo } from "react"
 import { oneLine } from "../../engine/base/text/printable.ts"
 import type { QueueEntry } from "../../integrations/inbox/queue.ts"
-import { keyHint, UNSETTLED } from "../components/footer.tsx"
-import { inside, Lines, Panel } from "../components/panel.tsx"
+import { KEY_GUARD_HINT, keyHint } from "../components/footer.tsx"
+import { innerSize, Panel, StyledLines } from "../components/panel.tsx"
 import { TextInput } from "../components/text-input.tsx"
-import { clamp, clipStart, dotted, mostThatFit, paragraph, type Size, spread } from "../text/layout.ts"
+import { clamp, clipStart, joinWithDots, mostThatFit, paragraph, type Size, spread } from "../text/layout.ts"
 import { accent, bold, dim, inverse, warning } from "../text/style.ts"
-import { INBOX_KEYS, type Page } from "./keys.ts"
+import { INBOX_KEYS, type PageState } from "./keys.ts"
 import { KEYS_TAB, tabsOf } from "./tabs.ts"
-import { situationOf, TYPE_NAMES } from "./wording.ts"
+import { requestStatus, TYPE_NAMES } from "./wording.ts"
 
-const MOST_INTRO_ROWS = 7
+const MAX_INTRO_ROWS = 7
 
-/** How far a page scrolls, which only drawing it tells. */
-export interface Extent {
+/** A page's visible height and largest scroll position. Drawing records them for the key handlers. */
+export interface ScrollExtent {
   room: number
   lastTop: number
 }
 
 interface Props extends Size {
   entry: QueueEntry
-  page: Page
+  page: PageState
   isSettled: boolean
-  extent: RefObject<Extent>
+  extent: RefObject<ScrollExtent>
 }
 
 export function RequestPage({ entry, page, isSettled, extent, width, height }: Props): ReactElement {
@@ -33,14 +33,14 @@ export function RequestPage({ entry, page, isSettled, extent, width, height }: P
   const rows = useMemo(() => tab?.rows(width - 4) ?? [], [tab, width])
   const intro = introRows(entry, width)
   const size = { width, height: height - intro.length - (page.input ? 2 : 1) }
-  const room = inside(size).height
+  const room = innerSize(size).height
   extent.current = { room, lastTop: Math.max(0, rows.length - room) }
   const top = clamp(page.top, 0, extent.current.lastTop)
   const below = rows.length - room - top
   const names = tabs.map(({ name }) => (name === tab?.name ? inverse(` ${name} `) : ` ${name} `))
   return (
     <>
-      <Lines width={width} lines={intro} />
+      <StyledLines width={width} lines={intro} />
       <Panel
         {...size}
         title={names.join("")}
@@ -56,7 +56,7 @@ export function RequestPage({ entry, page, isSettled, extent, width, height }: P
           width={width}
         />
       )}
-      <Lines width={width} lines={[` ${isSettled ? hintsOf(entry, page, width) : dim(UNSETTLED)}`]} />
+      <StyledLines width={width} lines={[` ${isSettled ? hintsOf(entry, page, width) : dim(KEY_GUARD_HINT)}`]} />
     </>
   )
 }
@@ -64,26 +64,26 @@ export function RequestPage({ entry, page, isSettled, extent, width, height }: P
 function introRows(entry: QueueEntry, width: number): string[] {
   const { agent, root, request } = entry.conversation
   const { target, type, description, stage, result } = request
-  const [situation, style] = situationOf(entry)
-  const from = dotted([oneLine(agent), dim(clipStart(oneLine(root), width >> 2))])
+  const [situation, style] = requestStatus(entry)
+  const from = joinWithDots([oneLine(agent), dim(clipStart(oneLine(root), width >> 2))])
   const room = width - Bun.stringWidth(from) - TYPE_NAMES[type].length - 8
   const name = clipStart(oneLine(target.kind === "plan" ? target.path : target.label), Math.max(8, room))
   const blocking = stage === "deciding" ? (result?.findings ?? []).filter(({ blocks }) => blocks) : []
   const rows = [
-    spread(dotted([accent(bold(TYPE_NAMES[type])), name]), from, width - 2),
+    spread(joinWithDots([accent(bold(TYPE_NAMES[type])), name]), from, width - 2),
     ...paragraph(situation, width - 2, style),
     ...(entry.hasCaller ? [] : [dim("The agent is not waiting now. It gets your answer when it next asks.")]),
     ...blocking.map(({ id, title }) => `  ${dim(id)} ${oneLine(title)}`),
     ...paragraph(oneLine(description), width - 2),
   ]
   const shown =
-    rows.length > MOST_INTRO_ROWS
-      ? [...rows.slice(0, MOST_INTRO_ROWS - 1), dim("… the rest is under Conversation")]
+    rows.length > MAX_INTRO_ROWS
+      ? [...rows.slice(0, MAX_INTRO_ROWS - 1), dim("… the rest is under Conversation")]
       : rows
   return shown.map((row) => ` ${row}`)
 }
 
-function hintsOf(entry: QueueEntry, { input, notice }: Page, width: number): string {
+function hintsOf(entry: QueueEntry, { input, notice }: PageState, width: number): string {
   if (notice) return warning(notice)
   if (input) return [keyHint("enter", "send"), keyHint("esc", "cancel")].join("  ")
   const hints = INBOX_KEYS.flatMap(({ keys: [key = ""], hint, whyNot }) =>

@@ -7,12 +7,12 @@ import { accent, bad, good, type Style, warning } from "../text/style.ts"
 
 export const TYPE_NAMES = { plan_review: "Plan review", plan_approval: "Plan approval", code_review: "Code review" }
 
-export function titleOf({ root, request: { target } }: Conversation): string {
+export function requestTitle({ root, request: { target } }: Conversation): string {
   return oneLine(`${basename(root)}: ${target.kind === "plan" ? basename(target.path) : target.label}`)
 }
 
-/** What the request wants of the user, or why it wants nothing. */
-export function situationOf({ conversation, asks, session, problem }: QueueEntry): [string, Style] {
+/** Returns a sentence, and its style, that says what the user should do about a request or why nothing is needed. */
+export function requestStatus({ conversation, asks, session, problem }: QueueEntry): [string, Style] {
   const { agent, rounds, request } = conversation
   const { stage, type, mode, result } = request
   if (problem) return [`! ${oneLine(problem)}`, bad]
@@ -38,7 +38,7 @@ export function situationOf({ conversation, asks, session, problem }: QueueEntry
   return [`${agent} asks for a review. Accept to start it.`, accent]
 }
 
-export function endingOf({ request: { result, answer, lapsed } }: Conversation): string {
+export function outcomeLabel({ request: { result, answer, lapsed } }: Conversation): string {
   if (lapsed) return warning("! text changed")
   if (answer && answer.turn > (result?.turn ?? 0)) return answer.accepted ? good("✓ approved") : bad("✗ declined")
   if (isPass(result)) return good("✓ passed")

@@ -2,8 +2,10 @@ import type { Command } from "../../engine/schema/commands.ts"
 import type { Panes } from "../state/live.ts"
 import type { Screen, View } from "../state/view.ts"
 
-/** What a key does. `set` takes effect only if `send` is not refused. */
-export interface Action {
+/**
+ * What a key does: it sends a command, changes the view, or both. If the command is refused, the view is not changed.
+ */
+export interface KeyAction {
   send?: Command
   set?: Partial<View>
   effect?: "quit" | "edit"
@@ -11,22 +13,22 @@ export interface Action {
 
 export interface Binding {
   keys: string[]
-  /** How the keys are written, where their names in a row would not do. */
+  /** The label for the keys in the help and the footer. By default it is their names. */
   shown?: string
-  /** Every screen, if left out. */
+  /** The screens on which the keys work. By default they work on all. */
   screens?: Screen[]
   help: string
-  /** Its words in the footer. The highest rank is the first to go when room is short. */
+  /** The hint in the footer. When the footer is too narrow, hints with the highest rank are dropped first. */
   hint?: { rank: number; text: string | ((view: View) => string | undefined) }
-  /** A string is the reason why the key does nothing now. */
-  act(view: View, key: string, panes: Panes): Action | string
+  /** Returns the key's action, or a message that says why the key is unavailable. */
+  act(view: View, key: string, panes: Panes): KeyAction | string
 }
 
-export interface Section {
+export interface KeySection {
   title: string
   bindings: Binding[]
 }
 
-export function keysOf(binding: Binding): string {
+export function keyLabel(binding: Binding): string {
   return binding.shown ?? binding.keys.join(" ")
 }

@@ -24,7 +24,7 @@ const CHARACTER_NAMES: Record<string, string> = {
   " ": "space",
 }
 
-/** The keys in one of Ink's input events: several, when they arrived together. */
+/** Returns the names of the keys in one of Ink's input events. Keys that arrive together share an event. */
 export function decodeKeys(input: string, key: Key): string[] {
   if (key.tab) return [key.shift ? "shift-tab" : "tab"]
   const named = NAMED.find(([flag]) => key[flag])

@@ -1,12 +1,12 @@
 import { insert } from "../state/line-editor.ts"
-import type { Store } from "../state/store.ts"
+import type { ReviewStore } from "../state/store.ts"
 import { screenOf, type View } from "../state/view.ts"
-import type { Action } from "./binding.ts"
+import type { KeyAction } from "./binding.ts"
 import { bindingsOn, KEYMAP } from "./keymap.ts"
 import { typeKey, withLine } from "./typing.ts"
 
-/** Acts on one key, and returns what only the terminal's owner can do. */
-export function press({ view, live, session }: Store, key: string): Action["effect"] {
+/** Handles one key press. Quitting and opening the editor need the terminal, so they are returned to the caller. */
+export function press({ view, live, session }: ReviewStore, key: string): KeyAction["effect"] {
   const before = view.getState()
   const binding = bindingsOn(screenOf(before)).find(({ keys }) => keys.includes(key))
   const action = before.input
@@ -25,13 +25,13 @@ export function press({ view, live, session }: Store, key: string): Action["effe
   return action.effect
 }
 
-/** Pasted text is never taken for keys. */
-export function paste({ view }: Store, text: string): void {
+/** Inserts pasted text into the open text field. Without one it is ignored, so that it never acts as key presses. */
+export function paste({ view }: ReviewStore, text: string): void {
   const { input } = view.getState()
   view.setState(input ? withLine(input, insert(input, text)) : { notice: "Pasted text is ignored here." })
 }
 
-function whyUnbound(view: View, key: string): Action | string {
+function whyUnbound(view: View, key: string): KeyAction | string {
   const elsewhere = KEYMAP.find(({ bindings }) => bindings.some(({ keys }) => keys.includes(key)))
   if (!elsewhere) return {}
   if (view.overlay) return "Close this page with esc first."

@@ -1,11 +1,11 @@
 import type { Screen } from "../state/view.ts"
-import type { Binding, Section } from "./binding.ts"
+import type { Binding, KeySection } from "./binding.ts"
 import { NAVIGATION } from "./navigation.ts"
 import { APPROVAL, PAUSE, PERMIT, QUESTION, RESULT } from "./prompts.ts"
 import { TRIAGE } from "./triage.ts"
 
-/** The one table behind dispatch, the footer, the help screen and docs/keys.md. */
-export const KEYMAP: Section[] = [
+/** A review's keys. Key handling, the footer, the help screen and docs/keys.md all come from this table. */
+export const KEYMAP: KeySection[] = [
   { title: "Triage", bindings: TRIAGE },
   { title: "Diff approval", bindings: APPROVAL },
   { title: "Question", bindings: QUESTION },

@@ -1,16 +1,16 @@
 import { agentsOf, chosenAgent } from "../state/agents.ts"
 import type { Panes } from "../state/live.ts"
 import { rowsOf, selectedRow } from "../state/rows.ts"
-import { dueScreen, type Focus, type Region, screenOf, shownRound, type View } from "../state/view.ts"
+import { dueScreen, type FocusedPane, type Region, screenOf, shownRound, type View } from "../state/view.ts"
 import { clamp } from "../text/layout.ts"
-import type { Action, Binding } from "./binding.ts"
+import type { Binding, KeyAction } from "./binding.ts"
 
 const FAR = 1e7
 const PAGE = 10
 const DETAIL_STEP = 3
-const FOCUS_ORDER: Focus[] = ["findings", "detail", "source", "agents"]
+const FOCUS_ORDER: FocusedPane[] = ["findings", "detail", "source", "agents"]
 
-function scroll(view: View, region: Region, by: number): Action {
+function scroll(view: View, region: Region, by: number): KeyAction {
   return { set: { scroll: { ...view.scroll, [region]: (view.scroll[region] ?? 0) + by } } }
 }
 
@@ -18,10 +18,10 @@ function step<T>(items: readonly T[], current: T | undefined, by: number): T | u
   return items[clamp(items.indexOf(current as T) + by, 0, items.length - 1)]
 }
 
-function move(view: View, by: number, panes: Panes): Action {
+function move(view: View, by: number, panes: Panes): KeyAction {
   const { prompt, focus } = view
   const screen = screenOf(view)
-  const choose = (among: number): Action => ({
+  const choose = (among: number): KeyAction => ({
     set: { choice: clamp(view.choice + by, 0, Math.max(0, among - 1)), scroll: {} },
   })
   if (view.overlay) return scroll(view, "overlay", by)
@@ -41,7 +41,7 @@ function detailRegion(view: View): Region {
   return view.focus === "findings" ? "detail" : view.focus
 }
 
-function back(view: View): Action {
+function back(view: View): KeyAction {
   if (view.overlay) return { set: { overlay: null } }
   if (screenOf(view) !== "triage") return { set: { browsing: true, zoomed: false } }
   if (view.zoomed) return { set: { zoomed: false } }
@@ -58,19 +58,19 @@ function backHint(view: View): string | undefined {
   return view.round === null ? undefined : "newest round"
 }
 
-/** The table is one key away from every screen. */
+/** Returns the change to the view that shows the findings table, from any screen. */
 function onTable(view: View): Partial<View> {
   return { browsing: dueScreen(view) !== "triage", overlay: null }
 }
 
-function turnRound(view: View, by: number): Action | string {
+function switchRound(view: View, by: number): KeyAction | string {
   const round = shownRound(view) + by
   const newest = view.run.rounds.length
   if (round < 1 || round > newest) return by < 0 ? "This is the first round." : "This is the newest round."
   return { set: { ...onTable(view), round: round === newest ? null : round, selectedId: null, scroll: {} } }
 }
 
-function toggleOverlay(view: View, overlay: View["overlay"]): Action {
+function toggleOverlay(view: View, overlay: View["overlay"]): KeyAction {
   return { set: { overlay: view.overlay === overlay ? null : overlay, scroll: { ...view.scroll, overlay: 0 } } }
 }
 
@@ -130,7 +130,7 @@ export const NAVIGATION: Binding[] = [
       },
     }),
   },
-  { keys: ["[", "]"], help: "Earlier round, later round", act: (view, key) => turnRound(view, key === "[" ? -1 : 1) },
+  { keys: ["[", "]"], help: "Earlier round, later round", act: (view, key) => switchRound(view, key === "[" ? -1 : 1) },
   { keys: ["i"], help: "About this run: depth, model, tokens, rounds", act: (view) => toggleOverlay(view, "info") },
   {
     keys: ["?"],

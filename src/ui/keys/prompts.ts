@@ -7,7 +7,7 @@ import type { Edit } from "../../engine/schema/events.ts"
 import { workflowOf } from "../../engine/state/select.ts"
 import { bestRound } from "../../engine/state/trend.ts"
 import type { Screen, View } from "../state/view.ts"
-import type { Action, Binding } from "./binding.ts"
+import type { Binding, KeyAction } from "./binding.ts"
 import { ADD_FINDING } from "./triage.ts"
 
 function on(screen: Screen, bindings: Binding[]): Binding[] {
@@ -26,7 +26,7 @@ function questionOf({ prompt }: View): Question {
   return (prompt?.kind === "question" && prompt.questions[0]) || { question: "", options: [] }
 }
 
-/** Going on at the spend limit raises it, so the new limit is shown before the key is pressed. */
+/** Returns the hint for continuing. Continuing at the spend limit raises that limit, so the hint names the new one. */
 function continueHint({ run, prompt }: View): string {
   if (prompt?.kind !== "pause" || prompt.reason !== "spend-limit") return "continue"
   return `continue up to ${dollars(continuation(run, prompt.reason).maxCost)}`
@@ -136,7 +136,7 @@ export const PAUSE = on("pause", [
   { keys: ["x"], help: "End the run", hint: { rank: 1, text: "end" }, act: () => ({ send: { type: "end" } }) },
 ])
 
-function permit(allowed: boolean): (view: View) => Action {
+function permit(allowed: boolean): (view: View) => KeyAction {
   return ({ run }) => ({ send: { type: "permit", id: run.permits[0]?.id ?? "", allowed } })
 }
 

@@ -10,10 +10,10 @@ import {
   needsReview,
 } from "../../engine/state/select.ts"
 import { rowsOf, selectedRow } from "../state/rows.ts"
-import { dueScreen, isGoingOn, type View } from "../state/view.ts"
-import type { Action, Binding } from "./binding.ts"
+import { dueScreen, isPastTriage, type View } from "../state/view.ts"
+import type { Binding, KeyAction } from "./binding.ts"
 
-function onRow(act: (row: Finding) => Action): Binding["act"] {
+function onRow(act: (row: Finding) => KeyAction): Binding["act"] {
   return (view) => {
     const row = selectedRow(view)
     return row ? act(row) : "There is no finding to act on."
@@ -24,14 +24,14 @@ function decide(state: CommandOf<"decide">["state"]): Binding["act"] {
   return onRow(({ id }) => ({ send: { type: "decide", ids: [id], state } }))
 }
 
-function onUncertain(act: (ids: string[]) => Action): Binding["act"] {
+function onUncertain(act: (ids: string[]) => KeyAction): Binding["act"] {
   return (view) => {
     const ids = rowsOf(view).flatMap((row) => (row.decision.state === "open" && !isVerifying(row) ? [row.id] : []))
     return ids.length > 0 ? act(ids) : "No finding here is uncertain."
   }
 }
 
-/** What closing triage will lead to. */
+/** Returns the footer hint that says what closing triage will do next. */
 function closingHint(view: View): string {
   const { run } = view
   if (view.browsing) return `back to ${dueScreen(view)}`
@@ -107,7 +107,7 @@ const BINDINGS: Binding[] = [
     help: "Close triage: fix what is accepted, or go on",
     hint: {
       rank: 0,
-      text: (view) => ((activeFix(view.run) || isGoingOn(view)) && !view.browsing ? undefined : closingHint(view)),
+      text: (view) => ((activeFix(view.run) || isPastTriage(view)) && !view.browsing ? undefined : closingHint(view)),
     },
     act: (view) =>
       view.browsing ? { set: { browsing: false } } : { send: { type: "close-triage" }, set: { zoomed: false } },

@@ -1,16 +1,16 @@
 import type { Command } from "../../engine/schema/commands.ts"
 import { SEVERITIES } from "../../engine/schema/severity.ts"
-import { editLine, type Line, textOf } from "../state/line-editor.ts"
+import { editLine, type InputLine, lineText } from "../state/line-editor.ts"
 import { selectedRow } from "../state/rows.ts"
-import type { Input, View } from "../state/view.ts"
-import type { Action } from "./binding.ts"
+import type { TextField, View } from "../state/view.ts"
+import type { KeyAction } from "./binding.ts"
 
-export function withLine(input: Input, line: Line): Partial<View> {
-  return { input: { ...input, ...line }, ...(input.purpose === "filter" && { filter: textOf(line).trim() }) }
+export function withLine(input: TextField, line: InputLine): Partial<View> {
+  return { input: { ...input, ...line }, ...(input.purpose === "filter" && { filter: lineText(line).trim() }) }
 }
 
-/** What a key does while a line is being typed. */
-export function typeKey(view: View, input: Input, key: string): Action | string {
+/** Returns a key's action while a text field is open. */
+export function typeKey(view: View, input: TextField, key: string): KeyAction | string {
   if (key === "esc") return { set: { input: null, ...(input.purpose === "filter" && { filter: "" }) } }
   if (key === "enter") return submit(view, input)
   if (key === "tab" && input.purpose === "add") {
@@ -19,9 +19,9 @@ export function typeKey(view: View, input: Input, key: string): Action | string 
   return { set: withLine(input, editLine(input, key)) }
 }
 
-function submit(view: View, input: Input): Action | string {
-  const text = textOf(input).trim()
-  const send = (command: Command): Action => ({ send: command, set: { input: null } })
+function submit(view: View, input: TextField): KeyAction | string {
+  const text = lineText(input).trim()
+  const send = (command: Command): KeyAction => ({ send: command, set: { input: null } })
   switch (input.purpose) {
     case "filter":
       return { set: { input: null, selectedId: selectedRow(view)?.id ?? view.selectedId } }

@@ -1,25 +1,25 @@
 import { useApp, useInput, usePaste } from "ink"
-import { runEditor, spotToEdit } from "../editor.ts"
-import type { Store } from "../state/store.ts"
+import { locationToEdit, runEditor } from "../editor.ts"
+import type { ReviewStore } from "../state/store.ts"
 import { decodeKeys } from "./decode.ts"
 import { paste, press } from "./dispatch.ts"
 
 export type Exit = "quit" | "interrupted"
 
-/** Holds keys back that may have been meant for something else. */
-export interface Gate {
+/** Blocks key presses that the user may have meant for something else. */
+export interface KeyGuard {
   isSettled: boolean
-  /** Asked for each key. */
+  /** Whether the key that was just pressed may act. It is called once for each key. */
   admits(): boolean
 }
 
-/** While the screen is `hidden` only quitting works: nothing is decided unseen. */
-export function useKeys(store: Store, onExit: (exit: Exit) => void, hidden: boolean, gate?: Gate): void {
+/** Handles a review's keys and pastes. While it is `hidden`, only quitting works, so that nothing is decided unseen. */
+export function useKeys(store: ReviewStore, onExit: (exit: Exit) => void, hidden: boolean, keyGuard?: KeyGuard): void {
   const { suspendTerminal } = useApp()
 
   async function edit(): Promise<void> {
-    const spot = spotToEdit(store.session, store.view.getState())
-    await suspendTerminal(async () => store.view.setState({ notice: (await runEditor(spot)) ?? null }))
+    const location = locationToEdit(store.session, store.view.getState())
+    await suspendTerminal(async () => store.view.setState({ notice: (await runEditor(location)) ?? null }))
     store.session.refresh()
   }
 
@@ -27,7 +27,7 @@ export function useKeys(store: Store, onExit: (exit: Exit) => void, hidden: bool
   useInput((input, modifiers) => {
     for (const key of decodeKeys(input, modifiers)) {
       if (key === "ctrl-c") return onExit("interrupted")
-      if (gate && !gate.admits()) continue
+      if (keyGuard && !keyGuard.admits()) continue
       const effect = hidden ? key === "q" && "quit" : press(store, key)
       if (effect === "quit") return onExit("quit")
       if (effect === "edit") return void edit()

@@ -4,7 +4,7 @@ import { count, oneLine } from "../../engine/base/text/printable.ts"
 import type { Edit, Proposal } from "../../engine/schema/events.ts"
 import type { Run } from "../../engine/schema/state.ts"
 import { findingsById } from "../../engine/state/select.ts"
-import { EditPair, fileOf, type Pair, pairOf, RECORDS_ANSWERS } from "../components/edit-pair.tsx"
+import { type EditLayout, EditPair, fileOf, layOutEdit, RECORDS_ANSWERS } from "../components/edit-pair.tsx"
 import { ListPanel } from "../components/list-panel.tsx"
 import { useView } from "../state/store.ts"
 import { clamp, clipStart, type Size, spread } from "../text/layout.ts"
@@ -12,13 +12,13 @@ import { dim, good, severityCell, warning } from "../text/style.ts"
 
 const SHORTEST_PAIR = 8
 
-export function Approval({ proposal, width, height }: Size & { proposal: Proposal }): ReactElement {
+export function ApprovalScreen({ proposal, width, height }: Size & { proposal: Proposal }): ReactElement {
   const { run, choice, excludedEdits, zoomed } = useView()
   const { edits } = proposal
   const listHeight = zoomed ? 0 : clamp(edits.length + 2, 3, Math.floor(height / 3))
   const stack = useMemo(() => {
-    const layOut = (edit: Edit): Pair =>
-      pairOf(run, fileOf(proposal, edit), edit, width, zoomed ? 0 : Math.floor(width * 0.36))
+    const layOut = (edit: Edit): EditLayout =>
+      layOutEdit(run, fileOf(proposal, edit), edit, width, zoomed ? 0 : Math.floor(width * 0.36))
     return stackOf(proposal.edits.slice(choice), layOut, height - listHeight)
   }, [run, proposal, choice, zoomed, width, height, listHeight])
 
@@ -52,12 +52,12 @@ export function Approval({ proposal, width, height }: Size & { proposal: Proposa
   )
 }
 
-/** As many edits as there is room for; the last takes what is left. */
+/** Lays out as many edits as fit, one below another. The last one gets the remaining height. */
 function stackOf(
   [edit, ...rest]: Edit[],
-  layOut: (edit: Edit) => Pair,
+  layOut: (edit: Edit) => EditLayout,
   room: number,
-): { pair: Pair; height: number }[] {
+): { pair: EditLayout; height: number }[] {
   if (!edit) return []
   const pair = layOut(edit)
   const left = room - pair.fullHeight

@@ -1,19 +1,19 @@
 import type { ReactElement } from "react"
 import { dollars } from "../../engine/base/money.ts"
 import { lastRound } from "../../engine/state/select.ts"
-import { inside } from "../components/panel.tsx"
+import { innerSize } from "../components/panel.tsx"
 import { ScrollPanel } from "../components/scroll-panel.tsx"
 import { useView } from "../state/store.ts"
-import { NO_MODEL } from "../text/banner.ts"
+import { NO_MODEL_NOTICE } from "../text/banner.ts"
 import { changeSections } from "../text/change.ts"
 import { compact, targetLabel } from "../text/format.ts"
-import { hanging, type Size, sections } from "../text/layout.ts"
+import { hangingIndent, type Size, sections } from "../text/layout.ts"
 import { roundLines } from "../text/rounds.ts"
 import { accent } from "../text/style.ts"
 
-export function Info(size: Size): ReactElement {
+export function InfoScreen(size: Size): ReactElement {
   const { run, backend } = useView()
-  const { width } = inside(size)
+  const { width } = innerSize(size)
   const round = lastRound(run)
   const { input, cacheRead, cacheWrite, output, costUsd } = run.usage
   const facts = {
@@ -22,12 +22,12 @@ export function Info(size: Size): ReactElement {
     Repository: run.root,
     Depth: round ? `${round.depth}: ${round.depthReason}` : "",
     Reviewers: round?.slots.map(({ name }) => name).join(", ") ?? "",
-    Model: backend ? `${backend.model} through ${backend.name}, ${backend.billing}` : NO_MODEL,
+    Model: backend ? `${backend.model} through ${backend.name}, ${backend.billing}` : NO_MODEL_NOTICE,
     Tokens: `${compact(input)} in, ${compact(cacheRead)} read from cache, ${compact(cacheWrite)} cached, ${compact(output)} out`,
     Cost: costUsd === null ? "unknown" : `${dollars(costUsd)} of at most ${dollars(run.settings.maxCost)}`,
   }
   const lines = sections(
-    Object.entries(facts).flatMap(([name, fact]) => hanging(accent(name.padEnd(12)), fact, width)),
+    Object.entries(facts).flatMap(([name, fact]) => hangingIndent(accent(name.padEnd(12)), fact, width)),
     roundLines(run, width),
     ...changeSections(run, width),
   )

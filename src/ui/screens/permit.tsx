@@ -1,5 +1,5 @@
 import type { ReactElement } from "react"
-import { inside } from "../components/panel.tsx"
+import { innerSize } from "../components/panel.tsx"
 import { ScrollPanel } from "../components/scroll-panel.tsx"
 import { useView } from "../state/store.ts"
 import { paragraph, type Size, sections, wrap } from "../text/layout.ts"
@@ -8,14 +8,14 @@ import { accent, bold, dim, warning } from "../text/style.ts"
 const WARNING =
   "There is no sandbox, so it can write your files, read your secrets and reach the network. review-tui doctor says how to get one."
 
-export function Permit(size: Size): ReactElement {
+export function PermitScreen(size: Size): ReactElement {
   const { permits } = useView().run
-  const { width } = inside(size)
+  const { width } = innerSize(size)
   const { role = "", command = "" } = permits[0] ?? {}
   const lines = sections(
     paragraph(`The ${role} wants to run this command.`, width, bold),
     paragraph(WARNING, width, warning),
-    spelledOut(command)
+    escapeControls(command)
       .split("\n")
       .flatMap((line) => wrap(line, width - 2).map((row, at) => `${accent(at === 0 ? "$" : "›")} ${row}`)),
   )
@@ -32,7 +32,10 @@ export function Permit(size: Size): ReactElement {
   )
 }
 
-/** Nothing is stripped, as it is elsewhere: what the user allows must be all of what runs. */
-function spelledOut(command: string): string {
+/**
+ * Writes control characters as escapes. They are not removed, since the user must see all of the command that they
+ * allow.
+ */
+function escapeControls(command: string): string {
   return command.replace(/[^\P{C}\n]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`)
 }

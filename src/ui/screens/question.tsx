@@ -1,19 +1,19 @@
 import type { ReactElement } from "react"
 import type { Question } from "../../engine/schema/answer.ts"
-import { inside } from "../components/panel.tsx"
+import { innerSize } from "../components/panel.tsx"
 import { ScrollPanel } from "../components/scroll-panel.tsx"
 import { useView } from "../state/store.ts"
-import { fit, hanging, paragraph, type Size } from "../text/layout.ts"
+import { fit, hangingIndent, paragraph, type Size } from "../text/layout.ts"
 import { accent, bold, dim, selected } from "../text/style.ts"
 
 export function QuestionScreen({ questions, ...size }: Size & { questions: Question[] }): ReactElement {
   const { choice, run } = useView()
-  const room = inside(size)
+  const room = innerSize(size)
   const width = Math.min(room.width, 100)
   const { question = "", options = [] } = questions[0] ?? {}
   const asked = ["", ...paragraph(question, width, bold), ""]
   const answers = options.map((option, at) => {
-    const rows = hanging(`${at === choice ? "▸" : " "} ${accent(String(at + 1))}  `, option, width)
+    const rows = hangingIndent(`${at === choice ? "▸" : " "} ${accent(String(at + 1))}  `, option, width)
     return at === choice ? rows.map((row) => selected(fit(row, width))) : rows
   })
   const closing = paragraph(

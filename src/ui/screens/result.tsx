@@ -5,14 +5,14 @@ import { goVerdictOf, outcomeOf, type Status } from "../../engine/rules/outcome.
 import type { Finding } from "../../engine/schema/state.ts"
 import { blockingFindings, isBlocking, isUnresolved } from "../../engine/state/select.ts"
 import { growth } from "../../engine/state/trend.ts"
-import { inside } from "../components/panel.tsx"
+import { innerSize } from "../components/panel.tsx"
 import { ScrollPanel } from "../components/scroll-panel.tsx"
 import { useView } from "../state/store.ts"
-import { NO_MODEL } from "../text/banner.ts"
+import { NO_MODEL_NOTICE } from "../text/banner.ts"
 import { changeSections } from "../text/change.ts"
 import { conditionLines } from "../text/conditions.ts"
 import { clock, percent } from "../text/format.ts"
-import { dotted, hanging, paragraph, type Size, sections } from "../text/layout.ts"
+import { hangingIndent, joinWithDots, paragraph, type Size, sections } from "../text/layout.ts"
 import { findingList, roundLines } from "../text/rounds.ts"
 import { bad, bold, good, inverse, type Style, warning } from "../text/style.ts"
 
@@ -26,9 +26,9 @@ const VERDICTS: Record<Status, [string, Style]> = {
   error: ["✗ Error", bad],
 }
 
-export function Result(size: Size): ReactElement {
+export function ResultScreen(size: Size): ReactElement {
   const { run } = useView()
-  const { width } = inside(size)
+  const { width } = innerSize(size)
   const { status, reason } = outcomeOf(run)
   const [word, style] = VERDICTS[status]
   const verdict = goVerdictOf(run) ?? word
@@ -36,14 +36,14 @@ export function Result(size: Size): ReactElement {
     findingList(heading, run.findings.filter(belongs), width)
   const grown = percent(growth(run))
   const lines = sections(
-    hanging(`${style(inverse(bold(` ${verdict} `)))}  `, reason, width),
-    run.settings.hasModel ? [] : paragraph(NO_MODEL, width, warning),
+    hangingIndent(`${style(inverse(bold(` ${verdict} `)))}  `, reason, width),
+    run.settings.hasModel ? [] : paragraph(NO_MODEL_NOTICE, width, warning),
     run.root === run.origin
       ? []
       : paragraph(`${run.authoring ? "Its worktree is" : "The code is in"} ${run.root}. Nothing was pushed.`, width),
     conditionLines(run, width),
     [
-      dotted([
+      joinWithDots([
         count(run.rounds.length, "round"),
         clock(run.elapsedMs),
         run.settings.hasModel && run.usage.costUsd !== null && dollars(run.usage.costUsd),

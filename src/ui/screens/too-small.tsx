@@ -1,5 +1,5 @@
 import type { ReactElement } from "react"
-import { Lines } from "../components/panel.tsx"
+import { StyledLines } from "../components/panel.tsx"
 import { paragraph, type Size } from "../text/layout.ts"
 
 const SMALLEST: Size = { width: 80, height: 24 }
@@ -10,5 +10,5 @@ export function isTooSmall({ width, height }: Size): boolean {
 
 export function TooSmall({ width, height }: Size): ReactElement {
   const text = `This window is too small (${width}×${height}). Please enlarge it to ${SMALLEST.width}×${SMALLEST.height} or more. The review goes on meanwhile; q quits.`
-  return <Lines width={width} lines={paragraph(text, width).slice(0, height)} />
+  return <StyledLines width={width} lines={paragraph(text, width).slice(0, height)} />
 }

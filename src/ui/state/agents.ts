@@ -6,38 +6,38 @@ import { tierOf } from "../../engine/state/tiers.ts"
 import type { Pane, Panes } from "./live.ts"
 import { shownRound, type View } from "./view.ts"
 
-export interface Agent {
+export interface ShownAgent {
   key: string
   name: string
   status: "waiting" | "running" | "done" | "failed"
-  /** Such as "3 found". */
+  /** A short summary of the answer, such as "3 found". */
   result: string
-  /** Missing for a call that an earlier sitting made. */
+  /** The call's streamed output. Undefined if the call has not started, or was made before the run was resumed. */
   pane: Pane | undefined
 }
 
-/** The shown round's reviewers, then its other calls in the order in which they began. */
-export function agentsOf(view: View, panes: Panes): Agent[] {
+/** Lists the shown round's reviewers, then its other calls in the order in which they began. */
+export function agentsOf(view: View, panes: Panes): ShownAgent[] {
   const { run } = view
   const round = run.rounds[shownRound(view) - 1]
-  if (!round || run.authoring) return [...panes.values()].flatMap((pane) => helper(run, pane, panes))
+  if (!round || run.authoring) return [...panes.values()].flatMap((pane) => nonReviewer(run, pane, panes))
   const gateKey = reviewKey(round, GATE.name)
   const hasGate = panes.has(gateKey) || gateKey in run.answers || gateKey in run.failures
-  const reviewers = [...round.slots, ...(hasGate ? [GATE] : [])].map(({ name }): Agent => {
+  const reviewers = [...round.slots, ...(hasGate ? [GATE] : [])].map(({ name }): ShownAgent => {
     const key = reviewKey(round, name)
     const unanswered = run.settings.hasModel ? "" : "not run"
     const result = key in run.answers ? `${countFound(run, key)} found` : unanswered
     return { key, name: oneLine(name), status: statusOf(run, key, panes), result, pane: panes.get(key) }
   })
-  const others = round === run.rounds.at(-1) ? [...panes.values()].flatMap((pane) => helper(run, pane, panes)) : []
+  const others = round === run.rounds.at(-1) ? [...panes.values()].flatMap((pane) => nonReviewer(run, pane, panes)) : []
   return [...reviewers, ...others]
 }
 
-export function chosenAgent(view: View, agents: readonly Agent[]): Agent | undefined {
+export function chosenAgent(view: View, agents: readonly ShownAgent[]): ShownAgent | undefined {
   return agents.find((agent) => agent.key === view.agentKey) ?? agents[0]
 }
 
-function helper(run: Run, pane: Pane, panes: Panes): Agent[] {
+function nonReviewer(run: Run, pane: Pane, panes: Panes): ShownAgent[] {
   const { task } = pane
   const status = statusOf(run, task.key, panes)
   if (task.job === "review" || status === "waiting") return []
@@ -48,7 +48,7 @@ function helper(run: Run, pane: Pane, panes: Panes): Agent[] {
   return [{ key: task.key, name, status, result, pane }]
 }
 
-function statusOf(run: Run, key: string, panes: Panes): Agent["status"] {
+function statusOf(run: Run, key: string, panes: Panes): ShownAgent["status"] {
   if (key in run.answers) return "done"
   if (key in run.failures) return "failed"
   return panes.get(key)?.endedAt === null ? "running" : "waiting"

@@ -6,8 +6,8 @@ import type { Task } from "../../engine/schema/steps.ts"
 const KEPT_CHARACTERS = 6000
 const KEPT_ENTRIES = 120
 
-/** Not yet stripped of control sequences, since one may be split between two deltas. */
-export interface Entry {
+/** A piece of an agent's output. Control sequences are removed only when it is drawn, since one may span two deltas. */
+export interface OutputItem {
   kind: Exclude<Activity["kind"], "usage">
   text: string
 }
@@ -16,14 +16,16 @@ export interface Pane {
   task: Task
   startedAt: number
   endedAt: number | null
-  entries: Entry[]
-  /** Of the request in flight, which the run has not counted yet. */
+  entries: OutputItem[]
+  /** The usage of the request in flight, which the run's total does not include yet. */
   usage: Usage | null
 }
 
 export type Panes = ReadonlyMap<string, Pane>
 
-/** What streams, apart from the view so that a delta redraws only the panes and the header. */
+/**
+ * The state that changes while agents stream. It is kept outside `View`, so a delta redraws only the panes and header.
+ */
 export interface Live {
   panes: Panes
   now: number
@@ -54,12 +56,12 @@ export function applyUpdate(panes: Map<string, Pane>, update: Update, now: numbe
   }
 }
 
-function append(entries: Entry[], activity: Exclude<Activity, { kind: "usage" }>): Entry[] {
+function append(entries: OutputItem[], activity: Exclude<Activity, { kind: "usage" }>): OutputItem[] {
   const last = entries.at(-1)
   const continues = "delta" in activity && last?.kind === activity.kind
   const text = "delta" in activity ? (continues ? last.text : "") + activity.delta : activity.line
   const earlier = continues ? entries.slice(0, -1) : entries.slice(-KEPT_ENTRIES)
-  // Cut in large steps, so that the visible lines do not reflow with each delta.
+  // Old text is dropped in large steps, so that the visible lines do not reflow with each delta.
   const kept = text.length > 2 * KEPT_CHARACTERS ? text.slice(-KEPT_CHARACTERS) : text
   return [...earlier, { kind: activity.kind, text: kept }]
 }

@@ -4,7 +4,7 @@ import { shownRound, type View } from "./view.ts"
 
 let last: { run: View["run"]; round: number; filter: string; rows: Finding[] } | undefined
 
-/** The table: what is new in the round comes first. No decision changes a row's place. */
+/** Returns the table's findings, with those that are new in the round first. A decision never moves a row. */
 export function rowsOf(view: View): Finding[] {
   const { run, filter } = view
   const round = shownRound(view)
@@ -23,7 +23,7 @@ export function selectedRow(view: View): Finding | undefined {
   return rows.find((row) => row.id === view.selectedId) ?? rows[0]
 }
 
-/** The row to select after the run has changed from `before` to `now`. */
+/** Returns the id of the row to select after the view has changed from `before` to `now`. */
 export function keepSelection(before: View, now: View): string | null {
   const rows = rowsOf(now)
   const round = shownRound(now)

@@ -2,33 +2,36 @@ import { createContext, useContext } from "react"
 import { createStore, type StoreApi, useStore } from "zustand"
 import type { RunEvent } from "../../engine/schema/events.ts"
 import type { Session } from "../../engine/schema/session.ts"
-import { follow, needOf } from "./follow.ts"
 import { applyUpdate, isBusy, type Live, type Pane } from "./live.ts"
+import { attentionKey, updateView } from "./update-view.ts"
 import { initialView, type View } from "./view.ts"
 
 const BATCH_MS = 125
-/** Left to itself, the collector now and then lets 100 MB of old frames pile up. */
-const BATCHES_A_COLLECTION = 16
-/** After these the user may look away, so the same need rings the bell again. */
-const SETS_TO_WORK: RunEvent["type"][] = ["round_started", "fix_planned", "retried", "continued"]
+/** How often garbage is collected while agents stream. Otherwise up to 100 MB of old frames can pile up. */
+const BATCHES_PER_GC = 16
+/** The events that put the run back to work. The user may then look away, so the same prompt rings the bell again. */
+const RESUMING_EVENTS: RunEvent["type"][] = ["round_started", "fix_planned", "retried", "continued"]
 
-export interface Store {
+export interface ReviewStore {
   session: Session
   view: StoreApi<View>
   live: StoreApi<Live>
 }
 
-export function createReviewStore(session: Session): Store {
+export function createReviewStore(session: Session): ReviewStore {
   const start = initialView(session.run, session.backend)
   return {
     session,
-    view: createStore(() => follow(start, session.run)),
+    view: createStore(() => updateView(start, session.run)),
     live: createStore<Live>(() => ({ panes: new Map(), now: Date.now() })),
   }
 }
 
-/** Keeps the store up with its session. The timer runs only while a call does, so an idle screen is never redrawn. */
-export function connect({ session, view, live }: Store, onNeeded: () => void): () => void {
+/**
+ * Keeps the store in step with its session, and calls `onNeeded` when the run needs the user. The redraw timer runs
+ * only during a call, so an idle screen is never redrawn. Returns a function that unsubscribes.
+ */
+export function subscribeToSession({ session, view, live }: ReviewStore, onNeeded: () => void): () => void {
   const panes = new Map<string, Pane>(live.getState().panes)
   let timer: Timer | undefined
   let need: string | undefined
@@ -36,14 +39,14 @@ export function connect({ session, view, live }: Store, onNeeded: () => void): (
 
   function publishBatch(): void {
     publish()
-    if (++batches % BATCHES_A_COLLECTION === 0) Bun.gc(false)
+    if (++batches % BATCHES_PER_GC === 0) Bun.gc(false)
   }
 
   function publish(): void {
     clearTimeout(timer)
     timer = isBusy(panes) ? setTimeout(publishBatch, BATCH_MS) : undefined
     live.setState({ panes: new Map(panes), now: Date.now() })
-    // A program tells of its login after the first frame.
+    // The back end's details can change: `claude` and `codex` report their login only after the first frame.
     const { backend } = session
     if (!Bun.deepEquals(backend, view.getState().backend)) view.setState({ backend })
   }
@@ -53,9 +56,9 @@ export function connect({ session, view, live }: Store, onNeeded: () => void): (
     if (update.kind === "activity") return
     publish()
     if (update.kind !== "event") return
-    view.setState((before) => follow({ ...before, backend: session.backend }, update.run))
-    if (SETS_TO_WORK.includes(update.event.type)) need = undefined
-    const next = needOf(view.getState()) ?? need
+    view.setState((before) => updateView({ ...before, backend: session.backend }, update.run))
+    if (RESUMING_EVENTS.includes(update.event.type)) need = undefined
+    const next = attentionKey(view.getState()) ?? need
     if (next !== need) onNeeded()
     need = next
   })
@@ -65,11 +68,11 @@ export function connect({ session, view, live }: Store, onNeeded: () => void): (
   }
 }
 
-export const StoreContext = createContext<Store | null>(null)
+export const StoreContext = createContext<ReviewStore | null>(null)
 
-export function useReviewStore(): Store {
+export function useReviewStore(): ReviewStore {
   const store = useContext(StoreContext)
-  if (!store) throw new Error("A review's component is used outside <Review>.")
+  if (!store) throw new Error("A review's component is used outside <ReviewApp>.")
   return store
 }
 

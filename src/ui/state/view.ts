@@ -6,7 +6,7 @@ import type { Run } from "../../engine/schema/state.ts"
 import type { Prompt } from "../../engine/schema/steps.ts"
 import { lastRound } from "../../engine/state/select.ts"
 import { awaitsTier } from "../../engine/state/tiers.ts"
-import type { Line } from "./line-editor.ts"
+import type { InputLine } from "./line-editor.ts"
 
 export const SCREENS = [
   "triage",
@@ -20,10 +20,10 @@ export const SCREENS = [
   "info",
 ] as const
 export type Screen = (typeof SCREENS)[number]
-export type Focus = "findings" | "detail" | "source" | "agents"
-export type Region = Exclude<Focus, "findings"> | "page" | "overlay"
+export type FocusedPane = "findings" | "detail" | "source" | "agents"
+export type Region = Exclude<FocusedPane, "findings"> | "page" | "overlay"
 
-export type Input = Line &
+export type TextField = InputLine &
   (
     | { purpose: "filter" | "send-back" }
     | { purpose: "note"; id: string }
@@ -31,29 +31,29 @@ export type Input = Line &
     | { purpose: "reply"; question: string }
   )
 
-/** What is on the screen, apart from what streams. */
+/** The state of the screen, apart from the agents' streamed output (see `Live`). */
 export interface View {
   run: Run
   prompt: Prompt | undefined
   backend: BackendInfo | undefined
   overlay: "help" | "info" | null
-  /** The user has left the run's own screen for the table. */
+  /** Whether the user has switched to the findings table from the screen that the run calls for. */
   browsing: boolean
-  /** Null follows the newest round. */
+  /** The round that is shown. Null means the newest. */
   round: number | null
   selectedId: string | null
-  /** The user has pressed a key on this round's table, so the selection is theirs. */
+  /** Whether the user has pressed a key on this round's table. If so, the selection no longer moves by itself. */
   touched: boolean
   filter: string
-  focus: Focus
+  focus: FocusedPane
   zoomed: boolean
-  /** Rows away from where each region starts out. */
+  /** How many rows each region is scrolled from its starting position. */
   scroll: Partial<Record<Region, number>>
   agentKey: string | null
-  /** The edit or the answer under the cursor. */
+  /** The index of the edit or the answer under the cursor. */
   choice: number
   excludedEdits: string[]
-  input: Input | null
+  input: TextField | null
   notice: string | null
 }
 
@@ -79,7 +79,7 @@ export function initialView(run: Run, backend: BackendInfo | undefined): View {
   }
 }
 
-/** The screen that the run itself calls for. */
+/** Returns the screen that the run's state calls for, whatever the user has opened over it. */
 export function dueScreen({ run, prompt }: Pick<View, "run" | "prompt">): Screen {
   if (run.permits.length > 0) return "permit"
   if (prompt && prompt.kind !== "failed") return prompt.kind
@@ -87,8 +87,8 @@ export function dueScreen({ run, prompt }: Pick<View, "run" | "prompt">): Screen
   return run.authoring || awaitsTier(run) ? "making" : "triage"
 }
 
-/** The user has closed triage, and the run is working towards what follows. */
-export function isGoingOn({ run, prompt }: View): boolean {
+/** Whether triage is closed and the run is working on its next step. */
+export function isPastTriage({ run, prompt }: View): boolean {
   return !prompt && !isFinished(run) && lastRound(run)?.triage === "closed"
 }
 

@@ -5,7 +5,7 @@ const OPENING = "（「『【〈《〔［｛"
 const CLOSING = "、。，．・：；！？）」』】〉》〕］｝ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ"
 
 const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, "u")
-/** A word, or one unspaced character, with the marks that cling to it and the spaces after it. */
+/** Matches what a break must not split: a word or one unspaced character, with its punctuation and trailing spaces. */
 const UNIT = new RegExp(
   `(?:${STYLE}|[${OPENING}])*` +
     `(?:[${UNSPACED}]|[^ ${UNSPACED}${OPENING}${CLOSING}]+)?` +
@@ -13,7 +13,10 @@ const UNIT = new RegExp(
   "gu",
 )
 
-/** The rows of one line. Bun breaks at spaces only, which leaves Japanese ragged and its commas at the head of a row. */
+/**
+ * Breaks a line into rows. Bun's wrapper breaks only at spaces, which leaves Japanese and Chinese text ragged and lets
+ * a row start with a comma.
+ */
 export function breakLine(line: string, width: number): string[] {
   if (!HAS_UNSPACED.test(line)) return breakAtSpaces(line, width)
   const rows: string[] = []

@@ -3,10 +3,10 @@ import { tally } from "../../engine/diff/lines.ts"
 import { type TaskProgress, taskProgress } from "../../engine/diff/tasks.ts"
 import type { Run } from "../../engine/schema/state.ts"
 import { isReviewed, lastRound } from "../../engine/state/select.ts"
-import { clipStart, hanging } from "./layout.ts"
+import { clipStart, hangingIndent } from "./layout.ts"
 import { bad, bold, dim, good, type Style, warning } from "./style.ts"
 
-const MOST_LISTED = 200
+const MAX_LISTED = 200
 
 const TASK_STYLES: Record<TaskProgress["status"], Style> = {
   done: good,
@@ -16,20 +16,20 @@ const TASK_STYLES: Record<TaskProgress["status"], Style> = {
   unreported: dim,
 }
 
-/** The plan's tasks, what is left out of the code under review, and what is in it. Nothing for a plan. */
+/** Describes a code review's change: the plan's tasks, the omitted files and the reviewed files. Empty for a plan. */
 export function changeSections(run: Run, width: number): string[][] {
   const { diff } = run.current
   if (!diff) return []
   const round = lastRound(run)
   const tasks = (round && isReviewed(run, round) ? taskProgress(run) : []).flatMap(({ id, title, status, note }) =>
-    hanging(`  ${TASK_STYLES[status](status.padEnd(11))}`, `${id} ${title}${note && `: ${note}`}`, width),
+    hangingIndent(`  ${TASK_STYLES[status](status.padEnd(11))}`, `${id} ${title}${note && `: ${note}`}`, width),
   )
   const row = (path: string, about: string): string =>
     `  ${clipStart(oneLine(path), Math.max(8, width - Bun.stringWidth(about) - 3))} ${about}`
   function listed<Item>(title: string, items: readonly Item[], line: (item: Item) => string): string[] {
-    const more = items.length > MOST_LISTED ? [dim(`  and ${items.length - MOST_LISTED} more`)] : []
+    const more = items.length > MAX_LISTED ? [dim(`  and ${items.length - MAX_LISTED} more`)] : []
     const heading = bold(`${title}: ${count(items.length, "file")}`)
-    return items.length > 0 ? [heading, ...items.slice(0, MOST_LISTED).map(line), ...more] : []
+    return items.length > 0 ? [heading, ...items.slice(0, MAX_LISTED).map(line), ...more] : []
   }
   return [
     tasks.length > 0 ? [bold("The plan's tasks"), ...tasks] : [],

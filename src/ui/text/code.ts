@@ -4,11 +4,11 @@ import { rememberRecent } from "../../engine/base/text/recent.ts"
 import { changedLines } from "../../engine/diff/lines.ts"
 import type { ChangedFile } from "../../engine/schema/diff.ts"
 import { clamp, wrap } from "./layout.ts"
-import type { Place } from "./source.ts"
+import type { QuotePosition } from "./source.ts"
 import { accent, bad, bold, dim, good, underline } from "./style.ts"
-import { type Token, tokensOf } from "./syntax.ts"
+import { type SyntaxToken, tokensOf } from "./syntax.ts"
 
-export interface Code {
+export interface CodeFile {
   path: string
   text: string
   /** Undefined for a file that the diff does not touch. */
@@ -16,15 +16,18 @@ export interface Code {
 }
 
 const REMEMBERED_FILES = 8
-/** A minified line would otherwise fill the pane many times over. */
+/** Longer lines are cut, since one minified line would fill the pane many times over. */
 const LONGEST_LINE = 2000
 
 const colouredByPath = rememberRecent((path) => rememberRecent((text) => tokensOf(path, text), 1), REMEMBERED_FILES)
 
-/** The file within `reach` lines of the place, with added lines marked and removed ones put back where they stood. */
+/**
+ * Draws the lines within `reach` of a position as a diff, with added lines marked and removed lines put back. `anchor`
+ * is the row of that position.
+ */
 export function codeRows(
-  { path, text, change }: Code,
-  place: Place,
+  { path, text, change }: CodeFile,
+  place: QuotePosition,
   reach: number,
   width: number,
 ): { rows: string[]; anchor: number } {
@@ -63,7 +66,7 @@ function clipped(text: string): string {
   return text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text
 }
 
-function painted(tokens: readonly Token[], quoted: { from: number; to: number }): string {
+function painted(tokens: readonly SyntaxToken[], quoted: { from: number; to: number }): string {
   let offset = 0
   let line = ""
   for (const { text, style } of tokens) {

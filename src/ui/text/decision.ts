@@ -32,7 +32,7 @@ export const MARKS: readonly Mark[] = [
   { sign: "✎", meaning: "Has your note", style: accent, applies: ({ note }) => note !== "" },
 ]
 
-/** Such as "accepted by you". */
+/** Describes a finding's state and who decided it, such as "accepted by you". */
 export function decisionLabel(run: Run, finding: Finding): string {
   const { state, by } = finding.decision
   if (isVerifying(finding)) return accent("verifying…")

@@ -6,10 +6,12 @@ import { wrap } from "./layout.ts"
 import { bad, dim, good, inverse, type Style } from "./style.ts"
 
 const CONTEXT_LINES = 3
-/** Past this many changes a diff is slow to find, and no easier to read than the two texts. */
+/**
+ * Stops diffing after this many changes. A larger diff is slow to compute, and no easier to read than the two texts.
+ */
 const LIMIT = { maxEditLength: 400 }
 
-/** One edit as a numbered diff of whole lines, with the words that change picked out. */
+/** Draws an edit as a numbered line diff with the changed words highlighted. `anchor` is the first changed row. */
 export function editRows(text: string, edit: Splice, width: number): { rows: string[]; anchor: number } {
   const end = edit.start + edit.old.length
   const head = text

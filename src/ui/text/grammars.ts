@@ -1,4 +1,4 @@
-/** By the ending, or the whole, of a file's name. Each grammar is loaded when a file first needs it. */
+/** The syntax grammars, by file extension or whole file name. Each is loaded when a file first needs it. */
 const GRAMMARS: Record<string, () => unknown> = {
   "ts tsx mts cts": () => require("highlight.js/lib/languages/typescript"),
   "js jsx mjs cjs": () => require("highlight.js/lib/languages/javascript"),

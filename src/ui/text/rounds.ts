@@ -9,7 +9,7 @@ import { bold, dim, good, warning } from "./style.ts"
 
 const LONGEST_BAR = 16
 
-/** A table of all rounds, and the trend that they show. */
+/** Draws a table of each round's findings and cost, followed by the trend. */
 export function roundLines(run: Run, width: number): string[] {
   const counts = roundCounts(run)
   const scale = Math.min(2, LONGEST_BAR / Math.max(1, ...counts.map(({ blocking }) => blocking)))

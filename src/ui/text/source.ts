@@ -7,27 +7,27 @@ import type { Session } from "../../engine/schema/session.ts"
 import { clamp, wrap } from "./layout.ts"
 import { accent, bold, dim, plain, underline, warning } from "./style.ts"
 
-export interface Place {
+export interface QuotePosition {
   line: number | null
-  /** Undefined where the quote is empty or no longer there. */
+  /** The quote's range in the file. Undefined if the quote is empty or is no longer there. */
   quote: Range | undefined
 }
 
-/** Where a report's quote stands now: edits may have moved it since it was raised. */
-function placeIn(text: string, { quote, line }: Pick<Report, "quote" | "line">): Place {
+/** Finds a report's quote in the current text, since edits may have moved it. The match nearest its old line wins. */
+function findQuote(text: string, { quote, line }: Pick<Report, "quote" | "line">): QuotePosition {
   const distance = ({ start }: Range): number => Math.abs(lineAt(text, start) - (line ?? 1))
   const [nearest] = locateQuote(text, quote).toSorted((a, b) => distance(a) - distance(b))
   if (nearest) return { line: lineAt(text, nearest.start), quote: nearest }
   return { line: line === null ? null : clamp(line, 1, lineStarts(text).length), quote: undefined }
 }
 
-/** Scrolling far through a long file would otherwise wrap all of it again at each key. */
+/** Caches wrapped lines, so that scrolling through a long file does not wrap them again at each key press. */
 const wrappedLines = rememberRecent(() => new Map<string, string[]>(), 2)
 
-/** The numbered rows within `reach` lines of the place. `anchor` is the row on which its quote begins. */
+/** Draws the numbered lines within `reach` of a position. `anchor` is the row on which the quote begins. */
 export function sourceRows(
   text: string,
-  place: Place,
+  place: QuotePosition,
   reach: number,
   width: number,
 ): { rows: string[]; anchor: number } {
@@ -63,10 +63,10 @@ function highlight(content: string, from: number, to: number): string {
   return printable(content.slice(0, from)) + quoted + printable(content.slice(to))
 }
 
-const places = new WeakMap<Report, Place & { sha256: string; text: string | undefined }>()
+const places = new WeakMap<Report, QuotePosition & { sha256: string; text: string | undefined }>()
 
-/** A report's file and its place there, looked up once for each version of the target. */
-export function placeOf(session: Session, report: Report): Place & { text: string | undefined } {
+/** Returns the text of a report's file and the report's position in it. The result is cached for each snapshot. */
+export function locateReport(session: Session, report: Report): QuotePosition & { text: string | undefined } {
   const { sha256 } = session.run.current
   const known = places.get(report)
   if (known?.sha256 === sha256) return known
@@ -74,7 +74,7 @@ export function placeOf(session: Session, report: Report): Place & { text: strin
   const place = {
     sha256,
     text,
-    ...(text === undefined ? { line: report.line, quote: undefined } : placeIn(text, report)),
+    ...(text === undefined ? { line: report.line, quote: undefined } : findQuote(text, report)),
   }
   places.set(report, place)
   return place

@@ -6,7 +6,7 @@ function attribute(open: number, close: number): Style {
   return (text) => (text === "" ? "" : `\x1b[${open}m${text}\x1b[${close}m`)
 }
 
-/** Only the terminal's own palette is used, so that light and dark themes both stay readable. */
+/** Makes a colour style. Only the terminal's own palette is used, so that light and dark themes both stay readable. */
 function colour(code: number): Style {
   const paint = attribute(code, 39)
   return (text) => (process.env.NO_COLOR ? text : paint(text))
@@ -20,7 +20,7 @@ export const inverse = attribute(7, 27)
 export const bad = colour(31)
 export const good = colour(32)
 export const warning = colour(33)
-export const calm = colour(34)
+export const secondary = colour(34)
 export const special = colour(35)
 export const accent = colour(36)
 
@@ -28,8 +28,10 @@ export const selected: Style = (text) => accent(inverse(Bun.stripANSI(text)))
 
 const CLOSING_CODES: Record<string, string> = { 1: "22", 2: "22", 4: "24", 7: "27" }
 
-/** Closes and reopens the styles that span a break between rows: the wrapper does so for the innermost only. */
-export function selfContained(rows: string[]): string[] {
+/**
+ * Closes open styles at the end of each row and reopens them on the next. Bun's wrapper does so only for the innermost.
+ */
+export function closeStylesPerRow(rows: string[]): string[] {
   const open = new Map<string, string>()
   const escapes = (codes: Iterable<string>): string => [...codes].map((code) => `\x1b[${code}m`).join("")
   return rows.map((row) => {

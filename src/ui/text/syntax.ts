@@ -1,12 +1,14 @@
 import { grammarOf } from "./grammars.ts"
-import { accent, bold, calm, dim, good, plain, type Style, special, warning } from "./style.ts"
+import { accent, bold, dim, good, plain, type Style, secondary, special, warning } from "./style.ts"
 
-export interface Token {
+export interface SyntaxToken {
   text: string
   style: Style
 }
 
-/** The library's own types would bring the browser's globals into the whole project. */
+/**
+ * The part of highlight.js that is used here. Its own types would bring the browser's globals into the whole project.
+ */
 interface Highlighter {
   getLanguage(name: string): unknown
   registerLanguage(name: string, grammar: unknown): void
@@ -19,28 +21,28 @@ const SCOPES: [RegExp, Style][] = [
   [/^(string|regexp|code)/, good],
   [/^(number|literal|symbol|bullet)/, warning],
   [/^(type|built_in|title class)/, accent],
-  [/^title/, calm],
+  [/^title/, secondary],
   [/^(section|strong)/, bold],
   [/^subst/, plain],
 ]
 
 const ENTITIES: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#x27;": "'" }
 
-/** Beyond this, colours would cost more than a key press may. */
-const MOST_CHARACTERS = 100_000
+/** Larger files are not highlighted, since that would delay the response to a key. */
+const MAX_CHARACTERS = 100_000
 
-/** The tokens of each line. A file of an unknown kind has one plain token a line. */
-export function tokensOf(path: string, text: string): Token[][] {
-  const grammar = text.length <= MOST_CHARACTERS ? grammarOf(path) : undefined
+/** Splits each line of a file into styled tokens. In a file of an unknown language, each line is one plain token. */
+export function tokensOf(path: string, text: string): SyntaxToken[][] {
+  const grammar = text.length <= MAX_CHARACTERS ? grammarOf(path) : undefined
   if (!grammar) return text.split("\n").map((line) => [{ text: line, style: plain }])
   const highlighter: Highlighter = require("highlight.js/lib/core")
   if (!highlighter.getLanguage(grammar.name)) highlighter.registerLanguage(grammar.name, grammar.load())
   return linesIn(highlighter.highlight(text, { language: grammar.name, ignoreIllegals: true }).value)
 }
 
-/** The highlighter's output is escaped text in nested spans, and nothing else. */
-function linesIn(html: string): Token[][] {
-  const lines: Token[][] = [[]]
+/** Parses the highlighter's HTML into lines of tokens. That HTML holds only escaped text in nested spans. */
+function linesIn(html: string): SyntaxToken[][] {
+  const lines: SyntaxToken[][] = [[]]
   const styles: Style[] = []
   for (const [piece, scope] of html.matchAll(/<span class="(?:hljs-)?([^"]*)">|<\/span>|\n|[^<\n]+/g)) {
     const style = styles.at(-1) ?? plain

@@ -1,13 +1,13 @@
 import { useLayoutEffect, useRef, useState } from "react"
-import type { Gate } from "../keys/use-keys.ts"
+import type { KeyGuard } from "../keys/use-keys.ts"
 
 const QUIET_MS = { afterOpening: 250, afterKey: 900 }
 
 /**
- * A request opens by itself, perhaps while the user is typing something else, and stray keys must not approve it
- * or reject its findings. Whenever the subject changes, keys count only after a pause.
+ * Ignores keys until the user has paused, each time that `subject` changes. A request opens by itself, perhaps while
+ * the user is typing something else, and stray keys must not approve it or reject its findings.
  */
-export function useSettled(subject: string): Gate & { noteStrayKey(): void } {
+export function useKeyGuard(subject: string): KeyGuard & { noteStrayKey(): void } {
   const strayAt = useRef(0)
   const until = useRef(Number.POSITIVE_INFINITY)
   const timer = useRef<Timer>(undefined)

@@ -3,52 +3,59 @@ import { type RefObject, useRef, useState } from "react"
 import { createStore, useStore } from "zustand"
 import type { QueueEntry, RequestQueue } from "../../integrations/inbox/queue.ts"
 import { decodeKeys } from "../keys/decode.ts"
-import type { Exit, Gate } from "../keys/use-keys.ts"
+import type { Exit, KeyGuard } from "../keys/use-keys.ts"
 import { insert } from "../state/line-editor.ts"
 import { clamp } from "../text/layout.ts"
-import { bindingOf, NEW_PAGE, type Page, pressOnPage } from "./keys.ts"
-import type { Extent } from "./request-page.tsx"
-import { useSettled } from "./use-settled.ts"
+import { bindingOf, NEW_PAGE, type PageState, pressOnPage } from "./keys.ts"
+import type { ScrollExtent } from "./request-page.tsx"
+import { useKeyGuard } from "./use-key-guard.ts"
 
-interface Front {
+interface CurrentRequest {
   current: QueueEntry | undefined
-  page: Page
+  page: PageState
   showsReview: boolean
-  gate: Gate
-  extent: RefObject<Extent>
+  keyGuard: KeyGuard
+  extent: RefObject<ScrollExtent>
 }
 
-export function keyOf({ conversation: { id, request } }: QueueEntry): string {
+export function requestKey({ conversation: { id, request } }: QueueEntry): string {
   return `${id}/${request.turn}`
 }
 
-/** Which request is in front, and all of the inbox's own keys. A request behind keeps its place and its half-written note. */
-export function useFront(queue: RequestQueue, entries: QueueEntry[], onExit: (exit: Exit) => void): Front {
+/**
+ * Tracks which request is shown, and handles the inbox's own keys. A request in the background keeps its scroll
+ * position and any half-written note.
+ */
+export function useCurrentRequest(
+  queue: RequestQueue,
+  entries: QueueEntry[],
+  onExit: (exit: Exit) => void,
+): CurrentRequest {
   const [chosen, choose] = useState<string>()
   const current =
     entries.find(({ conversation }) => conversation.id === chosen) ??
     entries.find(({ asks, session }) => asks || session) ??
     entries[0]
-  // Once shown, a request stays in front until it ends, whatever else arrives.
+  // Once shown, a request stays on the screen until it ends, even if others arrive.
   if (current?.conversation.id !== chosen) choose(current?.conversation.id)
 
-  const name = current ? keyOf(current) : ""
-  const [pages] = useState(() => createStore<Record<string, Page>>(() => ({})))
+  const name = current ? requestKey(current) : ""
+  const [pages] = useState(() => createStore<Record<string, PageState>>(() => ({})))
   const page = useStore(pages, (all) => all[name] ?? NEW_PAGE)
-  // Several keys may come between two frames.
-  const pageNow = (): Page => pages.getState()[name] ?? NEW_PAGE
-  const change = (set?: Partial<Page>): void => pages.setState({ [name]: { ...pageNow(), notice: null, ...set } })
-  const isReviewShown = ({ reads }: Page): boolean => current?.session !== undefined && !reads
-  const gate = useSettled([name, current?.conversation.request.stage, current?.asks, !current?.session].join())
-  const extent = useRef<Extent>({ room: 1, lastTop: 0 })
+  // Reads the store and not the rendered `page`, since several keys may arrive between two frames.
+  const pageNow = (): PageState => pages.getState()[name] ?? NEW_PAGE
+  const change = (set?: Partial<PageState>): void => pages.setState({ [name]: { ...pageNow(), notice: null, ...set } })
+  const isReviewShown = ({ reads }: PageState): boolean => current?.session !== undefined && !reads
+  const keyGuard = useKeyGuard([name, current?.conversation.request.stage, current?.asks, !current?.session].join())
+  const extent = useRef<ScrollExtent>({ room: 1, lastTop: 0 })
 
   function actionOf(key: string): ReturnType<typeof pressOnPage> {
     const now = pageNow()
     if (!current) {
-      gate.noteStrayKey()
+      keyGuard.noteStrayKey()
       return bindingOf(key)?.act(now, key, 0) ?? {}
     }
-    if (!bindingOf(key)?.isGlobal && (isReviewShown(now) || !gate.admits())) return {}
+    if (!bindingOf(key)?.isGlobal && (isReviewShown(now) || !keyGuard.admits())) return {}
     const { room, lastTop } = extent.current
     const top = isReviewShown(now) ? now.top : clamp(now.top, 0, lastTop)
     return pressOnPage(current, { ...now, top }, key, room)
@@ -67,5 +74,5 @@ export function useFront(queue: RequestQueue, entries: QueueEntry[], onExit: (ex
     const { input } = pageNow()
     if (input && !isReviewShown(pageNow())) change({ input: { ...input, ...insert(input, text) } })
   })
-  return { current, page, showsReview: isReviewShown(page), gate, extent }
+  return { current, page, showsReview: isReviewShown(page), keyGuard, extent }
 }

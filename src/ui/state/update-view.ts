@@ -4,27 +4,27 @@ import { isReviewed, lastRound } from "../../engine/state/select.ts"
 import { keepSelection } from "./rows.ts"
 import { dueScreen, type View } from "./view.ts"
 
-/** The view once the run has moved on. */
-export function follow(before: View, run: Run): View {
+/** Updates the view for a new state of the run. A new round or prompt resets what the user had set for the last one. */
+export function updateView(before: View, run: Run): View {
   const view = { ...before, run, prompt: promptOf(run) }
   if (run.rounds.length !== before.run.rounds.length) {
     Object.assign(view, { round: null, touched: false, filter: "", focus: "findings", zoomed: false, agentKey: null })
   }
-  if (subjectOf(view) !== subjectOf(before)) {
+  if (promptKey(view) !== promptKey(before)) {
     Object.assign(view, { browsing: false, zoomed: false, choice: 0, excludedEdits: [], scroll: {}, notice: null })
   }
   view.selectedId = keepSelection(before, view)
   return view.selectedId === before.selectedId ? view : { ...view, scroll: { ...view.scroll, detail: 0, source: 0 } }
 }
 
-function subjectOf(view: View): string {
+function promptKey(view: View): string {
   const { prompt, run } = view
   if (run.permits[0]) return run.permits[0].id
   return prompt?.kind === "question" ? `question ${prompt.questions[0]?.question}` : dueScreen(view)
 }
 
-/** Names what the user is needed for; undefined while the run can go on alone. */
-export function needOf(view: View): string | undefined {
+/** Identifies what the run needs the user for, so that the bell rings once for it. Undefined if it needs nothing. */
+export function attentionKey(view: View): string | undefined {
   const { prompt, run } = view
   const round = lastRound(run)
   if (run.permits[0]) return run.permits[0].id
