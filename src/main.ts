@@ -1,5 +1,5 @@
 #!/usr/bin/env -S bun --no-env-file --config=/dev/null --tsconfig-override=/dev/null -d process.env.NODE_ENV:\"production\"
-// The last flag picks React's production build. Unlike a variable, it does not reach the programs that we start.
+// The last flag selects React's production build. Unlike a variable, it is not inherited by child processes.
 import { COMMANDS } from "./cli/commands.ts"
 import { CRASH_EXIT_CODE, reportFailure } from "./cli/failure.ts"
 import { parse } from "./cli/parse.ts"
@@ -16,11 +16,11 @@ async function main(args: string[]): Promise<number> {
   return run({ operand, flags, cwd: process.cwd(), env: process.env })
 }
 
-// Scripts read 0 and 1 as verdicts, so no other way of ending may give either.
+// Scripts read exit codes 0 and 1 as verdicts, so any unexpected ending must give the crash code instead.
 process.exitCode = CRASH_EXIT_CODE
 for (const event of ["uncaughtException", "unhandledRejection"]) {
   process.on(event, (error) => process.exit(reportFailure(error)))
 }
 const code = await main(process.argv.slice(2)).catch(reportFailure)
-// Claude Code takes a hook's exit 2 for a refusal, so a mistyped flag would lock its user in plan mode.
+// Claude Code reads a hook's exit code 2 as a refusal, so a mistyped flag would lock its user in plan mode.
 process.exit(code === 2 && process.argv[2] === "hook" ? 1 : code)

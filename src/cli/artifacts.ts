@@ -8,10 +8,10 @@ import type { Session } from "../engine/schema/session.ts"
 import type { Run } from "../engine/schema/state.ts"
 import { roundFiles, summaryFile } from "../report/round-files.ts"
 
-/** A round's files are whole at these, so a run that is killed leaves its finished rounds behind. */
+/** The events at which the files are written, so that a killed run leaves its finished rounds behind. */
 const MILESTONES: readonly RunEvent["type"][] = ["round_started", "fix_planned", "written"]
 
-/** Writes each round's files as the run goes. The function that it returns writes the last, and says where. */
+/** Writes each round's files as the run goes. Call the returned function at the end to write them all. */
 export function keepArtifacts(session: Session, folder: string): () => string {
   session.subscribe((update) => {
     if (update.kind === "event" && MILESTONES.includes(update.event.type)) {
@@ -25,7 +25,9 @@ export function writeAllArtifacts(run: Run, folder: string): string {
   return write(run, folder, 1)
 }
 
-/** The log holds all that these files do, so failing to write them is told, and stops nothing. */
+/**
+ * Writes the files, and returns a line that says where. A failure is not fatal, since the run's log has the same data.
+ */
 function write(run: Run, folder: string, fromRound: number): string {
   const own = join(folder, artifactFolderName(run.id))
   const put = (place: string, files: Record<string, string>): void => {

@@ -1,6 +1,7 @@
 import type { Environment } from "../engine/base/environment.ts"
 import type { FlagName, Flags } from "./flags.ts"
 
+/** What a command is run with: its parsed arguments, the working folder and the environment. */
 export interface Invocation {
   /** The word after the command, such as a plan's path or a run's id. */
   operand: string | undefined
@@ -10,16 +11,16 @@ export interface Invocation {
 }
 
 export interface CommandSpec {
-  /** What stands for the operand in the help; a command without it takes none. */
+  /** The operand's placeholder in the help. A command without one takes no operand. */
   operand?: string
   summary: string
   details?: string
   flags: readonly FlagName[]
-  /** For a flag that means something else here than in a review. */
+  /** Replaces the help of flags that mean something else here than in a review. */
   flagHelp?: Partial<Record<FlagName, string>>
-  /** Its result is no list of findings, so SARIF cannot hold it. */
+  /** Refuses `--format sarif`, because the command's result is not a list of findings. */
   noSarif?: true
-  /** `run` resolves to the exit code. */
+  /** Loads the command's module on demand, to keep start-up fast. Its `run` resolves to the exit code. */
   load(): Promise<{ run(invocation: Invocation): Promise<number> }>
 }
 
@@ -44,7 +45,7 @@ const REQUEST_HELP = { "max-rounds": "Blocked rounds before you decide (default:
 const ABOUT_PLAN = "PLAN is a file, a feature folder, or - for standard input. Without it, a picker opens."
 const ABOUT_RUN = "RUN is an id from review-tui runs, or a plan for its newest run. The default is the newest run here."
 
-/** Drives parsing, the help and the errors. A new command is a row here and a file in `commands/`. */
+/** The table of commands, which drives parsing and the help. A new command is a row here and a file in `commands/`. */
 export const COMMANDS = {
   review: {
     operand: "[PLAN]",

@@ -4,7 +4,7 @@ import { note, OutputError } from "../report/output.ts"
 
 export const CRASH_EXIT_CODE = 4
 
-/** Says what went wrong, and returns the exit code for it. */
+/** Prints an error on standard error, and returns the exit code for it. */
 export function reportFailure(error: unknown): number {
   if (error instanceof UserError) {
     note(`review-tui: ${printable(error.message)}`)

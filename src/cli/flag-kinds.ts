@@ -3,11 +3,11 @@ import { nearest } from "../engine/base/text/nearest.ts"
 export interface Flag<Value> {
   help: string
   short?: string
-  /** What stands for its value in the help. A switch has none. */
+  /** The value's placeholder in the help. A flag that takes no value has none. */
   placeholder?: string
-  /** What its value must be, to follow "needs". */
+  /** Completes the error message "--flag needs ...". */
   needs: string
-  /** Undefined for a bad value. `earlier` is what the same flag gave before. */
+  /** Parses the value, or returns undefined if it is invalid. `earlier` is the value so far of a repeated flag. */
   read(text: string, earlier: Value | undefined): Value | undefined
   suggest?(text: string): string | undefined
 }

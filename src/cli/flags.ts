@@ -3,7 +3,7 @@ import type { Depth } from "../engine/schema/target.ts"
 import { PLAN_WORKFLOWS } from "../engine/workflows/index.ts"
 import { amount, choice, type Flag, names, repeated, seconds, text, toggle, wholeNumber } from "./flag-kinds.ts"
 
-/** Every flag. Which command takes which is in `commands.ts`. */
+/** The table of all flags. `commands.ts` says which command takes which. */
 export const FLAGS = {
   format: choice(["text", "markdown", "json", "sarif"], "Print the result in this form, and open no TUI"),
   json: toggle("The same as --format json"),
@@ -44,7 +44,7 @@ export const FLAGS = {
 export const FORMAT_WITHOUT_SARIF = choice(["text", "markdown", "json"], "Print the result in this form")
 
 export type FlagName = keyof typeof FLAGS
-/** Only those that were given. */
+/** The parsed values of the flags that the user gave. */
 export type Flags = { [Name in FlagName]?: (typeof FLAGS)[Name] extends Flag<infer Value> ? Value : never }
 export type Format = NonNullable<Flags["format"]>
 

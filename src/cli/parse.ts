@@ -16,7 +16,7 @@ import { FLAGS, type FlagName, type Flags } from "./flags.ts"
 
 export interface CommandLine {
   command: CommandName
-  /** The user typed the command's name. */
+  /** True if the user typed the command's name, and false if it is the default command. */
   isNamed: boolean
   operand: string | undefined
   flags: Flags
@@ -37,7 +37,7 @@ const OPTIONS = Object.fromEntries(
 )
 
 export function parse(args: string[]): CommandLine {
-  // Not strict, so that the errors can be ours.
+  // Strict mode is off so that `readFlags` can give more helpful errors than `parseArgs` does.
   const { positionals, tokens } = parseArgs({ args, options: OPTIONS, strict: false, tokens: true })
   const asksHelp = positionals[0] === "help"
   const words = positionals.slice(asksHelp ? 1 : 0)

@@ -8,10 +8,10 @@ import { withLightInk } from "../ui/lighten-ink.ts"
 import type { Invocation } from "./commands.ts"
 import { isInteractive } from "./terminal.ts"
 
-/** Leaving the picker ends the command as Ctrl-C does. */
+/** The exit code for leaving the plan picker without a choice. It is the same as for Ctrl-C. */
 export const NOTHING_PICKED = 130
 
-/** The plan that the command line names, in whichever way. Undefined if the user left the picker. */
+/** Resolves the plan from a path, standard input, `--latest` or the picker. Undefined if the user left the picker. */
 export async function planArgument(invocation: Invocation, root: string): Promise<PlanRef | undefined> {
   const given = await givenPlan(invocation, root)
   return given === undefined

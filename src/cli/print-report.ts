@@ -16,7 +16,7 @@ export function printResult(json: object, blocks: () => ReportBlock[], invocatio
   return print(format === "markdown" ? renderMarkdown(blocks()) : renderText(blocks(), textStyleOf(invocation)))
 }
 
-/** Returns the report's exit code. */
+/** Prints a review's report in the format that was asked for, and returns its exit code. */
 export async function printReport(report: ReviewReport, invocation: Invocation): Promise<number> {
   if (formatOf(invocation.flags) === "sarif") {
     await printJson((await import("../report/sarif.ts")).sarifOf(report))

@@ -14,7 +14,7 @@ export function describeStart({ run, backend }: Session): string {
   return omitted.length > 0 ? `${start}\n${oneLine(`Left out: ${listOmissions(omitted)}`)}` : start
 }
 
-/** What a headless run says on standard error as it goes. */
+/** Turns a session update into the progress lines that a headless run prints on standard error. */
 export function progressLines(update: Update): string[] {
   if (update.kind === "activity" && update.activity.kind === "notice") {
     return [`  ${oneLine(`${update.key}: ${update.activity.line}`)}`]

@@ -14,7 +14,7 @@ const HEAD = `<!-- review-tui questions, format 1 -->
 
 Write each answer after "Answer:", in words or as an option's number. Then resume the run.`
 
-/** Among the run's own files, so that no reviewer reads it. */
+/** The path of a run's questions file. It is kept outside the repository so that no reviewer reads it. */
 function fileOf(store: Store, run: Run): string {
   return join(store.dir, "questions", `${run.id}.md`)
 }
@@ -30,7 +30,9 @@ function sectionOf({ question, options }: Question, answer: string): string {
 const HEADING = /^ {0,3}##[^\S\n]/m
 const LABEL = /^[\s>*_-]*answer[\s*_]*[:：](?:[*_]+(?=\s|$))?/im
 
-/** Two spellings that differ only by what an editor or a formatter does have the same key. */
+/**
+ * Normalises a text for comparison, dropping the spacing, quotes and emphasis that an editor or formatter may change.
+ */
 function keyOf(text: string): string {
   return oneLine(text)
     .normalize("NFKC")
@@ -39,12 +41,12 @@ function keyOf(text: string): string {
 
 interface QuestionSection {
   heading: string
-  /** What stands between the heading and the answer. */
+  /** The text between the heading and the "Answer:" label. */
   body: string
   answer: string
 }
 
-/** A heading that is no question, and has no answer of its own, is part of the answer above it. */
+/** Splits the file at its headings. One that is not a question and has no answer continues the answer above it. */
 function sectionsIn(text: string, asked: ReadonlySet<string>): QuestionSection[] {
   const sections: QuestionSection[] = []
   for (const part of printable(text).split(HEADING).slice(1)) {
@@ -69,7 +71,7 @@ function sectionFor({ question }: Question, sections: readonly QuestionSection[]
   return sections.find(({ heading }) => keyOf(heading) === keyOf(question))
 }
 
-/** Lists the waiting questions in a file for the user to fill in, and gives its path. What they wrote there stays. */
+/** Writes the waiting questions to a file for the user to fill in, keeping their answers so far. Returns its path. */
 export function saveQuestions(store: Store, run: Run): string | null {
   const file = fileOf(store, run)
   const questions = waitingQuestions(run)
@@ -90,7 +92,10 @@ export function questionsFileOf(store: Store, run: Run): string | null {
   return waitingQuestions(run).length > 0 && existsSync(file) ? file : null
 }
 
-/** Words that cannot be placed stop the resume, which would otherwise write the file anew without them. */
+/**
+ * Reads the user's answers from the questions file. It throws on text that belongs to no answer, because resuming
+ * rewrites the file and would lose that text.
+ */
 export function repliesInFile(store: Store, run: Run): CommandOf<"reply">[] {
   const file = questionsFileOf(store, run)
   if (!file) return []
@@ -126,6 +131,7 @@ export function repliesTo(questions: readonly Question[], answers: readonly stri
   })
 }
 
+/** Turns an option's number, such as "2" or "option 2", into that option's text. Other answers stay as they are. */
 function resolveAnswer({ question, options }: Question, given: string): string {
   const number = /^(?:option |[#(])?(\d+)[.)]?$/i.exec(given.normalize("NFKC"))?.[1]
   if (options.length === 0 || options.includes(given) || number === undefined) return given

@@ -6,7 +6,7 @@ import type { Store } from "../engine/storage/store.ts"
 import { storedRuns } from "../engine/storage/stored-runs.ts"
 import type { Invocation } from "./commands.ts"
 
-/** The id that the command line names. A plan's path stands for its newest run; undefined, for the repository's. */
+/** Resolves RUN to a run id. A plan's path means its newest run, and undefined means the repository's newest. */
 export function runArgument({ operand, cwd }: Invocation, store: Store): string | undefined {
   if (operand === undefined || storedRuns(store).some(({ id }) => id.startsWith(operand))) return operand
   const plan = realPath(cwd, operand)

@@ -8,7 +8,7 @@ const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const
 type StopSignal = (typeof STOP_SIGNALS)[number]
 type Work = (session: Session) => Promise<StopSignal | undefined>
 
-/** Takes an open session as far as it goes, in the TUI or headless, and returns the exit code. */
+/** Runs a session in the TUI or headless until it ends or needs the user, and returns the exit code. */
 export async function runSession(session: Session, invocation: Invocation): Promise<number> {
   const { interactive, artifacts } = session.run.settings
   const finishArtifacts = artifacts ? (await import("./artifacts.ts")).keepArtifacts(session, artifacts) : undefined
@@ -22,7 +22,7 @@ export async function runSession(session: Session, invocation: Invocation): Prom
 
 async function inTui(session: Session): Promise<StopSignal | undefined> {
   const { showReview } = await withLightInk(() => import("../ui/review.tsx"))
-  // Behind the first frame, and not at the end: a run that is told to stop should have nothing left to load.
+  // The closing code is loaded while the TUI is up, so that a run that is told to stop has nothing left to load.
   const [exit] = await Promise.all([showReview(session), import("./print-outcome.ts")])
   return exit === "interrupted" ? "SIGINT" : undefined
 }
@@ -37,7 +37,9 @@ async function headless(session: Session): Promise<undefined> {
   await session.settled()
 }
 
-/** The first signal lets the session close. A second one ends a close that hangs. */
+/**
+ * Runs `work` until it ends or a stop signal comes, then closes the session. A signal during the close exits at once.
+ */
 async function untilStopped(session: Session, work: Work): Promise<StopSignal | undefined> {
   const { promise: signalled, resolve } = Promise.withResolvers<StopSignal>()
   let onSignal: (signal: StopSignal) => void = resolve

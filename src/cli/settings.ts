@@ -5,7 +5,10 @@ import type { Settings } from "../engine/schema/settings.ts"
 import type { Invocation } from "./commands.ts"
 import { isInteractive } from "./terminal.ts"
 
-/** Only what the user passed, so that a resumed run keeps the rest. Leave to edit is given anew each time. */
+/**
+ * Turns flags into run settings. Flags that were not given are left out, so that a resumed run keeps its own values.
+ * `fix` is always set, because permission to edit must be given each time.
+ */
 export function settingsOf(invocation: Invocation): Partial<Settings> {
   const { workflow, depth, reviewers, backend, model, effort, fix = false, ...flags } = invocation.flags
   const given = {
@@ -27,7 +30,7 @@ export function settingsOf(invocation: Invocation): Partial<Settings> {
   }
 }
 
-/** Made at once, so that a folder that cannot be written is refused before any money is spent. */
+/** Creates the `--artifacts` folder up front, so that an unwritable one is refused before any money is spent. */
 export function artifactsFolder({ flags, cwd }: Invocation): string | undefined {
   if (flags.artifacts === undefined) return undefined
   const folder = resolve(cwd, flags.artifacts)

@@ -1,12 +1,11 @@
 export type Tone = "bad" | "warn" | "good" | "strong" | "faint" | "code"
 
-/** Raw text, from anywhere. Each renderer makes it safe for its own medium. */
+/** A piece of untrusted text with an optional tone. Each renderer escapes it for its own format. */
 export type Span = string | { text: string; tone: Tone }
 
-/** What a result says, before it is drawn as text or as Markdown. */
+/** A piece of a command's output, before it is rendered as terminal text or as Markdown. */
 export type ReportBlock =
   | { kind: "title" | "heading"; spans: Span[] }
-  /** Lines that belong together. */
   | { kind: "lines"; lines: Span[][] }
   | { kind: "list"; items: Span[][]; numbered?: boolean }
   | { kind: "table"; head: string[]; rows: Span[][] }

@@ -43,7 +43,7 @@ export function roundTable(round: number, findings: readonly ReportedFinding[]):
   return rows.length > 0 ? [heading(`Round ${round}`), table] : [heading(`Round ${round}: no findings`)]
 }
 
-/** Everything that someone needs who is to mend it. A check's findings are not decided, so they show no decision. */
+/** Shows all that is needed to fix a finding. `showsDecision` is false where no triage applies, as in `check`. */
 export function findingDetails(finding: ReportedFinding, showsDecision: boolean): ReportBlock {
   const { title, problem, scenario, fix, quote, note } = finding
   const evidence = new Map(
@@ -70,7 +70,7 @@ export function findingDetails(finding: ReportedFinding, showsDecision: boolean)
   return { kind: "entry", spans: headline(finding), fields: fields.filter(([, value]) => value.trim()) }
 }
 
-/** Who first raised it: the gate's and the adversary's catches are told apart from the rest. */
+/** Names the reviewer that first reported a finding, so that fixed findings can be grouped by who caught them. */
 function originOf(finding: ReportedFinding): string {
   const reviewer = finding.reports[0]?.reviewer ?? "check"
   return reviewer === "check" ? "built-in checks" : reviewer
@@ -85,7 +85,7 @@ function listed(
   return items.length > 0 ? [heading(title), { kind: "list", items }] : []
 }
 
-/** What became of the findings that are no longer open. */
+/** Lists the findings that were fixed, rejected, demoted or skipped. */
 export function settledBlocks(findings: readonly ReportedFinding[]): ReportBlock[] {
   const inState = (state: string): ReportedFinding[] => findings.filter((finding) => finding.state === state)
   const fixed = inState("fixed")

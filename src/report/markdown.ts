@@ -1,7 +1,7 @@
 import { oneLine, printable } from "../engine/base/text/printable.ts"
 import { isCode, type ReportBlock, type Span } from "./blocks.ts"
 
-// GitHub links these wherever they stand, backslash or not. Only a code span keeps them text.
+// Matches URLs, @mentions and #numbers. GitHub links them even when escaped, unless they are in a code span.
 const SELF_LINKING = /((?:[a-z][\w+.-]{0,30}:\/\/|www\.|[\w.+-]{0,64}@|#(?=\d))[^\s`|<>]*[\w/])/i
 
 export function renderMarkdown(blocks: readonly ReportBlock[]): string {
@@ -33,7 +33,7 @@ function row(cells: readonly Span[]): string {
   return `| ${cells.map(cell).join(" | ")} |`
 }
 
-/** Text at the start of a line, where more marks have a meaning. */
+/** Renders text that starts a line, where list and heading markers must be escaped too. */
 function opening(spans: readonly Span[]): string {
   return inline(spans).replace(/^(\d*)([-+=.)])/, "$1\\$2")
 }

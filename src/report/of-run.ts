@@ -12,7 +12,7 @@ import { findingText, type ReportedFinding, type ReviewReport } from "./shape.ts
 import { suggestedCommands } from "./suggested-commands.ts"
 import { reportedTarget } from "./target.ts"
 
-/** `cwd` is where the commands that it suggests would be typed. */
+/** Builds a run's report. `cwd` is the folder in which the user would type the suggested commands. */
 export function reportOfRun(run: Run, cwd: string, questionsFile: string | null = null): ReviewReport {
   const tables = run.rounds.map(({ number }) => ({ number, rows: new Set(findingsOfRound(run, number)) }))
   const roundsOf = (finding: Finding): number[] =>

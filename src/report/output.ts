@@ -1,6 +1,6 @@
 import { codeOf } from "../engine/base/errors.ts"
 
-// A failed write reaches its callback. Unheard, the stream's own event would end the run.
+// `print` gets a failed write through its callback. Without a listener, the stream's error event would crash the run.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {})
 
 export class OutputError extends Error {
@@ -9,7 +9,7 @@ export class OutputError extends Error {
   }
 }
 
-/** Writes the result. Resolves once all of it has left, or its reader has. */
+/** Prints to standard output. It resolves once the text is written, or the reader has closed the pipe. */
 export function print(text: string): Promise<void> {
   return new Promise((resolve, reject) => {
     process.stdout.write(`${text}\n`, (error) =>
@@ -19,7 +19,7 @@ export function print(text: string): Promise<void> {
 }
 
 export function printJson(value: object): Promise<void> {
-  // JSON leaves these raw, and a terminal obeys them.
+  // Escape the control and text-direction characters that `JSON.stringify` leaves raw, since a terminal obeys them.
   const escaped = JSON.stringify(value, null, 2).replace(
     /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g,
     (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`,
@@ -27,7 +27,7 @@ export function printJson(value: object): Promise<void> {
   return print(escaped)
 }
 
-/** Progress and errors, which stay out of the result. */
+/** Prints progress or an error to standard error, which keeps it out of the result. */
 export function note(line: string): void {
   process.stderr.write(`${line}\n`)
 }

@@ -13,7 +13,7 @@ export function summaryFile(run: Run): Record<string, string> {
   return { "report.md": `${renderMarkdown(pageBlocks(reportOfRun(run, run.origin)))}\n` }
 }
 
-/** One round as Markdown, by file name. */
+/** Renders a round's `--artifacts` files, keyed by file name. */
 export function roundFiles(run: Run, round: Round): Record<string, string> {
   const findings = worstFirst(reportOfRun(run, run.origin).findings)
   const page = (title: string, blocks: ReportBlock[]): string =>
@@ -33,7 +33,7 @@ function planOf({ snapshot: { documents } }: Round): string {
   return documents.map(({ path, text }) => (documents.length > 1 ? `<!-- ${path} -->\n\n${text}` : text)).join("\n")
 }
 
-/** Each reviewer's own words, before any merge. */
+/** Lists each reviewer's reports as they were written, before duplicates were merged. */
 function reviewBlocks(run: Run, { number }: Round, findings: readonly ReportedFinding[]): ReportBlock[] {
   const summaries = Object.entries(run.answers).flatMap(([key, { summary }]) => {
     const name = key.split(`r${number}/review/`)[1]
@@ -52,7 +52,7 @@ function reviewBlocks(run: Run, { number }: Round, findings: readonly ReportedFi
   ]
 }
 
-/** What the author or the coder asked belongs to the first round. */
+/** Lists a round's questions and answers. Those asked during authoring count towards the first round. */
 function questionBlocks(run: Run, { number }: Round): ReportBlock[] {
   const keys = Object.keys(run.answers).filter(
     (key) => key.startsWith(`r${number}/`) || (number === 1 && key.startsWith("make/")),

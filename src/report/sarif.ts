@@ -9,12 +9,12 @@ import type { ReportedFinding, ReviewReport } from "./shape.ts"
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
-/** The findings that are still open, as SARIF 2.1.0. */
+/** Renders the findings that are still open as SARIF 2.1.0. */
 export function sarifOf(report: ReviewReport): object {
   const { status, reason, target, caveats, run } = report
   const findings = report.findings.filter(isStillOpen)
   const rules = [...new Map(findings.map(ruleOf).map((rule) => [rule.id, rule])).values()]
-  // No results from a review that did not finish must not read as a clean bill.
+  // An unfinished review is marked as unsuccessful, so that its lack of results is not read as a pass.
   const isWhole = EXIT_CODES[status] <= EXIT_CODES.blocked
   const omitted = target.kind === "diff" ? target.omitted : []
   const notice = (level: string, text: string): object => ({ level, message: { text: sarifText(text) } })
@@ -44,14 +44,14 @@ export function sarifOf(report: ReviewReport): object {
 
 const LEVELS: Record<Severity, string> = { blocker: "error", major: "error", minor: "warning", nit: "note" }
 
-/** A built-in check is its own rule. A reviewer's findings share one, since its labels vary from run to run. */
+/** A finding's SARIF rule: its built-in check, or else its reviewer, since a model's categories vary between runs. */
 function ruleOf({ rule, reports }: ReportedFinding): { id: string; shortDescription: { text: string } } {
   const reviewer = reports[0]?.reviewer ?? "review"
   const text = rule ? `The built-in check ${rule}` : `A finding of the ${reviewer} reviewer`
   return { id: rule ?? reviewer, shortDescription: { text } }
 }
 
-/** In a SARIF message, `[text](target)` makes a link and braces a placeholder. */
+/** Escapes a text for a SARIF message, where `[text](target)` makes a link and braces make a placeholder. */
 function sarifText(text: string): string {
   const plain = printable(text)
   const unlinked = plain.includes("](") ? plain.replace(/[[\]]/g, "\\$&") : plain
@@ -62,7 +62,7 @@ function resultsOf(findings: readonly ReportedFinding[]): object[] {
   const seen = new Map<string, number>()
   return findings.map((finding) => {
     const { id, severity, state, blocking, outside_diff, path, line, quote, subject, title } = finding
-    // Neither the line nor a model's wording holds from one run to the next; the quoted text mostly does.
+    // The fingerprint prefers the quoted text, which is more stable between runs than a line or a model's wording.
     const identity = sha256(JSON.stringify([path, finding.rule, oneLine(subject ?? (quote || title))])).slice(0, 32)
     seen.set(identity, (seen.get(identity) ?? 0) + 1)
     return {

@@ -8,7 +8,7 @@ import { duration, STATUS_TONES, targetTitle } from "./wording.ts"
 
 const SUMMARY_ROWS = 5
 
-/** For a page, which is read from the top: the verdict first. */
+/** Lays the report out for a Markdown page. That is read from the top, so the verdict comes first. */
 export function pageBlocks(report: ReviewReport): ReportBlock[] {
   const history = report.run === null ? [] : roundTables(report)
   return [
@@ -21,8 +21,9 @@ export function pageBlocks(report: ReviewReport): ReportBlock[] {
   ]
 }
 
-/** For a terminal, where the end stays in sight: the verdict last. One round's table would only repeat the rest. */
+/** Lays the report out for a terminal, where the end stays in view, so the verdict comes last. */
 export function terminalBlocks(report: ReviewReport): ReportBlock[] {
+  // With only one round, its table would repeat the lists below.
   const history = report.rounds.length > 1 ? roundTables(report) : []
   return [
     ...title(report),
@@ -34,7 +35,7 @@ export function terminalBlocks(report: ReviewReport): ReportBlock[] {
   ]
 }
 
-/** What stays in the scrollback after the TUI. */
+/** The short summary that is printed after the TUI closes. */
 export function summaryBlocks(report: ReviewReport, reportCommand: string): ReportBlock[] {
   const blocking = worstFirst(report.findings.filter((finding) => finding.blocking))
   const items = blocking.slice(0, SUMMARY_ROWS).map(headline)
@@ -70,7 +71,7 @@ function openBlocks({ findings, run }: ReviewReport): ReportBlock[] {
   })
 }
 
-/** What the run asks of the user. */
+/** Lists what needs the user's attention: conditions, caveats and questions. */
 function attentionBlocks({ conditions, caveats, questions }: ReviewReport): ReportBlock[] {
   return [
     ...(conditions.length > 0 ? [heading("Conditions"), conditionBlock(conditions)] : []),

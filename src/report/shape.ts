@@ -8,7 +8,7 @@ import type { Depth } from "../engine/schema/target.ts"
 import type { RoundCounts, Trend } from "../engine/state/trend.ts"
 import type { ReportedTarget } from "./target.ts"
 
-/** The JSON report. The other formats are drawn from it. Scripts rely on it: add fields, and change none. */
+/** The JSON report, from which the other formats are rendered. Scripts rely on it, so fields may only be added. */
 export interface ReviewReport {
   version: 1
   /** Null for `check`, which stores no run. */
@@ -17,7 +17,7 @@ export interface ReviewReport {
   reason: string
   target: ReportedTarget
   workflow: string | null
-  /** Only from `debate`. */
+  /** Null except in the `debate` workflow. */
   verdict: "GO" | "CONDITIONAL GO" | "NO-GO" | null
   tier: Tier | null
   /** Where `implement` put the code. */
@@ -58,11 +58,11 @@ export interface ReportedFinding extends FindingText {
   rule: string | null
   subject: string | null
   blocking: boolean
-  /** In `debate`: no evidence for it holds. */
+  /** True in the `debate` workflow if none of the finding's evidence holds. */
   unverifiable: boolean
   effort: string | null
   decision: Omit<Decision, "state">
-  /** The rounds in whose table it stands. */
+  /** The rounds whose table lists this finding. */
   rounds: number[]
   demoted_from: Severity | null
   returned: boolean
@@ -72,7 +72,7 @@ export interface ReportedFinding extends FindingText {
   reports: OriginalReport[]
 }
 
-/** One reviewer's own words. */
+/** A finding as one reviewer reported it, before duplicates were merged. */
 export interface OriginalReport extends FindingText {
   reviewer: string
   round: number

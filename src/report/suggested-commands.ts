@@ -7,27 +7,27 @@ import type { Run } from "../engine/schema/state.ts"
 import { blockingFindings, mayEdit } from "../engine/state/select.ts"
 import type { SuggestedCommand } from "./shape.ts"
 
-const CONNECT: SuggestedCommand = {
+const CONNECT_MODEL: SuggestedCommand = {
   why: "To connect a model, log in to claude or codex, or set a key",
   command: "export ANTHROPIC_API_KEY=...",
 }
 
-/** What the user may want to type next. */
+/** The commands that the report suggests as next steps. */
 export function suggestedCommands(run: Run, cwd: string): SuggestedCommand[] {
   const { status } = outcomeOf(run)
   const needsSignOff = status === "conditional" && !run.signedOff && run.target.kind === "plan"
   if (needsSignOff) return [{ why: "To sign it off in the TUI", command: resumeCommand(run, cwd, false) }]
   if (status === "passed" || status === "conditional") return approvalCommands(run)
   const resume = isFinished(run) || status === "unreviewed" ? undefined : commandToContinue(run, cwd)
-  return [...(run.settings.hasModel ? [] : [CONNECT]), ...(resume ? [resume] : [])]
+  return [...(run.settings.hasModel ? [] : [CONNECT_MODEL]), ...(resume ? [resume] : [])]
 }
 
-/** Goes on in the way that the run was going: in the TUI, or headless with or without `--fix`. */
+/** The command that resumes a run, with `--fix` if the run had it. */
 export function resumeCommand(run: Run, cwd: string, fix = run.settings.fix): string {
   return `${commandFor("resume", run, cwd)}${fix ? " --fix" : ""}`
 }
 
-/** A command that finds this run when it is typed in `cwd`. */
+/** Builds a command for this run, with `--repo` if `cwd` is outside the run's repository. */
 export function commandFor(command: string, run: Run, cwd: string): string {
   const repo = findRoot(cwd, null) === run.origin ? "" : ` --repo ${shellQuote(run.origin)}`
   return `review-tui ${command} ${run.id}${repo}`

@@ -13,7 +13,7 @@ const TASK_TONES: Record<TaskProgress["status"], Tone> = {
   unreported: "faint",
 }
 
-/** What was reviewed of the code, and what was not. A plan needs no such account. */
+/** Lists which files of a diff were reviewed or left out, with its tasks and commits. Empty for a plan. */
 export function targetBlocks(target: ReportedTarget): ReportBlock[] {
   if (target.kind === "plan") return []
   const { base, head, files, omitted, added, removed, tasks, plan, commits } = target

@@ -13,7 +13,7 @@ export interface ReportedDiff extends ReportedRange {
   added: number
   removed: number
   tasks: TaskProgress[]
-  /** Those that `--commit` made. */
+  /** The commits that `--commit` made. */
   commits: string[]
 }
 

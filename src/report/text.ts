@@ -2,14 +2,14 @@ import { columns } from "../engine/base/text/columns.ts"
 import { oneLine, printable } from "../engine/base/text/printable.ts"
 import { faint, isCode, type ReportBlock, type Span, type Tone } from "./blocks.ts"
 
-/** How text is to look on standard output. */
+/** The colour and width of text on standard output. */
 export interface TextStyle {
   colour: boolean
-  /** Undefined in a pipe or a file, where lines are left whole for `grep`. */
+  /** The width to wrap at. Undefined for a pipe or a file, where lines are left whole for `grep`. */
   width: number | undefined
 }
 
-// The terminal's own palette, so that light and dark themes both work.
+// The escape codes for each tone. They use the terminal's own palette, so that light and dark themes both work.
 const STYLES: Record<Tone, [on: string, off: string]> = {
   bad: ["1;31", "22;39"],
   warn: ["1;33", "22;39"],
@@ -38,7 +38,7 @@ function linesOf(block: ReportBlock, style: TextStyle): string[] {
     case "heading":
       return hang("", paint({ text: Bun.stripANSI(join(block.spans)), tone: "strong" }, style), style)
     case "lines":
-      // A command is left whole, so that it can be copied.
+      // A line with a command or path is not wrapped, so that it can be copied.
       return block.lines.flatMap((spans) => (spans.some(isCode) ? join(spans) : hang("", join(spans), style)))
     case "list":
       return block.items.flatMap((item, index) =>
@@ -53,7 +53,7 @@ function linesOf(block: ReportBlock, style: TextStyle): string[] {
   }
 }
 
-/** Always one line, so that no text can pose as a line of the report. */
+/** Renders a span on one line, so that untrusted text cannot pose as a line of the report. */
 function paint(span: Span, { colour }: TextStyle): string {
   if (typeof span === "string") return printable(span).replace(/\s+/g, " ")
   const [on, off] = STYLES[span.tone]
@@ -67,6 +67,7 @@ function wrap(text: string, width: number | undefined): string[] {
   )
 }
 
+/** Wraps a text after `lead`, with a hanging indent. */
 function hang(lead: string, text: string, style: TextStyle, extra = 0): string[] {
   const indent = " ".repeat(Bun.stringWidth(lead) + extra)
   const lines = wrap(text, style.width && style.width - indent.length)
@@ -78,7 +79,7 @@ function field(label: string, value: Span, style: TextStyle): string[] {
   return hang(`    ${paint(faint(label.padEnd(10)), style)}`, text, style)
 }
 
-/** On a terminal the widest columns give way, and their cells wrap. */
+/** Renders a table. On a terminal, the widest columns are narrowed to fit and their cells wrap. */
 function table(rows: readonly Span[][], style: TextStyle): string[] {
   const cells = rows.map((row) => row.map((span) => paint(typeof span === "string" ? oneLine(span) : span, style)))
   const widths = fit(

@@ -42,7 +42,7 @@ export async function run(invocation: Invocation): Promise<number> {
   return EVAL_EXIT_CODES[report.status]
 }
 
-/** Gives an exit code if the user declines or interrupts. */
+/** Adds the results of the arms that use a model. Returns an exit code if the user declines or interrupts. */
 async function addModelArms(
   results: ResultsByCase,
   { armSetup, spendLimit, folder }: { armSetup: ArmSetup; spendLimit: SpendLimit; folder: string },

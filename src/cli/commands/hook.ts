@@ -8,10 +8,12 @@ import { note, print } from "../../report/output.ts"
 import type { Invocation } from "../commands.ts"
 import { optionsOf, stopSignal } from "../request-options.ts"
 
-/** Claude Code gives a hook 600 unless its settings say otherwise. */
+/** The default wait. It is just under the 600 seconds after which Claude Code ends a hook by default. */
 const WAIT_SECONDS = 570
 
-/** Always exits 0: Claude Code takes exit 2 for a refusal, which no revision could lift. */
+/**
+ * Answers one hook event. It always exits 0, since Claude Code reads exit 2 as a refusal that no revision could lift.
+ */
 export async function run(invocation: Invocation): Promise<number> {
   await print(JSON.stringify(await answer(invocation)))
   return 0

@@ -7,7 +7,7 @@ import type { Invocation } from "../commands.ts"
 import { isInteractive } from "../terminal.ts"
 
 const INTERRUPTED = 130
-/** The screen stands still while a write waits. */
+/** How long a write waits for a conversation's lock. It is short because the wait freezes the screen. */
 const LOCK_TIMEOUT_MS = 1000
 
 export async function run(invocation: Invocation): Promise<number> {

@@ -9,7 +9,7 @@ import { progressLines } from "../progress.ts"
 import { optionsOf, stopSignal } from "../request-options.ts"
 import { storeOf } from "../store.ts"
 
-/** Codex cancels a call after 300. */
+/** The default wait. It is just under the 300 seconds after which Codex cancels a tool call. */
 const WAIT_SECONDS = 280
 
 export async function run(invocation: Invocation): Promise<number> {

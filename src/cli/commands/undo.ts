@@ -11,7 +11,7 @@ export async function run(invocation: Invocation): Promise<number> {
   const store = storeOf(invocation)
   const stored = readRun(store, runArgument(invocation, store))
   const { id, paths } = await undoRun(store, stored.id, { keepMyEdits })
-  // They may have been pushed, so history is not ours to rewrite.
+  // The run's commits are only listed, never removed, because they may have been pushed.
   const commits = stored.commits
   const named = commits.map((commit) => commit.slice(0, 7)).join(", ")
   const said = [

@@ -10,7 +10,7 @@ import type { TargetRef } from "../../engine/schema/target.ts"
 import { DEFAULT_ROUNDS } from "./rules.ts"
 import type { ReviewOptions, ReviewRequest } from "./schema.ts"
 
-/** These decide which account and server `claude` and `codex` use. */
+/** The environment variables that decide which account and server `claude` and `codex` use. */
 const ACCOUNT_VARIABLES =
   /^(ANTHROPIC_|OPENAI_|AWS_|CLAUDE_CODE_(USE_|OAUTH)|CLAUDE_CONFIG_DIR$|CODEX_(HOME|API_KEY)$|HOME$)/
 
@@ -18,7 +18,7 @@ export function workflowFor({ kind }: TargetRef): string {
   return kind === "diff" ? "code" : "plan"
 }
 
-/** How the caller would have it reviewed. A fault in the configuration is left for the review to report. */
+/** Resolves the caller's configuration into the settings stored with a request. The review reports any error in it. */
 export async function callerSettings(
   root: string,
   env: Environment,
@@ -37,14 +37,14 @@ export async function callerSettings(
   }
 }
 
-/** Where this process would send a review. Two with the same `access` use the same models, servers and accounts. */
+/** Finds the models that this process would use. Equal `access` hashes mean the same models, servers and accounts. */
 export async function modelAccess(
   root: string,
   env: Environment,
   options: ReviewOptions,
 ): Promise<{ routes: Routes | undefined; access: string | null }> {
   try {
-    // No login is waited for: which program is logged in follows from what is hashed.
+    // `onGuess` skips the slow login check. Which program is logged in follows from the values that are hashed.
     const setup: Setup = { root, env, user: await readUserFile(env), onGuess() {} }
     const routes = await routesOf(options, setup)
     if (!routes) return { routes, access: null }

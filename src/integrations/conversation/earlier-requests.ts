@@ -2,7 +2,10 @@ import type { Document, Snapshot } from "../../engine/schema/target.ts"
 import { displayedDocuments } from "./rules.ts"
 import type { Conversation, RequestTarget } from "./schema.ts"
 
-/** Agents keep one plan file from task to task, so only the text can tell another plan from a revision. */
+/**
+ * Whether `now` is a different plan and not a revision, judged by the share of lines in common. The path cannot tell,
+ * because agents reuse one plan file from task to task.
+ */
 export function isAnotherPlan(before: string, now: string): boolean {
   const linesOf = (text: string): Set<string> => new Set(text.match(/\S.*\S/g))
   const [old, fresh] = [linesOf(before), linesOf(now)]
@@ -10,7 +13,7 @@ export function isAnotherPlan(before: string, now: string): boolean {
   return old.intersection(fresh).size < Math.min(old.size, fresh.size) * (hasSameTitle ? 0.2 : 0.4)
 }
 
-/** The conversations about the same plan's file or the same branch, for an agent that names none of them. */
+/** Finds the conversations about the same plan file or branch, for an agent that gave no conversation id. */
 export function earlierRequests(
   recent: readonly Conversation[],
   now: RequestTarget & { root: string },
@@ -23,7 +26,7 @@ export function earlierRequests(
   )
 }
 
-/** Code is a version of other code if the two change a file in common. */
+/** Whether a snapshot is a version of the conversation's work. Two diffs are if they change a file in common. */
 export function isVersionOf({ request }: Conversation, now: Snapshot): boolean {
   const textOf = (documents: Document[]): string => documents.map(({ text }) => text).join("\n")
   const [before, after] = [textOf(request.documents), textOf(displayedDocuments(request.target, now))]

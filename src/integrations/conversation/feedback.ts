@@ -7,17 +7,17 @@ import { findingsOfRound, isBlocking, isUnresolved } from "../../engine/state/se
 import { feedbackOf, isPass, roundLimitOf, undeliveredAnswers } from "./rules.ts"
 import type { Conversation, RequestResult } from "./schema.ts"
 
-/** A result before it is stored, when its feedback becomes a turn. */
+/** A result that is not stored yet. `withResult` stores its feedback as a turn. */
 export type PendingResult = Omit<RequestResult, "turn"> & { feedback: string }
 
 export const APPROVED = "PLAN_APPROVED"
 
-/** Agents cut longer results short. Past this, a finding is given by its title and fix alone. */
+/** The characters of feedback after which findings get only a title and a fix, since agents truncate long results. */
 const DETAIL_BUDGET = 18_000
 const LONGEST_FIELD = 1200
 const SHORT_FIELD = 160
 
-/** What the author is told of a run that has come to rest. */
+/** Builds the result and the feedback that the author gets for a run that has stopped. */
 export function resultOfRun(run: Run, conversation: Conversation): PendingResult {
   const { status, reason } = outcomeOf(run)
   const hasPassed = isPass({ status })
@@ -64,13 +64,13 @@ export function outOfRoundsResult({ rounds }: Conversation): PendingResult {
   return withoutVerdict("paused", reason, next)
 }
 
-/** The feedback's findings and notes, without the verdict and what to do next. No list holds an empty line. */
+/** Extracts the feedback's lists of findings and notes. It relies on no list containing an empty line. */
 export function feedbackSections(conversation: Conversation): string {
   const parts = feedbackOf(conversation).split("\n\n")
   return paragraphs(...parts.filter((part) => part.startsWith("## ")))
 }
 
-/** Puts the user's unheard answers to earlier requests first. */
+/** Prefixes `text` with the user's answers to earlier requests that the caller has not been told of. */
 export function withMissedAnswers(conversation: Conversation, text = ""): string {
   const { turn } = conversation.request
   const missed = undeliveredAnswers(conversation).flatMap(({ id, text }) => (id < turn ? [bullet(text)] : []))
@@ -101,7 +101,7 @@ function bullet(text: string): string {
   return `- ${oneLine(text)}`
 }
 
-/** On one line, so that no words of a model's can pass for the line that approves. */
+/** Shortens a text and puts it on one line, so that a model's words cannot pose as the PLAN_APPROVED line. */
 function clipped(text: string, length: number): string {
   const line = oneLine(text)
   return line.length > length ? `${line.slice(0, length).toWellFormed()}…` : line

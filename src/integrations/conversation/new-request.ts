@@ -7,17 +7,17 @@ import { withResult } from "./transitions.ts"
 export type NewRequest = Pick<Conversation, "id" | "root" | "agent"> &
   Pick<ReviewRequest, "type" | "mode" | "description" | "target" | "range" | "options" | "access">
 
-/** What a request takes over from those before it. */
+/** What a new request inherits from the earlier requests about the same work. */
 export interface CarriedOver {
   last: Conversation | undefined
   rounds: number
-  /** The user's unheard answers in other conversations. */
+  /** The user's answers in other conversations that no caller has been told of. */
   answers: ConversationTurn[]
 }
 
 const NAMES = { plan_review: "a plan for review", plan_approval: "a plan for approval", code_review: "code for review" }
 
-/** The conversation with a new request in it. */
+/** Puts a new request into the conversation, or starts a conversation with it. */
 export function withNewRequest(
   present: Conversation | undefined,
   submitted: NewRequest,
@@ -42,7 +42,7 @@ export function withNewRequest(
     at: Date.now(),
   }
   const start = present ?? { format: CONVERSATION_FORMAT, id, root, turns, since: 0, toldUpTo: 0, run: null }
-  // A review that ended unheard is being fetched, which is no new round.
+  // If the agent is only collecting a blocked result that it missed, no further round is counted.
   const wasUnheard = isUnchanged && !isDelivered(last) && last.request.result?.status === "blocked"
   const rounds = last ? Math.max(0, carried.rounds - (wasUnheard ? 1 : 0)) : 0
   const text = `Submitted ${NAMES[type]}. ${description}`.trim()

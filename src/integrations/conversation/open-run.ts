@@ -14,13 +14,13 @@ import type { Conversation, ReviewInputs } from "./schema.ts"
 import type { Conversations } from "./store.ts"
 
 export interface ReviewMode {
-  /** A person triages. */
+  /** True if the user triages the findings in the inbox. */
   interactive: boolean
-  /** False where the caller's model is out of reach. No other may stand in for it. */
+  /** False if this process cannot reach the caller's model. No other model may be used in its place. */
   usesModel: boolean
 }
 
-/** Opens the conversation's one run for its present request. Nothing has started yet. */
+/** Opens the run for the current request without starting it. All of a conversation's requests share one run. */
 export async function openRun(
   conversations: Conversations,
   conversation: Conversation,
@@ -47,7 +47,7 @@ export async function openRun(
   const runId = own?.id ?? reuseRun(conversations, store, conversation, inputs)
   const revises = own !== undefined && !Bun.deepEquals(own.basis, inputs)
 
-  // The conversation counts the rounds, so the run's own limit must never stand in a submission's way.
+  // The conversation enforces the round limit, so the run's own limit is raised to allow this submission.
   const needed = runId === undefined ? 1 : countedRounds(readRun(store, runId)) + 1
   const opening = { store, backend, settings: { ...settings, maxRounds: Math.max(roundLimitOf(conversation), needed) } }
   const session = await (runId === undefined ? startRun({ ...opening, target }) : resumeRun({ ...opening, id: runId }))
@@ -71,7 +71,10 @@ function existingRun(store: Store, { run, request }: Conversation): NonNullable<
   return fits ? run : undefined
 }
 
-/** New text or an argument answers the findings. A change elsewhere earns a new review, but closes none of them. */
+/**
+ * Whether the author has responded to the findings, with new text or a message. Any other change to the inputs gets a
+ * new review, but closes no finding.
+ */
 function addressesFindings(before: ReviewInputs, now: ReviewInputs): boolean {
   return before.text !== now.text || before.message !== now.message
 }
@@ -82,7 +85,7 @@ function countedRounds({ rounds }: Run): number {
 
 const MAX_BRIEFING_CHARACTERS = 120_000
 
-/** What a re-reviewer is told. A first review is as isolated as any other, and gets nothing. */
+/** Renders the conversation so far for the reviewers of a later round. It is empty for a first review. */
 function briefingOf(conversation: Conversation): string {
   const told = currentTurns(conversation).filter(({ kind }) => kind !== "notice" && kind !== "consent")
   if (told.every(({ kind }) => kind === "submission")) return ""

@@ -2,10 +2,10 @@ import { UserError } from "../../engine/base/errors.ts"
 import { type Lock, tryLock } from "../../engine/storage/lock.ts"
 
 export const LOCK_TIMEOUT_MS = 10_000
-/** A look takes well under a millisecond, so only a suspended process holds one up for longer. */
+/** How long `isProcessRunning` waits. A probe takes under a millisecond, so only a suspended process delays it more. */
 const PROBE_TIMEOUT_MS = 25
 
-/** Runs a short step while no other process runs one of the same name. */
+/** Runs a short step under a named lock that all review-tui processes share. */
 export function withLock<Value>(home: string, name: string, step: () => Value, timeoutMs = LOCK_TIMEOUT_MS): Value {
   const lock = waitForLock(home, name, timeoutMs)
   if (!lock)
@@ -26,13 +26,13 @@ function waitForLock(home: string, name: string, timeoutMs: number): Lock | unde
   }
 }
 
-/** Makes this process known under a name until it lets go or dies. Undefined if the name is taken. */
+/** Registers this process under a name until it releases the lock or dies. Undefined if the name is taken. */
 export function registerProcess(home: string, name: string): Lock | undefined {
-  // Looking takes the lock for a moment too, and must not be mistaken for holding it.
+  // `isProcessRunning` takes the same lock for a moment. The outer lock keeps that from looking like a registration.
   return withLock(home, name, () => tryLock(home, `presence:${name}`))
 }
 
-/** True too if it cannot be told at once. */
+/** Whether a process is registered under the name. It also returns true if that cannot be found out at once. */
 export function isProcessRunning(home: string, name: string): boolean {
   const guard = waitForLock(home, name, PROBE_TIMEOUT_MS)
   try {
@@ -44,8 +44,10 @@ export function isProcessRunning(home: string, name: string): boolean {
   }
 }
 
+/** The name under which the open inbox registers. */
 export const INBOX = "inbox"
 
+/** The name under which the process that serves a conversation's request registers. */
 export function callerName(id: string): string {
   return `caller:${id}`
 }

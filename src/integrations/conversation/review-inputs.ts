@@ -14,9 +14,12 @@ import { currentTurns, isPass, lastMessageId } from "./rules.ts"
 import type { Conversation, ReviewInputs } from "./schema.ts"
 import type { Conversations } from "./store.ts"
 
-/** Beyond these, a file's size and time stand for its content. */
+/**
+ * Beyond this many files, or this size of one file, a file's size and time are used in place of a hash of its content.
+ */
 const HASH_LIMITS = { files: 5000, bytes: 256 * 1024 }
 
+/** Fingerprints everything that the review of the current request depends on. */
 export async function reviewInputsOf(
   store: Store,
   conversation: Conversation,
@@ -56,8 +59,8 @@ function fingerprintOf(path: string, mayRead: boolean): string {
 }
 
 /**
- * Where another conversation has had the very same thing reviewed, this one starts from a copy of its run:
- * nothing is paid for twice, and the two go their own ways from there. Returns the copy's id.
+ * Copies the run of another conversation that had the same inputs reviewed, and returns the copy's id. Nothing is paid
+ * for twice, and the two runs are independent from then on.
  */
 export function reuseRun(
   conversations: Conversations,
@@ -66,7 +69,7 @@ export function reuseRun(
   inputs: ReviewInputs,
 ): string | undefined {
   if (inputs.message > 0) return undefined
-  // The other's messages won it a verdict on this very text, which stands.
+  // The other conversation's messages are not compared: a verdict that they led to on this same text still holds.
   const isSame = (other: ReviewInputs | undefined): boolean =>
     other?.text === inputs.text && other.world === inputs.world
   const match = conversations
@@ -81,18 +84,18 @@ export function reuseRun(
   const original = storedRuns(store).find((stored) => stored.id === match?.run?.id)
   if (!original) return undefined
   const { started, events } = readLog(original.file)
-  // Someone has resumed it and let it edit, and a copy could take those edits back.
+  // A run that was resumed and has edited files is not copied, because undoing the copy would revert those edits.
   if (events.some(({ type }) => type === "writing")) return undefined
 
   const copy = newStoredRun(store, Date.now())
   const log = createLog(copy.file, { ...started, id: copy.id })
-  // What was spent is copied too, or leaving out the conversation's id would lift the spend limit.
+  // The spending is copied too. Otherwise an agent could reset the spend limit by omitting the conversation's id.
   for (const event of events) log.append(event)
   log.close()
   return copy.id
 }
 
-/** A yes holds only for the text that it was given to. */
+/** Whether the text has changed since it passed or was approved. An approval holds only for the text that was read. */
 export async function isOutdated({ root, request }: Conversation): Promise<boolean> {
   const approves = request.type === "plan_approval" || request.mode === "hook"
   if (!isPass(request.result) && !(approves && request.answer?.accepted)) return false

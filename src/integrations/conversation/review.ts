@@ -8,16 +8,22 @@ import type { Conversation, RequestStage } from "./schema.ts"
 import type { Conversations } from "./store.ts"
 import { withResult } from "./transitions.ts"
 
-/** A request's review, in the hands of this process. */
+/** A request's review, which this process has open and locked. */
 export interface OpenReview {
   session: Session
   /** False once the request is withdrawn or replaced. */
   isWanted(): boolean
-  /** Closes the run. `done` gives its result to the caller, another stage hands it on, and none leaves it as it is. */
+  /**
+   * Closes the run, and moves the request to the stage that `next` returns. `done` stores the result for the caller.
+   * Without `next`, the request stays as it is.
+   */
   close(next?: (run: Run) => RequestStage): Promise<void>
 }
 
-/** Undefined if someone else has the review, or if it could not be opened: `onFailure` then moves the request on. */
+/**
+ * Locks and opens a request's review. Returns undefined if another process has it, or if opening it failed, in which
+ * case `onFailure` is applied to the conversation.
+ */
 export async function takeReview(
   conversations: Conversations,
   seen: Conversation,
@@ -57,7 +63,7 @@ export async function takeReview(
 
 function afterReview(conversation: Conversation, run: Run, stage: RequestStage): Conversation {
   if (stage !== "done") return withRequest(conversation, { stage })
-  // The user may have edited the text in the inbox, and the result is about what was last read.
+  // The user may have edited the text in the inbox, so the request is updated to the text that was last reviewed.
   const read = { sha256: run.current.sha256, documents: displayedDocuments(run.target, run.current) }
   const opened = conversation.run && { ...conversation.run, basis: { ...conversation.run.basis, text: read.sha256 } }
   return withResult(withRequest({ ...conversation, run: opened }, read), resultOfRun(run, conversation))

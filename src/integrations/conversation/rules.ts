@@ -20,7 +20,7 @@ export function withRequest(conversation: Conversation, change: Partial<ReviewRe
   return { ...conversation, request: { ...conversation.request, ...change } }
 }
 
-/** The turns about the present piece of work. */
+/** The turns about the current piece of work, without those from before `startAfresh`. */
 export function currentTurns({ turns, since }: Conversation): ConversationTurn[] {
   return turns.filter(({ id }) => id > since)
 }
@@ -45,22 +45,22 @@ export function feedbackOf({ turns, request }: Conversation): string {
   return turns.find(({ id }) => id === request.result?.turn)?.text ?? ""
 }
 
-/** The caller has been told how its request ended. */
+/** Whether the request has ended and the caller has been told how. */
 export function isDelivered({ toldUpTo, request: { stage, turn, answer, result } }: Conversation): boolean {
   return stage === "done" && toldUpTo >= Math.max(turn, answer?.turn ?? 0, result?.turn ?? 0)
 }
 
-/** What the user has said, and the caller has yet to hear. */
+/** The user's answers that the caller has not been told of yet. */
 export function undeliveredAnswers(conversation: Conversation): ConversationTurn[] {
   return currentTurns(conversation).filter(({ id, kind }) => kind === "answer" && id > conversation.toldUpTo)
 }
 
-/** No inbox takes the review in these stages. */
+/** Whether the review must run in the caller's process, so that an inbox leaves it alone. */
 export function isWithCaller({ stage }: ReviewRequest): boolean {
   return stage === "caller-reviews" || stage === "caller-concludes"
 }
 
-/** What the inbox shows of a request: a plan's text, and of code only which files it touches. */
+/** What the inbox shows of a request: the text of a plan, or the list of files that a diff changes. */
 export function displayedDocuments(target: TargetRef, { documents, diff }: Snapshot): Document[] {
   if (target.kind === "plan") return documents
   const paths = (diff?.files ?? documents).map(({ path }) => `- \`${path}\``)

@@ -8,12 +8,13 @@ export const CONVERSATION_FORMAT = 1
 export const RequestType = z.enum(["plan_review", "plan_approval", "code_review"])
 export type RequestType = z.infer<typeof RequestType>
 
+/** One entry in a conversation's history. The `author` is the coding agent, which is also called the caller. */
 export const ConversationTurn = z.object({
   id: z.number(),
   role: z.enum(["author", "reviewer", "user"]),
   /**
-   * A `message` is the author's word outside a submission. A `notice` tells of a review without a verdict.
-   * `consent` lets a review start, and says nothing else.
+   * A `message` is something the author says outside a submission. A `notice` reports a review that reached no verdict.
+   * `consent` is the user's yes to starting a review, given without a note.
    */
   kind: z.enum(["submission", "message", "verdict", "notice", "answer", "consent"]),
   text: z.string(),
@@ -21,7 +22,7 @@ export const ConversationTurn = z.object({
 })
 export type ConversationTurn = z.infer<typeof ConversationTurn>
 
-/** The caller's flags and configuration, which travel with the request because the inbox may be the one to review it. */
+/** The caller's flags and configuration. They are stored with the request because the inbox may run the review. */
 export const ReviewOptions = z.object({
   depth: Depth.nullish(),
   reviewers: z.array(z.string()).nullish(),
@@ -33,6 +34,7 @@ export const ReviewOptions = z.object({
 })
 export type ReviewOptions = z.infer<typeof ReviewOptions>
 
+/** How a request's review ended. */
 export const RequestResult = z.object({
   /** The id of the turn that holds the feedback. */
   turn: z.number(),
@@ -43,16 +45,17 @@ export const RequestResult = z.object({
 })
 export type RequestResult = z.infer<typeof RequestResult>
 
+/** Where a request stands, which decides whether the caller's process or the inbox acts next. */
 export const RequestStage = z.enum([
   /** Waits for the user's yes or no. */
   "asking",
-  /** In the inbox if one is open, else headless. */
+  /** Under review: in the inbox if one is open, and otherwise headless in the caller's process. */
   "review",
-  /** Headless, since the inbox does not reach the caller's model. */
+  /** Under review in the caller's process, because the inbox cannot reach the caller's model. */
   "caller-reviews",
-  /** Reviewed headless, and handed to the inbox. */
+  /** Reviewed headless, and handed to the inbox for the user to triage. */
   "triage",
-  /** Triaged in an inbox that does not reach the model, so the caller makes the last calls. */
+  /** Triaged in an inbox that cannot reach the model, so the caller's process makes the remaining calls. */
   "caller-concludes",
   /** The hook's review is over, and the user may approve the plan. */
   "deciding",
@@ -60,6 +63,7 @@ export const RequestStage = z.enum([
 ])
 export type RequestStage = z.infer<typeof RequestStage>
 
+/** One submission of a plan or a diff by a coding agent. */
 export const ReviewRequest = z.object({
   /** The id of the turn that submitted it. */
   turn: z.number(),
@@ -70,25 +74,26 @@ export const ReviewRequest = z.object({
   /** The git range as the caller wrote it. */
   range: z.string().nullable(),
   options: ReviewOptions,
-  /** A hash of the caller's models and of how it reaches them. Null if it has none, and any will do. */
+  /** A hash of the caller's models, servers and accounts. Null if it has none, and then the inbox may use its own. */
   access: z.string().nullable(),
-  /** Of the text as submitted, and after a review as reviewed. */
+  /** The hash of the text as it was submitted or, once a review has ended, as it was reviewed. */
   sha256: z.string(),
   documents: z.array(Document),
-  /** The last version that differed. */
+  /** The documents of the last submission whose text was different. */
   previous: z.array(Document),
   stage: RequestStage,
   answer: z.object({ turn: z.number(), accepted: z.boolean(), note: z.string() }).nullable(),
   result: RequestResult.nullable(),
-  /** In place of a yes, the caller was told that the text had changed. */
+  /** True if an approval lapsed: the text changed before the caller heard of it, and the caller was told so. */
   lapsed: z.boolean(),
   at: z.number(),
 })
 export type ReviewRequest = z.infer<typeof ReviewRequest>
 export type RequestTarget = Pick<ReviewRequest, "target" | "range">
 
-/** All that a review depends on. While it stays the same, nothing is paid for again. */
+/** Everything that a review's result depends on. While it stays the same, the review is not paid for again. */
 export const ReviewInputs = z.object({
+  /** The hash of the plan or diff. */
   text: z.string(),
   /** The id of the author's last message. */
   message: z.number(),
@@ -97,27 +102,29 @@ export const ReviewInputs = z.object({
 })
 export type ReviewInputs = z.infer<typeof ReviewInputs>
 
+/** The stored exchange between a coding agent, the reviewers and the user. Only its latest request is kept. */
 export const Conversation = z.object({
   format: z.literal(CONVERSATION_FORMAT),
   id: z.string(),
   root: z.string(),
-  /** What the caller calls itself. */
+  /** The coding agent's name, as it gave it. */
   agent: z.string(),
   turns: z.array(ConversationTurn),
   /** The turns up to this id were about other work, and no reviewer is shown them. */
   since: z.number(),
   /** The id of the last turn that the caller has been told of. */
   toldUpTo: z.number(),
-  /** Blocked submissions since the last pass. */
+  /** The number of blocked submissions since the last pass. */
   rounds: z.number(),
   run: z
     .object({
       id: z.string(),
       target: TargetRef,
-      /** The request that it was last opened for. */
+      /** The turn of the request that the run was last opened for. */
       turn: z.number(),
+      /** The inputs that the run last reviewed. The field keeps the name that format 1 stores. */
       basis: ReviewInputs,
-      /** The findings that the author's next revision counts as the fix of. */
+      /** The findings that the author was told of. Its next revision counts as their fix. */
       awaitingFix: z.array(z.string()),
     })
     .nullable(),

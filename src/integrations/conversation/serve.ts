@@ -13,14 +13,14 @@ import { type Conversations, POLL_MS } from "./store.ts"
 import { leaveUndecided, withResult } from "./transitions.ts"
 
 export interface ServeOptions {
-  /** Stops the work. The request stays as it is, and can be picked up again. */
+  /** Stops serving. The request stays as it is, and can be picked up again. */
   signal: AbortSignal
   /** Whether the inbox may be opened in tmux. */
   tmux: boolean
   onUpdate?(update: Update): void
 }
 
-/** The caller's side of a request: sees it through to its end, doing whatever no inbox is there to do. */
+/** Serves a request in the caller's process until it ends, doing each step that no inbox is open to do. */
 export async function serveRequest(conversations: Conversations, id: string, options: ServeOptions): Promise<void> {
   const { home, env } = conversations
   let callerLock: Lock | undefined
@@ -47,7 +47,7 @@ export async function serveRequest(conversations: Conversations, id: string, opt
   }
 }
 
-/** False if there is only waiting to do. */
+/** Takes the request's next step. Returns false if that step is up to the user or to another process. */
 async function stepRequest(conversations: Conversations, seen: Conversation, options: ServeOptions): Promise<boolean> {
   const { stage, mode } = seen.request
   if (stage === "asking" && mode === "manual") return false
@@ -58,7 +58,7 @@ async function stepRequest(conversations: Conversations, seen: Conversation, opt
     )
     return true
   }
-  // Of two agents that bring the same text at once, the second waits, and then starts from the first one's run.
+  // If two agents submit the same text at once, the second waits for this lock and then reuses the first one's run.
   const { target, sha256 } = seen.request
   const lock = tryLock(conversations.home, `text:${JSON.stringify([seen.root, target, sha256])}`)
   try {
@@ -91,6 +91,7 @@ async function reviewHeadless(
   return true
 }
 
+/** Lets the session run until it settles. Returns false if it is stopped or its request is withdrawn first. */
 async function runHeadless({ session, isWanted }: OpenReview, { signal, onUpdate }: ServeOptions): Promise<boolean> {
   if (signal.aborted) return false
   if (onUpdate) session.subscribe(onUpdate)

@@ -9,17 +9,19 @@ import { makePrivateDir, stateHome } from "../../engine/storage/store.ts"
 import { callerName, isProcessRunning, LOCK_TIMEOUT_MS, withLock } from "./process-locks.ts"
 import { CONVERSATION_FORMAT, Conversation } from "./schema.ts"
 
-/** How often a process that waits for another looks at the files. */
+/** How often a process that waits for another one checks the files. */
 export const POLL_MS = 100
 
 const ID = /^[0-9a-f]{12}$/
 const RECENT = 20
 
-/** The conversations of all repositories, one private file each. Callers and the inbox meet here and nowhere else. */
+/**
+ * Stores the conversations of all repositories, one private file each. Callers and the inbox communicate through it.
+ */
 export class Conversations {
   readonly home: string
   private readonly folder: string
-  /** An empty file for each unfinished request, so that the inbox need not read the finished ones. */
+  /** A folder with an empty file for each unfinished request, so that the inbox need not read the finished ones. */
   private readonly marks: string
   private readonly cache = new Map<string, { stamp: string; conversation: Conversation }>()
 
@@ -33,7 +35,7 @@ export class Conversations {
     this.marks = join(this.folder, "unfinished")
   }
 
-  /** The same object for as long as the file stays the same. */
+  /** Reads a conversation if it exists. It returns the same object for as long as the file is unchanged. */
   find(id: string): Conversation | undefined {
     if (!ID.test(id) || !existsSync(this.folder)) return undefined
     const stat = statSync(this.fileOf(id), { bigint: true, throwIfNoEntry: false })
@@ -73,14 +75,14 @@ export class Conversations {
     return this.write(id, (present) => change(present ?? this.read(id)))
   }
 
-  /** Changes a request as it was seen. One that has moved on or been replaced since is left alone. */
+  /** Changes a conversation only if its request is still the one that was seen, and at the same stage. */
   advance({ id, request: seen }: Conversation, change: (present: Conversation) => Conversation): Conversation {
     return this.update(id, (present) =>
       present.request.turn === seen.turn && present.request.stage === seen.stage ? change(present) : present,
     )
   }
 
-  /** Takes a request whose caller has gone out of `unfinished`, until a caller attends to it again. */
+  /** Leaves a request out of `unfinished` if its caller has gone, until a caller serves it again. */
   hideFromInbox(id: string): void {
     this.locked(id, () => isProcessRunning(this.home, callerName(id)) || this.unmark(id))
   }
@@ -89,14 +91,14 @@ export class Conversations {
     this.locked(id, () => this.read(id).request.stage === "done" || this.mark(id))
   }
 
-  /** Oldest first. */
+  /** The conversations whose request has not ended, oldest first. */
   unfinished(): Conversation[] {
     return this.readable(namesIn(this.marks))
       .filter(({ request }) => request.stage !== "done")
       .sort((a, b) => a.request.at - b.request.at)
   }
 
-  /** Newest first. */
+  /** The most recently changed conversations, newest first. */
   recent(): Conversation[] {
     const ids = namesIn(this.folder)
       .flatMap((name) => name.match(/^(\w+)\.json$/)?.[1] ?? [])
@@ -105,7 +107,7 @@ export class Conversations {
     return this.readable(ids.slice(0, RECENT).map(({ id }) => id))
   }
 
-  /** A damaged file is reported to its own caller, and must not stop the others. */
+  /** Like `find`, but ignores a damaged file. That is reported to its own caller, and must not stop the others. */
   peek(id: string): Conversation | undefined {
     try {
       return this.find(id)

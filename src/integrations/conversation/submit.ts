@@ -10,21 +10,23 @@ import { type Conversations, newConversationId } from "./store.ts"
 import { markDelivered, withdraw } from "./transitions.ts"
 
 export interface Submission extends Omit<NewRequest, "id" | "access"> {
-  /** A conversation of this id is begun if there is none. */
+  /** The conversation to submit to. It is created if it does not exist. */
   id: string | undefined
 }
 
 const REPLACED = withoutVerdict("paused", "A later version has replaced this request", "Use that one's result.")
 
-/** Whose the other conversations are. */
+/** Tells `submit` which of the existing conversations the caller may take over. */
 export interface Ownership {
-  /** This caller has submitted to it. */
+  /** Whether this caller has submitted to the conversation. */
   isOwn(id: string): boolean
-  /** No other agent is waiting for it. */
+  /** Whether no other agent is waiting for the conversation. */
   isFree(id: string): boolean
 }
 
-/** Files a request. Without `ownership`, it has nothing to do with any other conversation. */
+/**
+ * Stores a new request. With `ownership`, one that has no conversation id is linked to earlier ones on the same work.
+ */
 export async function submit(
   conversations: Conversations,
   submission: Submission,
@@ -32,7 +34,7 @@ export async function submit(
 ): Promise<Conversation> {
   const target = await openTarget(submission.root, submission.target)
   const snapshot = await target.read()
-  // This is what refuses an empty change, and the caller should hear of that before anyone is asked.
+  // The check refuses an empty diff, and the caller should learn that before the user or a reviewer is asked.
   if (submission.target.kind === "diff") await target.check(snapshot)
   const settings = await callerSettings(submission.root, conversations.env, submission)
   const repeats = (other: Conversation): boolean => isRepeat(other, submission, snapshot)
@@ -41,7 +43,8 @@ export async function submit(
   const id =
     submission.id ?? recent.find((other) => repeats(other) && ownership?.isFree(other.id))?.id ?? newConversationId()
 
-  // An agent that leaves the id out must not fill the inbox with old versions, or go round without end.
+  // Older versions are withdrawn and their rounds carried over, so that an agent that omits the id can neither fill the
+  // inbox nor escape the round limit.
   const earlier = earlierRequests(recent, submission).filter((other) => other.id !== id)
   for (const other of earlier) {
     const { stage, sha256 } = other.request
@@ -60,13 +63,13 @@ export async function submit(
     const carried = present ? { last: present, rounds: present.rounds, answers: [] } : inherited
     return withNewRequest(present, { ...submission, ...settings, id }, snapshot, carried)
   })
-  // A new conversation owes its caller those answers now.
+  // A new conversation has taken over the undelivered answers, so the old ones must not deliver them again.
   for (const other of recent.some((known) => known.id === id) ? [] : undelivered)
     conversations.update(other.id, (now) => markDelivered(now, undeliveredAnswers(other).at(-1)?.id ?? 0))
   return conversation
 }
 
-/** The very request whose end its caller has yet to hear of. */
+/** Whether the submission repeats a request that is still running, or whose answer the caller has not been told. */
 function isRepeat(conversation: Conversation, { root, type, mode, target }: Submission, { sha256 }: Snapshot): boolean {
   const { request } = conversation
   const isOwed = request.stage !== "done" || (request.answer?.turn ?? 0) > conversation.toldUpTo

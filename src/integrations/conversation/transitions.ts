@@ -2,9 +2,9 @@ import type { PendingResult } from "./feedback.ts"
 import { isDelivered, isOutOfRounds, isPass, lastTurnId, nextTurnId, withRequest, withTurn } from "./rules.ts"
 import type { Conversation } from "./schema.ts"
 
-// How a request moves on. Each is a pure change, to be made through `Conversations.advance`.
+// The state changes of a request. Each is a pure function, which is applied through `Conversations`.
 
-/** The review has ended, with or without a verdict. */
+/** Records the end of a review, with or without a verdict, and counts a blocked one as a round. */
 export function withResult(conversation: Conversation, { feedback, ...ending }: PendingResult): Conversation {
   const result = { turn: nextTurnId(conversation.turns), ...ending }
   const isBlocked = result.status === "blocked"
@@ -15,12 +15,12 @@ export function withResult(conversation: Conversation, { feedback, ...ending }: 
   return withRequest(told, { result, stage: userDecides ? "deciding" : "done" })
 }
 
-/** The caller no longer wants it, so a yes to it lapses. */
+/** Ends a request that the caller no longer wants, and drops any yes that the user gave to it. */
 export function withdraw(conversation: Conversation, why: PendingResult): Conversation {
   return withRequest(withResult(conversation, why), { answer: null })
 }
 
-/** The user's yes or no. A yes to a review only starts it. */
+/** Records the user's yes or no. A yes to a review starts the review, and does not approve the work. */
 export function withAnswer(conversation: Conversation, accepted: boolean, note: string): Conversation {
   const { type, stage } = conversation.request
   const startsReview = accepted && type !== "plan_approval" && stage !== "deciding"
@@ -31,12 +31,12 @@ export function withAnswer(conversation: Conversation, accepted: boolean, note: 
   if (startsReview)
     return withTurn(answered, { role: "user", kind: note ? "answer" : "consent", text: note || "Started the review." })
   const text = `${accepted ? "Approved" : "Declined"}. ${note}`.trim()
-  // The user has had the say that the limit is there to give them.
+  // The round limit exists to make the user decide, so their decision resets the count.
   const rounds = stage === "deciding" ? 0 : conversation.rounds
   return withTurn({ ...answered, rounds }, { role: "user", kind: "answer", text })
 }
 
-/** Nobody answers here, so the hook leaves it to Claude Code's own dialog. */
+/** Ends a hook's request without the user's answer, which leaves the decision to Claude Code's own dialog. */
 export function leaveUndecided(conversation: Conversation): Conversation {
   return withRequest(conversation, { stage: "done" })
 }
@@ -45,7 +45,10 @@ export function reviewAgain(conversation: Conversation): Conversation {
   return withRequest(conversation, { stage: "review", result: null })
 }
 
-/** The caller has been told of the turns up to `upTo`, or, if `outdated`, that its text has changed since. */
+/**
+ * Records that the caller has been told of the turns up to `upTo`. `outdated` means that it was told that its text had
+ * changed, in place of an approval.
+ */
 export function markDelivered(conversation: Conversation, upTo: number, outdated = false): Conversation {
   if (upTo <= conversation.toldUpTo) return conversation
   const told = { ...conversation, toldUpTo: upTo }
@@ -56,7 +59,7 @@ export function markDelivered(conversation: Conversation, upTo: number, outdated
   return withRequest({ ...told, run: awaiting }, { lapsed: outdated })
 }
 
-/** Other work follows. */
+/** Resets the conversation for unrelated work, with no history, counted rounds or run. */
 export function startAfresh(conversation: Conversation): Conversation {
   const since = lastTurnId(conversation)
   return withRequest({ ...conversation, since, rounds: 0, run: null }, { documents: [] })

@@ -33,6 +33,7 @@ const CHANGED: HookDecision = {
   why: "This plan is not reviewed or approved. Its file has changed since it was read.",
 }
 
+/** Submits the plan in a hook event, waits for its review, and decides what to answer Claude Code. */
 export async function decideHook(event: HookEvent, host: HookHost): Promise<HookDecision> {
   const { conversations, options } = host
   const input = planInputOf(event)
@@ -68,7 +69,10 @@ function textOf({ request }: Conversation): string {
   return request.documents[0]?.text ?? ""
 }
 
-/** Only then can the agent have moved on to other work. Were a rewrite enough, it could go round for ever. */
+/**
+ * Whether the last request ended in the user's hands, so that the agent may have moved on to other work. If any rewrite
+ * counted as other work, the agent could escape the round limit.
+ */
 function wasLeftToUser(conversation: Conversation): boolean {
   const { result, answer } = conversation.request
   return answer?.accepted !== false && (result?.status !== "blocked" || isOutOfRounds(conversation) || answer !== null)

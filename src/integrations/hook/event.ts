@@ -8,7 +8,7 @@ const HookEvent = z.object({
   tool_name: z.string(),
   session_id: z.string().nullish(),
   cwd: z.string().nullish(),
-  /** Checked apart, so that a bad one can still be answered in its event's format. */
+  /** `planInputOf` validates this later, so that a bad input can still be answered in its event's format. */
   tool_input: z.unknown().optional(),
 })
 export type HookEvent = z.infer<typeof HookEvent>

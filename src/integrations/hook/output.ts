@@ -2,12 +2,12 @@ import type { HookEvent, PlanInput } from "./event.ts"
 
 export type HookDecision =
   | { kind: "deny"; feedback: string }
-  /** Without the tool's input echoed back, Claude Code goes on waiting in its dialog. */
+  /** `input` must be echoed back, or Claude Code goes on waiting in its dialog. */
   | { kind: "allow"; input: PlanInput; plan: string; feedback: string }
   /** `why` is for the user, and `feedback` for the agent. */
   | { kind: "ask"; why: string; feedback?: string }
 
-/** The decision in its event's format. Without an event that can be answered, the user is only told why. */
+/** Formats the decision for the event's type. If the event could not be read, it only shows the user a message. */
 export function hookOutput(event: HookEvent | undefined, decision: HookDecision): object {
   const hookEventName = event?.hook_event_name
   if (decision.kind === "ask") {
@@ -32,7 +32,7 @@ export function hookOutput(event: HookEvent | undefined, decision: HookDecision)
     const more = { updatedInput: input, additionalContext: feedback || undefined }
     return preToolUse("allow", "Approved in the review-tui inbox.", more)
   }
-  // This format has no field for words with a yes, so they travel with the plan.
+  // A PermissionRequest's approval has no field for feedback, so the feedback is appended to the plan.
   const updatedInput = feedback ? { ...input, plan: `${plan.trimEnd()}\n\n## Review notes\n\n${feedback}\n` } : input
   return permissionRequest({ behavior: "allow", updatedInput })
 }

@@ -12,7 +12,10 @@ export function isSameText(a: string, b: string): boolean {
   return plain(a) === plain(b)
 }
 
-/** The event's text is what the user would approve, so the file is reviewed only if it holds that text. */
+/**
+ * Resolves the plan to review. The user approves the text in the event, so the plan's file is used only if it holds
+ * that text. Otherwise the text is saved to a working file.
+ */
 export async function hookPlan(input: PlanInput, store: Store, cwd: string, id: string): Promise<PlanRef> {
   const { plan, planFilePath } = input
   const where = { cwd, root: store.root, spec: null }

@@ -3,7 +3,7 @@ import type { Conversation } from "../conversation/schema.ts"
 
 const IDLE_MS = 1000
 
-/** Whether requests' callers are running. A look costs two locks, so a request at rest gets one a second. */
+/** Tells whether a request's caller is running. A probe takes two locks, so idle requests get only one a second. */
 export class RunningCallers {
   private readonly known = new WeakMap<Conversation, { since: number; at: number; isRunning: boolean }>()
 

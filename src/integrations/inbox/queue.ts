@@ -8,13 +8,14 @@ import { type Conversations, POLL_MS } from "../conversation/store.ts"
 import { RunningCallers } from "./callers.ts"
 import { shouldReturnToCaller, stageAfter, takeOver } from "./handover.ts"
 
+/** An unfinished request as the inbox shows it. */
 export interface QueueEntry {
   conversation: Conversation
-  /** Its caller is still running. */
+  /** Whether the agent that submitted it is still running. */
   hasCaller: boolean
-  /** It waits for the user's yes or no. */
+  /** Whether it waits for the user's yes or no. */
   asks: boolean
-  /** Its review, while that is in this inbox. */
+  /** The session of its review, while this inbox has that open. */
   session: Session | undefined
   /** Why the last step on it failed. */
   problem: string | undefined
@@ -29,7 +30,7 @@ export interface QueueState {
 const MAX_ENDED = 50
 const RETRY_MS = 3000
 
-/** The inbox without its screen: follows the unfinished requests, and holds the reviews that are the user's to triage. */
+/** The inbox's state, apart from its screen. It polls the unfinished requests and opens their reviews for triage. */
 export class RequestQueue {
   state: QueueState = { entries: [], ended: [] }
   private readonly reviews = new Map<string, OpenReview>()
@@ -51,7 +52,7 @@ export class RequestQueue {
     return () => this.listeners.delete(listener)
   }
 
-  /** Acts on a request as the user saw it, and not on one that has replaced it since. False if that failed. */
+  /** Changes a request, unless it has moved on since the user saw it. Returns false if the write failed. */
   move(seen: Conversation, change: (present: Conversation) => Conversation): boolean {
     try {
       this.conversations.advance(seen, change)
@@ -63,7 +64,7 @@ export class RequestQueue {
     return !this.problems.has(seen.id)
   }
 
-  /** Unfinished reviews go back to their callers, with the decisions made so far. */
+  /** Stops polling, and returns unfinished reviews to their callers with the decisions made so far. */
   async close(): Promise<void> {
     this.isClosed = true
     clearInterval(this.timer)
@@ -92,7 +93,7 @@ export class RequestQueue {
     for (const listener of this.listeners) listener()
   }
 
-  /** A yes may yet lapse, until the caller has heard it. */
+  /** Rereads an ended request until its caller has been told the result, because an approval can lapse until then. */
   private untilDelivered(ended: Conversation): Conversation {
     const now = isDelivered(ended) ? undefined : this.conversations.peek(ended.id)
     return now?.request.turn === ended.request.turn ? now : ended
@@ -102,7 +103,7 @@ export class RequestQueue {
     const { id, request } = conversation
     const session = this.reviews.get(id)?.session
     const hasCaller = this.callers.has(conversation)
-    // Claude Code has stopped listening to that hook, and has asked the user itself.
+    // The hook's process has gone, so Claude Code has asked the user itself and no longer waits for an answer.
     if (request.mode === "hook" && !hasCaller && !session) {
       this.work(id, async () => this.conversations.hideFromInbox(id))
       return undefined
@@ -126,7 +127,9 @@ export class RequestQueue {
     this.work(id, () => review.close(next).finally(() => this.reviews.delete(id)))
   }
 
-  /** One request's trouble is shown on its page, and leaves the others alone. */
+  /**
+   * Runs one background step for a request. A failure is shown on that request's page and does not affect the others.
+   */
   private work(id: string, job: () => Promise<void>): void {
     if (this.busy.has(id) || Date.now() - (this.problems.get(id)?.at ?? 0) < RETRY_MS) return
     const done = job().then(

@@ -6,9 +6,11 @@ import { POLL_MS } from "../conversation/store.ts"
 import { PRODUCTION_REACT, selfCommand } from "../self.ts"
 
 const TIMEOUT_MS = 8000
-/** The inbox needs 80 columns and 24 rows, and the agent keeps as many. */
+/** The smallest pane that is split. The inbox needs 80 columns and 24 rows, and the agent keeps as many. */
 const SPLIT_SIZE = { columns: 162, rows: 50 }
-/** Where the state and the configuration are. No credential is passed, since others can read a command line. */
+/**
+ * The variables that locate the state and configuration. No credential is passed, since others can read a command line.
+ */
 const FOLDER_VARIABLES = ["HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME"]
 const WINDOW_NOTICE = "review-tui: a review waits for you in the window inbox"
 
@@ -48,7 +50,7 @@ export async function openInboxInTmux(
   }
 }
 
-/** Undefined if tmux refuses. The request then waits or goes on as it would outside tmux. */
+/** Runs tmux and returns its output, or undefined if it fails. The request then goes on as it would outside tmux. */
 async function tmux(program: string, env: Environment, ...args: string[]): Promise<string | undefined> {
   const child = Bun.spawn([program, ...args], { env, stdin: "ignore", stderr: "ignore", timeout: TIMEOUT_MS })
   const [code, output] = await Promise.all([child.exited, new Response(child.stdout).text()])

@@ -3,7 +3,7 @@ import type { Conversation } from "../conversation/schema.ts"
 import { serveRequest } from "../conversation/serve.ts"
 import { type Conversations, POLL_MS } from "../conversation/store.ts"
 
-/** One tool call's line to its client. */
+/** One MCP tool call in progress. `report` sends a progress notification to the client. */
 export interface McpCall {
   signal: AbortSignal
   /** When the call must return, in milliseconds since the epoch. */
@@ -13,7 +13,7 @@ export interface McpCall {
 
 const HEARTBEAT_MS = 5000
 
-/** Sees this server's requests through in the background, so that a review outlives the call that began it. */
+/** Serves the MCP server's requests in the background, so that a review outlives the tool call that began it. */
 export class BackgroundRequests {
   private readonly working = new Map<string, Promise<void>>()
   private readonly failures = new Map<string, unknown>()
@@ -34,7 +34,9 @@ export class BackgroundRequests {
     return this.working.has(id)
   }
 
-  /** The conversation once `isNews` holds or its request ends, or as it stands when the call runs out. */
+  /**
+   * Waits until `isNews` holds, the request ends or the call's time is up, and returns the conversation as it then is.
+   */
   async waitFor(id: string, call: McpCall, isNews: (conversation: Conversation) => boolean): Promise<Conversation> {
     const listener = { id, call }
     let beat = { at: 0, message: "" }

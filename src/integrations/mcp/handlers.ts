@@ -57,7 +57,7 @@ export async function handleRequest(
       isReplaced(now) || now.request.stage === "done" ? now : withdraw(now, CANCELLED),
     )
   }
-  // At once, or the client's next request would be taken for a repeat of this one.
+  // A cancelled request is withdrawn at once, or the client's next request would be mistaken for a repeat of it.
   call.signal.addEventListener("abort", cancel)
   cancel()
   const seen = await background
@@ -67,7 +67,7 @@ export async function handleRequest(
     throw new UserError("A later request in this conversation has replaced this one. Use its result.")
   const outdated = await isOutdated(seen)
   const { stage, answer, turn } = seen.request
-  // An accepted review's result is fetched with `conversation_read`.
+  // A manual request's reply carries only the user's answer. The agent fetches the result with `conversation_read`.
   const upTo = mode === "manual" && answer ? answer.turn : stage === "done" ? lastTurnId(seen) : turn
   recordDelivery(host, call, seen, upTo, outdated)
   return (mode === "auto" ? autoReply : manualReply)(seen, outdated)
@@ -86,7 +86,7 @@ export async function handleRead(
   call: McpCall,
 ): Promise<McpReply> {
   const { id } = ownConversation(host, conversation_id)
-  // The caller's own words are no news to it, and nor is what it has been told, unless it asks for that.
+  // Wait for a new turn by a reviewer or the user: one after `since_id` or, without it, one not yet delivered.
   const seen = await host.background.waitFor(id, call, ({ turns, request, toldUpTo }) => {
     const since = since_id ?? Math.max(request.turn, toldUpTo)
     return turns.some(({ id, role, kind }) => role !== "author" && kind !== "consent" && id > since)
@@ -109,7 +109,7 @@ function recordDelivery(host: McpHost, call: McpCall, seen: Conversation, upTo: 
   host.conversations.update(seen.id, (now) => markDelivered(now, upTo, outdated))
 }
 
-/** A lost connection aborts a call too, with an error for its reason, and that withdraws nothing. */
+/** Whether the client cancelled the call. A lost connection also aborts it, but with another error as the reason. */
 function isCancelled({ signal }: McpCall): boolean {
   return signal.aborted && !(signal.reason instanceof Error && signal.reason.name !== "AbortError")
 }

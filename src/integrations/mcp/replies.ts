@@ -33,19 +33,19 @@ function statusFields(conversation: Conversation, outdated: boolean): StatusFiel
       feedback: feedbackOf(conversation),
     }
   }
-  // `status` is a review's, and the user's own yes or no is `accepted`.
+  // `status` describes a review, and there was none. The user's own yes or no goes in `accepted`.
   if (answer?.accepted) return open("unreviewed", answer.note || USER_APPROVED)
   return open("unreviewed", answer?.note || "The user declined, and gave no reason. Ask them what to change.")
 }
 
-/** The user's yes or no to a request that no reviewer judged. */
+/** The reply fields for the user's yes or no to a request that was not reviewed. */
 function userDecision({ request: { stage, result, answer } }: Conversation, outdated: boolean): McpReply {
   if (stage !== "done" || result || !answer || outdated) return {}
   const next = answer.accepted ? USER_APPROVED : "The user declined. Heed their feedback before you submit it again."
   return { accepted: answer.accepted, next }
 }
 
-/** Whatever a reply is about, it brings the answers that its caller has missed. */
+/** Adds the user's answers that the caller has missed to a reply's feedback. */
 function addMissedAnswers(conversation: Conversation, reply: McpReply & { feedback?: string }): McpReply {
   const feedback = withMissedAnswers(conversation, reply.feedback)
   return { ...reply, ...(feedback && { feedback }) }
@@ -77,7 +77,7 @@ function acceptanceOf(conversation: Conversation, outdated: boolean): McpReply &
 export function readReply(conversation: Conversation, outdated: boolean, since: number): McpReply {
   const { status, review_approved, feedback } = statusFields(conversation, outdated)
   const { answer } = conversation.request
-  // `since` may lie past an answer that came while the caller was writing.
+  // Undelivered answers are always included, since one may have arrived just before the turn that `since` names.
   const owed = undeliveredAnswers(conversation)
   const turns = conversation.turns.filter((turn) => turn.id > since || owed.includes(turn))
   return {

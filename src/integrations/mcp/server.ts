@@ -29,7 +29,7 @@ function callOf({ mcpReq }: ServerContext, waitMs: number): McpCall {
     report(message) {
       if (progressToken === undefined || mcpReq.signal.aborted) return
       const params = { progressToken, progress: ++progress, message }
-      // A client that has gone is noticed elsewhere.
+      // A failed notification is ignored. The `mcp` command notices a lost client when standard input closes.
       mcpReq.notify({ method: "notifications/progress", params }).catch(() => {})
     },
   }

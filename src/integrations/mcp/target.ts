@@ -12,7 +12,7 @@ interface Folders {
   root: string
 }
 
-/** What a call is about. A resubmission that names nothing means what it named before. */
+/** Resolves the plan or diff that a tool call names. A resubmission that names none keeps the earlier one. */
 export async function requestTargetOf(
   input: RequestInput,
   where: Folders,
@@ -46,12 +46,15 @@ async function codeTarget(
   return { target: before && (goesOn || isSameWork(before, now)) ? before : now, range }
 }
 
-/** Committing a fix moves the tip, and the review goes on all the same. */
+/** Whether two diffs are the same work. The tip is not compared, because committing a fix moves it. */
 function isSameWork(a: DiffRef, b: DiffRef): boolean {
   return Bun.deepEquals([a.base, a.head, a.branch, a.plan], [b.base, b.head, b.branch, b.plan])
 }
 
-/** Work under review has been committed or reworded, which must not take it or its findings out of view. */
+/**
+ * Whether `now` is the work under review after a commit or a reworded commit message. The review then keeps its old
+ * range, so that neither the work nor its findings drop out of view.
+ */
 async function isStillThatWork(root: string, before: DiffRef, now: DiffRef): Promise<boolean> {
   if (before.plan !== now.plan) return false
   if (before.head !== null && now.head !== null) {

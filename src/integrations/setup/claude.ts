@@ -8,9 +8,11 @@ import { readJson, setJson } from "./json.ts"
 import type { SettingsFile } from "./settings-file.ts"
 import { SERVER_NAME, serverArguments } from "./settings-file.ts"
 
-/** Shown while the hook runs, and how it is known again, whatever its path. */
+/** The status that Claude Code shows while the hook runs. It also identifies our hook, whatever its path. */
 const STATUS = "review-tui is reviewing the plan"
-/** Long enough for a person to triage. The hook answers a little sooner, to say why. */
+/**
+ * The hook's time limit, long enough for triage. The hook answers a little sooner, so that it can explain a time-out.
+ */
 const SECONDS = { timeout: 3600, wait: 3540 }
 
 const Hook = z.looseObject({ command: z.unknown().optional(), statusMessage: z.unknown().optional() })
@@ -19,7 +21,7 @@ const Groups = z.array(z.looseObject({ hooks: z.array(Hook).optional() })).optio
 const ClaudeSettings = z.object({ hooks: z.looseObject({ PreToolUse: Groups, PermissionRequest: Groups }).optional() })
 const ClaudeState = z.object({ mcpServers: z.record(z.string(), z.looseObject({})).optional() })
 
-/** `command` starts review-tui. Without one, its entries are removed. */
+/** The edits to Claude Code's settings that register `command` as hook and MCP server or, without one, remove both. */
 export function claudeFiles(env: Environment, command: string[] | undefined): SettingsFile[] {
   const home = env.HOME || homedir()
   const folder = env.CLAUDE_CONFIG_DIR
@@ -49,7 +51,10 @@ function findHook(text: string): { hook: Hook; path: (string | number)[]; sizes:
   return undefined
 }
 
-/** PreToolUse holds Claude Code's own dialog back until the review is over; PermissionRequest would show it at once. */
+/**
+ * Adds our hook, or updates its command and keeps the user's flags and variables. PreToolUse is used because it delays
+ * Claude Code's own dialog until the review is over, whereas PermissionRequest shows it at once.
+ */
 function withHook(text: string, command: string[]): string {
   const found = findHook(text)
   const line = `${command.map(shellQuote).join(" ")} hook`
@@ -72,7 +77,7 @@ function withHook(text: string, command: string[]): string {
 function withoutHook(text: string): string {
   const found = findHook(text)
   if (!found) return text
-  // Whatever held nothing but our hook goes with it.
+  // Remove the outermost group, event or `hooks` object that held nothing but our hook.
   const [events, groups, hooks] = found.sizes.map((size) => size > 1)
   const depth = hooks ? 5 : groups ? 3 : events ? 2 : 1
   return withoutHook(setJson(text, found.path.slice(0, depth), undefined))

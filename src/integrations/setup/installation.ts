@@ -10,7 +10,7 @@ export interface Installation {
   copy?: { from: string; to: string }
 }
 
-/** `bunx` and `npx` unpack a package into a folder that is cleared away later. */
+/** Matches a path in the temporary folder into which `bunx` or `npx` unpacks a package. */
 const TEMPORARY_INSTALL = /^(.*\/(?:\.?bunx-[^/]+|_npx\/[^/]+)(?:\/[^/]+)*?)\/node_modules\/(.+)$/
 
 export function installationOf(env: Environment, entry = Bun.main): Installation {

@@ -2,7 +2,7 @@ import { type JSONPath, type Node, type ParseError, parse, parseTree, printParse
 import type { z } from "zod"
 import { lineAt } from "../../engine/base/text/lines.ts"
 
-/** The parts of a file that `schema` names. */
+/** Parses a JSON file's text, and returns the parts that `schema` names. An empty text counts as an empty object. */
 export function readJson<Value>(text: string, schema: z.ZodType<Value>): Value {
   const errors: ParseError[] = []
   const value: unknown = text.trim() === "" ? {} : parse(text, errors, { disallowComments: true })
@@ -22,7 +22,7 @@ export function setJson(text: string, path: JSONPath, value: unknown): string {
   let node = parseTree(source)
   for (const [depth, step] of path.entries()) {
     if (!node) break
-    // Of two equal keys, readers take the last.
+    // If a key occurs twice, the last one is edited, because that is the one that JSON parsers use.
     const member =
       typeof step === "number"
         ? node.children?.[step]
@@ -58,7 +58,7 @@ function remove(text: string, parent: Node, member: Node): string {
   return splice(text, parent.offset + 1, endOf(parent) - 1, "")
 }
 
-/** `margin` is a line end and an indentation. Without one, the value stays on its line. */
+/** Formats a value as JSON. `margin` is a line ending plus indentation; if it is empty, the value takes one line. */
 function serialize(text: string, value: unknown, margin: string): string {
   return margin ? JSON.stringify(value, null, indentOf(text)).replaceAll("\n", margin) : JSON.stringify(value)
 }

@@ -1,7 +1,7 @@
 import { structuredPatch } from "diff"
 import type { SettingsChange } from "./settings-file.ts"
 
-/** The change as the lines of a patch. What stays is left out, even within a line: it may hold another server's key. */
+/** Renders the change as patch lines. Unchanged text is omitted, even within a line, as it may hold a secret key. */
 export function previewOf({ before, after }: SettingsChange): string[] {
   const options = { context: 0, stripTrailingCr: true, comparator: (a: string, b: string) => bare(a) === bare(b) }
   const { hunks } = structuredPatch("", "", before, after, "", "", options)
@@ -23,7 +23,7 @@ export function previewOf({ before, after }: SettingsChange): string[] {
   })
 }
 
-/** A line that only gains or loses its comma has not changed. */
+/** Strips a line's trailing comma and line ending, so that neither counts as a change. */
 function bare(line: string): string {
   return line.replace(/,?\r?\n?$/, "")
 }

@@ -3,10 +3,10 @@ import { dirname } from "node:path"
 import { codeOf, messageOf, UserError } from "../../engine/base/errors.ts"
 import { writeAtomically } from "../../engine/repo/atomic.ts"
 
-/** One of another tool's files, and how to change it. A file that is not there reads as empty. */
+/** A settings file of Claude Code or Codex, and how to change it. A missing file reads as empty. */
 export interface SettingsFile {
   path: string
-  /** Throws the reason if the text cannot be changed safely. */
+  /** Returns the changed text, or throws if the text cannot be changed safely. */
   edit(text: string): string
 }
 
@@ -26,13 +26,15 @@ export function plannedChange({ path, edit }: SettingsFile): SettingsChange {
   }
 }
 
-/** Works the change out anew, since the tool may have written to its file while the user was reading. */
+/**
+ * Writes the change. It is computed again, since the tool may have written its file while the user read the preview.
+ */
 export function applyChange(file: SettingsFile): void {
   const { path, before, after } = plannedChange(file)
   if (after === before) return
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
-    // Settings are often a link into a repository of dotfiles, and must stay one.
+    // Write through a symbolic link, since settings are often a link into a repository of dotfiles.
     writeAtomically(existsSync(path) ? realpathSync(path) : path, Buffer.from(after), 0o600)
   } catch (error) {
     throw new UserError(`${path} cannot be written (${messageOf(error)}). Make it writable, and try again.`)
@@ -50,7 +52,7 @@ function textOf(path: string): string {
 }
 export const SERVER_NAME = "review-tui"
 
-/** How a tool starts the MCP server. Flags that the user has added to an earlier entry are kept. */
+/** The command and arguments that start the MCP server. Flags that the user added to an earlier entry are kept. */
 export function serverArguments(
   [command = "", ...words]: string[],
   earlier: unknown,
