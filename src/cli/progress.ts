@@ -1,6 +1,7 @@
 import { backendLabel, billingLabel } from "../engine/agents/describe.ts"
 import { count, oneLine } from "../engine/base/text/printable.ts"
 import { listOmissions } from "../engine/diff/size.ts"
+import { slotNameOf } from "../engine/schema/call-keys.ts"
 import type { RunEvent } from "../engine/schema/events.ts"
 import type { Session, Update } from "../engine/schema/session.ts"
 import type { Run } from "../engine/schema/state.ts"
@@ -19,10 +20,10 @@ export function progressLines(update: Update): string[] {
   if (update.kind === "activity" && update.activity.kind === "notice") {
     return [`  ${oneLine(`${update.key}: ${update.activity.line}`)}`]
   }
-  if (update.kind === "call-started" && update.task.job === "fix") {
-    return [`  fixing ${update.task.batch.findings.join(", ")}`]
+  if (update.kind === "call-started" && update.call.job === "fix") {
+    return [`  fixing ${update.call.batch.findings.join(", ")}`]
   }
-  if (update.kind === "call-started" && update.task.job === "make") return [`The ${update.task.role} is at work`]
+  if (update.kind === "call-started" && update.call.job === "make") return [`The ${update.call.role} is at work`]
   if (update.kind !== "event") return []
   const indent = update.event.type === "round_started" ? "" : "  "
   return eventLines(update.event, update.run).map((line) => indent + oneLine(line))
@@ -39,7 +40,7 @@ function eventLines(event: RunEvent, run: Run): string[] {
     case "checked":
       return event.reports.length > 0 ? [`built-in checks: ${count(event.reports.length, "finding")}`] : []
     case "answered": {
-      const reviewer = event.key.match(/^r\d+\/review\/(.+)/)?.[1]
+      const reviewer = slotNameOf(event.key)
       if (event.key === CLASSIFY.key) return [`classifier: ${tierOf(run)}`]
       return reviewer ? [`${reviewer}: ${count(event.reports.length, "finding")}`] : []
     }

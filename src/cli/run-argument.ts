@@ -1,9 +1,8 @@
 import { existsSync, realpathSync } from "node:fs"
 import { resolve } from "node:path"
 import { UserError } from "../engine/base/errors.ts"
-import { eachRun } from "../engine/storage/runs.ts"
+import { eachRun, storedRuns } from "../engine/storage/runs.ts"
 import type { Store } from "../engine/storage/store.ts"
-import { storedRuns } from "../engine/storage/stored-runs.ts"
 import type { Invocation } from "./commands.ts"
 
 /** Resolves RUN to a run id. A plan's path means its newest run, and undefined means the repository's newest. */

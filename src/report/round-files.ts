@@ -1,4 +1,5 @@
 import { printable } from "../engine/base/text/printable.ts"
+import { parseKey, slotNameOf } from "../engine/schema/call-keys.ts"
 import type { Round, Run } from "../engine/schema/state.ts"
 import { patchOf } from "../engine/state/last-fix.ts"
 import { questionsOf } from "../engine/state/questions.ts"
@@ -36,7 +37,7 @@ function planOf({ snapshot: { documents } }: Round): string {
 /** Lists each reviewer's reports as they were written, before duplicates were merged. */
 function reviewBlocks(run: Run, { number }: Round, findings: readonly ReportedFinding[]): ReportBlock[] {
   const summaries = Object.entries(run.answers).flatMap(([key, { summary }]) => {
-    const name = key.split(`r${number}/review/`)[1]
+    const name = slotNameOf(key, number)
     return name ? [[`${name}: ${summary}`]] : []
   })
   const reports = findings.flatMap((finding) =>
@@ -54,9 +55,7 @@ function reviewBlocks(run: Run, { number }: Round, findings: readonly ReportedFi
 
 /** Lists a round's questions and answers. Those asked during authoring count towards the first round. */
 function questionBlocks(run: Run, { number }: Round): ReportBlock[] {
-  const keys = Object.keys(run.answers).filter(
-    (key) => key.startsWith(`r${number}/`) || (number === 1 && key.startsWith("make/")),
-  )
+  const keys = Object.keys(run.answers).filter((key) => (parseKey(key).round ?? 1) === number)
   return questionsOf(run, keys).flatMap(({ question, options }): ReportBlock[] => [
     heading(question),
     { kind: "list", items: options.map((option) => [option]), numbered: true },

@@ -18,6 +18,7 @@ const each = (name: string, list: unknown): RawCall[] =>
   Array.isArray(list) ? list.map((input) => ({ name, input })) : [{ name, input: undefined }]
 
 const FORMS: Record<Product, Form> = {
+  summary: { shape: {}, calls: () => [] },
   findings: {
     shape: { findings: z.array(inputs.FindingInput) },
     calls: ({ findings }) => each("report_finding", findings),

@@ -1,4 +1,5 @@
 import { prompt } from "../../engine/base/prompts.ts"
+import { tagged } from "../../engine/base/text/tagged.ts"
 import type { AgentCall } from "../../engine/schema/backend.ts"
 import type { Validation } from "../../engine/tools/answer-validator.ts"
 import type { RawCall } from "../../engine/tools/catalogue.ts"
@@ -24,7 +25,7 @@ export function repairNote(said: Said, calls: readonly RawCall[], ruling: Valida
   })
   return joined(
     "# Your answer needs repair",
-    `You have done this job once, and answered:\n\n<earlier-answer>\n${textOf(said)}\n</earlier-answer>`,
+    `You have done this job once, and answered:\n\n${tagged("earlier-answer", textOf(said))}`,
     calls.length === 0 ? "That is not one JSON object of the required form, so none of it was recorded." : "",
     refusals.length > 0 ? `These parts were not recorded:\n\n${refusals.join("\n")}` : "",
     calls.length > 0 && refusals.length === 0 ? `It cannot be used: ${ruling.fault}.` : "",

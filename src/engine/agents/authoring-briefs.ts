@@ -1,14 +1,15 @@
+import { tagged } from "../base/text/tagged.ts"
 import type { Run } from "../schema/state.ts"
 import type { Document } from "../schema/target.ts"
 import { isUnresolved, planPath } from "../state/select.ts"
-import { answersBrief, claimOf, field, sections, tagged } from "./briefs.ts"
+import { answersBrief, claimOf, field, sections } from "./briefs.ts"
 
-// What the classifier, the author and the coder are told. None of it reaches a reviewer.
+// The briefs of the classifier and the author, and the success criteria that some workflows add to other briefs.
 
 const CLASSIFIED_CHARACTERS = 16_000
 const SUCCESS_CHARACTERS = 40_000
 
-/** A plan's beginning is enough to tell its size, and spares the cheapest call the longest input. */
+/** Gives the classifier only the start of the task or plan, which is enough to judge its size and keeps the call cheap. */
 export function classifierBrief({ task, current }: Run): string {
   const text = task || current.documents.map((document) => document.text).join("\n\n")
   return tagged("task", beginning(text, CLASSIFIED_CHARACTERS))

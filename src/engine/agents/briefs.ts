@@ -1,4 +1,5 @@
 import { prompt } from "../base/prompts.ts"
+import { tagged } from "../base/text/tagged.ts"
 import type { Batch, ReviewerSlot } from "../schema/events.ts"
 import type { Report } from "../schema/findings.ts"
 import { isNote } from "../schema/own-reports.ts"
@@ -6,19 +7,16 @@ import type { Finding, Fix, Run } from "../schema/state.ts"
 import { patchOf, unreviewedFix } from "../state/last-fix.ts"
 import { blocks, findingsById, hasAdapted, lastRound, latestReports } from "../state/select.ts"
 
-// What each role is told besides its prompt and the shared prefix. Isolation is kept here and nowhere else.
+// A brief is what one call is told besides its prompt and the target. Briefs alone decide what an agent learns about
+// other agents and earlier rounds, so this file is what keeps reviewers independent.
 
 export function sections(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n")
 }
 
-/** Indented, so that no line of it can pass for one of ours. */
+/** Formats `Name: value`. Later lines are indented, so that none of them can pass for another field. */
 export function field(name: string, value: string): string {
   return value.trim() === "" ? "" : `${name}: ${value.trim().replaceAll("\n", "\n    ")}`
-}
-
-export function tagged(tag: string, text: string): string {
-  return `<${tag}>\n${text.trimEnd()}\n</${tag}>`
 }
 
 function lines(...parts: string[]): string {
@@ -71,7 +69,7 @@ function history(run: Run): string {
   return sections(tagged("findings", sections(...findings)), ...fixes)
 }
 
-/** One finding, without who raised it or what anyone thinks of it. */
+/** Describes one finding without its reviewer or any opinion of it, so that the verifier is not swayed. */
 export function verifierBrief({ lead, severity }: Finding): string {
   return tagged("finding", lines(field("Title", lead.title), field("Claimed severity", severity), claimOf(lead)))
 }

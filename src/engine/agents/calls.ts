@@ -1,25 +1,24 @@
 import { prompt } from "../base/prompts.ts"
 import { checkClaim, checkVerdict } from "../findings/evidence.ts"
 import { artifactFoldersIn } from "../repo/artifact-folder.ts"
-import type { AgentCall, Backend, CallHooks } from "../schema/backend.ts"
+import type { AgentCall, Backend, CallHooks, Probes } from "../schema/backend.ts"
 import type { RunEvent } from "../schema/events.ts"
 import type { Report } from "../schema/findings.ts"
 import type { Run } from "../schema/state.ts"
-import type { Task } from "../schema/steps.ts"
+import type { Call } from "../schema/steps.ts"
 import type { Snapshot } from "../schema/target.ts"
 import { addedLines, unreviewedFix } from "../state/last-fix.ts"
 import { lastRound, workflowOf } from "../state/select.ts"
 import { familyOf } from "../state/tiers.ts"
 import { sections } from "./briefs.ts"
-import { excerptFor } from "./excerpt.ts"
-import { dutiesOf, probesFor } from "./jobs.ts"
+import { jobOf } from "./jobs.ts"
 import { textsIn, type Workspace } from "./workspace.ts"
 
-const SPENT = { kind: "spend-limit", message: "the spend limit is reached" } as const
+const SPEND_LIMIT_REACHED = { kind: "spend-limit", message: "the spend limit is reached" } as const
 
 const contexts = new WeakMap<Snapshot, Promise<string[]>>()
 
-/** Built once for each snapshot, so that every agent sends the same bytes and the cache serves them. */
+/** Gives the blocks that show the target to agents. They are built once per snapshot, so the prompt cache serves them. */
 export function contextOf(snapshot: Snapshot, { target, hidden }: Workspace): Promise<string[]> {
   const context = contexts.get(snapshot) ?? target.context(snapshot, hidden)
   contexts.set(snapshot, context)
@@ -27,24 +26,29 @@ export function contextOf(snapshot: Snapshot, { target, hidden }: Workspace): Pr
   return context
 }
 
-/** Runs one agent, and gives the event that records how it went. Undefined if it was called off. */
+/** Runs one agent, checks its evidence, and gives the event that records the result. A cancelled call gives none. */
 export async function callAgent(
-  task: Task,
+  call: Call,
   run: Run,
   workspace: Workspace & { backend: Backend },
   hooks: CallHooks,
 ): Promise<RunEvent | undefined> {
-  const { key, role } = task
-  if (hooks.budget() <= 0) return { type: "failed", key, role, failure: SPENT }
-  const snapshot = (task.job === "review" && lastRound(run)?.snapshot) || run.current
-  const { brief, caveat, ...duties } = dutiesOf(task, run, workspace)
-  const custom = task.job === "review" ? workspace.customReviewers.get(role) : undefined
-  const excerpt = excerptFor(task, run, snapshot, workspace.target)
-  const call: AgentCall = {
+  const { key, role } = call
+  if (hooks.budget() <= 0) return { type: "failed", key, role, failure: SPEND_LIMIT_REACHED }
+  const snapshot = (call.job === "review" && lastRound(run)?.snapshot) || run.current
+  const job = jobOf(call)
+  const brief = job.brief(call, run, workspace)
+  const custom = call.job === "review" ? workspace.customReviewers.get(role) : undefined
+  const focus = job.excerpt?.(call, run)
+  const excerpt = focus && workspace.target.excerpt?.(snapshot, focus)
+  const checkEdit = job.editChecker?.(call, run, workspace)
+  const refusedPaths = new Set<string>()
+  const agentCall: AgentCall = {
     key,
     role,
-    family: familyOf(run, role),
-    probes: probesFor(task, run),
+    produces: job.produces,
+    family: job.family ?? familyOf(run, role),
+    probes: probesFor(call, run),
     root: workspace.target.folder?.() ?? run.root,
     hidden: [
       ...workspace.hidden,
@@ -53,15 +57,23 @@ export async function callAgent(
     ],
     planAt: run.target.kind === "plan" ? (path) => workspace.target.textOf(path, snapshot) : undefined,
     system: prompt("system"),
-    shared: task.job === "classify" ? [] : [...(await contextOf(snapshot, workspace)), ...excerpt],
+    shared: job.omitsTarget ? [] : [...(await contextOf(snapshot, workspace)), ...(excerpt ? [excerpt] : [])],
     instructions: `Role: ${role}\n\n${sections(custom ? sections(prompt("custom"), custom) : promptFor(role, run), brief)}`,
-    ...duties,
+    checkEdit:
+      checkEdit &&
+      ((edit, taken) => {
+        const why = checkEdit(edit, taken)
+        if (why === undefined) refusedPaths.delete(edit.path)
+        else refusedPaths.add(edit.path)
+        return why
+      }),
   }
-  const result = await workspace.backend.run(call, hooks)
+  const result = await workspace.backend.run(agentCall, hooks)
   if (!result.ok) return hooks.signal.aborted ? undefined : { type: "failed", key, role, failure: result.failure }
 
-  const shortfall = caveat?.()
-  if (shortfall) hooks.onCaveat?.(shortfall)
+  if (call.job === "make" && role === "coder" && refusedPaths.size > 0) {
+    hooks.onCaveat?.(`The coder's last edit to ${[...refusedPaths].join(", ")} could not be made.`)
+  }
   const { findings: filed, ...answer } = result.answer
   const findings = [...filed, ...(workflowOf(run).impliedFindings?.(role, result.answer, snapshot) ?? [])]
   const round = run.rounds.length
@@ -86,6 +98,11 @@ export async function callAgent(
   })
   const verdict = answer.verdict && checkVerdict(answer.verdict, sources)
   return { type: "answered", key, answer: { ...answer, verdict }, reports }
+}
+
+function probesFor({ role }: Call, run: Run): Probes | undefined {
+  if (workflowOf(run).probes) return { commands: true, web: true }
+  return role === "author" ? { commands: false, web: true } : undefined
 }
 
 function promptFor(role: string, run: Run): string {

@@ -1,22 +1,27 @@
+import { createdFiles, draftedPlan, whyNoAmendment } from "../repo/new-files.ts"
 import { messageOf } from "../base/errors.ts"
 import { contentLike, readContent } from "../repo/changes.ts"
 import { applySplices, isSameSplice, locateEdit, splicesOverlap } from "../repo/splices.ts"
 import type { Texts } from "../repo/texts.ts"
 import type { ProposedEdit } from "../schema/answer.ts"
+import type { AgentCall } from "../schema/backend.ts"
 import type { Splice } from "../schema/findings.ts"
 import type { Run } from "../schema/state.ts"
+import { planPath } from "../state/select.ts"
 import { textsIn, type Workspace } from "./workspace.ts"
 
-/** A fixer may drop this much text, or half of a file, whichever is more. A fix is never a rewrite. */
-const MOST_DROPPED = 2000
+type EditChecker = NonNullable<AgentCall["checkEdit"]>
 
-/** The findings among `given` that an edit names. With one finding, there is no doubt which is meant. */
+/** A fixer may delete this many characters or half of a file, whichever is more, so that a fix is never a rewrite. */
+const MAX_DELETED_CHARACTERS = 2000
+
+/** Gives the findings among `given` that an edit names. If only one was given, the edit need not name it. */
 export function findingsNamed(edit: ProposedEdit, given: readonly string[]): string[] {
   const named = new Set(edit.finding.toUpperCase().match(/F\d+/g))
   return named.size === 0 && given.length === 1 ? [...given] : given.filter((id) => named.has(id))
 }
 
-/** A string says why the edit cannot be made. */
+/** Finds where an edit applies in its file. It returns a string that says why, if the edit cannot be made. */
 export function placeEdit(edit: ProposedEdit, run: Run, workspace: Workspace, texts: Texts): Splice | string {
   const path = texts.canonical(edit.path)
   const refusal = workspace.target.refuseEdit(path, run.current)
@@ -33,12 +38,8 @@ export function placeEdit(edit: ProposedEdit, run: Run, workspace: Workspace, te
   }
 }
 
-/** Lets a fixer hear of a bad edit while it can still mend it. */
-export function editChecker(
-  run: Run,
-  workspace: Workspace,
-  given: readonly string[],
-): (edit: ProposedEdit, taken: readonly ProposedEdit[]) => string | undefined {
+/** Checks each edit as the agent proposes it, so that the agent can correct a bad one in the same call. */
+export function editChecker(run: Run, workspace: Workspace, given: readonly string[]): EditChecker {
   const texts = textsIn(workspace, run)
   return (edit, taken) => {
     if (given.length > 0 && findingsNamed(edit, given).length === 0)
@@ -59,9 +60,36 @@ export function editChecker(
 
 function whyDestructive(run: Run, text: string, splices: readonly Splice[], path: string): string | undefined {
   const result = applySplices(text, splices)
-  const isGutted = text.length - result.length > Math.max(MOST_DROPPED, text.length / 2)
+  const isGutted = text.length - result.length > Math.max(MAX_DELETED_CHARACTERS, text.length / 2)
   const isEmptied = result.trim() === "" && run.target.kind === "plan"
   return isGutted || isEmptied
     ? `Your edits would delete most of ${path}. Change only what the findings need.`
     : undefined
+}
+
+/** Checks the author's edits: the first holds the whole plan, and later ones amend it. */
+export function draftChecker(run: Run, { target }: Workspace): EditChecker {
+  const path = planPath(run)
+  return (edit, taken) => {
+    if (target.canonical(edit.path, run.current) !== path)
+      return `The plan goes to ${path}, and nothing else is written.`
+    if (taken.length > 0 && edit.old !== "") return whyNoAmendment(draftedPlan(taken), edit)
+    return edit.old !== "" || edit.new.trim() === "" ? "Send the whole plan as `new`, with an empty `old`." : undefined
+  }
+}
+
+/** Checks the coder's edits, which may amend a file that an earlier edit of the same call created. */
+export function codeChecker(run: Run, workspace: Workspace): EditChecker {
+  const texts = textsIn(workspace, run)
+  const againstDisk = editChecker(run, workspace, [])
+  return (edit, taken) => {
+    const path = texts.canonical(edit.path)
+    const created = createdFiles(taken, texts)
+    const text = created.get(path)
+    if (text !== undefined) return whyNoAmendment(text, edit)
+    const clash = [...created.keys()].find((other) => other.startsWith(`${path}/`) || path.startsWith(`${other}/`))
+    return clash
+      ? `You have created ${clash}, and one name cannot be both a file and a folder.`
+      : againstDisk(edit, taken)
+  }
 }

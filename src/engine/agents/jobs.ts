@@ -1,87 +1,98 @@
 import { successFiles } from "../plan/success.ts"
-import { createdFiles, draftedPlan, whyNoAmendment } from "../repo/new-files.ts"
-import type { AgentCall, Probes } from "../schema/backend.ts"
+import type { AgentCall, ModelFamily } from "../schema/backend.ts"
+import { sideKey } from "../schema/call-keys.ts"
 import type { Run } from "../schema/state.ts"
-import type { Task } from "../schema/steps.ts"
-import { findingsById, planPath, workflowOf } from "../state/select.ts"
+import type { Call, SideRequest } from "../schema/steps.ts"
+import type { ExcerptFocus } from "../schema/target.ts"
+import { findingById, findingsById, planPath, workflowOf } from "../state/select.ts"
 import { authorBrief, classifierBrief, successBrief } from "./authoring-briefs.ts"
 import { answersBrief, fixerBrief, reviewerBrief, sections, verifierBrief } from "./briefs.ts"
-import { editChecker } from "./edit-check.ts"
+import { codeChecker, draftChecker, editChecker } from "./edit-check.ts"
 import { textsIn, type Workspace } from "./workspace.ts"
 
-type Duties = Pick<AgentCall, "produces" | "checkEdit"> & {
-  brief: string
-  /** What the user must be told once the call has answered. */
-  caveat?: () => string | undefined
+type CallOf<Name extends Call["job"]> = Extract<Call, { job: Name }>
+
+/** A kind of call to an agent. The agent's prompt is `prompts/ROLE.md`, unless the workflow names another. */
+export interface Job<Own extends Call = Call> {
+  produces: AgentCall["produces"]
+  /** What this call is told after the prompt. */
+  brief(call: Own, run: Run, workspace: Workspace): string
+  /** Which part to show of a target that is too large to show whole. */
+  excerpt?(call: Own, run: Run): ExcerptFocus | undefined
+  /** The call's name on the screen. The default is its role. */
+  label?(call: Own): string
+  editChecker?(call: Own, run: Run, workspace: Workspace): AgentCall["checkEdit"]
+  /** Leaves the target out of the request, which makes the call cheap. */
+  omitsTarget?: boolean
+  /** The kind of model to prefer over the workflow's choice. */
+  family?: ModelFamily
 }
 
-/** What a call is told, and what it must come back with. */
-export function dutiesOf(task: Task, run: Run, workspace: Workspace): Duties {
-  const success = (): string =>
-    workflowOf(run).definesSuccess ? successBrief(successFiles(planPath(run), textsIn(workspace, run))) : ""
-  switch (task.job) {
-    case "review":
-      return { produces: "findings", brief: sections(reviewerBrief(run, task.slot), success()) }
-    case "verify":
-      return { produces: "verdict", brief: sections(...findingsById(run, [task.finding]).map(verifierBrief)) }
-    case "fix":
-      return {
-        produces: "edits",
-        brief: sections(success(), fixerBrief(run, task.batch)),
-        checkEdit: editChecker(run, workspace, task.batch.findings),
-      }
-    case "classify":
-      return { produces: "tier", brief: classifierBrief(run) }
-    case "make":
-      return task.role === "author"
-        ? { produces: "edits", brief: sections(success(), authorBrief(run)), checkEdit: draftChecker(run, workspace) }
-        : coderDuties(run, workspace)
-  }
+/**
+ * A job that runs beside the review, and may run after the verdict. Its cost counts towards the spend limit, but the
+ * outcome ignores its failure. It cannot report findings or propose edits; its answer is kept in `run.answers`.
+ */
+export interface SideJob extends Job<CallOf<"side">> {
+  produces: "summary" | "verdict"
+  /** The requests that are wanted now. A call in flight is cancelled once its request is no longer among them. */
+  due(run: Run): SideRequest[]
 }
 
-function coderDuties(run: Run, workspace: Workspace): Duties {
-  const check = codeChecker(run, workspace)
-  const refused = new Set<string>()
-  return {
+/** The jobs that the outcome depends on. `nextSteps` says when they are due. */
+const JOBS: { [Name in Exclude<Call["job"], "side">]: Job<CallOf<Name>> } = {
+  review: {
+    produces: "findings",
+    brief: ({ slot }, run, workspace) => sections(reviewerBrief(run, slot), successCriteria(run, workspace)),
+    excerpt: ({ slot: { part } }) => (part === undefined ? undefined : { part }),
+  },
+  verify: {
+    produces: "verdict",
+    brief: ({ finding }, run) => sections(...findingsById(run, [finding]).map(verifierBrief)),
+    excerpt: ({ finding }, run) => aroundFinding(run, finding),
+    label: ({ role, finding }) => `${role} ${finding}`,
+  },
+  fix: {
     produces: "edits",
-    brief: answersBrief(run),
-    checkEdit(edit, taken) {
-      const why = check(edit, taken)
-      if (why === undefined) refused.delete(edit.path)
-      else refused.add(edit.path)
-      return why
-    },
-    caveat: () =>
-      refused.size > 0 ? `The coder's last edit to ${[...refused].join(", ")} could not be made.` : undefined,
-  }
+    brief: ({ batch }, run, workspace) => sections(successCriteria(run, workspace), fixerBrief(run, batch)),
+    excerpt: ({ batch }, run) => aroundFinding(run, batch.findings[0]),
+    editChecker: ({ batch }, run, workspace) => editChecker(run, workspace, batch.findings),
+  },
+  classify: { produces: "tier", brief: (_, run) => classifierBrief(run), omitsTarget: true },
+  make: {
+    produces: "edits",
+    brief: ({ role }, run, workspace) =>
+      role === "author" ? sections(successCriteria(run, workspace), authorBrief(run)) : answersBrief(run),
+    editChecker: ({ role }, run, workspace) => (role === "author" ? draftChecker : codeChecker)(run, workspace),
+  },
 }
 
-export function probesFor(task: Task, run: Run): Probes | undefined {
-  if (workflowOf(run).probes) return { commands: true, web: true }
-  return task.role === "author" ? { commands: false, web: true } : undefined
+/** The side jobs, by role. */
+export const SIDE_JOBS: Record<string, SideJob> = {}
+
+export function jobOf(call: Call): Job {
+  const job = call.job === "side" ? SIDE_JOBS[call.role] : JOBS[call.job]
+  if (!job) throw new Error(`There is no side job for the role ${call.role}`)
+  return job
 }
 
-function draftChecker(run: Run, { target }: Workspace): AgentCall["checkEdit"] {
-  const path = planPath(run)
-  return (edit, taken) => {
-    if (target.canonical(edit.path, run.current) !== path)
-      return `The plan goes to ${path}, and nothing else is written.`
-    if (taken.length > 0 && edit.old !== "") return whyNoAmendment(draftedPlan(taken), edit)
-    return edit.old !== "" || edit.new.trim() === "" ? "Send the whole plan as `new`, with an empty `old`." : undefined
-  }
+export function callLabel(call: Call): string {
+  return jobOf(call).label?.(call) ?? call.role
 }
 
-function codeChecker(run: Run, workspace: Workspace): NonNullable<AgentCall["checkEdit"]> {
-  const texts = textsIn(workspace, run)
-  const againstDisk = editChecker(run, workspace, [])
-  return (edit, taken) => {
-    const path = texts.canonical(edit.path)
-    const created = createdFiles(taken, texts)
-    const text = created.get(path)
-    if (text !== undefined) return whyNoAmendment(text, edit)
-    const clash = [...created.keys()].find((other) => other.startsWith(`${path}/`) || path.startsWith(`${other}/`))
-    return clash
-      ? `You have created ${clash}, and one name cannot be both a file and a folder.`
-      : againstDisk(edit, taken)
-  }
+/** Gives the side calls that are due and have neither answered nor failed. A retry or a resume clears a failure. */
+export function pendingSideCalls(run: Run): Call[] {
+  return Object.entries(SIDE_JOBS)
+    .flatMap(([role, job]) =>
+      job.due(run).map((request): Call => ({ ...request, job: "side", role, key: sideKey(role, request.id) })),
+    )
+    .filter(({ key }) => !(key in run.answers || key in run.failures))
+}
+
+function aroundFinding(run: Run, id: string | undefined): ExcerptFocus | undefined {
+  const lead = findingById(run, id ?? "")?.lead
+  return lead && { path: lead.path, line: lead.line }
+}
+
+function successCriteria(run: Run, workspace: Workspace): string {
+  return workflowOf(run).definesSuccess ? successBrief(successFiles(planPath(run), textsIn(workspace, run))) : ""
 }

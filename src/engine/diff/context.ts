@@ -1,5 +1,5 @@
-import { sha256 } from "../base/text/hash.ts"
 import { numbered } from "../base/text/lines.ts"
+import { tagged } from "../base/text/tagged.ts"
 import { readConventions } from "../repo/conventions.ts"
 import type { ChangedFile, Diff } from "../schema/diff.ts"
 import { PART_BYTES } from "../schema/diff-defaults.ts"
@@ -22,7 +22,7 @@ const HOW_TO_READ =
 export async function diffContext(folder: string, diff: Diff): Promise<string[]> {
   const conventions = await readConventions(folder)
   const documents = (tag: string, all: readonly Document[], show: (text: string) => string): string[] =>
-    all.map(({ path, text }) => wrapped(tag, show(text), { path }))
+    all.map(({ path, text }) => tagged(tag, show(text), { path }))
   const background = [
     section("The repository's conventions, to judge the change by.", documents("conventions", conventions, String)),
     section(
@@ -59,19 +59,12 @@ function section(lead: string, items: readonly string[]): string {
     : ""
 }
 
-function wrapped(tag: string, text: string, attributes: Record<string, string | null> = {}): string {
-  // A text that holds its own closing tag gets one that it cannot have foreseen.
-  const name = text.toLowerCase().includes(`</${tag}`) ? `${tag}-${sha256(text).slice(0, 8)}` : tag
-  const given = Object.entries(attributes).map(([key, value]) => (value ? ` ${key}=${JSON.stringify(value)}` : ""))
-  return `<${name}${given.join("")}>\n${text.replace(/\n+$/, "")}\n</${name}>`
-}
-
 function description(diff: Diff): string[] {
   const { messages } = diff
   const most = listLimit("messageCharacters", diff)
   const whole = messages.join("\n\n---\n\n")
   const text = whole.length <= most ? whole : messages.map((message) => message.split("\n", 1)[0]).join("\n")
-  return text ? [wrapped("commits", text.length <= most ? text : `${text.slice(0, most)}\n[There are more.]`)] : []
+  return text ? [tagged("commits", text.length <= most ? text : `${text.slice(0, most)}\n[There are more.]`)] : []
 }
 
 function patch(lead: string, files: readonly ChangedFile[]): string {
@@ -81,14 +74,14 @@ function patch(lead: string, files: readonly ChangedFile[]): string {
         .map(({ sign, number, text }) => `${sign === "-" ? "" : number}\t${sign}${text}`)
         .join("\n"),
     )
-    return wrapped("diff", texts.join("\n⋮\n"), { path, status, from, note })
+    return tagged("diff", texts.join("\n⋮\n"), { path, status, from, note })
   })
   return section(`${lead} ${HOW_TO_READ}`, shown)
 }
 
 function listed(tag: string, lines: readonly string[], most: number): string[] {
   const more = lines.length > most ? [`[And ${lines.length - most} more.]`] : []
-  return lines.length > 0 ? [wrapped(tag, [...lines.slice(0, most), ...more].join("\n"))] : []
+  return lines.length > 0 ? [tagged(tag, [...lines.slice(0, most), ...more].join("\n"))] : []
 }
 
 function outline(diff: Diff): string {

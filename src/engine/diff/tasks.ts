@@ -1,5 +1,6 @@
 import { oneLine } from "../base/text/printable.ts"
 import type { Answer } from "../schema/answer.ts"
+import { slotNameOf } from "../schema/call-keys.ts"
 import type { PlanTask } from "../schema/diff.ts"
 import type { Claim } from "../schema/findings.ts"
 import { isAtLeast } from "../schema/severity.ts"
@@ -19,7 +20,7 @@ export function taskList(tasks: readonly PlanTask[]): string {
 export function taskProgress(run: Run): TaskProgress[] {
   const round = run.rounds.at(-1)
   const summary = Object.entries(run.answers)
-    .filter(([key]) => new RegExp(`^r${round?.number}/review/spec(-\\d+)?$`).test(key))
+    .filter(([key]) => /^spec(-\d+)?$/.test(slotNameOf(key, round?.number) ?? ""))
     .map(([, answer]) => answer.summary)
     .join("\n")
   return (round?.snapshot.diff?.tasks ?? []).map((task) => progressOf(task, summary))
@@ -28,7 +29,7 @@ export function taskProgress(run: Run): TaskProgress[] {
 /** Silence on a task must not read as its being done. */
 export function unreportedTasks(run: Run): string | undefined {
   const hasAnswered = Object.keys(run.answers).some((key) =>
-    key.startsWith(`r${run.rounds.at(-1)?.number}/review/spec`),
+    slotNameOf(key, run.rounds.at(-1)?.number)?.startsWith("spec"),
   )
   const ids = hasAnswered ? taskProgress(run).flatMap(({ id, status }) => (status === "unreported" ? id : [])) : []
   if (ids.length === 0) return undefined

@@ -1,12 +1,13 @@
+import { authoringKey } from "../schema/call-keys.ts"
 import type { Authoring } from "../schema/events.ts"
 import type { Run } from "../schema/state.ts"
 import { effect, pause, record, type Step } from "../schema/steps.ts"
-import { lackedAnswers, makeKey, questionSteps, waitingQuestions } from "../state/questions.ts"
+import { lackedAnswers, questionSteps, waitingQuestions } from "../state/questions.ts"
 import { pendingCalls } from "./pending-calls.ts"
 
 /** Takes the author's plan, or the coder's code, from the call to the disk. */
 export function authoringSteps(run: Run, { role }: Authoring): Step[] {
-  const key = makeKey(run.authoringAttempt)
+  const key = authoringKey(run.authoringAttempt)
   const answer = run.answers[key]
   if (!answer) return pendingCalls(run, [{ key, role, job: "make" }])
   const said = answer.summary.trim() && `, and said: ${answer.summary.trim()}`

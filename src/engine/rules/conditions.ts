@@ -1,7 +1,7 @@
 import { unreportedTasks } from "../diff/tasks.ts"
+import { authoringKey } from "../schema/call-keys.ts"
 import { worst } from "../schema/severity.ts"
 import type { Finding, Run } from "../schema/state.ts"
-import { makeKey } from "../state/questions.ts"
 import { isBlocking, isUnresolved, lacksProof, lastRound, workflowOf } from "../state/select.ts"
 
 /** Something that a pass leans on. Only a finding that is left to do has an effort and a priority. */
@@ -52,7 +52,7 @@ function describeDecay({ lead, reports, severity }: Finding): string {
 
 /** What the user should know when weighing the result. */
 export function caveatsOf(run: Run): string[] {
-  const coder = run.authoredBy === "coder" ? run.answers[makeKey(run.authoringAttempt)]?.summary.trim() : undefined
+  const coder = run.authoredBy === "coder" ? run.answers[authoringKey(run.authoringAttempt)]?.summary.trim() : undefined
   return [...run.caveats, lastRound(run)?.reminder, unreportedTasks(run), coder && `The coder said: ${coder}`].flatMap(
     (text) => text || [],
   )

@@ -1,6 +1,6 @@
 import { isNote } from "../schema/own-reports.ts"
 import type { Finding, Fix, Round, Run } from "../schema/state.ts"
-import { ask, effect, record, type Step, type Task } from "../schema/steps.ts"
+import { ask, type Call, effect, record, type Step } from "../schema/steps.ts"
 import { questionSteps, waitingQuestions } from "../state/questions.ts"
 import { asksUser, blockingFindings, lastRound } from "../state/select.ts"
 import { pendingCalls } from "./pending-calls.ts"
@@ -16,8 +16,8 @@ export function fixSteps(run: Run, fix: Fix): Step[] {
     if (asksUser(run)) return ask({ kind: "approval", proposal })
     return record({ type: "approved", edits: proposal.edits.map((edit) => edit.id) })
   }
-  const tasks = fix.batches.map((batch): Task => ({ key: batch.key, role: "fixer", job: "fix", batch }))
-  const calls = pendingCalls(run, tasks)
+  const fixers = fix.batches.map((batch): Call => ({ key: batch.key, role: "fixer", job: "fix", batch }))
+  const calls = pendingCalls(run, fixers)
   if (calls.length > 0) return calls
   const questions = waitingQuestions(run)
   if (questions.length === 0) return effect("propose")

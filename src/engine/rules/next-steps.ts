@@ -1,25 +1,17 @@
 import { count } from "../base/text/printable.ts"
+import { reviewKey } from "../schema/call-keys.ts"
 import type { ReviewerSlot } from "../schema/events.ts"
 import { describeReadOnly } from "../schema/settings.ts"
 import type { Round, Run } from "../schema/state.ts"
-import { ask, effect, type Prompt, pause, record, type Step, type Task } from "../schema/steps.ts"
-import {
-  activeFix,
-  asksUser,
-  blockingFindings,
-  lastRound,
-  mayEdit,
-  needsReview,
-  reviewKey,
-  workflowOf,
-} from "../state/select.ts"
+import { ask, type Call, effect, type Prompt, pause, record, type Step } from "../schema/steps.ts"
+import { activeFix, asksUser, blockingFindings, lastRound, mayEdit, needsReview, workflowOf } from "../state/select.ts"
 import { awaitsTier, CLASSIFY } from "../state/tiers.ts"
 import { adaptation } from "./adaptation.ts"
 import { authoringSteps } from "./authoring-steps.ts"
 import { fixable, fixSteps, hasFreshNotes, leftToRedo, whyStuck } from "./fix-steps.ts"
 import { divergencePause, externalChangesPause, growthPause, roundLimitPause } from "./limits.ts"
 import { pendingCalls } from "./pending-calls.ts"
-import { verifierTasks, verifyUndecided, weighVerdict } from "./verification.ts"
+import { verifierCalls, verifyUndecided, weighVerdict } from "./verification.ts"
 
 /** A reviewer that is about to finish may agree with a finding, which saves its verifier. */
 const AGREEMENT_GRACE_MS = 1500
@@ -81,14 +73,14 @@ function awaitsCommit(run: Run): boolean {
   return run.settings.commit && run.writes.some(isDue)
 }
 
-function reviewTask(round: Round, slot: ReviewerSlot): Task {
+function reviewCall(round: Round, slot: ReviewerSlot): Call {
   return { key: reviewKey(round, slot.name), role: slot.role, job: "review", slot }
 }
 
 function reviewAndTriage(run: Run, round: Round): Step[] | undefined {
-  const reviews = round.slots.map((slot) => reviewTask(round, slot))
+  const reviews = round.slots.map((slot) => reviewCall(round, slot))
   const waitsForUser = asksUser(run) && round.triage === "open"
-  const calls = pendingCalls(run, [...reviews, ...verifierTasks(run)])
+  const calls = pendingCalls(run, [...reviews, ...verifierCalls(run)])
   if (waitsForUser) return [...calls, ...ask({ kind: "triage" })]
 
   const verify = verifyUndecided(run)
@@ -114,7 +106,7 @@ function afterTriage(run: Run, round: Round): Step[] {
   if (isStale) return notesFirst(run, round) ?? roundLimitPause(run, round) ?? nextRound(run)
   if (blockingFindings(run).length > 0) return ask({ kind: "triage", stalled: whyStalled(run) })
   if (!run.settings.hasModel || !awaitsGate(run)) return effect(awaitsCommit(run) ? "commit" : "conclude")
-  return round.gateIsDue ? pendingCalls(run, [reviewTask(round, GATE)]) : effect("call-gate")
+  return round.gateIsDue ? pendingCalls(run, [reviewCall(round, GATE)]) : effect("call-gate")
 }
 
 export function awaitsGate(run: Run): boolean {

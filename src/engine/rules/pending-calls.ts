@@ -1,11 +1,11 @@
 import { exactDollars } from "../base/money.ts"
 import type { Run } from "../schema/state.ts"
-import { ask, pause, type Step, type Task } from "../schema/steps.ts"
+import { ask, type Call, pause, type Step } from "../schema/steps.ts"
 
-/** The calls among `tasks` that have no answer yet, and what stands in the way of any. Empty once all have answered. */
-export function pendingCalls(run: Run, tasks: readonly Task[]): Step[] {
+/** The calls among `calls` that have no answer yet, and what stands in the way of any. Empty once all have answered. */
+export function pendingCalls(run: Run, calls: readonly Call[]): Step[] {
   if (!run.settings.hasModel) return []
-  const unanswered = tasks.filter((task) => !(task.key in run.answers))
+  const unanswered = calls.filter((call) => !(call.key in run.answers))
   if (unanswered.length === 0) return []
 
   const failures = unanswered.flatMap(({ key }) => {
@@ -15,9 +15,9 @@ export function pendingCalls(run: Run, tasks: readonly Task[]): Step[] {
   const faults = failures.filter(({ kind }) => kind !== "spend-limit" && kind !== "usage-limit")
   const failed = faults.length > 0 ? ask({ kind: "failed", failures: faults }) : []
 
-  const calls = unanswered.filter(({ key }) => !(key in run.failures)).map((task): Step => ({ kind: "call", task }))
+  const steps = unanswered.filter(({ key }) => !(key in run.failures)).map((call): Step => ({ kind: "call", call }))
   // A call in flight is being paid for, and may be the last that is needed, so a limit waits for it.
-  if (calls.length > 0) return [...calls, ...failed]
+  if (steps.length > 0) return [...steps, ...failed]
   if (failures.some(({ kind }) => kind === "spend-limit")) {
     return [...failed, ...pause("spend-limit", `The spend limit of ${exactDollars(run.settings.maxCost)} is reached`)]
   }

@@ -3,7 +3,7 @@ import type { RunEvent } from "../schema/events.ts"
 import type { Decision, Verdict } from "../schema/findings.ts"
 import { lowered } from "../schema/severity.ts"
 import type { Finding, Run } from "../schema/state.ts"
-import type { Task } from "../schema/steps.ts"
+import type { Call } from "../schema/steps.ts"
 import { blockingFindings, isReviewed, isVerifying, lastRound, workflowOf } from "../state/select.ts"
 
 const STATE_AFTER: Record<Verdict["verdict"], Decision["state"]> = {
@@ -13,7 +13,7 @@ const STATE_AFTER: Record<Verdict["verdict"], Decision["state"]> = {
   unverifiable: "open",
 }
 
-export function verifierTasks(run: Run): Task[] {
+export function verifierCalls(run: Run): Call[] {
   return run.findings
     .filter(isVerifying)
     .map(({ id, verification }) => ({ key: verification?.key ?? "", role: "verifier", job: "verify", finding: id }))

@@ -1,13 +1,15 @@
+import { callLabel, pendingSideCalls } from "../agents/jobs.ts"
 import { textsIn, type Workspace } from "../agents/workspace.ts"
 import { messageOf } from "../base/errors.ts"
 import { interpret } from "../rules/interpret.ts"
 import { nextSteps, promptOf } from "../rules/next-steps.ts"
 import type { Backend, BackendInfo } from "../schema/backend.ts"
+import { isSideKey } from "../schema/call-keys.ts"
 import type { Command } from "../schema/commands.ts"
 import type { RunEvent } from "../schema/events.ts"
 import type { Session, Update } from "../schema/session.ts"
 import type { Run } from "../schema/state.ts"
-import type { Step, Task } from "../schema/steps.ts"
+import type { Call, Step } from "../schema/steps.ts"
 import { asksUser, lastRound } from "../state/select.ts"
 import { familyOf } from "../state/tiers.ts"
 import type { Journal } from "../storage/journal.ts"
@@ -16,6 +18,8 @@ import { callAgent, runEffect } from "./lazy.ts"
 import { askPermit } from "./permit.ts"
 
 const MAX_PARALLEL_CALLS = 16
+/** Side calls have a limit of their own, so that they never keep a reviewer waiting. */
+const MAX_PARALLEL_SIDE_CALLS = 4
 
 function halted(error: unknown): RunEvent {
   return { type: "halted", message: messageOf(error) }
@@ -142,21 +146,26 @@ export class Driver implements Session {
   }
 
   private pursue(steps: readonly Step[]): void {
-    const tasks = steps.flatMap((step) => (step.kind === "call" ? [step.task] : []))
+    const due = [...steps.flatMap((step) => (step.kind === "call" ? [step.call] : [])), ...pendingSideCalls(this.run)]
     // A fault of ours is no reason to throw away an answer that is being paid for.
     const isHeldUp = this.run.halted !== null
-    const wanted = new Set(tasks.map(({ key }) => key))
+    const wanted = new Set(due.map(({ key }) => key))
     for (const [key, { stop }] of this.calls) if (!isHeldUp && !wanted.has(key)) stop.abort()
 
     const { backend } = this.workspace
-    for (const task of tasks) {
-      if (backend && !this.calls.has(task.key) && this.calls.size < MAX_PARALLEL_CALLS) this.beginCall(task, backend)
+    for (const call of due) {
+      if (backend && !this.calls.has(call.key) && this.hasRoomFor(call)) this.beginCall(call, backend)
     }
     this.schedule(steps)
     if (this.calls.size === 0 && !this.timer) {
       this.rest.resolve(this.run)
       this.rest = Promise.withResolvers()
     }
+  }
+
+  private hasRoomFor({ job }: Call): boolean {
+    const sideCalls = [...this.calls.keys()].filter(isSideKey).length
+    return job === "side" ? sideCalls < MAX_PARALLEL_SIDE_CALLS : this.calls.size - sideCalls < MAX_PARALLEL_CALLS
   }
 
   private schedule(steps: readonly Step[]): void {
@@ -174,18 +183,20 @@ export class Driver implements Session {
     }, delay)
   }
 
-  private beginCall(task: Task, backend: Backend): void {
-    const { key, role } = task
+  private beginCall(call: Call, backend: Backend): void {
+    const { key, role } = call
     const stop = new AbortController()
     const done = callAgent(
-      task,
+      call,
       this.run,
       { ...this.workspace, backend },
       {
         signal: stop.signal,
         onActivity: (activity) => this.emit({ kind: "activity", key, activity }),
         onUsage: (usage) => this.record({ type: "spent", key, usage }),
-        onCaveat: (text) => this.run.caveats.includes(text) || this.record({ type: "caveat", text }),
+        // A caveat qualifies the verdict, which a side call has no part in.
+        onCaveat: (text) =>
+          call.job === "side" || this.run.caveats.includes(text) || this.record({ type: "caveat", text }),
         permit: asksUser(this.run)
           ? (command) => askPermit(this, (event) => this.record(event), { role, command }, stop.signal)
           : undefined,
@@ -209,6 +220,6 @@ export class Driver implements Session {
         this.advance()
       })
     this.calls.set(key, { stop, done })
-    this.emit({ kind: "call-started", task })
+    this.emit({ kind: "call-started", call, label: callLabel(call) })
   }
 }

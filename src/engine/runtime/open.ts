@@ -10,10 +10,10 @@ import { EMPTY_SNAPSHOT, type TargetRef } from "../schema/target.ts"
 import { initialRun } from "../state/reduce.ts"
 import { isReviewed, lastRound, mayEdit } from "../state/select.ts"
 import { Journal } from "../storage/journal.ts"
+import { lockRun, lockTarget, withLocks } from "../storage/lock.ts"
 import { continueLog, createLog } from "../storage/log.ts"
-import { lockRun, lockTarget, withLocks } from "../storage/run-locks.ts"
+import { findRun, loadRun, newStoredRun } from "../storage/runs.ts"
 import type { Store } from "../storage/store.ts"
-import { newStoredRun } from "../storage/stored-runs.ts"
 import { Driver } from "./driver.ts"
 import { lookForChange } from "./effects/look.ts"
 import { openWorkspace, placeOf } from "./open-workspace.ts"
@@ -67,7 +67,6 @@ export async function resumeRun({
   settings,
   backend,
 }: Opening & { id: string | undefined }): Promise<Session> {
-  const { findRun, loadRun } = await import("../storage/runs.ts")
   const stored = findRun(store, id)
   return withLocks(async (locks) => {
     locks.push(lockRun(store, stored.id))

@@ -11,7 +11,8 @@ export interface Probes {
 export interface AgentCall {
   key: string
   role: string
-  produces: "findings" | "verdict" | "edits" | "tier"
+  /** What it must report before it finishes. With `summary`, its closing summary is the whole answer. */
+  produces: "findings" | "verdict" | "edits" | "tier" | "summary"
   /** The workflow's wish; a model that the user named wins. */
   family?: ModelFamily
   /** The repository that the agent may read, as a real absolute path. */

@@ -1,6 +1,5 @@
 import { z } from "zod"
 import { Report, Severity } from "./findings.ts"
-import { REJECTIONS_FORMAT } from "./formats.ts"
 
 /** `id` is the run's id and the finding's. `overruledIn` is the run in which the user changed their mind. */
 const Rejection = z.object({
@@ -12,4 +11,4 @@ const Rejection = z.object({
 })
 export type Rejection = z.infer<typeof Rejection>
 
-export const RejectionsFile = z.object({ format: z.literal(REJECTIONS_FORMAT), rejections: z.array(Rejection) })
+export const RejectionsFile = z.object({ rejections: z.array(Rejection) })

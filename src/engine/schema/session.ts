@@ -2,11 +2,11 @@ import type { Activity, BackendInfo } from "./backend.ts"
 import type { Command } from "./commands.ts"
 import type { RunEvent } from "./events.ts"
 import type { Run } from "./state.ts"
-import type { Task } from "./steps.ts"
+import type { Call } from "./steps.ts"
 
 export type Update =
   | { kind: "event"; event: RunEvent; run: Run }
-  | { kind: "call-started"; task: Task }
+  | { kind: "call-started"; call: Call; label: string }
   | { kind: "activity"; key: string; activity: Activity }
   /** Follows the call's `answered` or `failed` event; there is neither if it was called off. */
   | { kind: "call-ended"; key: string }

@@ -1,13 +1,25 @@
 import type { Failure, Question } from "./answer.ts"
 import type { Batch, PauseReason, Proposal, ReviewerSlot, RunEvent } from "./events.ts"
 
-/** A call to an agent. Its key is stable, so that an answer in the log is never paid for again. */
-export type Task = { key: string; role: string } & (
+/** A call to an agent that is due. `job` names its row in the table of jobs, and `key` is built in `call-keys.ts`. */
+export type Call = { key: string; role: string } & (
   | { job: "review"; slot: ReviewerSlot }
   | { job: "verify"; finding: string }
   | { job: "fix"; batch: Batch }
-  | { job: "classify" | "make" }
+  | { job: "classify" }
+  | { job: "make" }
+  | ({ job: "side" } & SideRequest)
 )
+
+/** What a side call is about. A side call runs beside the review, and the outcome does not depend on it. */
+export interface SideRequest {
+  /** Becomes part of the call's key, so requests of one job with the same id are answered once. */
+  id: string
+  /** The ids of the findings that it concerns. */
+  findings: string[]
+  /** Further input for the brief, such as the user's question. */
+  text?: string
+}
 
 /** What the run needs from a person. Headless, it is why the run stops. */
 export type Prompt =
@@ -33,7 +45,7 @@ export type Effect =
   | "conclude"
 
 export type Step =
-  | { kind: "call"; task: Task }
+  | { kind: "call"; call: Call }
   | { kind: "effect"; effect: Effect }
   /** With `afterMs`, only if the step is still due by then. */
   | { kind: "record"; event: RunEvent; afterMs?: number }

@@ -1,4 +1,5 @@
 import type { Question } from "../schema/answer.ts"
+import { authoringKey } from "../schema/call-keys.ts"
 import type { Run } from "../schema/state.ts"
 import { ask, record, type Step } from "../schema/steps.ts"
 import { activeFix, workflowOf } from "./select.ts"
@@ -6,13 +7,9 @@ import { activeFix, workflowOf } from "./select.ts"
 /** An agent that still asks after this many tries is stuck. */
 const MOST_UNATTENDED_TRIES = 4
 
-export function makeKey(attempt: number): string {
-  return `make/${attempt}`
-}
-
 /** The calls whose edits the run waits for. */
 export function writerKeys(run: Run): string[] {
-  return run.authoring ? [makeKey(run.authoringAttempt)] : (activeFix(run)?.batches ?? []).map(({ key }) => key)
+  return run.authoring ? [authoringKey(run.authoringAttempt)] : (activeFix(run)?.batches ?? []).map(({ key }) => key)
 }
 
 export function questionsOf(run: Run, keys: readonly string[]): Question[] {

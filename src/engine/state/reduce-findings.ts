@@ -1,3 +1,4 @@
+import { verifyKey } from "../schema/call-keys.ts"
 import type { EventOf, FindingDecision, Row } from "../schema/events.ts"
 import type { Decision, Report } from "../schema/findings.ts"
 import type { Finding, Run } from "../schema/state.ts"
@@ -50,13 +51,8 @@ export function startVerifying(run: Run, { ids, byUser }: EventOf<"verifying">):
     decision,
     decidedIn: run.rounds.length,
     pinned: true,
-    verification: { key: verifierKey(run, id, severity, lead), byUser, verdict: null },
+    verification: { key: verifyKey(run.rounds.length, id, severity, lead.id), byUser, verdict: null },
   }))
-}
-
-/** The same question has the same key, and so is answered once. */
-function verifierKey(run: Run, id: string, severity: string, lead: Report): string {
-  return `r${run.rounds.length}/verify/${id}/${severity}/${lead.id}`
 }
 
 export function judge(run: Run, { id, decision, severity, demotions }: EventOf<"judged">): Run {

@@ -1,3 +1,4 @@
+import { reviewKey } from "../schema/call-keys.ts"
 import type { Adaptation } from "../schema/events.ts"
 import type { CheckedEvidence, EvidenceStatus, Report } from "../schema/findings.ts"
 import { isFromAgent } from "../schema/own-reports.ts"
@@ -44,10 +45,6 @@ export function roundLimit(run: Run): number | null {
   const usual = tierRow(run)?.maxRounds ?? workflowOf(run).maxRounds
   const limit = maxRounds ?? (roundCap === null ? usual : Math.min(roundCap, usual ?? roundCap))
   return limit === null ? null : limit + run.rounds.filter((round) => round.abandoned).length
-}
-
-export function reviewKey(round: Pick<Round, "number">, name: string): string {
-  return `r${round.number}/review/${name}`
 }
 
 export function isReviewed(run: Run, round: Round): boolean {

@@ -1,11 +1,12 @@
 import type { Tier } from "../schema/answer.ts"
 import type { ModelFamily } from "../schema/backend.ts"
+import { CLASSIFY_KEY } from "../schema/call-keys.ts"
 import type { Run } from "../schema/state.ts"
-import type { Task } from "../schema/steps.ts"
+import type { Call } from "../schema/steps.ts"
 import { workflowNamed } from "../workflows/index.ts"
 import type { Workflow } from "../workflows/workflow.ts"
 
-export const CLASSIFY: Task = { key: "classify", role: "classifier", job: "classify" }
+export const CLASSIFY: Call = { key: CLASSIFY_KEY, role: "classifier", job: "classify" }
 
 const WRITERS = ["author", "fixer"]
 

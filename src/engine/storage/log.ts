@@ -1,8 +1,13 @@
-import { appendFileSync, closeSync, fdatasyncSync, ftruncateSync, openSync } from "node:fs"
+import { appendFileSync, closeSync, fdatasyncSync, ftruncateSync, openSync, readFileSync } from "node:fs"
 import { writeAtomically } from "../repo/atomic.ts"
 import type { RunEvent, Stamped, Started } from "../schema/events.ts"
+import { numberField, refusingDamage, requireVersion, type StoredFormat } from "./versioned.ts"
 
-export const LOG_FORMAT = 1
+export const LOG_FORMAT: StoredFormat = {
+  name: "run log",
+  version: 1,
+  remedy: "It was left as it is; start a new run.",
+}
 
 export interface LogWriter {
   append(event: Stamped<RunEvent>): void
@@ -13,22 +18,50 @@ function lineOf(value: object): string {
   return `${JSON.stringify(value)}\n`
 }
 
-/** A log appears with its first event or not at all. */
+/** Creates a run log. The write is atomic, so no log exists without its first event. */
 export function createLog(path: string, started: Stamped<Started>): LogWriter {
-  const head = Buffer.from(lineOf({ format: LOG_FORMAT }) + lineOf(started))
+  const head = Buffer.from(lineOf({ format: LOG_FORMAT.version }) + lineOf(started))
   writeAtomically(path, head, 0o600)
   return continueLog(path, head.length)
 }
 
+/** Opens a run log for appending, and cuts off a torn last line after `wholeBytes`. */
 export function continueLog(path: string, wholeBytes: number): LogWriter {
   const file = openSync(path, "a")
   ftruncateSync(file, wholeBytes)
   return {
     append(event) {
       appendFileSync(file, lineOf(event))
-      // The old text must be safe in the log before the file that holds it is replaced.
+      // This event holds a file's old text, which must reach the disk before that file is replaced.
       if (event.type === "writing") fdatasyncSync(file)
     },
     close: () => closeSync(file),
   }
+}
+
+export interface LogContents {
+  started: Stamped<Started>
+  events: Stamped<RunEvent>[]
+  /** The log's length in bytes, without a torn last line. */
+  wholeBytes: number
+}
+
+/** Reads a run log. A torn last line is dropped. Damage anywhere else is refused, since it may hide a decision. */
+export function readLog(path: string): LogContents {
+  // The schemas are loaded only here, so that a new run's first frame does not wait for zod.
+  const schemas: typeof import("../schema/events.ts") = require("../schema/events.ts")
+  const bytes = readFileSync(path)
+  const wholeBytes = bytes.lastIndexOf("\n") + 1
+  const lines = bytes.toString("utf8", 0, wholeBytes).split("\n").slice(0, -1)
+
+  function parseLine<Value>(index: number, parse: (value: unknown) => Value): Value {
+    return refusingDamage(LOG_FORMAT, path, () => parse(JSON.parse(lines[index] ?? "")), index + 1)
+  }
+  function eventAt<Event>(index: number, schema: { parse(value: unknown): Event }): Stamped<Event> {
+    return parseLine(index, (value) => ({ ...schema.parse(value), at: numberField(value, "at") }))
+  }
+
+  parseLine(0, (header) => requireVersion(LOG_FORMAT, path, header))
+  const started = eventAt(1, schemas.Started)
+  return { started, events: lines.slice(2).map((_, index) => eventAt(index + 2, schemas.RunEvent)), wholeBytes }
 }

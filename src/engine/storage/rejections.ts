@@ -1,11 +1,16 @@
-import { existsSync, readFileSync } from "node:fs"
+import { existsSync } from "node:fs"
 import { dirname, join } from "node:path"
-import { UserError } from "../base/errors.ts"
 import { writeAtomically } from "../repo/atomic.ts"
-import { REJECTIONS_FORMAT } from "../schema/formats.ts"
 import type { Rejection } from "../schema/rejections.ts"
 import type { Run } from "../schema/state.ts"
 import { makePrivateDir, type Store, shortHash } from "./store.ts"
+import { readVersioned, type StoredFormat } from "./versioned.ts"
+
+const FORMAT: StoredFormat = {
+  name: "file of remembered rejections",
+  version: 1,
+  remedy: "Move it away to forget them.",
+}
 
 export function rejectionsFile(store: Store, targetName: string): string {
   return join(store.dir, "rejections", `${shortHash(targetName)}.json`)
@@ -13,17 +18,12 @@ export function rejectionsFile(store: Store, targetName: string): string {
 
 export function readRejections(file: string): Rejection[] {
   if (!existsSync(file)) return []
-  // Most targets have no such file, and their first frame need not wait for zod.
+  // The schema is loaded only here, so that the first frame does not wait for zod when there is no such file.
   const { RejectionsFile }: typeof import("../schema/rejections.ts") = require("../schema/rejections.ts")
-  try {
-    return RejectionsFile.parse(JSON.parse(readFileSync(file, "utf8"))).rejections
-  } catch {
-    throw new UserError(
-      `The remembered rejections in ${file} are damaged, or from a newer version. Upgrade review-tui, or move that file away to forget them.`,
-    )
-  }
+  return readVersioned(FORMAT, file, RejectionsFile.parse).rejections
 }
 
+/** Gives the rejections from other runs that still stand. */
 export function earlierRejections(file: string, run: Run): Rejection[] {
   return readRejections(file).filter((rejection) => !isFromRun(rejection, run) && rejection.overruledIn === null)
 }
@@ -32,7 +32,7 @@ function isFromRun(rejection: Rejection, run: Run): boolean {
   return rejection.id.startsWith(`${run.id}/`)
 }
 
-/** Brings the file in line with the run: the user's rejections go in, and those that they overruled are marked. */
+/** Stores the findings that the user rejected in this run, and marks the earlier rejections that the user overruled. */
 export function saveRejections(file: string, run: Run): void {
   const byUser = run.findings.filter((finding) => finding.decision.by === "user")
   const overruled = new Set(
@@ -53,5 +53,5 @@ export function saveRejections(file: string, run: Run): void {
   ]
   if (Bun.deepEquals(rejections, stored)) return
   makePrivateDir(dirname(file))
-  writeAtomically(file, Buffer.from(JSON.stringify({ format: REJECTIONS_FORMAT, rejections })), 0o600)
+  writeAtomically(file, Buffer.from(JSON.stringify({ format: FORMAT.version, rejections })), 0o600)
 }

@@ -1,13 +1,38 @@
+import { existsSync, readdirSync } from "node:fs"
+import { join } from "node:path"
 import { messageOf, UserError } from "../base/errors.ts"
 import type { Run } from "../schema/state.ts"
 import { initialRun, reduce } from "../state/reduce.ts"
-import { readLog } from "./read-log.ts"
-import type { Store } from "./store.ts"
-import { type StoredRun, storedRuns } from "./stored-runs.ts"
+import { LOG_FORMAT, readLog } from "./log.ts"
+import { makePrivateDir, type Store } from "./store.ts"
+import { refusingDamage } from "./versioned.ts"
+
+export interface StoredRun {
+  id: string
+  file: string
+}
+
+/** Lists the repository's run logs, newest first. A log's name begins with its start time, so none has to be read. */
+export function storedRuns(store: Store): StoredRun[] {
+  const folder = join(store.dir, "runs")
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .sort()
+    .reverse()
+    .flatMap((name) => {
+      const id = name.match(/^\d+-(\w+)\.jsonl$/)?.[1]
+      return id ? [{ id, file: join(folder, name) }] : []
+    })
+}
+
+export function newStoredRun(store: Store, at: number): StoredRun {
+  const id = crypto.randomUUID().slice(0, 6)
+  if (storedRuns(store).some((stored) => stored.id === id)) return newStoredRun(store, at)
+  return { id, file: join(makePrivateDir(join(store.dir, "runs")), `${at}-${id}.jsonl`) }
+}
 
 export type ListedRun = { id: string; run: Run } | { id: string; damage: string }
 
-/** By id or the start of one; without one, the newest. */
+/** Finds a run by its id or the start of its id. Without an id, it finds the newest. */
 export function findRun(store: Store, id: string | undefined): StoredRun {
   const runs = storedRuns(store)
   const [found, other] = runs.filter((stored) => id === undefined || stored.id.startsWith(id))
@@ -18,19 +43,17 @@ export function findRun(store: Store, id: string | undefined): StoredRun {
   throw new UserError(`There is no run "${id}" for ${store.root}. \`review-tui runs\` lists them.`)
 }
 
+/** Rebuilds the state of a run from its log. */
 export function loadRun(file: string): { run: Run; wholeBytes: number } {
   const { started, events, wholeBytes } = readLog(file)
-  try {
-    return { run: events.reduce(reduce, initialRun(started)), wholeBytes }
-  } catch (error) {
-    throw new UserError(`The run log ${file} is damaged (${messageOf(error)}). It was left as it is; start a new run.`)
-  }
+  return { run: refusingDamage(LOG_FORMAT, file, () => events.reduce(reduce, initialRun(started))), wholeBytes }
 }
 
 export function readRun(store: Store, id: string | undefined): Run {
   return loadRun(findRun(store, id).file).run
 }
 
+/** Loads the runs one at a time, newest first. A damaged log is listed with its error. */
 export function* eachRun(store: Store): Generator<ListedRun> {
   for (const { id, file } of storedRuns(store)) {
     try {

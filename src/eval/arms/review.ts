@@ -1,3 +1,4 @@
+import { isSideKey } from "../../engine/schema/call-keys.ts"
 import { readFileSync } from "node:fs"
 import { writeAtomically } from "../../engine/repo/atomic.ts"
 import { GATE, promptOf } from "../../engine/rules/next-steps.ts"
@@ -8,8 +9,8 @@ import type { Backend } from "../../engine/schema/backend.ts"
 import type { Finding, Run } from "../../engine/schema/state.ts"
 import type { Depth } from "../../engine/schema/target.ts"
 import { isBlocking, isReviewed, isVerifying, lastRound } from "../../engine/state/select.ts"
-import { readLog } from "../../engine/storage/read-log.ts"
-import { storedRuns } from "../../engine/storage/stored-runs.ts"
+import { readLog } from "../../engine/storage/log.ts"
+import { storedRuns } from "../../engine/storage/runs.ts"
 import type { CaseCopy } from "../copy.ts"
 import type { ArmContext, Attempt } from "./arm.ts"
 import { type ArmFinding, wordingOf } from "./arm.ts"
@@ -60,7 +61,9 @@ function moveRun(file: string, root: string): void {
 
 /** Undefined only if every reviewer and verifier has answered, and every answer has been filed. */
 function failureOf(run: Run): Failure | undefined {
-  const failures = Object.values(run.failures).filter(({ role }) => role !== GATE.role)
+  const failures = Object.entries(run.failures).flatMap(([key, failure]) =>
+    isSideKey(key) || failure.role === GATE.role ? [] : [failure],
+  )
   const failed = failures.find(({ kind }) => kind !== "spend-limit") ?? failures[0]
   const round = lastRound(run)
   const prompt = promptOf(run)

@@ -88,7 +88,7 @@ export function ZoomedAgent(size: Size): ReactElement {
 function summaryRow(agents: ShownAgent[], now: number, width: number): string {
   const full = joinWithDots(agents.map((agent) => agentLabel(agent, now)))
   if (Bun.stringWidth(full) <= width) return full
-  const alike = Map.groupBy(agents, ({ pane, name, status }) => `${pane?.task.job === "verify" ? "" : name} ${status}`)
+  const alike = Map.groupBy(agents, ({ pane, name, status }) => `${pane?.call.job === "verify" ? "" : name} ${status}`)
   const labels = [...alike.values()].flatMap(([first, ...others]) => {
     if (!first) return []
     const merged = others.length > 0 ? { name: `${others.length + 1} verifiers`, result: "" } : {}

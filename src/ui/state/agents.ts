@@ -1,7 +1,7 @@
 import { count, oneLine } from "../../engine/base/text/printable.ts"
 import { GATE } from "../../engine/rules/next-steps.ts"
+import { reviewKey } from "../../engine/schema/call-keys.ts"
 import type { Run } from "../../engine/schema/state.ts"
-import { reviewKey } from "../../engine/state/select.ts"
 import { tierOf } from "../../engine/state/tiers.ts"
 import type { Pane, Panes } from "./live.ts"
 import { shownRound, type View } from "./view.ts"
@@ -38,14 +38,14 @@ export function chosenAgent(view: View, agents: readonly ShownAgent[]): ShownAge
 }
 
 function nonReviewer(run: Run, pane: Pane, panes: Panes): ShownAgent[] {
-  const { task } = pane
-  const status = statusOf(run, task.key, panes)
-  if (task.job === "review" || status === "waiting") return []
-  const answer = run.answers[task.key]
-  const name = task.job === "verify" ? `${task.role} ${task.finding}` : task.role
-  const tier = task.job === "classify" ? tierOf(run) : undefined
-  const result = answer ? (answer.verdict?.verdict ?? tier ?? count(answer.edits.length, "edit")) : ""
-  return [{ key: task.key, name, status, result, pane }]
+  const { call } = pane
+  const status = statusOf(run, call.key, panes)
+  if (call.job === "review" || status === "waiting") return []
+  const answer = run.answers[call.key]
+  const tier = call.job === "classify" ? tierOf(run) : undefined
+  const result =
+    answer && call.job !== "side" ? (answer.verdict?.verdict ?? tier ?? count(answer.edits.length, "edit")) : ""
+  return [{ key: call.key, name: pane.label, status, result, pane }]
 }
 
 function statusOf(run: Run, key: string, panes: Panes): ShownAgent["status"] {

@@ -1,7 +1,7 @@
 import type { Usage } from "../../engine/schema/answer.ts"
 import type { Activity } from "../../engine/schema/backend.ts"
 import type { Update } from "../../engine/schema/session.ts"
-import type { Task } from "../../engine/schema/steps.ts"
+import type { Call } from "../../engine/schema/steps.ts"
 
 const KEPT_CHARACTERS = 6000
 const KEPT_ENTRIES = 120
@@ -13,7 +13,8 @@ export interface OutputItem {
 }
 
 export interface Pane {
-  task: Task
+  call: Call
+  label: string
   startedAt: number
   endedAt: number | null
   entries: OutputItem[]
@@ -41,7 +42,14 @@ export function applyUpdate(panes: Map<string, Pane>, update: Update, now: numbe
     if (pane) panes.set(key, { ...pane, ...patch(pane) })
   }
   if (update.kind === "call-started") {
-    panes.set(update.task.key, { task: update.task, startedAt: now, endedAt: null, entries: [], usage: null })
+    panes.set(update.call.key, {
+      call: update.call,
+      label: update.label,
+      startedAt: now,
+      endedAt: null,
+      entries: [],
+      usage: null,
+    })
   } else if (update.kind === "call-ended") {
     change(update.key, () => ({ endedAt: now, usage: null }))
   } else if (update.kind === "activity") {

@@ -4,6 +4,7 @@ import { decisionSplice } from "../../plan/decisions.ts"
 import { contentLike, contentText, readContent } from "../../repo/changes.ts"
 import { applySplices, isSameSplice, moveInsertionClear, splicesOverlap } from "../../repo/splices.ts"
 import { fixable, hasOwnRepair, leftToRedo, repairOf } from "../../rules/fix-steps.ts"
+import { fixKey } from "../../schema/call-keys.ts"
 import type { Edit, FileChange, RunEvent } from "../../schema/events.ts"
 import type { Splice } from "../../schema/findings.ts"
 import type { Fix, Round, Run } from "../../schema/state.ts"
@@ -20,7 +21,7 @@ export function planFix(run: Run, round: Round): RunEvent {
   // Edits that have collided once go to one fixer, which cannot overlap itself.
   const isParallel = workflowOf(run).fixesInParallel && leftToRedo(round).length === 0
   const batches = [...Map.groupBy(rest, ({ lead }) => (isParallel ? lead.path : "")).values()].map((same, index) => ({
-    key: `r${round.number}/fix/${round.fixes.length + 1}${index > 0 ? `/${index + 1}` : ""}`,
+    key: fixKey(round.number, round.fixes.length + 1, index + 1),
     findings: same.map(({ id }) => id),
   }))
   return { type: "fix_planned", batches, repairs }

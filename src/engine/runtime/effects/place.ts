@@ -6,14 +6,14 @@ import { contentLike, readContent } from "../../repo/changes.ts"
 import { createdFiles, draftedPlan } from "../../repo/new-files.ts"
 import { applySplices } from "../../repo/splices.ts"
 import type { ProposedEdit } from "../../schema/answer.ts"
+import { authoringKey } from "../../schema/call-keys.ts"
 import type { Authoring, RunEvent, Write } from "../../schema/events.ts"
 import type { Run } from "../../schema/state.ts"
-import { makeKey } from "../../state/questions.ts"
 import { isBlocking, isUnresolved, planPath } from "../../state/select.ts"
 
 /** Logs what the author or the coder wrote as a write. */
 export function place(run: Run, authoring: Authoring, workspace: Workspace): RunEvent {
-  const edits = run.answers[makeKey(run.authoringAttempt)]?.edits ?? []
+  const edits = run.answers[authoringKey(run.authoringAttempt)]?.edits ?? []
   const write = authoring.role === "author" ? plan(run, authoring, edits) : code(run, workspace, edits)
   return { type: "writing", write: { purpose: "draft", ...write } }
 }
