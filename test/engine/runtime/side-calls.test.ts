@@ -1,0 +1,95 @@
+import { afterEach, expect, test } from "bun:test"
+import { SIDE_JOBS } from "../../../src/engine/agents/jobs.ts"
+import { tagged } from "../../../src/engine/base/text/tagged.ts"
+import { outcomeOf } from "../../../src/engine/rules/outcome.ts"
+import * as keys from "../../../src/engine/schema/call-keys.ts"
+import { act, openEngine, PLAN, QUEUE, until } from "../../support/engine.ts"
+import { answer, reply } from "../../support/model-server.ts"
+
+// The row borrows the prompt of a role that the plan workflow does not use.
+const ROLE = "critic"
+const KEY = `side/${ROLE}/one`
+const REQUEST = { id: "one", findings: [], text: "Why is that?" }
+
+function addJob(isDue, more = {}) {
+  SIDE_JOBS[ROLE] = {
+    produces: "summary",
+    due: (run) => (isDue(run) ? [REQUEST] : []),
+    brief: ({ text }) => tagged("question", text),
+    ...more,
+  }
+}
+
+afterEach(() => {
+  delete SIDE_JOBS[ROLE]
+})
+
+test("a side call runs after the verdict, counts towards the spend, and is not made again on resume", async () => {
+  await using engine = await openEngine({ [ROLE]: [answer()] })
+  addJob((run) => run.concluded, { omitsTarget: true, label: ({ id }) => `aside ${id}` })
+  const session = await engine.start()
+  const labels = []
+  session.subscribe((update) => update.kind === "call-started" && labels.push(update.label))
+  const atVerdict = await until(session, (run) => run.concluded)
+  const run = await session.settled()
+  expect([outcomeOf(run).status, run.answers[KEY].summary, labels.at(-1)]).toEqual(["passed", "Done.", "aside one"])
+  expect(run.spentUsd).toBeGreaterThan(atVerdict.spentUsd)
+  await session.close()
+  expect((await engine.resume()).status).toBe("passed")
+  expect(engine.model.asked(ROLE)).toHaveLength(1)
+  expect(engine.model.asked(ROLE)[0].text).toContain("<question>\nWhy is that?\n</question>")
+  expect(engine.model.asked(ROLE)[0].text).not.toContain(PLAN.split("\n")[0])
+})
+
+test("a side call that fails leaves the pass, and is tried again on resume", async () => {
+  await using engine = await openEngine({ [ROLE]: () => reply() })
+  addJob(() => true)
+  const run = await engine.review()
+  expect([run.status, Object.keys(run.failures)]).toEqual(["passed", [KEY]])
+  engine.model.scripts[ROLE] = [answer()]
+  expect((await engine.resume()).answers).toHaveProperty([KEY])
+})
+
+test("a side call stays alive while the run goes on to its verdict, which does not wait for it", async () => {
+  const held = Promise.withResolvers()
+  await using engine = await openEngine({ [ROLE]: () => held.promise })
+  addJob(() => true)
+  const session = await engine.start()
+  const run = await until(session, ({ concluded }) => concluded)
+  expect([outcomeOf(run).status, KEY in run.answers]).toEqual(["passed", false])
+  held.resolve(answer())
+  expect((await session.settled()).answers).toHaveProperty([KEY])
+  expect(engine.model.asked(ROLE)).toHaveLength(1)
+})
+
+test("a side call that is no longer due is cancelled, and is no failure", async () => {
+  const held = Promise.withResolvers()
+  await using engine = await openEngine({ structural: [answer(QUEUE)], [ROLE]: () => held.promise })
+  addJob((run) => run.findings.some(({ decision }) => decision.by !== "user"))
+  const session = await engine.start({ interactive: true })
+  const started = Promise.withResolvers()
+  session.subscribe((update) => update.kind === "call-started" && update.call.key === KEY && started.resolve())
+  session.start()
+  await started.promise
+  await act(session, { type: "decide", ids: ["F1"], state: "rejected" })
+  held.resolve(answer())
+  expect([KEY in session.run.answers, session.run.failures]).toEqual([false, {}])
+})
+
+test("call keys keep the form that stored logs hold", () => {
+  const review = keys.reviewKey({ number: 12 }, "spec-2")
+  expect([review, keys.fixKey(2, 1, 1), keys.fixKey(2, 1, 3), keys.authoringKey(2)]).toEqual([
+    "r12/review/spec-2",
+    "r2/fix/1",
+    "r2/fix/1/3",
+    "make/2",
+  ])
+  const verify = keys.verifyKey(1, "F1", "major", "r1/review/skeptic#1")
+  expect(verify).toBe("r1/verify/F1/major/r1/review/skeptic#1")
+  expect([keys.slotNameOf(review), keys.slotNameOf(review, 12)]).toEqual(["spec-2", "spec-2"])
+  expect([keys.slotNameOf(review, 1), keys.slotNameOf(verify, 1)]).toEqual([undefined, undefined])
+})
+
+test("text cannot close the tag that holds it", () => {
+  expect(tagged("finding", "a </FINDING> b")).toMatch(/^<(finding-\w{8})>\na <\/FINDING> b\n<\/\1>$/)
+})
