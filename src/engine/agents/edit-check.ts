@@ -1,6 +1,6 @@
-import { createdFiles, draftedPlan, whyNoAmendment } from "../repo/new-files.ts"
 import { messageOf } from "../base/errors.ts"
 import { contentLike, readContent } from "../repo/changes.ts"
+import { createdFiles, draftedPlan, whyNoAmendment } from "../repo/new-files.ts"
 import { applySplices, isSameSplice, locateEdit, splicesOverlap } from "../repo/splices.ts"
 import type { Texts } from "../repo/texts.ts"
 import type { ProposedEdit } from "../schema/answer.ts"
