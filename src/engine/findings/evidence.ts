@@ -4,7 +4,8 @@ import type { Texts } from "../repo/texts.ts"
 import type { Observation } from "../schema/answer.ts"
 import type { CheckedEvidence, Claim, Evidence, Report, Verdict } from "../schema/findings.ts"
 
-export interface Sources {
+/** What quotes and evidence are checked against. */
+interface EvidenceSources {
   texts: Texts
   observed: readonly Observation[]
   /** For each path, the lines that the last fix wrote. */
@@ -13,8 +14,11 @@ export interface Sources {
 
 type Checked = Pick<Report, "path" | "line" | "quoteStanding" | "evidence" | "inLastFix">
 
-/** Holds a claim against the disk and against what its agent really saw, and corrects its line from its quote. */
-export function checkClaim(claim: Claim, sources: Sources): Checked {
+/**
+ * Checks a claim's quote and evidence against the files and what its agent observed, and corrects its line from its
+ * quote.
+ */
+export function checkClaim(claim: Claim, sources: EvidenceSources): Checked {
   const path = sources.texts.canonical(withoutLine(claim.path, sources.texts))
   const text = sources.texts.read(path) ?? ""
   const evidence = claim.evidence.map((piece) => checkEvidence(piece, sources))
@@ -34,8 +38,8 @@ export function checkClaim(claim: Claim, sources: Sources): Checked {
   return { path, line: lineAt(text, range.start), quoteStanding: "holds", evidence, inLastFix }
 }
 
-/** A dismissal that rests only on invented evidence settles nothing. */
-export function checkVerdict(verdict: Verdict, sources: Sources): Verdict {
+/** Turns a verdict that dismisses a finding into `unverifiable` if it cites evidence and none of that holds. */
+export function checkVerdict(verdict: Verdict, sources: EvidenceSources): Verdict {
   const dismisses = verdict.verdict === "refuted" || verdict.verdict === "harmless"
   const isInvented =
     verdict.evidence.length > 0 && !verdict.evidence.some((piece) => checkEvidence(piece, sources).holds)
@@ -69,7 +73,7 @@ function withoutLine(source: string, texts: Texts): string {
   return texts.exists(source) ? source : source.replace(/(?::~?\d+(?:[-:,]\d+)*|#L\d+(?:-L?\d+)?)$/, "")
 }
 
-function checkEvidence(piece: Evidence, { texts, observed }: Sources): CheckedEvidence {
+function checkEvidence(piece: Evidence, { texts, observed }: EvidenceSources): CheckedEvidence {
   const quote = piece.quote.trim()
   if (piece.kind !== "file") {
     const plain = piece.kind === "url" ? plainUrl : plainCommand

@@ -5,26 +5,32 @@ import type { Finding, Run } from "../schema/state.ts"
 import { firstRoundOf } from "../state/select.ts"
 import { cluster } from "./merge/cluster.ts"
 
-/** One issue: the reports that stay together, those that join them now, and what is known of it already. */
-export interface Group {
+/**
+ * The reports about one problem: those already `kept` together, those `joined` in this merge, and the finding or
+ * remembered rejection that they belong to.
+ */
+export interface ReportGroup {
   kept: Report[]
   joined: Report[]
   finding?: Finding
   rejection?: Rejection
 }
 
-/** A row of this round that no one has touched is grouped afresh, so the table does not depend on who finished first. */
-export function isLoose(run: Run, finding: Finding): boolean {
+/**
+ * Whether a merge may regroup a finding's reports. It may if the finding is new in this round, not pinned and not from
+ * a built-in check, so the result does not depend on which reviewer finished first.
+ */
+export function mayRegroup(run: Run, finding: Finding): boolean {
   return (
     !finding.pinned && firstRoundOf(finding) === run.rounds.length && finding.reports.every((report) => !report.rule)
   )
 }
 
-/** The groups that gain a report, new ones included. */
-export function groupReports(run: Run, rejections: readonly Rejection[]): Group[] {
-  const fixed = run.findings.filter((finding) => !isLoose(run, finding))
+/** Groups the unmerged reports, and returns the groups that gain one, new groups included. */
+export function groupReports(run: Run, rejections: readonly Rejection[]): ReportGroup[] {
+  const fixed = run.findings.filter((finding) => !mayRegroup(run, finding))
   const taken = new Set(fixed.map((finding) => finding.remembered))
-  const groups: Group[] = [
+  const groups: ReportGroup[] = [
     ...fixed.map((finding) => ({ kept: finding.reports, joined: [], finding })),
     ...rejections.filter(({ id }) => !taken.has(id)).map((rejection) => ({ kept: [], joined: [], rejection })),
   ]
@@ -34,7 +40,7 @@ export function groupReports(run: Run, rejections: readonly Rejection[]): Group[
   )
 
   const loose = [
-    ...run.findings.filter((finding) => isLoose(run, finding)).flatMap((finding) => finding.reports),
+    ...run.findings.filter((finding) => mayRegroup(run, finding)).flatMap((finding) => finding.reports),
     ...run.unmerged.filter((report) => !report.rule),
   ]
   const rows = groups.map((group) => ({ reports: knownReports(group), dismissed: isDismissed(group) }))
@@ -49,8 +55,9 @@ export function groupReports(run: Run, rejections: readonly Rejection[]): Group[
   return [...placed.values()].filter((group) => group.joined.length > 0)
 }
 
-function placeByIdentity(groups: Group[], reports: readonly Report[]): void {
-  const byIdentity = new Map<string, Group>()
+/** Groups the reports of built-in checks, which match exactly by rule, file and subject. */
+function placeByIdentity(groups: ReportGroup[], reports: readonly Report[]): void {
+  const byIdentity = new Map<string, ReportGroup>()
   for (const group of groups.toReversed()) {
     for (const report of knownReports(group)) if (report.rule) byIdentity.set(identityOf(report), group)
   }
@@ -61,11 +68,11 @@ function placeByIdentity(groups: Group[], reports: readonly Report[]): void {
   }
 }
 
-function knownReports({ kept, joined, rejection }: Group): Report[] {
+function knownReports({ kept, joined, rejection }: ReportGroup): Report[] {
   // Round 0 tells the merge that these lines belong to another version of the text.
   return [...kept, ...joined, ...(rejection?.reports.map((report) => ({ ...report, round: 0 })) ?? [])]
 }
 
-function isDismissed({ finding, rejection }: Group): boolean {
+function isDismissed({ finding, rejection }: ReportGroup): boolean {
   return rejection !== undefined || finding?.decision.state === "rejected"
 }

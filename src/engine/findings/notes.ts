@@ -5,10 +5,10 @@ import { NOTE_CATEGORY, userReport } from "../schema/own-reports.ts"
 import type { Run } from "../schema/state.ts"
 import type { Document, Snapshot } from "../schema/target.ts"
 
-const LONGEST_TITLE = 100
+const MAX_TITLE_LENGTH = 100
 const FIX = "Work what the note says into the plan, so that every task agrees with it."
 
-/** A blocker for each passage that the user has written into the plan since the run last saw it. */
+/** Makes a blocker of each passage that the user has written into the plan since the run last read it. */
 export function notesIn(run: Run, snapshot: Snapshot): { id: string; report: Report }[] {
   return snapshot.documents
     .flatMap((document) =>
@@ -20,7 +20,7 @@ export function notesIn(run: Run, snapshot: Snapshot): { id: string; report: Rep
     .map(({ path, line, text }, index) => {
       const id = `F${run.lastId + index + 1}`
       const quote = text.split("\n", 1)[0]?.trim() ?? ""
-      const words = { severity: "blocker", title: titleOf(text), problem: text, path, line, quote } as const
+      const words = { severity: "blocker", title: noteTitle(text), problem: text, path, line, quote } as const
       return { id, report: { ...userReport(id, run.rounds.length, words), category: NOTE_CATEGORY, fix: FIX } }
     })
 }
@@ -40,7 +40,10 @@ function additions(before: Document | undefined, after: Document): { path: strin
   })
 }
 
-/** What is left when an editor or a formatter has had its way with wrapping, bullets, emphasis, tables and quotes. */
+/**
+ * Strips what an editor or a formatter may change (wrapping, bullets, emphasis, tables and quotes), so that only
+ * wording is compared.
+ */
 function wordingOf(text: string): string {
   return printable(text)
     .normalize("NFKC")
@@ -48,7 +51,7 @@ function wordingOf(text: string): string {
     .replace(/[\s*_\\|#"'‘’“”\u200b]/g, "")
 }
 
-function titleOf(text: string): string {
+function noteTitle(text: string): string {
   const words = [...oneLine(text.replace(/<!--|-->|^[\s>#*-]+/gm, " "))]
-  return words.length > LONGEST_TITLE ? `${words.slice(0, LONGEST_TITLE - 1).join("")}…` : words.join("")
+  return words.length > MAX_TITLE_LENGTH ? `${words.slice(0, MAX_TITLE_LENGTH - 1).join("")}…` : words.join("")
 }

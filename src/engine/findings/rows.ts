@@ -1,13 +1,38 @@
 import type { EventOf, Row } from "../schema/events.ts"
 import type { Decision, Report } from "../schema/findings.ts"
-import { isAtLeast, type Severity, worst } from "../schema/severity.ts"
+import type { Rejection } from "../schema/rejections.ts"
+import { isAtLeast, SEVERITIES, type Severity, worst } from "../schema/severity.ts"
 import type { Finding, Run } from "../schema/state.ts"
 import { isVerifying, latestReports, workflowOf } from "../state/select.ts"
-import type { Group } from "./grouping.ts"
+import { groupReports, mayRegroup, type ReportGroup } from "./grouping.ts"
 import { mostSpecific } from "./merge/wording.ts"
 import { screen } from "./screening.ts"
 
-/** Each report gets a row of its own; the first keeps the id. */
+/**
+ * Merges the new reports into findings and screens them. The result is logged, so replaying a log never merges again.
+ */
+export function mergeReports(run: Run, rejections: readonly Rejection[]): EventOf<"merged"> {
+  const loose = run.findings.filter((finding) => mayRegroup(run, finding))
+  const formerIds = new Map(loose.flatMap(({ id, reports }) => reports.map((report) => [report.id, id])))
+  const unclaimed = new Set(formerIds.values())
+  let lastId = run.lastId
+
+  /** Reuses the id that one of the group's reports had before the regrouping, so that ids stay stable on screen. */
+  function idFor({ finding, joined }: ReportGroup): string {
+    if (finding) return finding.id
+    const former = joined.map((report) => formerIds.get(report.id) ?? "").find((id) => unclaimed.has(id))
+    if (former) unclaimed.delete(former)
+    return former ?? `F${++lastId}`
+  }
+
+  const rank = (group: ReportGroup): number => SEVERITIES.indexOf(severityOf(run, group))
+  const rows = groupReports(run, rejections)
+    .sort((a, b) => rank(a) - rank(b))
+    .map((group) => rowOf(run, idFor(group), group))
+  return { type: "merged", rows, dissolved: [...unclaimed], byUser: false }
+}
+
+/** Splits a finding into one finding for each report. The lead report keeps the id. */
 export function splitRow(run: Run, finding: Finding): EventOf<"merged"> {
   const others = finding.reports.filter((report) => report.id !== finding.lead.id)
   const rows = [finding.lead, ...others].map((report, index): Row => {
@@ -18,7 +43,7 @@ export function splitRow(run: Run, finding: Finding): EventOf<"merged"> {
   return { type: "merged", rows, dissolved: [], byUser: true }
 }
 
-export function rowOf(run: Run, id: string, group: Group): Row {
+function rowOf(run: Run, id: string, group: ReportGroup): Row {
   const reports = [...new Map([...group.kept, ...group.joined].map((report) => [report.id, report])).values()]
   const severity = severityOf(run, group)
   const decision = decisionFor(run, group, severity, reports)
@@ -32,8 +57,8 @@ export function rowOf(run: Run, id: string, group: Group): Row {
   }
 }
 
-function leadOf({ finding }: Group, reports: readonly Report[], decision: Decision | null): Report {
-  // A decision was made on certain words, and they stay for as long as it does.
+function leadOf({ finding }: ReportGroup, reports: readonly Report[], decision: Decision | null): Report {
+  // A decided finding keeps its lead report while the decision stands, since the decision was made on that wording.
   if (finding?.pinned && !decision) return finding.lead
   const latest = latestReports(reports)
   return latest.find((report) => report.rule) ?? mostSpecific(latest)
@@ -43,14 +68,15 @@ function hasReturned(run: Run, finding: Finding): boolean {
   return finding.decision.state === "fixed" && finding.decidedIn < run.rounds.length
 }
 
-export function severityOf(run: Run, { finding, joined }: Group): Severity {
+function severityOf(run: Run, { finding, joined }: ReportGroup): Severity {
   const reported = joined.map((report) => report.severity)
   return worst(finding && !hasReturned(run, finding) ? [finding.severity, ...reported] : reported)
 }
 
+/** Screens a group of reports. Returns null if the finding keeps its present decision. */
 function decisionFor(
   run: Run,
-  { finding, rejection }: Group,
+  { finding, rejection }: ReportGroup,
   severity: Severity,
   reports: readonly Report[],
 ): Decision | null {
@@ -62,17 +88,18 @@ function decisionFor(
   if (screened.state === "accepted" && finding && mayDecay(run, finding, reports)) {
     return { state: "open", by: "screening", reason: "it returned after its fix, so the verifier is asked" }
   }
-  // Had this report come a moment sooner, no verifier would have been asked.
+  // Acceptance overrides a rejection by the verifier in this round, since no verifier would have been asked had this
+  // report come sooner.
   const outweighs = screened.state === "accepted" && finding !== undefined && wasRejectedEarly(run, finding)
   if (finding && !outweighs && keepsDecision(run, finding, severity)) return null
   const wasWeighed =
     finding?.decision.state === "open" && finding.verification !== null && severity === finding.severity
-  // More of the same doubt is no reason to ask the verifier again, nor to overrule the user's wish for it.
+  // Another doubtful report does not restart a verification, and no report cancels one that the user asked for.
   if (wasWeighed && (screened.state === "open" || (isVerifying(finding) && finding.decision.by === "user"))) return null
   return screened
 }
 
-/** What a built-in check finds is a fact, and facts do not decay. */
+/** Whether a finding that returned after its fix may decay. A built-in check's finding is a fact, so it never does. */
 function mayDecay(run: Run, finding: Finding, reports: readonly Report[]): boolean {
   if (!workflowOf(run).decays || !run.settings.hasModel || latestReports(reports).some(({ rule }) => rule)) return false
   return finding.hasUndecidedReturn || hasReturned(run, finding)

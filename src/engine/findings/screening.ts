@@ -12,24 +12,30 @@ import {
   workflowOf,
 } from "../state/select.ts"
 
-/** These rules read prose, so a model that is at hand gets to look first. */
+/**
+ * These checks interpret prose and can be wrong, so their findings are not accepted unseen when a model is available.
+ */
 const DOUBTFUL_RULES = ["missing-path", "missing-script"]
 
-export function isIgnored(run: Run, severity: Severity): boolean {
+export function isIgnoredSeverity(run: Run, severity: Severity): boolean {
   return severity === "nit" || (severity === "minor" && hasAdapted(run, "ignore-minors"))
 }
 
-/** The first rule that fits decides. Repeats of a rejection have been taken out before. */
+/**
+ * Makes the automatic first decision on a finding: the first rule that fits decides. The caller has already handled
+ * repeats of a remembered rejection.
+ */
 export function screen(run: Run, severity: Severity, allReports: readonly Report[]): Decision {
   const decide = (state: Decision["state"], reason: string): Decision => ({ state, by: "screening", reason })
   const reports = latestReports(allReports)
   const isBroken = evidenceStatus(reports) === "broken"
 
   if (severity !== "nit" && lacksProof(run, reports)) return decide("open", "it has no evidence that holds")
-  // An open major is a condition of a go, so a slip in its evidence must not make it vanish.
+  // In a go or no-go workflow an open major finding is a condition of the pass, so faulty evidence must not reject it.
   const mayVanish = !blocks(run, severity) && !(workflowOf(run).givesGo && severity === "major")
   if (isBroken && mayVanish) return decide("rejected", "its evidence does not hold")
-  if (isIgnored(run, severity)) return decide("skipped", severity === "nit" ? "a nit" : "minor findings are ignored")
+  if (isIgnoredSeverity(run, severity))
+    return decide("skipped", severity === "nit" ? "a nit" : "minor findings are ignored")
   const isCertain = ({ rule }: Report): boolean =>
     rule !== null && !(run.settings.hasModel && DOUBTFUL_RULES.includes(rule))
   if (reports.some(isCertain)) return decide("accepted", "a built-in check found it")

@@ -3,63 +3,68 @@ import type { Round, Run } from "../schema/state.ts"
 import { blockingFindings, hasAdapted, isUnresolved, mayEdit, roundLimit, workflowOf } from "../state/select.ts"
 import { bestRound, finishedCounts } from "../state/trend.ts"
 
-interface Rung {
+interface Relaxation {
   kind: Adaptation["kind"]
   afterRound: number
-  says: string
-  /** A step that would change nothing is not taken, so that it makes no pass conditional. */
+  description: string
+  /** Whether the step would change anything. A useless step is skipped, since each step makes a pass conditional. */
   matters(round: Round): boolean
 }
 
 const hasReviewer = (round: Round, role: string): boolean => round.slots.some((slot) => slot.role === role)
 
-const LADDER: readonly Rung[] = [
-  { kind: "ignore-minors", afterRound: 3, says: "minor findings are ignored", matters: () => true },
+/** The ways in which a run relaxes its rules, in the order in which they are tried. */
+const RELAXATIONS: readonly Relaxation[] = [
+  { kind: "ignore-minors", afterRound: 3, description: "minor findings are ignored", matters: () => true },
   {
     kind: "lower-depth",
     afterRound: 5,
-    says: "the depth is one level lower",
+    description: "the depth is one level lower",
     matters: ({ depth }) => depth !== "light",
   },
   {
     kind: "drop-adversarial",
     afterRound: 7,
-    says: "the adversarial reviewer is stopped",
+    description: "the adversarial reviewer is stopped",
     matters: (round) => hasReviewer(round, "adversarial") && round.slots.length > 1,
   },
   {
     kind: "tell-fixed",
     afterRound: 8,
-    says: "the structural reviewer is told what was already fixed",
+    description: "the structural reviewer is told what was already fixed",
     matters: (round) => hasReviewer(round, "structural"),
   },
 ]
 
-/** What an adapting run changes before it fixes again, if anything. */
-export function adaptation(run: Run, round: Round): EventOf<"adapted"> | undefined {
+/** Returns the adaptation that is due before the next fix, if any. */
+export function dueAdaptation(run: Run, round: Round): EventOf<"adapted"> | undefined {
   if (!workflowOf(run).adapts || !mayEdit(run) || blockingFindings(run).length === 0) return undefined
   const isLast = round.number >= (roundLimit(run) ?? Infinity)
-  return (isLast ? undefined : goingBack(run, round)) ?? nextRung(run, round, isLast)
+  return (isLast ? undefined : restoreBestRound(run, round)) ?? nextRelaxation(run, round, isLast)
 }
 
-function nextRung(run: Run, round: Round, isLast: boolean): EventOf<"adapted"> | undefined {
+/** Takes the next relaxation if the number of blocking findings did not fall in this round. */
+function nextRelaxation(run: Run, round: Round, isLast: boolean): EventOf<"adapted"> | undefined {
   const counts = finishedCounts(run)
-  // The gate looks for other things than the reviewers do, so what it finds is no sign that they are stuck.
+  // The gate and the user look for other problems than the reviewers do, so their findings do not show a lack of
+  // progress.
   const now = finishedCounts(run, ["gate", "user"]).at(-1)?.blocking ?? 0
   if (now === 0 || now < (counts.at(-2)?.blocking ?? Infinity)) return undefined
-  // The higher rungs change only the rounds to come.
-  const rung = LADDER.slice(0, isLast ? 1 : undefined).find(
+  // In the last round only the first relaxation is of use, since the others affect later rounds.
+  const relaxation = RELAXATIONS.slice(0, isLast ? 1 : undefined).find(
     ({ kind, afterRound, matters }) => counts.length >= afterRound && !hasAdapted(run, kind) && matters(round),
   )
-  if (!rung) return undefined
+  if (!relaxation) return undefined
   const minors = run.findings.filter((finding) => isUnresolved(finding) && finding.severity === "minor")
   const decision = { state: "skipped", by: "engine", reason: "minor findings are ignored" } as const
-  const rulings: FindingDecision[] = rung.kind === "ignore-minors" ? minors.map(({ id }) => ({ id, decision })) : []
-  const message = `After round ${round.number} the count had not fallen, so ${rung.says}`
-  return { type: "adapted", kind: rung.kind, message, rulings, restoreTo: null }
+  const rulings: FindingDecision[] =
+    relaxation.kind === "ignore-minors" ? minors.map(({ id }) => ({ id, decision })) : []
+  const message = `After round ${round.number} the count had not fallen, so ${relaxation.description}`
+  return { type: "adapted", kind: relaxation.kind, message, rulings, restoreTo: null }
 }
 
-function goingBack(run: Run, round: Round): EventOf<"adapted"> | undefined {
+/** Restores the best round's text if the number of blocking findings has risen twice in a row. */
+function restoreBestRound(run: Run, round: Round): EventOf<"adapted"> | undefined {
   const since = run.adaptations.findLast(({ kind }) => kind === "restore")?.round ?? 0
   const counts = finishedCounts(run).flatMap((counted) => (counted.round > since ? [counted.blocking] : []))
   const [first, second, third] = counts.slice(-3)

@@ -13,7 +13,7 @@ const FIXED_ADVICE: Partial<Record<PauseReason, string>> = {
   conflict: "Check the file, then go on: your text is kept and reviewed again.",
 }
 
-/** What to do at a pause. */
+/** Advises the user what to do at a pause. */
 export function recommendation(run: Run, reason: PauseReason): string {
   if (run.authoring && reason === "stuck")
     return `Go on to let the ${run.authoring.role} try again, or start anew with more detail.`

@@ -5,7 +5,7 @@ import { effect, pause, record, type Step } from "../schema/steps.ts"
 import { lackedAnswers, questionSteps, waitingQuestions } from "../state/questions.ts"
 import { pendingCalls } from "./pending-calls.ts"
 
-/** Takes the author's plan, or the coder's code, from the call to the disk. */
+/** Returns the next steps of authoring: call the author or the coder, settle its questions, then write its draft. */
 export function authoringSteps(run: Run, { role }: Authoring): Step[] {
   const key = authoringKey(run.authoringAttempt)
   const answer = run.answers[key]

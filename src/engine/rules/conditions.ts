@@ -4,7 +4,7 @@ import { worst } from "../schema/severity.ts"
 import type { Finding, Run } from "../schema/state.ts"
 import { isBlocking, isUnresolved, lacksProof, lastRound, workflowOf } from "../state/select.ts"
 
-/** Something that a pass leans on. Only a finding that is left to do has an effort and a priority. */
+/** Something that makes a pass conditional. Only a finding that is left to fix has an effort and a priority. */
 export interface Condition {
   condition: string
   finding: string | null
@@ -13,7 +13,7 @@ export interface Condition {
 }
 
 export function conditionsOf(run: Run): Condition[] {
-  const said = (condition: string, finding: string | null = null): Condition => ({
+  const plainCondition = (condition: string, finding: string | null = null): Condition => ({
     condition,
     finding,
     effort: null,
@@ -25,9 +25,11 @@ export function conditionsOf(run: Run): Condition[] {
   const toDo = (workflowOf(run).givesGo ? majors : []).map((finding) => leftToDo(run, finding))
   return [
     ...toDo.toSorted((a, b) => Number(b.priority === "high") - Number(a.priority === "high")),
-    ...run.adaptations.map(({ message }) => said(message)),
-    ...run.findings.filter(hasDecayedAway).map((finding) => said(describeDecay(finding), finding.id)),
-    ...run.replies.filter(({ assumed }) => assumed).map(({ question, answer }) => said(`${question} ${answer}`)),
+    ...run.adaptations.map(({ message }) => plainCondition(message)),
+    ...run.findings.filter(hasDecayedAway).map((finding) => plainCondition(describeDecay(finding), finding.id)),
+    ...run.replies
+      .filter(({ assumed }) => assumed)
+      .map(({ question, answer }) => plainCondition(`${question} ${answer}`)),
   ]
 }
 
@@ -41,6 +43,7 @@ function leftToDo(run: Run, { id, lead, reports, decision }: Finding): Condition
   }
 }
 
+/** Whether a finding dropped in severity by decay and was never fixed or rejected. */
 function hasDecayedAway({ demotions, decision }: Finding): boolean {
   return demotions > 0 && decision.state !== "fixed" && decision.state !== "rejected"
 }

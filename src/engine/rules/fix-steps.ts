@@ -7,7 +7,10 @@ import { pendingCalls } from "./pending-calls.ts"
 
 const NOTHING_CHANGED = { type: "fix_ended", end: "empty", note: "" } as const
 
-/** Takes a fix that is under way from the fixers' calls to the disk. */
+/**
+ * Returns the next steps of a fix: call the fixers, settle their questions, propose the edits, get approval, then apply
+ * them.
+ */
 export function fixSteps(run: Run, fix: Fix): Step[] {
   if (fix.approved) return effect("apply")
   if (fix.proposal) {
@@ -24,7 +27,10 @@ export function fixSteps(run: Run, fix: Fix): Step[] {
   return questionSteps(run, questions, lastRound(run)?.fixes.length ?? 0) ?? record(NOTHING_CHANGED)
 }
 
-/** A check's own edit is tried first; once the user has sent it back or it has failed, a fixer takes over. */
+/**
+ * Whether a built-in check's own edit should fix the finding. Once that edit was sent back or has failed, a fixer takes
+ * over.
+ */
 export function hasOwnRepair(run: Run, round: Round, finding: Finding): boolean {
   const wasTried = round.fixes.some(
     (fix) => fix.repairs.includes(finding.id) && (fix.end === "sent-back" || fix.end === "written"),
@@ -36,7 +42,10 @@ export function repairOf(finding: Finding): NonNullable<Finding["lead"]["repair"
   return finding.reports.findLast((report) => report.rule)?.repair ?? []
 }
 
-/** The accepted findings, minors among them, that something can fix. Empty unless one of them blocks. */
+/**
+ * The accepted findings that a fixer or a check's own edit can fix. Minor findings are fixed only together with a
+ * blocking one, so the list is empty if none blocks.
+ */
 export function fixable(run: Run, round: Round): Finding[] {
   const redo = leftToRedo(round)
   const findings = run.findings.filter(
@@ -49,7 +58,7 @@ export function fixable(run: Run, round: Round): Finding[] {
   return findings.some((finding) => blocking.has(finding)) ? findings : []
 }
 
-/** The user has written something into the plan that no fixer has had its turn at. */
+/** Whether the user has written a note into the plan that no fixer has handled yet. */
 export function hasFreshNotes(run: Run, round: Round): boolean {
   const handled = round.fixes
     .filter(({ end }) => end === "written" || end === "empty" || end === "discarded")
@@ -64,7 +73,7 @@ export function leftToRedo(round: Round): string[] {
 
 export function whyStuck(run: Run, round: Round): string {
   const answers = round.fixes.at(-1)?.batches.flatMap(({ key }) => run.answers[key] ?? []) ?? []
-  // The fixer wrote its summary before it heard of the refusal, and may well claim success.
+  // The refusal comes first, since the fixer wrote its summary before the edit was refused and may claim success.
   const refusal = answers.find((answer) => answer.refusal)?.refusal
   if (refusal) return `The fixer changed nothing, since its edit was refused: ${refusal}`
   const said = answers

@@ -7,14 +7,17 @@ import { activeFix, blocks, findingById, findingsById, isVerifying, lastRound } 
 import { promptOf } from "./next-steps.ts"
 import { isFinished } from "./outcome.ts"
 
-/** A string is the reason for a refusal. */
+/** The events that a command leads to, or the reason why it is refused. */
 export type Interpretation = RunEvent[] | string
 
-export const NO_ROW = "No finding is selected"
-export const NO_MODEL = "No model is connected"
+export const NO_FINDING_SELECTED = "No finding is selected"
+export const NO_MODEL_CONNECTED = "No model is connected"
 const USER_REASONS = { accepted: "", rejected: "", skipped: "", fixed: "done by hand" } as const
 
-/** A decision at a pause or after the end reopens triage, so that nothing starts before the user says so. */
+/**
+ * Interprets a triage command, if triage is possible now. At a pause or after the end it also reopens triage, so that
+ * nothing starts until the user closes it.
+ */
 export function inTriage(run: Run, act: () => Interpretation): Interpretation {
   if (!lastRound(run) || run.authoring) return "The review has not started yet"
   if (activeFix(run) || run.writing) return "A fix is under way; call it off to change decisions"
@@ -26,9 +29,9 @@ export function inTriage(run: Run, act: () => Interpretation): Interpretation {
     : events
 }
 
-export function decide(run: Run, { ids, state }: CommandOf<"decide">): Interpretation {
+export function decideFindings(run: Run, { ids, state }: CommandOf<"decide">): Interpretation {
   const findings = findingsById(run, ids)
-  if (findings.length === 0) return NO_ROW
+  if (findings.length === 0) return NO_FINDING_SELECTED
   if (state === "skipped" && findings.some(({ severity }) => blocks(run, severity))) {
     return "A blocking finding cannot be skipped: fix it or reject it"
   }
@@ -36,10 +39,10 @@ export function decide(run: Run, { ids, state }: CommandOf<"decide">): Interpret
   return [{ type: "decided", rulings: findings.map(({ id }) => ({ id, decision })) }]
 }
 
-export function verify(run: Run, { ids }: CommandOf<"verify">): Interpretation {
-  if (!run.settings.hasModel) return NO_MODEL
+export function verifyFindings(run: Run, { ids }: CommandOf<"verify">): Interpretation {
+  if (!run.settings.hasModel) return NO_MODEL_CONNECTED
   const findings = findingsById(run, ids)
-  if (findings.length === 0) return NO_ROW
+  if (findings.length === 0) return NO_FINDING_SELECTED
   if (findings.every(isNote)) return "No verifier can reject what you wrote into the plan"
   const unasked = findings.filter(
     (finding) => !isVerifying(finding) && finding.decision.by !== "verifier" && !isNote(finding),
@@ -48,7 +51,7 @@ export function verify(run: Run, { ids }: CommandOf<"verify">): Interpretation {
   return [{ type: "verifying", ids: unasked.map(({ id }) => id), byUser: true }]
 }
 
-export function add(run: Run, { severity, title, path, line }: CommandOf<"add">): Interpretation {
+export function addFinding(run: Run, { severity, title, path, line }: CommandOf<"add">): Interpretation {
   const words = title.trim()
   if (words === "") return "The finding is empty"
   const id = `F${run.lastId + 1}`
@@ -59,9 +62,9 @@ export function add(run: Run, { severity, title, path, line }: CommandOf<"add">)
   return [{ type: "added", id, report }]
 }
 
-export function split(run: Run, { id }: CommandOf<"split">): Interpretation {
+export function splitFinding(run: Run, { id }: CommandOf<"split">): Interpretation {
   const finding = findingById(run, id)
-  if (!finding) return NO_ROW
+  if (!finding) return NO_FINDING_SELECTED
   return finding.reports.length > 1 ? [splitRow(run, finding)] : `${id} holds one report, so there is nothing to split`
 }
 

@@ -12,15 +12,15 @@ import {
 } from "../state/select.ts"
 import { bestRound, nextRoundCost } from "../state/trend.ts"
 import {
-  add,
+  addFinding,
   closeTriage,
-  decide,
+  decideFindings,
   type Interpretation,
   inTriage,
-  NO_MODEL,
-  NO_ROW,
-  split,
-  verify,
+  NO_FINDING_SELECTED,
+  NO_MODEL_CONNECTED,
+  splitFinding,
+  verifyFindings,
 } from "./interpret-triage.ts"
 import { promptOf } from "./next-steps.ts"
 import { isFinished, outcomeOf } from "./outcome.ts"
@@ -30,23 +30,26 @@ export function refusalOf(run: Run, command: Command): string | undefined {
   return typeof result === "string" ? result : undefined
 }
 
+/** Turns a user's command into events, or refuses it. It changes nothing itself. */
 export function interpret(run: Run, command: Command): Interpretation {
   const prompt = promptOf(run)
   switch (command.type) {
     case "decide":
-      return inTriage(run, () => decide(run, command))
+      return inTriage(run, () => decideFindings(run, command))
     case "verify":
-      return inTriage(run, () => verify(run, command))
+      return inTriage(run, () => verifyFindings(run, command))
     case "undo":
       return inTriage(run, () =>
         run.undoable.length > 0 ? [{ type: "decision_undone" }] : "There is no decision to take back",
       )
     case "add":
-      return inTriage(run, () => add(run, command))
+      return inTriage(run, () => addFinding(run, command))
     case "split":
-      return inTriage(run, () => split(run, command))
+      return inTriage(run, () => splitFinding(run, command))
     case "note":
-      return findingById(run, command.id) ? [{ type: "noted", id: command.id, text: command.text.trim() }] : NO_ROW
+      return findingById(run, command.id)
+        ? [{ type: "noted", id: command.id, text: command.text.trim() }]
+        : NO_FINDING_SELECTED
     case "close-triage":
       return closeTriage(run)
     case "retry":
@@ -56,7 +59,9 @@ export function interpret(run: Run, command: Command): Interpretation {
       return approve(prompt.proposal.edits.map(({ id }) => id).filter((id) => command.edits.includes(id)))
     case "send-back":
       if (prompt?.kind !== "approval") return NO_PROPOSAL
-      return run.settings.hasModel ? [{ type: "fix_ended", end: "sent-back", note: command.note.trim() }] : NO_MODEL
+      return run.settings.hasModel
+        ? [{ type: "fix_ended", end: "sent-back", note: command.note.trim() }]
+        : NO_MODEL_CONNECTED
     case "cancel-fix":
       if (!activeFix(run) || run.writing) return "No fix can be called off now"
       return [
@@ -95,7 +100,10 @@ function approve(edits: string[]): Interpretation {
   return edits.length > 0 ? [{ type: "approved", edits }] : "No edit is selected"
 }
 
-/** Going on at a limit raises it by one round, or by what one is likely to cost. */
+/**
+ * Builds the event that continues a paused run. A round limit rises by one, and a spend limit by twice a round's likely
+ * cost (at least a dollar).
+ */
 export function continuation(run: Run, reason: PauseReason): EventOf<"continued"> {
   const { maxRounds, maxCost } = run.settings
   const counted = run.rounds.filter((round) => !round.abandoned).length
@@ -120,7 +128,7 @@ function restore(run: Run): Interpretation {
 function redraft(run: Run): Interpretation {
   const isNoGo = workflowOf(run).givesGo && blockingFindings(run).length > 0 && promptOf(run)?.kind === "pause"
   if (!isNoGo || run.writing || run.authoring || activeFix(run)) return "A fresh draft is offered at a debate's NO-GO"
-  if (!run.settings.hasModel) return NO_MODEL
+  if (!run.settings.hasModel) return NO_MODEL_CONNECTED
   if (run.current.documents.length > 1) return "Only a plan of one file can be drafted afresh"
   const isAtLimit = run.rounds.length >= (roundLimit(run) ?? Infinity)
   const { maxRounds } = isAtLimit ? continuation(run, "round-limit") : run.settings

@@ -5,8 +5,12 @@ import { blockingFindings, roundLimit, workflowOf } from "../state/select.ts"
 import { finishedCounts, growthByFixes, originalSize, trendOf } from "../state/trend.ts"
 
 const GROWTH_LIMIT = { share: 0.5, bytes: 2048 }
-const MOST_CHANGES_IN_A_ROW = 10
+const MAX_CHANGES_IN_A_ROW = 10
 
+/**
+ * Pauses when fixes have grown the plan past both parts of `GROWTH_LIMIT`, counted from the size that the user last
+ * accepted.
+ */
 export function growthPause(run: Run): Step[] | undefined {
   if (run.target.kind !== "plan") return undefined
   const added = growthByFixes(run)
@@ -17,9 +21,12 @@ export function growthPause(run: Run): Step[] | undefined {
   return pause("growth", `Fixes have grown the plan by ${percent}% (${(added / 1024).toFixed(1)} KB)`)
 }
 
-/** A file that is written all the time, such as a log of this very run, would hold the loop at its first step for ever. */
+/**
+ * Pauses when the target keeps changing. Otherwise a file that is always being written, such as this run's own output,
+ * would restart the round for ever.
+ */
 export function externalChangesPause({ externalChanges }: Run): Step[] | undefined {
-  if (externalChanges.changes < MOST_CHANGES_IN_A_ROW) return undefined
+  if (externalChanges.changes < MAX_CHANGES_IN_A_ROW) return undefined
   return pause(
     "changed",
     `${externalChanges.paths[0] ?? "The text"} keeps changing. Stop what writes it, or have git ignore it`,

@@ -6,19 +6,22 @@ import type { Round, Run } from "../schema/state.ts"
 import { ask, type Call, effect, type Prompt, pause, record, type Step } from "../schema/steps.ts"
 import { activeFix, asksUser, blockingFindings, lastRound, mayEdit, needsReview, workflowOf } from "../state/select.ts"
 import { awaitsTier, CLASSIFY } from "../state/tiers.ts"
-import { adaptation } from "./adaptation.ts"
+import { dueAdaptation } from "./adaptation.ts"
 import { authoringSteps } from "./authoring-steps.ts"
 import { fixable, fixSteps, hasFreshNotes, leftToRedo, whyStuck } from "./fix-steps.ts"
 import { divergencePause, externalChangesPause, growthPause, roundLimitPause } from "./limits.ts"
 import { pendingCalls } from "./pending-calls.ts"
 import { verifierCalls, verifyUndecided, weighVerdict } from "./verification.ts"
 
-/** A reviewer that is about to finish may agree with a finding, which saves its verifier. */
+/**
+ * How long verification waits for the remaining reviewers. If one of them reports the same finding, no verifier is
+ * needed.
+ */
 const AGREEMENT_GRACE_MS = 1500
 
 export const GATE: ReviewerSlot = { name: "gate", role: "gate", brief: "" }
 
-/** Everything that is due now. Empty once the run is over. */
+/** Returns every step that is due, judging by the state alone. The list is empty once the run is over. */
 export function nextSteps(run: Run): Step[] {
   if (run.halted) return ask({ kind: "failed", failures: [{ key: "engine", role: "engine", message: run.halted }] })
   if (run.writing) return writeOrAsk(run.writing)
@@ -33,7 +36,7 @@ export function nextSteps(run: Run): Step[] {
   const round = lastRound(run)
   const fix = mayEdit(run) ? activeFix(run) : undefined
   if (!round) return nextRound(run)
-  if (!fix && isOver(run, round)) return notesFirst(run, round) ?? nextRound(run)
+  if (!fix && isRoundOver(run, round)) return notesFirst(run, round) ?? nextRound(run)
   if (round.checkedSha256 !== run.current.sha256) return effect("check")
   const judged = weighVerdict(run)
   if (judged) return record(judged)
@@ -51,13 +54,13 @@ function writeOrAsk({ conflicts, overruled }: NonNullable<Run["writing"]>): Step
   return pause("conflict", `${conflicts.join(", ")} changed while an edit was being written; going on keeps your text`)
 }
 
-function isOver(run: Run, round: Round): boolean {
+function isRoundOver(run: Run, round: Round): boolean {
   const end = round.fixes.at(-1)?.end
   if (round.abandoned || end === "overtaken") return true
   return end === "written" && (leftToRedo(round).length === 0 || fixable(run, round).length === 0)
 }
 
-/** No reviewer is paid to read the user's note before a fixer has had it. Without `--fix`, the run stops there. */
+/** Sends the user's notes to the fixer before another review is paid for. Without `--fix`, the run stops here. */
 function notesFirst(run: Run, round: Round): Step[] | undefined {
   if (run.settings.readOnly !== null || !hasFreshNotes(run, round)) return undefined
   return mayEdit(run) ? effect("plan-fix") : ask({ kind: "triage", stalled: "Your note waits for the fixer" })
@@ -77,6 +80,7 @@ function reviewCall(round: Round, slot: ReviewerSlot): Call {
   return { key: reviewKey(round, slot.name), role: slot.role, job: "review", slot }
 }
 
+/** Returns the steps of review, verification and triage, or undefined once all three are done. */
 function reviewAndTriage(run: Run, round: Round): Step[] | undefined {
   const reviews = round.slots.map((slot) => reviewCall(round, slot))
   const waitsForUser = asksUser(run) && round.triage === "open"
@@ -84,20 +88,21 @@ function reviewAndTriage(run: Run, round: Round): Step[] | undefined {
   if (waitsForUser) return [...calls, ...ask({ kind: "triage" })]
 
   const verify = verifyUndecided(run)
-  const isHindered = calls.some((step) => step.kind === "ask")
-  if (!verify || isHindered) return calls.length > 0 ? calls : undefined
+  const needsUser = calls.some((step) => step.kind === "ask")
+  if (!verify || needsUser) return calls.length > 0 ? calls : undefined
   if (pendingCalls(run, reviews).length === 0) return record(verify)
   return [...calls, { kind: "record", event: verify, afterMs: AGREEMENT_GRACE_MS }]
 }
 
+/** Decides what follows triage: a fix, a pause, another round, the gate, or the end. */
 function afterTriage(run: Run, round: Round): Step[] {
-  const adapted = adaptation(run, round)
+  const adapted = dueAdaptation(run, round)
   if (adapted) return record(adapted)
   const isStale = needsReview(run, round)
   const isStuck = round.fixes.at(-1)?.end === "empty"
   if (mayEdit(run) && fixable(run, round).length > 0 && !(isStuck && isStale)) {
     if (isStuck) return pause("stuck", whyStuck(run, round))
-    // Before fixing, so that a run never ends on an edit that no one reviewed.
+    // The limits are checked before the fix, so that a run never ends on an edit that no one reviewed.
     return roundLimitPause(run, round) ?? divergencePause(run, round) ?? effect("plan-fix")
   }
   if (isStale && !mayEdit(run) && !asksUser(run) && !round.waived.includes("changed")) {

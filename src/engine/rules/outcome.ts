@@ -21,7 +21,7 @@ export interface Outcome {
   reason: string
 }
 
-/** Where the run stands if it stops now. It is computed from the findings; no agent's opinion enters it. */
+/** The run's result if it stops now. It is computed from the findings, and never from an agent's overall opinion. */
 export function outcomeOf(run: Run): Outcome {
   const prompt = promptOf(run)
   if (prompt?.kind === "failed") {
@@ -69,7 +69,7 @@ function hasPassed(run: Run): boolean {
   return run.concluded && isReviewed(run, round) && !needsReview(run, round) && !awaitsGate(run)
 }
 
-/** Such as "1 blocker and 2 major findings are open". */
+/** Describes open findings, as in "1 blocker and 2 major findings are open". */
 export function describeOpen(findings: readonly Pick<Finding, "severity">[]): string {
   const parts = SEVERITIES.flatMap((severity) => {
     const amount = findings.filter((finding) => finding.severity === severity).length

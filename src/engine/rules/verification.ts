@@ -1,4 +1,4 @@
-import { isIgnored } from "../findings/screening.ts"
+import { isIgnoredSeverity } from "../findings/screening.ts"
 import type { RunEvent } from "../schema/events.ts"
 import type { Decision, Verdict } from "../schema/findings.ts"
 import { lowered } from "../schema/severity.ts"
@@ -19,11 +19,11 @@ export function verifierCalls(run: Run): Call[] {
     .map(({ id, verification }) => ({ key: verification?.key ?? "", role: "verifier", job: "verify", finding: id }))
 }
 
-/** Sends the blocking rows that no one has decided to the verifier. */
+/** Sends the undecided blocking findings to the verifier. */
 export function verifyUndecided(run: Run): RunEvent | undefined {
   if (!run.settings.hasModel) return undefined
   const round = lastRound(run)
-  // Decay is weighed once in a round, on the worst that any reviewer says.
+  // A finding that returned waits for all reviewers, so that it decays once a round, from the worst severity reported.
   const holdsReturns = workflowOf(run).decays && round && !isReviewed(run, round)
   const ids = blockingFindings(run)
     .filter(
@@ -34,16 +34,19 @@ export function verifyUndecided(run: Run): RunEvent | undefined {
   return ids.length > 0 ? { type: "verifying", ids, byUser: false } : undefined
 }
 
-/** Weighs a verdict that has come in. A row that the user has decided meanwhile is no longer verifying, and is left. */
+/**
+ * Turns the first verdict that has arrived into a decision. A finding that the user has decided meanwhile is left
+ * alone.
+ */
 export function weighVerdict(run: Run): RunEvent | undefined {
   for (const finding of run.findings.filter(isVerifying)) {
     const verdict = run.answers[finding.verification?.key ?? ""]?.verdict
-    if (verdict) return judge(run, finding, verdict)
+    if (verdict) return decisionFromVerdict(run, finding, verdict)
   }
   return undefined
 }
 
-function judge(
+function decisionFromVerdict(
   run: Run,
   { id, severity, demotions, hasUndecidedReturn, lead }: Finding,
   { verdict, reason }: Verdict,
@@ -56,7 +59,7 @@ function judge(
   if (!decays || !hasUndecidedReturn || lead.rule) return { ...judged, decision: { ...decision, state: "accepted" } }
 
   const decayed = lowered(severity, demotions + 1)
-  const isDropped = isIgnored(run, decayed)
+  const isDropped = isIgnoredSeverity(run, decayed)
   return {
     ...judged,
     severity: decayed,

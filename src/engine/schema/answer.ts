@@ -1,12 +1,14 @@
 import { z } from "zod"
 import { Claim, Verdict } from "./findings.ts"
 
+/** An edit as an agent submits it: it replaces `old` with `new` in one file, to fix `finding`. */
 export const ProposedEdit = z.object({ finding: z.string(), path: z.string(), old: z.string(), new: z.string() })
 export type ProposedEdit = z.infer<typeof ProposedEdit>
 
 export const Question = z.object({ question: z.string(), options: z.array(z.string()) })
 export type Question = z.infer<typeof Question>
 
+/** How demanding the classifier judges a plan to be, from T0 (least) to T2 (most). */
 export const Tier = z.enum(["T0", "T1", "T2"])
 export type Tier = z.infer<typeof Tier>
 
@@ -18,21 +20,24 @@ export const Answer = z.object({
   edits: z.array(ProposedEdit),
   questions: z.array(Question),
   tier: Tier.nullable(),
-  /** Why an edit of its last response was left out. */
+  /** Why an edit in the agent's last response was refused. */
   refusal: z.string().optional(),
 })
 export type Answer = z.infer<typeof Answer>
 
-/** What the agent really ran or was shown by a search, against which its evidence is checked. */
+/**
+ * The output of a command that the agent ran, or a search result that it saw. Its evidence is checked against these.
+ */
 export interface Observation {
   kind: "command" | "url"
   source: string
   text: string
 }
 
+/** Why a call ended without an answer. */
 export const Failure = z.object({
   kind: z.enum(["auth", "usage-limit", "spend-limit", "too-long", "unavailable", "refused", "incomplete", "cancelled"]),
-  /** Names the cause and the way out. Never holds a credential. */
+  /** Names the cause and what to do about it. It never holds a credential. */
   message: z.string(),
 })
 export type Failure = z.infer<typeof Failure>

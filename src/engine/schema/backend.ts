@@ -2,6 +2,7 @@ import type { Answer, Failure, Observation, ProposedEdit, Usage } from "./answer
 
 export type ModelFamily = "haiku" | "sonnet" | "opus"
 
+/** The tools that let an agent test a claim: running commands and searching the web. */
 export interface Probes {
   commands: boolean
   web: boolean
@@ -13,7 +14,7 @@ export interface AgentCall {
   role: string
   /** What it must report before it finishes. With `summary`, its closing summary is the whole answer. */
   produces: "findings" | "verdict" | "edits" | "tier" | "summary"
-  /** The workflow's wish; a model that the user named wins. */
+  /** The model family that the workflow prefers. A model that the user named overrides it. */
   family?: ModelFamily
   /** The repository that the agent may read, as a real absolute path. */
   root: string
@@ -24,37 +25,40 @@ export interface AgentCall {
   /** The text of a plan under review, which may lie outside `root`. Undefined for any other path. */
   planAt?: (path: string) => string | undefined
   system: string
-  /** At most two blocks, the steadier first, the same for all agents of a round so that they are cached once. */
+  /**
+   * The prompt prefix that all agents of a round share, so that it is cached once. It has at most two blocks, and the
+   * one that changes less comes first.
+   */
   shared: string[]
   /** Begins with the line `Role: NAME`. */
   instructions: string
-  /** What it may do besides reading the repository. Neither, if left out. */
+  /** What the agent may do besides reading the repository. If this is left out, it may only read. */
   probes?: Probes
-  /** Why an edit cannot be applied, given the edits of this call that were taken before it. */
+  /** Returns why an edit cannot be applied on top of the edits already `taken` from this call. */
   checkEdit?: (edit: ProposedEdit, taken: readonly ProposedEdit[]) => string | undefined
 }
 
 /** The files that an agent may read. */
 export type Scope = Pick<AgentCall, "root" | "hidden" | "planAt">
 
-/** What a pane shows. Not logged, and not yet stripped of control sequences. */
+/** Live progress of a call, for the TUI. It is not logged, and may still hold terminal control sequences. */
 export type Activity =
   | { kind: "text" | "thinking"; delta: string }
   /** One line, such as `read src/a.ts:30-80`, `found MAJOR …` or `overloaded, trying again`. */
   | { kind: "tool" | "found" | "notice"; line: string }
-  /** The request in flight so far; `onUsage` supersedes it. */
+  /** The usage so far of the request in flight. `onUsage` gives the final figure. */
   | { kind: "usage"; usage: Usage }
 
 export interface CallHooks {
   signal: AbortSignal
   onActivity(activity: Activity): void
-  /** Once for each request that was billed, failed ones too. */
+  /** Called once for each request that was billed, even if it failed. */
   onUsage(usage: Usage): void
   /** Dollars left to spend. At zero or less no request may be sent. */
   budget(): number
   /** Asks the user whether a command may run without a sandbox. Left out where no one is there to ask. */
   permit?(command: string): Promise<boolean>
-  /** Something that the report must say, such as that the server has no web search. Repeats are dropped. */
+  /** Adds a caveat to the run's result, such as that the server has no web search. Repeats are dropped. */
   onCaveat?(caveat: string): void
 }
 
@@ -64,16 +68,19 @@ export interface BackendInfo {
   name: string
   model: string
   billing: "per token" | "subscription" | "free" | "unknown price"
-  /** Whether its use counts towards the spend limit, as a subscription's may. Left out, only `per token` does. */
+  /**
+   * Whether usage counts towards the spend limit, as a subscription's may. By default only `per token` billing does.
+   */
   isCounted?: boolean
   /** Null where it is unknown. */
   contextTokens: number | null
-  /** Where other roles run, if elsewhere. */
+  /** The back ends of the roles that do not run on this one. */
   others?: BackendInfo[]
 }
 
+/** Runs agent calls on a model, through an API or another program. */
 export interface Backend {
   describe(role?: string, family?: ModelFamily): BackendInfo
-  /** Never rejects: a failure is a value. */
+  /** Runs one call. The promise never rejects: a failure is returned as a result. */
   run(call: AgentCall, hooks: CallHooks): Promise<AgentResult>
 }

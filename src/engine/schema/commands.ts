@@ -3,7 +3,7 @@ import { Severity } from "./findings.ts"
 
 /** Everything that a person can tell a run. */
 export const Command = z.discriminatedUnion("type", [
-  /** `fixed` is "done by hand". */
+  /** Decides findings at triage. The state `fixed` means that the user fixed them by hand. */
   z.object({
     type: z.literal("decide"),
     ids: z.array(z.string()),
@@ -30,9 +30,9 @@ export const Command = z.discriminatedUnion("type", [
   z.object({ type: z.literal("cancel-fix") }),
   z.object({ type: z.literal("reply"), question: z.string(), answer: z.string() }),
   z.object({ type: z.literal("continue") }),
-  /** Back to the best round. */
+  /** Restores the text of the best round. */
   z.object({ type: z.literal("restore") }),
-  /** The author's answer to the findings `ids` counts as their fix, and a new round judges it. */
+  /** Marks the findings `ids` as fixed by the author's revision, which the next round reviews. */
   z.object({ type: z.literal("revise"), ids: z.array(z.string()) }),
   /** Replaces the plan with a fresh one, written from its goal and its blockers. */
   z.object({ type: z.literal("redraft") }),

@@ -1,10 +1,13 @@
 import { z } from "zod"
 
-/** Each line begins with `+`, `-` or a space. `start` is the number that its first line has, or would have, now. */
+/**
+ * A run of diff lines, each beginning with `+`, `-` or a space. `start` is the first line's number in the new file, or
+ * the number that it would have there.
+ */
 export const Hunk = z.object({ start: z.number(), lines: z.array(z.string()) })
 export type Hunk = z.infer<typeof Hunk>
 
-/** `note` says what the hunks cannot, such as a change of mode. */
+/** One file of a diff. `note` says what the hunks cannot, such as a change of mode. */
 export const ChangedFile = z.object({
   path: z.string(),
   status: z.enum(["added", "modified", "deleted", "renamed"]),
@@ -17,10 +20,11 @@ export type ChangedFile = z.infer<typeof ChangedFile>
 export const WHY_SECRET = "may hold secrets"
 export const WHY_OWN = "a review's own output"
 
+/** A changed file that is left out of the review. */
 export const Omission = z.object({ path: z.string(), why: z.string() })
 export type Omission = z.infer<typeof Omission>
 
-/** `id` is the plan's own, or the task's position where those are missing or repeated. */
+/** A task of the plan. `id` is its number there, or its position if the plan's numbers are missing or repeated. */
 export const PlanTask = z.object({ id: z.string(), title: z.string(), path: z.string(), line: z.number() })
 export type PlanTask = z.infer<typeof PlanTask>
 
@@ -30,7 +34,7 @@ export const Diff = z.object({
   omitted: z.array(Omission),
   /** The commits' messages, oldest first. */
   messages: z.array(z.string()),
-  /** The documents of the plan that it is held against. */
+  /** The documents of the plan that the code should implement. */
   plan: z.array(z.object({ path: z.string(), text: z.string() })),
   tasks: z.array(PlanTask),
   partBytes: z.number(),

@@ -4,17 +4,17 @@ import { Decision, Report, Severity, Splice } from "./findings.ts"
 import { Settings } from "./settings-schema.ts"
 import { Depth, Document, Snapshot, TargetRef } from "./target-schema.ts"
 
-/** One reviewer's place in a round. `name` is unique there; `brief` is added to the role's prompt. */
+/** One reviewer of a round. `name` is unique in the round, and `brief` is added to the role's prompt. */
 export const ReviewerSlot = z.object({
   name: z.string(),
   role: z.string(),
   brief: z.string(),
-  /** Its share of a target that is split among reviewers. */
+  /** The part that this reviewer reads, if the target is split among reviewers. */
   part: z.number().optional(),
 })
 export type ReviewerSlot = z.infer<typeof ReviewerSlot>
 
-/** How a row stands after a merge. A null `decision` leaves the one that it has. */
+/** A finding as a merge leaves it, with its reports given by id. A null `decision` keeps the finding's present one. */
 export const Row = z.object({
   id: z.string(),
   reports: z.array(z.string()),
@@ -32,21 +32,29 @@ export type FindingDecision = z.infer<typeof FindingDecision>
 export const Batch = z.object({ key: z.string(), findings: z.array(z.string()) })
 export type Batch = z.infer<typeof Batch>
 
-/** `findings` is empty for the edit that records the user's answers. */
+/**
+ * An edit that is located in its file. `findings` is empty for the edit that records the user's answers in the plan.
+ */
 export const Edit = Splice.extend({ id: z.string(), findings: z.array(z.string()) })
 export type Edit = z.infer<typeof Edit>
 
-/** `files` holds the texts that the edits were placed in; `redo`, the findings whose edits collided with others. */
+/**
+ * The edits of one fix, ready for approval. `files` holds the texts that they apply to. `redo` lists the findings whose
+ * edits overlapped others, and must be fixed again.
+ */
 export const Proposal = z.object({ edits: z.array(Edit), files: z.array(Document), redo: z.array(z.string()) })
 export type Proposal = z.infer<typeof Proposal>
 
 const Content = z.object({ sha256: z.string(), base64: z.string() })
 
-/** Null stands for a file that is not there. */
+/** A file's content before and after a write. Null means that the file does not exist. */
 export const FileChange = z.object({ path: z.string(), before: Content.nullable(), after: Content.nullable() })
 export type FileChange = z.infer<typeof FileChange>
 
-/** A ruling takes effect once all of its `paths` are written. */
+/**
+ * A set of file changes, logged before it is made. Each decision in `rulings` takes effect once all of its `paths` are
+ * written.
+ */
 export const Write = z.object({
   purpose: z.enum(["draft", "fix", "restore", "undo"]),
   changes: z.array(FileChange),
@@ -54,6 +62,10 @@ export const Write = z.object({
 })
 export type Write = z.infer<typeof Write>
 
+/**
+ * How a fix ended. `answered` means that it starts again with the user's answers, and `overtaken` that someone else
+ * changed the target meanwhile.
+ */
 export const FixEnd = z.enum(["written", "empty", "sent-back", "answered", "discarded", "overtaken"])
 export type FixEnd = z.infer<typeof FixEnd>
 
@@ -69,7 +81,10 @@ export const PauseReason = z.enum([
 ])
 export type PauseReason = z.infer<typeof PauseReason>
 
-/** What has to be written before there is anything to review. `replaces` is the hash of a plan that may be overwritten. */
+/**
+ * A draft that the author or the coder must write before the review. `replaces` is the hash of a plan that it may
+ * overwrite.
+ */
 export const Authoring = z.object({
   role: z.enum(["author", "coder"]),
   task: z.string(),
@@ -77,6 +92,7 @@ export const Authoring = z.object({
 })
 export type Authoring = z.infer<typeof Authoring>
 
+/** A change that the `auto` workflow makes to its own rules when the review does not converge. */
 export const Adaptation = z.object({
   kind: z.enum(["ignore-minors", "lower-depth", "drop-adversarial", "tell-fixed", "restore"]),
   message: z.string(),
@@ -92,23 +108,27 @@ function event<Type extends string, Shape extends z.ZodRawShape>(
   return z.object({ type: z.literal(type), ...shape })
 }
 
+/** The first event of every run log. */
 export const Started = event("started", {
   id: z.string(),
   root: z.string(),
   target: TargetRef,
   settings: Settings,
   snapshot: Snapshot,
+  /** Becomes `Run.authoring`. */
   making: Authoring.optional(),
-  /** The repository that keeps the run, where `root` is a worktree made for it. */
+  /** The repository under which the run is stored, if `root` is a worktree made for the run. */
   origin: z.string().optional(),
 })
 export type Started = z.infer<typeof Started>
 
+/** Every later event of a run log. The names of events and fields are a stored format, so they never change. */
 export const RunEvent = z.discriminatedUnion("type", [
   event("resumed", { settings: Settings }),
   event("round_started", {
     depth: Depth,
     depthReason: z.string(),
+    /** Becomes `Round.slots`. */
     seats: z.array(ReviewerSlot),
     reminder: z.string().optional(),
   }),
@@ -135,12 +155,12 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("triage", { open: z.boolean() }),
   event("gate_due", {}),
   event("fix_planned", { batches: z.array(Batch), repairs: z.array(z.string()) }),
-  /** `assumed` marks an answer that an unattended run gave itself. */
+  /** A question was answered. `assumed` marks an answer that an unattended run gave itself. */
   event("replied", { question: z.string(), answer: z.string(), assumed: z.boolean().optional() }),
   event("make_again", {}),
   event("redraft_asked", { maxRounds: z.number().nullable() }),
   event("adapted", { ...Adaptation.shape, rulings: z.array(FindingDecision), restoreTo: z.number().nullable() }),
-  /** A command that would run without a sandbox. */
+  /** The user is asked whether a command may run without a sandbox. */
   event("permit_asked", { id: z.string(), role: z.string(), command: z.string() }),
   event("permit_answered", { id: z.string(), allowed: z.boolean() }),
   event("proposed", { proposal: Proposal }),
@@ -150,12 +170,14 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("writing", { write: Write }),
   event("conflicted", { paths: z.array(z.string()) }),
   event("written", { snapshot: Snapshot.nullable(), skipped: z.array(z.string()) }),
-  /** The user was shown this pause, so resuming means going on. */
+  /** The user was shown this pause, so a resume counts as the decision to continue. */
   event("paused", { reason: PauseReason }),
   event("continued", { reason: PauseReason, maxRounds: z.number().nullable(), maxCost: z.number() }),
-  /** The agent that asked for the review has answered it, and the next round judges that. */
+  /** The coding agent that asked for the review has revised the target, which the next round reviews. */
   event("revised", { rulings: z.array(FindingDecision) }),
-  /** `commit` is null if none was made; `caveat` names the edits that had to stay out of it. */
+  /**
+   * The run's edits were committed. `commit` is null if no commit was made, and `caveat` names edits left out of it.
+   */
   event("committed", { commit: z.string().nullable(), caveat: z.string().optional() }),
   event("caveat", { text: z.string() }),
   event("concluded", {}),
@@ -165,5 +187,5 @@ export const RunEvent = z.discriminatedUnion("type", [
 export type RunEvent = z.infer<typeof RunEvent>
 export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>
 
-/** `at` is in milliseconds since the epoch. */
+/** An event with its time, in milliseconds since the epoch. */
 export type Stamped<Event> = Event & { at: number }

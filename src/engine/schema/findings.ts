@@ -6,13 +6,15 @@ export const Severity = z.enum(SEVERITIES)
 export const Evidence = z.object({ kind: z.enum(["file", "command", "url"]), source: z.string(), quote: z.string() })
 export type Evidence = z.infer<typeof Evidence>
 
+/** Evidence after the engine has checked it. `holds` is true if the source really contains the quote. */
 export const CheckedEvidence = Evidence.extend({ holds: z.boolean(), line: z.number().nullable() })
 export type CheckedEvidence = z.infer<typeof CheckedEvidence>
 
+/** The result of checking a quote or evidence: it was found, it was not found, or none was given. */
 export const EvidenceStatus = z.enum(["holds", "broken", "none"])
 export type EvidenceStatus = z.infer<typeof EvidenceStatus>
 
-/** A finding as an agent words it. */
+/** A problem as an agent submits it, before the engine has checked it. */
 export const Claim = z.object({
   severity: Severity,
   title: z.string(),
@@ -45,8 +47,9 @@ export const Report = Claim.extend({
   evidence: z.array(CheckedEvidence),
   /** The quote lies in text that the last fix wrote. */
   inLastFix: z.boolean(),
-  /** It lies in code that the diff does not touch. */
+  /** The reported line is in code that the diff does not touch. */
   outsideDiff: z.boolean().optional(),
+  /** The built-in check's rule, and what it is about, such as a path. Both are null in other reports. */
   rule: z.string().nullable(),
   subject: z.string().nullable(),
   /** A built-in check's own edit. */
@@ -54,7 +57,7 @@ export const Report = Claim.extend({
 })
 export type Report = z.infer<typeof Report>
 
-/** What a built-in check found. `repair` is empty unless the mend is clear. */
+/** What a built-in check found. `repair` is the check's own edit, and is empty unless the right edit is certain. */
 export type CheckFinding = Pick<Claim, "severity" | "title" | "problem" | "fix" | "path" | "line" | "quote"> & {
   rule: string
   subject: string
@@ -64,6 +67,7 @@ export type CheckFinding = Pick<Claim, "severity" | "title" | "problem" | "fix" 
 export const FindingState = z.enum(["open", "accepted", "rejected", "skipped", "fixed"])
 export type FindingState = z.infer<typeof FindingState>
 
+/** A finding's triage state, with who set it and why. */
 export const Decision = z.object({
   state: FindingState,
   by: z.enum(["screening", "verifier", "user", "fixer", "engine"]),
@@ -71,6 +75,7 @@ export const Decision = z.object({
 })
 export type Decision = z.infer<typeof Decision>
 
+/** The verifier's answer about one finding. */
 export const Verdict = z.object({
   verdict: z.enum(["confirmed", "refuted", "harmless", "unverifiable"]),
   reason: z.string(),

@@ -3,9 +3,9 @@ import type { CheckFinding, Report } from "./findings.ts"
 export const CHECK = "check"
 const USER = "user"
 
-type Words = Pick<Report, "severity" | "title" | "problem" | "path" | "line" | "quote">
+type ReportText = Pick<Report, "severity" | "title" | "problem" | "path" | "line" | "quote">
 
-function ownReport(id: string, reviewer: string, round: number, words: Words): Report {
+function ownReport(id: string, reviewer: string, round: number, text: ReportText): Report {
   return {
     id,
     reviewer,
@@ -14,16 +14,16 @@ function ownReport(id: string, reviewer: string, round: number, words: Words): R
     fix: "",
     category: "",
     confidence: "high",
-    quoteStanding: words.quote === "" ? "none" : "holds",
+    quoteStanding: text.quote === "" ? "none" : "holds",
     evidence: [],
     inLastFix: false,
     rule: null,
     subject: null,
-    ...words,
+    ...text,
   }
 }
 
-/** A built-in finding is the same one for as long as its rule, file and subject are. */
+/** Identifies a built-in check's finding from round to round, by its rule, file and subject. */
 export function identityOf({ rule, path, subject }: Pick<Report, "rule" | "path" | "subject">): string {
   return `${rule}/${path}/${subject}`
 }
@@ -32,8 +32,8 @@ export function checkReport(found: CheckFinding, round: number): Report {
   return { ...ownReport(`r${round}/${CHECK}/${identityOf(found)}`, CHECK, round, found), ...found }
 }
 
-export function userReport(findingId: string, round: number, words: Words): Report {
-  return ownReport(`r${round}/${USER}/${findingId}`, USER, round, words)
+export function userReport(findingId: string, round: number, text: ReportText): Report {
+  return ownReport(`r${round}/${USER}/${findingId}`, USER, round, text)
 }
 
 export function isFromAgent(report: Report): boolean {
@@ -42,7 +42,7 @@ export function isFromAgent(report: Report): boolean {
 
 export const NOTE_CATEGORY = "your note in the plan"
 
-/** Made of what the user wrote into the plan. */
+/** Whether a finding was made from text that the user wrote into the plan during the run. */
 export function isNote({ reports }: { reports: readonly Report[] }): boolean {
   return reports.some(({ reviewer, category }) => reviewer === USER && category === NOTE_CATEGORY)
 }

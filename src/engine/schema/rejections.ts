@@ -1,7 +1,10 @@
 import { z } from "zod"
 import { Report, Severity } from "./findings.ts"
 
-/** `id` is the run's id and the finding's. `overruledIn` is the run in which the user changed their mind. */
+/**
+ * A finding that the user rejected, remembered for later runs. `id` joins the run's id and the finding's. `overruledIn`
+ * is the run in which the user changed their mind.
+ */
 const Rejection = z.object({
   id: z.string(),
   severity: Severity,

@@ -8,7 +8,7 @@ export type Update =
   | { kind: "event"; event: RunEvent; run: Run }
   | { kind: "call-started"; call: Call; label: string }
   | { kind: "activity"; key: string; activity: Activity }
-  /** Follows the call's `answered` or `failed` event; there is neither if it was called off. */
+  /** Follows the call's `answered` or `failed` event. A cancelled call has neither. */
   | { kind: "call-ended"; key: string }
 
 /** An open run. The TUI, the headless run and the MCP server differ only in who answers its prompts. */
@@ -17,16 +17,16 @@ export interface Session {
   /** Undefined without a model. */
   readonly backend: BackendInfo | undefined
   subscribe(listener: (update: Update) => void): () => void
-  /** Nothing happens before this, so that a listener misses nothing. */
+  /** Starts the run. Nothing happens before this, so a listener that subscribes first misses nothing. */
   start(): void
   /** Returns why the command is refused, if it is. */
   send(command: Command): string | undefined
   /** Looks for changes on disk, as after the user's editor has closed. */
   refresh(): void
-  /** The text that a finding's or a piece of evidence's path stands for, as it is now. */
+  /** Returns the present text of the file that a finding or its evidence names. */
   textOf(path: string): string | undefined
   /** Resolves when nothing more happens without a person. */
   settled(): Promise<Run>
-  /** Calls off what is in flight and lets go of the locks. The run can be resumed. */
+  /** Cancels the calls in flight and releases the locks. The run can be resumed. */
   close(): Promise<void>
 }

@@ -24,26 +24,29 @@ const ReadOnlySentence = z
         : { kind: "unfixable", message },
   )
 
-/** Null leaves the choice to the workflow, the target or the back end. */
+/** The settings of a run. Null leaves a choice to the workflow, the target or the back end. */
 export const Settings = z.object({
   workflow: z.string(),
   depth: Depth.nullable(),
   reviewers: z.array(z.string()).nullable(),
   maxRounds: z.number().nullable(),
-  /** Lowers the workflow's round limit, and never raises it. `maxRounds` beats it. */
+  /** Lowers the workflow's round limit, and never raises it. `maxRounds` overrides it. */
   roundCap: z.number().nullable().default(null),
   maxCost: z.number(),
   backend: z.string().nullable(),
   model: z.string().nullable(),
   effort: Effort.nullable().default(null),
-  /** Headless runs edit nothing without it. */
+  /** Allows a headless run to edit the target. */
   fix: z.boolean(),
-  /** A person is there to answer. */
+  /** Whether a person is present to answer prompts. */
   interactive: z.boolean(),
   hasModel: z.boolean(),
-  /** Why nothing may be edited, whoever asks. Worked out anew each time that the run is opened. */
+  /** Forbids all edits, even with `fix`. It is worked out again each time that the run is opened. */
   readOnly: z.union([ReadOnlyReason, ReadOnlySentence]).nullable().default(null),
-  /** The conversation with the agent that asked for the review: the one exception to isolation. */
+  /**
+   * The conversation with the coding agent that asked for the review. It is the one exception to the reviewers'
+   * isolation.
+   */
   briefing: z.string().default(""),
   /** Each round's edits become a commit. */
   commit: z.boolean().default(false),

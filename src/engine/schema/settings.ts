@@ -1,6 +1,6 @@
 import type { ReadOnlyReason, Settings } from "./settings-schema.ts"
 
-// Types only, which keeps zod off the way to the first frame.
+// Only types are re-exported, so that importing this file does not load zod before the first frame.
 export type { Effort, Settings } from "./settings-schema.ts"
 
 export const DEFAULT_MAX_COST_USD = 10

@@ -1,4 +1,4 @@
-/** From the worst down. */
+/** The severities, worst first. */
 export const SEVERITIES = ["blocker", "major", "minor", "nit"] as const
 export type Severity = (typeof SEVERITIES)[number]
 

@@ -5,24 +5,25 @@ import type { Settings } from "./settings.ts"
 import type { Severity } from "./severity.ts"
 import type { Depth, Snapshot, TargetRef } from "./target.ts"
 
-/** One row of the table. */
+/** One problem, shown as one row of the findings table. It holds every report that was merged into it. */
 export interface Finding {
   id: string
   severity: Severity
-  /** The report whose words and place the row shows. */
+  /** The report whose wording and location the row shows. */
   lead: Report
   reports: Report[]
   decision: Decision
+  /** The number of the round in which `decision` was made. */
   decidedIn: number
-  /** A later merge may add to it, but never regroups it. */
+  /** Whether its reports stay together. A later merge may add to a pinned finding, but never regroups it. */
   pinned: boolean
-  /** It came back after a fix. */
+  /** Whether it was ever reported again after a fix. */
   returned: boolean
-  /** It has come back, and no one has weighed it since. */
+  /** Whether it was reported again after a fix, and has not been decided since. */
   hasUndecidedReturn: boolean
-  /** How many levels it has dropped by decay. */
+  /** How many severity levels it has dropped by decay (see `Workflow.decays`). */
   demotions: number
-  /** `verdict` is null until the verifier's answer has been weighed. */
+  /** The verifier's call, if one was asked for. `verdict` is null until its answer has been applied. */
   verification: { key: string; byUser: boolean; verdict: Verdict | null } | null
   /** The id of the rejection from an earlier run that it repeats. */
   remembered: string | null
@@ -32,12 +33,12 @@ export interface Finding {
 /** One attempt at fixing. `end` is null while it is under way. */
 export interface Fix {
   batches: Batch[]
-  /** Findings that bring their own edit, and need no fixer. */
+  /** The findings that a built-in check's own edit fixes, so that they need no fixer. */
   repairs: string[]
   proposal: Proposal | null
   approved: string[] | null
   end: FixEnd | null
-  /** What the user said on sending it back. */
+  /** What the user said when sending the fix back. */
   note: string
 }
 
@@ -50,7 +51,9 @@ export interface Round {
   slots: ReviewerSlot[]
   /** The blocking findings that earlier rounds left open. */
   carried: string[]
+  /** A caveat for the user, such as that the plan does not say how success is checked. */
   reminder: string | null
+  /** The hash of the snapshot on which the built-in checks last ran. */
   checkedSha256: string | null
   triage: "none" | "open" | "closed"
   /** The run has written to a file since this round's review. */
@@ -60,6 +63,7 @@ export interface Round {
   /** The reviewers were clean on the text that is on disk, so the gate may run. */
   gateIsDue: boolean
   fixes: Fix[]
+  /** The pauses that this round no longer stops for. */
   waived: PauseReason[]
   costUsd: number
 }
@@ -68,28 +72,29 @@ export interface AnsweredQuestion {
   question: string
   answer: string
   assumed: boolean
-  /** The keys of the calls that were waiting for it. */
+  /** The keys of the calls that were waiting for this answer. */
   awaitedBy: string[]
-  /** The round whose fix put it under the plan's Decisions. */
+  /** The round whose fix recorded the answer in the plan's Decisions section. */
   recordedIn: number | null
 }
 
+/** The whole state of a run. `reduce` builds it from the events of the run's log. */
 export interface Run {
   id: string
   root: string
-  /** The repository that keeps the run: `root`, unless that is a worktree made for it. */
+  /** The repository under which the run is stored. It is `root`, unless that is a worktree made for the run. */
   origin: string
   target: TargetRef
   settings: Settings
-  /** What the plan was drafted for; empty for one that the user brought. */
+  /** The task given to the author or the coder. It is empty if the user brought the target. */
   task: string
   /** Who wrote the first version, if not the user. */
   authoredBy: Authoring["role"] | null
-  /** Null unless the author or the coder has yet to write. */
+  /** The draft that the author or the coder has yet to write, if any. */
   authoring: Authoring | null
   authoringAttempt: number
   adaptations: (Adaptation & { round: number })[]
-  /** Commands that wait for the user's leave, the oldest first. */
+  /** Commands that wait for the user's permission, oldest first. */
   permits: { id: string; role: string; command: string }[]
   /** The target as last seen, which may be newer than the last review. */
   current: Snapshot
@@ -99,36 +104,40 @@ export interface Run {
   lastId: number
   /** Reports that wait for the merge. */
   unmerged: Report[]
+  /** The answers of finished calls, by call key. */
   answers: Record<string, Omit<Answer, "findings">>
   failures: Record<string, Failure & { role: string }>
-  /** How often the target has changed with no work done in between, and which files did last. */
+  /** How many times in a row the target changed with no work done in between, and which files changed last. */
   externalChanges: { changes: number; paths: string[] }
-  /** Why a step of the engine's own failed. */
+  /** The error of an effect that failed. The run stops until it is retried. */
   halted: string | null
-  /** For each of the user's decisions that can be taken back, how its rows stood before. */
+  /** The undo stack. Each item holds the findings' decisions from before one action of the user's. */
   undoable: Pick<Finding, "id" | "decision" | "decidedIn">[][]
   replies: AnsweredQuestion[]
+  /** The round whose text is about to be restored. */
   restoreTo: number | null
   /** A write that was logged and is not yet known to be on disk. */
   writing: (Write & { conflicts: string[]; overruled: boolean }) | null
   /** Finished writes that have not been undone. */
   writes: (Write & { round: number; awaitsCommit: boolean })[]
-  /** The commits that the run has made. An undo leaves them in history, and here. */
+  /** The commits that the run has made. An undo removes them neither from git's history nor from this list. */
   commits: string[]
-  /** What limits the worth of the result, such as a tool that was missing. */
+  /** Warnings that go with the result, such as that a tool was missing. */
   caveats: string[]
   /** How much of the fixes' growth the user has agreed to, in bytes. */
   growthWaived: number
+  /** The pause that the user was last shown and has not answered. */
   shownPause: PauseReason | null
-  /** The last look at the disk found the reviewed text and nothing new. */
+  /** Whether the run finished by itself: a last check found the reviewed text on disk, and no new finding. */
   concluded: boolean
   signedOff: boolean
+  /** Whether the user ended the run. */
   ended: boolean
   usage: Usage
   /** The part of the cost whose price is known. */
   spentUsd: number
   startedAt: number
   updatedAt: number
-  /** Time between sessions is left out. */
+  /** How long the run has been open, not counting the time between sessions. */
   elapsedMs: number
 }

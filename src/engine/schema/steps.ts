@@ -23,13 +23,14 @@ export interface SideRequest {
 
 /** What the run needs from a person. Headless, it is why the run stops. */
 export type Prompt =
-  /** `stalled` says why closing triage led nowhere. */
+  /** `stalled` says why the run cannot continue although triage is closed. */
   | { kind: "triage"; stalled?: string }
   | { kind: "approval"; proposal: Proposal }
   | { kind: "question"; questions: Question[] }
   | { kind: "pause"; reason: PauseReason; message: string }
   | { kind: "failed"; failures: (Pick<Failure, "message"> & { key: string; role: string })[] }
 
+/** A step that the engine performs itself, with no agent. */
 export type Effect =
   | "place"
   | "start-round"
@@ -44,10 +45,11 @@ export type Effect =
   | "commit"
   | "conclude"
 
+/** Something that is due: an agent call, an effect, an event to log, or a prompt for the user. */
 export type Step =
   | { kind: "call"; call: Call }
   | { kind: "effect"; effect: Effect }
-  /** With `afterMs`, only if the step is still due by then. */
+  /** Logs an event. With `afterMs`, it is logged after that delay, and only if it is still due. */
   | { kind: "record"; event: RunEvent; afterMs?: number }
   | { kind: "ask"; prompt: Prompt }
 

@@ -5,11 +5,11 @@ import { DEPTHS } from "./target.ts"
 export const Depth = z.enum(DEPTHS)
 export type Depth = z.infer<typeof Depth>
 
-/** Paths are relative to the repository's root, or absolute for a file outside it. */
+/** Names a plan. Paths are relative to the repository's root, or absolute for a file outside it. */
 export const PlanRef = z.object({ kind: z.literal("plan"), path: z.string(), spec: z.string().nullable() })
 export type PlanRef = z.infer<typeof PlanRef>
 
-/** Decoded, with `\n` line ends and no byte-order mark. */
+/** A file's decoded text, with `\n` line ends and no byte-order mark. */
 export const Document = z.object({ path: z.string(), text: z.string() })
 export type Document = z.infer<typeof Document>
 
@@ -26,9 +26,9 @@ export const DiffRef = z.object({
   tip: z.string().nullable(),
   /** The paths whose uncommitted work is no part of an explicit range. Null if `head` was not checked out. */
   setAside: z.array(z.string()).nullable(),
-  /** The plan that it is held against. */
+  /** The path of the plan that the code should implement. */
   plan: z.string().nullable(),
-  /** The text of that plan which passed its review, where the file must not be read again. */
+  /** The text of that plan as it passed its review. If this is set, the file is not read again. */
   passedPlan: z.array(Document).optional(),
 })
 export type DiffRef = z.infer<typeof DiffRef>

@@ -2,15 +2,15 @@ import type { FileChange } from "./events.ts"
 import type { CheckFinding } from "./findings.ts"
 import type { Depth, Snapshot, TargetRef } from "./target-schema.ts"
 
-// Types only, which keeps zod off the way to the first frame.
+// Only types are re-exported, so that importing this file does not load zod before the first frame.
 export type { Depth, DiffRef, Document, PlanRef, Snapshot, TargetRef } from "./target-schema.ts"
 
 export const DEPTHS = ["light", "standard", "deep"] as const
 
-/** A plan that has yet to be drafted. */
+/** The snapshot of a plan that has yet to be drafted. */
 export const EMPTY_SNAPSHOT: Snapshot = { sha256: "", documents: [] }
 
-/** The share of a large target that one agent is sent: a numbered part, or the part that holds a place. */
+/** Selects what one agent is sent of a large target: a numbered part, or the part that holds a given line. */
 export type ExcerptFocus = { part: number } | { path: string; line: number | null }
 
 /** What a review is about: a plan or a diff. */
@@ -19,15 +19,15 @@ export interface Target {
   read(): Promise<Snapshot>
   depth(snapshot: Snapshot): Promise<{ depth: Depth; reason: string }>
   check(snapshot: Snapshot): Promise<CheckFinding[]>
-  /** The shared prefix of the agents' requests: at most two blocks, the steadier first, with no `hidden` file. */
+  /** Builds the prompt prefix that agents share (see `AgentCall.shared`), leaving out the `hidden` files. */
   context(snapshot: Snapshot, hidden?: readonly string[]): Promise<string[]>
-  /** What follows the prefix, where the target is too large to be part of it. */
+  /** Returns the part of the target to send after the prefix, if the target is too large to be in the prefix. */
   excerpt?(snapshot: Snapshot, focus: ExcerptFocus): string | undefined
-  /** Where agents read the repository, if not in its working tree. It follows the last `read`. */
+  /** The folder in which agents read the repository, if not its working tree. Each `read` may change it. */
   folder?(): string
-  /** Absolute paths that agents may not read, for what they hold and not for their names. */
+  /** The absolute paths that agents may not read because of their content, whatever their names. */
   withheld?(snapshot: Snapshot): string[]
-  /** One spelling for each file, however an agent wrote its path. */
+  /** Normalises a path that an agent wrote, so that each file has one spelling. */
   canonical(path: string, snapshot: Snapshot): string
   /** The text of one of the target's own files as it was reviewed; undefined for any other file. */
   textOf(path: string, snapshot: Snapshot): string | undefined
@@ -35,9 +35,9 @@ export interface Target {
   refuseEdit(path: string, snapshot: Snapshot): string | undefined
   /** Why no fix can be made at all. */
   whyUnfixable?(): Promise<string | undefined>
-  /** Whether a place lies beyond what is under review. */
+  /** Whether a line is outside what is under review. */
   isOutside?(path: string, line: number | null, snapshot: Snapshot): boolean
-  /** The line at which a passage stood that the change under review removes. */
+  /** Finds a quote among the lines that the diff removes, and returns the line where it stood. */
   removedAt?(path: string, quote: string, snapshot: Snapshot): number | undefined
   /** The files whose changes cannot be committed without other work. */
   uncommittable?(changes: readonly FileChange[]): Promise<string[]>
@@ -45,7 +45,7 @@ export interface Target {
   commit?(changes: readonly FileChange[], message: string): Promise<string>
 }
 
-/** What stays the same from run to run: the user's rejections are remembered under it. */
+/** A name for the target that is stable across runs. The user's rejections are remembered under it. */
 export function targetName(ref: TargetRef): string {
   return ref.kind === "plan" ? `plan:${ref.path}` : `diff:${ref.branch ?? ref.base}`
 }

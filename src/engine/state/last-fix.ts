@@ -22,6 +22,7 @@ export function patchOf(changes: readonly FileChange[]): string {
     .join("")
 }
 
+/** Returns the non-blank lines that the changes add, by path. */
 export function addedLines(changes: readonly FileChange[]): Map<string, Set<string>> {
   const added = new Map<string, Set<string>>()
   for (const { path, before, after } of changes) {

@@ -4,8 +4,8 @@ import type { Run } from "../schema/state.ts"
 import { ask, record, type Step } from "../schema/steps.ts"
 import { activeFix, workflowOf } from "./select.ts"
 
-/** An agent that still asks after this many tries is stuck. */
-const MOST_UNATTENDED_TRIES = 4
+/** An unattended run treats an agent as stuck if it still asks questions after this many tries. */
+const MAX_UNATTENDED_TRIES = 4
 
 /** The calls whose edits the run waits for. */
 export function writerKeys(run: Run): string[] {
@@ -23,17 +23,22 @@ export function waitingQuestions(run: Run): Question[] {
   )
 }
 
-/** An agent that had to wait for an answer worked without it, so it starts again. */
+/**
+ * Whether an agent asked a question that has since been answered. It worked without the answer, so it must start again.
+ */
 export function lackedAnswers(run: Run): boolean {
   const keys = writerKeys(run)
   return run.replies.some(({ awaitedBy }) => awaitedBy.some((key) => keys.includes(key)))
 }
 
-/** An unattended run takes the agent's own recommendation. Undefined once it has done that too often. */
+/**
+ * Asks the user the questions, or takes the agent's first option in an unattended run. Returns undefined after too many
+ * unattended tries.
+ */
 export function questionSteps(run: Run, questions: Question[], tries: number): Step[] | undefined {
   const [first] = questions
   if (!first || !workflowOf(run).unattended) return ask({ kind: "question", questions })
-  if (tries > MOST_UNATTENDED_TRIES) return undefined
+  if (tries > MAX_UNATTENDED_TRIES) return undefined
   const choice = first.options[0] ?? "Whatever is simplest and easiest to reverse"
   return record({ type: "replied", question: first.question, answer: `${choice} (assumed)`, assumed: true })
 }

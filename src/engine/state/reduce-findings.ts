@@ -3,8 +3,8 @@ import type { EventOf, FindingDecision, Row } from "../schema/events.ts"
 import type { Decision, Report } from "../schema/findings.ts"
 import type { Finding, Run } from "../schema/state.ts"
 
-/** Decisions that can be taken back in a row. Older ones can still be changed one by one. */
-const MOST_UNDOABLE = 1000
+/** The depth of the undo stack. An older decision can still be changed by deciding the finding again. */
+const MAX_UNDO_DEPTH = 1000
 
 export function updateFindings(run: Run, ids: readonly string[], change: (finding: Finding) => Partial<Finding>): Run {
   const wanted = new Set(ids)
@@ -15,7 +15,7 @@ export function updateFindings(run: Run, ids: readonly string[], change: (findin
   return { ...run, findings }
 }
 
-export function rule(run: Run, rulings: readonly FindingDecision[]): Run {
+export function applyDecisions(run: Run, rulings: readonly FindingDecision[]): Run {
   const decisions = new Map(rulings.map(({ id, decision }) => [id, decision]))
   return updateFindings(run, [...decisions.keys()], ({ id, decision }) => ({
     decision: decisions.get(id) ?? decision,
@@ -25,12 +25,13 @@ export function rule(run: Run, rulings: readonly FindingDecision[]): Run {
   }))
 }
 
+/** Pushes the present decisions of these findings onto the undo stack. */
 export function makeUndoable(run: Run, ids: readonly string[]): Run {
   const wanted = new Set(ids)
   const before = run.findings
     .filter(({ id }) => wanted.has(id))
     .map(({ id, decision, decidedIn }) => ({ id, decision, decidedIn }))
-  return { ...run, undoable: [...run.undoable.slice(1 - MOST_UNDOABLE), before] }
+  return { ...run, undoable: [...run.undoable.slice(1 - MAX_UNDO_DEPTH), before] }
 }
 
 export function undoDecision(run: Run): Run {
@@ -55,8 +56,8 @@ export function startVerifying(run: Run, { ids, byUser }: EventOf<"verifying">):
   }))
 }
 
-export function judge(run: Run, { id, decision, severity, demotions }: EventOf<"judged">): Run {
-  return updateFindings(rule(run, [{ id, decision }]), [id], ({ verification }) => ({
+export function applyVerdict(run: Run, { id, decision, severity, demotions }: EventOf<"judged">): Run {
+  return updateFindings(applyDecisions(run, [{ id, decision }]), [id], ({ verification }) => ({
     severity,
     demotions,
     verification: verification && { ...verification, verdict: run.answers[verification.key]?.verdict ?? null },
@@ -85,22 +86,22 @@ function numberOf(id: string): number {
   return Number(id.slice(1))
 }
 
-export function addOwn(run: Run, { id, report }: Omit<EventOf<"added">, "type">): Run {
+export function addUserFinding(run: Run, { id, report }: Omit<EventOf<"added">, "type">): Run {
   const finding = newFinding(run, id, report, { state: "accepted", by: "user", reason: "your own finding" })
   return { ...run, findings: [...run.findings, { ...finding, pinned: true }], lastId: numberOf(id) }
 }
 
-export function merge(run: Run, { rows, dissolved, byUser }: EventOf<"merged">): Run {
+export function applyMerge(run: Run, { rows, dissolved, byUser }: EventOf<"merged">): Run {
   const reports = new Map(
     [...run.findings.flatMap((finding) => finding.reports), ...run.unmerged].map((report) => [report.id, report]),
   )
   const findings = new Map(run.findings.map((finding) => [finding.id, finding]))
-  // How a row stood before it grew worse, or was decided anew, is nothing to go back to.
+  // A finding that has a new severity or decision leaves the undo stack, since its earlier decision no longer applies.
   const altered = new Set(
     rows.filter((row) => row.decision || row.severity !== findings.get(row.id)?.severity).map(({ id }) => id),
   )
   for (const id of dissolved) findings.delete(id)
-  for (const row of rows) findings.set(row.id, merged(run, row, findings.get(row.id), reports, byUser))
+  for (const row of rows) findings.set(row.id, mergedFinding(run, row, findings.get(row.id), reports, byUser))
   return {
     ...run,
     findings: [...findings.values()],
@@ -110,7 +111,13 @@ export function merge(run: Run, { rows, dissolved, byUser }: EventOf<"merged">):
   }
 }
 
-function merged(run: Run, row: Row, old: Finding | undefined, reports: Map<string, Report>, byUser: boolean): Finding {
+function mergedFinding(
+  run: Run,
+  row: Row,
+  old: Finding | undefined,
+  reports: Map<string, Report>,
+  byUser: boolean,
+): Finding {
   const lead = reports.get(row.lead)
   const decision = row.decision ?? old?.decision
   if (!lead || !decision) throw new Error(`${row.id} refers to something that the log does not hold`)

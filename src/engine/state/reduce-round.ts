@@ -1,6 +1,6 @@
 import type { EventOf } from "../schema/events.ts"
 import type { Fix, Round, Run } from "../schema/state.ts"
-import { addOwn, rule } from "./reduce-findings.ts"
+import { addUserFinding, applyDecisions } from "./reduce-findings.ts"
 import { activeFix, blockingFindings, findingsById, isReviewed, isUnresolved } from "./select.ts"
 import { growthByFixes } from "./trend.ts"
 
@@ -20,12 +20,12 @@ export function openTriage(run: Run): Run {
   return updateRound({ ...run, concluded: false, ended: false, signedOff: false }, () => ({ triage: "open" }))
 }
 
-/** Opens triage if one of these rows is there to decide or to fix. */
+/** Opens triage if one of these findings still has to be decided or fixed. */
 export function openTriageFor(run: Run, ids: readonly string[]): Run {
   return findingsById(run, ids).some(isUnresolved) ? openTriage(run) : run
 }
 
-export function startRound(run: Run, { depth, depthReason, seats, reminder }: EventOf<"round_started">): Run {
+export function appendRound(run: Run, { depth, depthReason, seats, reminder }: EventOf<"round_started">): Run {
   const carried = blockingFindings(run).map(({ id }) => id)
   const round: Round = {
     number: run.rounds.length + 1,
@@ -47,18 +47,21 @@ export function startRound(run: Run, { depth, depthReason, seats, reminder }: Ev
   return { ...run, rounds: [...run.rounds, round], undoable: [], failures: {} }
 }
 
-export function noteChange(run: Run, { snapshot, rulings, abandons, notes = [] }: EventOf<"changed">): Run {
+export function applyExternalChange(run: Run, { snapshot, rulings, abandons, notes = [] }: EventOf<"changed">): Run {
   const before = new Map(run.current.documents.map(({ path, text }) => [path, text]))
   const paths = snapshot.documents.flatMap(({ path, text }) => (before.get(path) === text ? [] : [path]))
   const externalChanges = { changes: run.externalChanges.changes + 1, paths }
-  const ruled = rule({ ...run, externalChanges, current: snapshot, concluded: false, signedOff: false }, rulings)
-  const changed = notes.reduce(addOwn, ruled)
+  const decided = applyDecisions(
+    { ...run, externalChanges, current: snapshot, concluded: false, signedOff: false },
+    rulings,
+  )
+  const changed = notes.reduce(addUserFinding, decided)
   const marked = updateRound(changed, (round) => ({ abandoned: round.abandoned || abandons }))
   return activeFix(run) ? updateFix(marked, { end: "overtaken" }) : marked
 }
 
-export function revise(run: Run, { rulings }: EventOf<"revised">): Run {
-  const revised = rule({ ...run, concluded: false, ended: false, signedOff: false }, rulings)
+export function applyRevision(run: Run, { rulings }: EventOf<"revised">): Run {
+  const revised = applyDecisions({ ...run, concluded: false, ended: false, signedOff: false }, rulings)
   return updateRound(revised, (round) => ({
     abandoned: round.abandoned || !isReviewed(run, round),
     owesReview: true,
@@ -67,32 +70,33 @@ export function revise(run: Run, { rulings }: EventOf<"revised">): Run {
   }))
 }
 
-export function planFix(run: Run, { batches, repairs }: EventOf<"fix_planned">): Run {
+export function appendFix(run: Run, { batches, repairs }: EventOf<"fix_planned">): Run {
   const fix: Fix = { batches, repairs, proposal: null, approved: null, end: null, note: "" }
   return updateRound({ ...run, undoable: [] }, ({ fixes }) => ({ fixes: [...fixes, fix] }))
 }
 
-export function adapt(run: Run, { kind, message, rulings, restoreTo }: EventOf<"adapted">): Run {
+export function applyAdaptation(run: Run, { kind, message, rulings, restoreTo }: EventOf<"adapted">): Run {
   const adaptations = [...run.adaptations, { kind, message, round: run.rounds.length }]
-  return rule({ ...run, adaptations, restoreTo }, rulings)
+  return applyDecisions({ ...run, adaptations, restoreTo }, rulings)
 }
 
-export function goOn(run: Run, { reason, maxRounds, maxCost }: EventOf<"continued">): Run {
-  const going = { ...run, settings: { ...run.settings, maxRounds, maxCost }, failures: {}, shownPause: null }
+/** Applies the user's decision to continue, and clears the cause of the pause. */
+export function continueAfterPause(run: Run, { reason, maxRounds, maxCost }: EventOf<"continued">): Run {
+  const continued = { ...run, settings: { ...run.settings, maxRounds, maxCost }, failures: {}, shownPause: null }
   switch (reason) {
     case "growth":
-      return { ...going, growthWaived: growthByFixes(run) }
+      return { ...continued, growthWaived: growthByFixes(run) }
     case "stuck":
       return run.authoring
-        ? { ...going, authoringAttempt: run.authoringAttempt + 1 }
-        : updateFix(going, { end: "discarded" })
+        ? { ...continued, authoringAttempt: run.authoringAttempt + 1 }
+        : updateFix(continued, { end: "discarded" })
     case "conflict":
-      return { ...going, writing: run.writing && { ...run.writing, overruled: true } }
+      return { ...continued, writing: run.writing && { ...run.writing, overruled: true } }
     case "diverging":
     case "round-limit":
-      // The pause has shown the trend, so one decision answers for both.
-      return updateRound(going, ({ waived }) => ({ waived: [...waived, "diverging"] }))
+      // The pause at the round limit shows the trend too, so the run does not pause again for divergence.
+      return updateRound(continued, ({ waived }) => ({ waived: [...waived, "diverging"] }))
     default:
-      return going
+      return continued
   }
 }

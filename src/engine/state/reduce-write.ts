@@ -1,6 +1,6 @@
 import type { EventOf } from "../schema/events.ts"
 import type { Run } from "../schema/state.ts"
-import { rule } from "./reduce-findings.ts"
+import { applyDecisions } from "./reduce-findings.ts"
 import { openTriage, updateFix, updateRound } from "./reduce-round.ts"
 import { activeFix } from "./select.ts"
 
@@ -14,6 +14,10 @@ export function askRedraft(run: Run, { maxRounds }: EventOf<"redraft_asked">): R
   }
 }
 
+/**
+ * Records that the pending write is on disk. Changes to `skipped` files, and decisions that depend on them, are
+ * dropped.
+ */
 export function finishWrite(run: Run, { snapshot, skipped }: EventOf<"written">): Run {
   if (!run.writing) return run
   const { purpose, rulings } = run.writing
@@ -23,12 +27,12 @@ export function finishWrite(run: Run, { snapshot, skipped }: EventOf<"written">)
     purpose === "undo"
       ? []
       : [...run.writes, { purpose, changes, rulings: earned, round: run.rounds.length, awaitsCommit: true }]
-  const written = rule(
+  const written = applyDecisions(
     { ...run, writing: null, restoreTo: null, undoable: [], writes, current: snapshot ?? run.current },
     earned,
   )
   if (purpose === "draft") return afterDraft(written, skipped.length === 0)
-  return purpose === "fix" ? afterFix(written, skipped.length === 0) : afterGoingBack(written, run.restoreTo ?? 0)
+  return purpose === "fix" ? afterFix(written, skipped.length === 0) : afterRestore(written, run.restoreTo ?? 0)
 }
 
 function afterDraft(run: Run, isWhole: boolean): Run {
@@ -47,8 +51,8 @@ function afterFix(run: Run, isWhole: boolean): Run {
   return updateRound(updateFix({ ...run, replies }, { end: "written" }), () => ({ owesReview: true }))
 }
 
-/** Going back leaves the run at triage, with the findings whose fixes are gone. */
-function afterGoingBack(run: Run, round: number): Run {
+/** After a restore or an undo, reopens triage for the findings whose fixes were taken back. */
+function afterRestore(run: Run, round: number): Run {
   const replies = run.replies.map((reply) =>
     (reply.recordedIn ?? 0) >= round ? { ...reply, recordedIn: null } : reply,
   )

@@ -3,31 +3,31 @@ import type { EventOf, RunEvent, Stamped, Started } from "../schema/events.ts"
 import type { Run } from "../schema/state.ts"
 import { writerKeys } from "./questions.ts"
 import {
-  addOwn,
-  judge,
+  addUserFinding,
+  applyDecisions,
+  applyMerge,
+  applyVerdict,
   makeUndoable,
-  merge,
-  rule,
   startVerifying,
   undoDecision,
   updateFindings,
 } from "./reduce-findings.ts"
 import {
-  adapt,
-  goOn,
-  noteChange,
+  appendFix,
+  appendRound,
+  applyAdaptation,
+  applyExternalChange,
+  applyRevision,
+  continueAfterPause,
   openTriage,
   openTriageFor,
-  planFix,
-  revise,
-  startRound,
   updateFix,
   updateRound,
 } from "./reduce-round.ts"
 import { askRedraft, finishWrite } from "./reduce-write.ts"
 import { isUnresolved } from "./select.ts"
 
-const AT_REST = { changes: 0, paths: [] }
+const NO_EXTERNAL_CHANGES = { changes: 0, paths: [] }
 
 export function initialRun({ id, root, target, settings, snapshot, making, origin, at }: Stamped<Started>): Run {
   return {
@@ -49,7 +49,7 @@ export function initialRun({ id, root, target, settings, snapshot, making, origi
     unmerged: [],
     answers: {},
     failures: {},
-    externalChanges: AT_REST,
+    externalChanges: NO_EXTERNAL_CHANGES,
     halted: null,
     undoable: [],
     replies: [],
@@ -71,10 +71,13 @@ export function initialRun({ id, root, target, settings, snapshot, making, origi
   }
 }
 
+/** Returns the state after one event. It is pure, so replaying a log rebuilds the run. */
 export function reduce(run: Run, event: Stamped<RunEvent>): Run {
   const passed = event.type === "resumed" ? 0 : Math.max(0, event.at - run.updatedAt)
   const next = apply(run, event)
-  const externalChanges = ["changed", "checked", "paused"].includes(event.type) ? next.externalChanges : AT_REST
+  const externalChanges = ["changed", "checked", "paused"].includes(event.type)
+    ? next.externalChanges
+    : NO_EXTERNAL_CHANGES
   return { ...next, externalChanges, updatedAt: event.at, elapsedMs: run.elapsedMs + passed }
 }
 
@@ -83,13 +86,16 @@ function apply(run: Run, event: RunEvent): Run {
     case "resumed":
       return resume(run, event)
     case "round_started":
-      return startRound(run, event)
+      return appendRound(run, event)
     case "changed":
-      return noteChange(run, event)
+      return applyExternalChange(run, event)
     case "checked":
-      return updateRound(rule({ ...run, unmerged: [...run.unmerged, ...event.reports] }, event.rulings), () => ({
-        checkedSha256: run.current.sha256,
-      }))
+      return updateRound(
+        applyDecisions({ ...run, unmerged: [...run.unmerged, ...event.reports] }, event.rulings),
+        () => ({
+          checkedSha256: run.current.sha256,
+        }),
+      )
     case "spent":
       return spend(run, event.usage)
     case "answered":
@@ -106,23 +112,19 @@ function apply(run: Run, event: RunEvent): Run {
       return { ...run, failures: {}, halted: null }
     case "merged":
       return openTriageFor(
-        merge(run, event),
+        applyMerge(run, event),
         event.rows.map((row) => row.id),
       )
     case "added":
-      return openTriage(addOwn(run, event))
-    case "decided":
-      return rule(
-        makeUndoable(
-          run,
-          event.rulings.map(({ id }) => id),
-        ),
-        event.rulings,
-      )
+      return openTriage(addUserFinding(run, event))
+    case "decided": {
+      const ids = event.rulings.map(({ id }) => id)
+      return applyDecisions(makeUndoable(run, ids), event.rulings)
+    }
     case "verifying":
       return startVerifying(run, event)
     case "judged":
-      return event.decision.state === "open" ? openTriage(judge(run, event)) : judge(run, event)
+      return event.decision.state === "open" ? openTriage(applyVerdict(run, event)) : applyVerdict(run, event)
     case "decision_undone":
       return undoDecision(run)
     case "noted":
@@ -132,15 +134,15 @@ function apply(run: Run, event: RunEvent): Run {
     case "gate_due":
       return updateRound(run, () => ({ gateIsDue: true }))
     case "fix_planned":
-      return planFix(run, event)
+      return appendFix(run, event)
     case "replied":
-      return reply(run, event)
+      return recordReply(run, event)
     case "make_again":
       return { ...run, authoringAttempt: run.authoringAttempt + 1 }
     case "redraft_asked":
       return askRedraft(run, event)
     case "adapted":
-      return adapt(run, event)
+      return applyAdaptation(run, event)
     case "permit_asked":
       return { ...run, permits: [...run.permits, { id: event.id, role: event.role, command: event.command }] }
     case "permit_answered":
@@ -162,9 +164,9 @@ function apply(run: Run, event: RunEvent): Run {
     case "paused":
       return { ...run, shownPause: event.reason }
     case "continued":
-      return goOn(run, event)
+      return continueAfterPause(run, event)
     case "revised":
-      return revise(run, event)
+      return applyRevision(run, event)
     case "committed":
       return {
         ...run,
@@ -185,7 +187,7 @@ function apply(run: Run, event: RunEvent): Run {
 
 function resume(run: Run, { settings }: EventOf<"resumed">): Run {
   const resumed = { ...run, settings, failures: {}, halted: null, shownPause: null, concluded: false, ended: false }
-  // What a built-in check missed in the repository may be there by now.
+  // The built-in checks run again, since a file that they reported missing may exist by now.
   const checksAgain = run.findings.some((finding) => isUnresolved(finding) && finding.lead.rule !== null)
   return updateRound({ ...resumed, permits: [] }, ({ waived, checkedSha256 }) => ({
     waived: [...waived, "changed"],
@@ -193,7 +195,7 @@ function resume(run: Run, { settings }: EventOf<"resumed">): Run {
   }))
 }
 
-function reply(run: Run, { question, answer, assumed = false }: EventOf<"replied">): Run {
+function recordReply(run: Run, { question, answer, assumed = false }: EventOf<"replied">): Run {
   return {
     ...run,
     replies: [...run.replies, { question, answer, assumed, awaitedBy: writerKeys(run), recordedIn: null }],

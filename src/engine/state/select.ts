@@ -51,13 +51,14 @@ export function isReviewed(run: Run, round: Round): boolean {
   return round.slots.every((slot) => reviewKey(round, slot.name) in run.answers)
 }
 
+/** Whether the target has changed, or a finding was fixed by hand, since this round's reviewers read it. */
 export function needsReview(run: Run, round: Round): boolean {
   const isDoneByHand = ({ decision, decidedIn }: Finding): boolean =>
     decision.state === "fixed" && decision.by === "user" && decidedIn === round.number
   return round.owesReview || run.current.sha256 !== round.snapshot.sha256 || run.findings.some(isDoneByHand)
 }
 
-/** Now, or by the rule that held in an earlier `round`. */
+/** Whether a severity blocks a pass: now, or under the rules that held in an earlier `round`. */
 export function blocks(run: Run, severity: Severity, round = Infinity): boolean {
   const isLenient = run.adaptations.some((step) => step.kind === "ignore-minors" && step.round < round)
   return isAtLeast(severity, isLenient ? "major" : workflowOf(run).blocksAt)
@@ -102,7 +103,7 @@ export function reviewersOf(finding: Finding): string[] {
   return [...new Set([finding.lead, ...latestReports(finding.reports)].map((report) => report.reviewer))]
 }
 
-/** The rows that belong in a round's table: raised or decided in it, or still unresolved in the last. */
+/** The findings in a round's table: those reported or decided in it and, in the last round, all unresolved ones. */
 export function findingsOfRound(run: Run, round: number): Finding[] {
   const isLast = round === run.rounds.length
   return run.findings.filter(
@@ -118,19 +119,21 @@ export function reportStatus(report: Report): EvidenceStatus {
   return report.evidence.length > 0 || report.rule ? "holds" : "none"
 }
 
-/** One reviewer's bad evidence does not discredit what another has shown. */
+/**
+ * The best evidence status among the latest reports, since one reviewer's bad evidence does not discredit another's.
+ */
 export function evidenceStatus(reports: readonly Report[]): EvidenceStatus {
-  const standings = latestReports(reports).map(reportStatus)
-  return (["holds", "none"] as const).find((standing) => standings.includes(standing)) ?? "broken"
+  const statuses = latestReports(reports).map(reportStatus)
+  return (["holds", "none"] as const).find((status) => statuses.includes(status)) ?? "broken"
 }
 
-/** Where proof is demanded: only agents say so, and none of them has shown it. */
+/** Whether the workflow demands proof, only agents made these reports, and none of the latest has proof. */
 export function lacksProof(run: Run, reports: readonly Report[]): boolean {
   if (!workflowOf(run).demandsProof || !reports.every(isFromAgent)) return false
   return !latestReports(reports).some(({ evidence }) => evidence.some(isProof))
 }
 
-/** That a file exists shows nothing; that a command printed nothing may. */
+/** Whether evidence counts as proof. A file needs a quote, but a command's empty output can prove something. */
 function isProof({ kind, quote, holds }: CheckedEvidence): boolean {
   return holds && (kind !== "file" || quote.trim() !== "")
 }

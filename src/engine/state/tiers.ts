@@ -14,7 +14,7 @@ export function awaitsTier(run: Run): boolean {
   return hasTiers(run) && run.settings.hasModel && !(CLASSIFY.key in run.answers)
 }
 
-/** Undefined in a workflow without tiers, and until the classifier has answered. */
+/** The run's tier. It is undefined in a workflow without tiers, and until the classifier has answered. */
 export function tierOf(run: Run): Tier | undefined {
   const answer = hasTiers(run) ? run.answers[CLASSIFY.key] : undefined
   return answer && (answer.tier ?? "T2")

@@ -4,17 +4,19 @@ import type { Finding, Run } from "../schema/state.ts"
 import type { Snapshot } from "../schema/target.ts"
 import { blocks } from "./select.ts"
 
-/** The findings raised in a round and not rejected. `blocking` also counts what earlier rounds left open. */
+/**
+ * Counts the findings reported in a round and not rejected. `blocking` also counts those that earlier rounds left open.
+ */
 export type RoundCounts = { round: number; blocking: number } & Record<Severity, number>
 
 export type Trend = "converging" | "stable" | "diverging"
 
 export function roundCounts(run: Run, ignoredReviewers: readonly string[] = []): RoundCounts[] {
-  const standing = run.findings.filter((finding) => finding.decision.state !== "rejected")
+  const unrejected = run.findings.filter((finding) => finding.decision.state !== "rejected")
   return run.rounds.map(({ number, carried }) => {
     const leftOpen = new Set(carried)
     const counts = { round: number, blocking: 0, blocker: 0, major: 0, minor: 0, nit: 0 }
-    for (const finding of standing) {
+    for (const finding of unrejected) {
       const severity = severityIn(finding, number, ignoredReviewers)
       if (severity) counts[severity] += 1
       const isCarried = leftOpen.has(finding.id) && !wasClearedByCheck(finding, number)
@@ -44,7 +46,8 @@ export function finishedCounts(run: Run, ignoredReviewers?: readonly string[]): 
 
 export function trendOf(run: Run): Trend | undefined {
   const before = finishedCounts(run).at(-2)?.blocking
-  // The gate and the user look for other things than the reviewers do, so their findings are no sign of a bad fix.
+  // The gate and the user look for other problems than the reviewers do, so their findings do not show that a fix was
+  // bad.
   const now = finishedCounts(run, ["gate", "user"]).at(-1)?.blocking
   if (before === undefined || now === undefined) return undefined
   if (now === before) return now === 0 ? undefined : "stable"
@@ -73,7 +76,7 @@ export function growth(run: Run): number {
   return original === 0 ? 0 : sizeOf(run.current) / original - 1
 }
 
-/** The bytes that fixes added. What the user or the author writes is not the loop's growth. */
+/** The bytes that fixes have added since the last draft. What the user or the author writes does not count. */
 export function growthByFixes(run: Run): number {
   const drafted = run.writes.findLastIndex(({ purpose }) => purpose === "draft")
   return run.writes

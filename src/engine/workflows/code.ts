@@ -9,10 +9,10 @@ import type { Workflow } from "./workflow.ts"
 
 export const CODE_REVIEWERS = ["logic", "design", "spec"]
 
-const HOW_MANY: Record<Depth, number> = { light: 1, standard: 2, deep: 3 }
+const REVIEWER_COUNT: Record<Depth, number> = { light: 1, standard: 2, deep: 3 }
 
-/** What `logic` takes over from a reviewer that has no slot. */
-const STANDING_IN = {
+/** What is added to the `logic` reviewer's brief for each reviewer that does not take part. */
+const STAND_IN_BRIEFS = {
   design:
     "No design reviewer takes part, so also report a breach of a written convention (`convention`) and a second copy " +
     "of existing code (`duplication`). Each is `minor` unless you can name the failure that follows.",
@@ -21,10 +21,11 @@ const STANDING_IN = {
     "under `tests` a test that was deleted or loosened to pass (`major`) or new behaviour that has none (`minor`).",
 }
 
-const WHOLE = "You are shown no hunks, only the list of changed files. Read the ones that each requirement depends on."
+const WHOLE_DIFF_BRIEF =
+  "You are shown no hunks, only the list of changed files. Read the ones that each requirement depends on."
 
 export const code: Workflow = {
-  reviewers: (depth) => CODE_REVIEWERS.slice(0, HOW_MANY[depth]),
+  reviewers: (depth) => CODE_REVIEWERS.slice(0, REVIEWER_COUNT[depth]),
   required: (run) => (hasPlan(run) ? ["spec"] : []),
   slotsOf,
   impliedFindings: (role, answer, { diff }) => (role === "spec" ? unfinishedTaskClaims(diff?.tasks ?? [], answer) : []),
@@ -40,16 +41,18 @@ function hasPlan({ target }: Run): boolean {
   return target.kind === "diff" && target.plan !== null
 }
 
+/** Gives a reviewer one slot for each part of the diff, with the brief for that part. */
 function slotsOf(role: string, run: Run, roles: readonly string[]): ReviewerSlot[] | undefined {
   if (role === "fix-review") return undefined
   const diff = run.current.diff ?? NO_DIFF
   const parts = partsOf(diff)
   const tasks = role === "spec" ? taskList(diff.tasks) : ""
-  // Whether a requirement is met cannot be told from a part, so `spec` takes the whole while others read the lines.
+  // One part cannot show whether a requirement is met, so `spec` gets the list of all files while others read the
+  // parts.
   if (role === "spec" && parts.length > 1 && roles.some((other) => other !== role && other !== "fix-review")) {
-    return [{ name: role, role, brief: [WHOLE, tasks].filter(Boolean).join("\n\n") }]
+    return [{ name: role, role, brief: [WHOLE_DIFF_BRIEF, tasks].filter(Boolean).join("\n\n") }]
   }
-  const takenOver = Object.entries(STANDING_IN).flatMap(([other, duty]) => (roles.includes(other) ? [] : duty))
+  const takenOver = Object.entries(STAND_IN_BRIEFS).flatMap(([other, brief]) => (roles.includes(other) ? [] : brief))
   return parts.map((files, part) => {
     const share = `Review part ${part + 1} only; others have the rest. Read their files wherever yours depend on them.`
     const brief = [parts.length > 1 && share, tasks, ...(role === "logic" ? [...takenOver, ...concernsOf(files)] : [])]

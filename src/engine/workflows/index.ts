@@ -1,9 +1,6 @@
 import { UserError } from "../base/errors.ts"
-import { auto } from "./auto.ts"
 import { code } from "./code.ts"
-import { debate } from "./debate.ts"
-import { plan } from "./plan.ts"
-import { skeptic } from "./skeptic.ts"
+import { auto, debate, plan, skeptic } from "./plan.ts"
 import type { Workflow } from "./workflow.ts"
 
 const WORKFLOWS = new Map<string, Workflow>(Object.entries({ plan, auto, skeptic, debate, code }))

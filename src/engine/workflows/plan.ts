@@ -12,3 +12,41 @@ export const plan: Workflow = {
   gate: true,
   reviewsFixes: true,
 }
+
+export const auto: Workflow = {
+  reviewers: () => ["structural", "adversarial"],
+  blocksAt: "minor",
+  maxRounds: null,
+  gate: true,
+  reviewsFixes: false,
+  unattended: true,
+  decays: true,
+  adapts: true,
+}
+
+export const skeptic: Workflow = {
+  reviewers: () => ["skeptic"],
+  blocksAt: "major",
+  maxRounds: 6,
+  gate: false,
+  reviewsFixes: false,
+  // The writer and the reviewer are never the same model, so that they do not share a blind spot.
+  tiers: {
+    T0: { writer: "sonnet", reviewer: "opus", maxRounds: 3 },
+    T1: { writer: "sonnet", reviewer: "opus", maxRounds: 3 },
+    T2: { writer: "opus", reviewer: "sonnet", maxRounds: 6 },
+  },
+}
+
+export const debate: Workflow = {
+  reviewers: () => ["critic"],
+  blocksAt: "blocker",
+  maxRounds: 5,
+  gate: false,
+  reviewsFixes: false,
+  probes: true,
+  demandsProof: true,
+  definesSuccess: true,
+  userEditsBlock: true,
+  givesGo: true,
+}

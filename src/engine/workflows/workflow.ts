@@ -6,29 +6,35 @@ import type { Severity } from "../schema/severity.ts"
 import type { Run } from "../schema/state.ts"
 import type { Depth, Snapshot } from "../schema/target.ts"
 
-/** What sets one way of reviewing apart. The loop is the same for all. */
+/** Describes one way of reviewing. All workflows run the same loop, and differ only in these values. */
 export interface Workflow {
   reviewers(depth: Depth, run: Run): string[]
-  /** Those that take part even if `--reviewers` leaves them out. */
+  /** The reviewers that take part even if `--reviewers` leaves them out. */
   required?(run: Run): string[]
-  /** The seats that a reviewer takes, where that is not one slot with no brief. */
+  /** Returns a reviewer's slots. By default a reviewer has one slot with no brief. */
   slotsOf?(role: string, run: Run, roles: readonly string[]): ReviewerSlot[] | undefined
-  /** Defects that an answer admits to and did not file. */
+  /** Returns the problems that an answer mentions but did not submit as findings. */
   impliedFindings?(role: string, answer: Answer, snapshot: Snapshot): Claim[]
   /** The mildest severity that blocks. */
   blocksAt: Severity
   maxRounds: number | null
-  /** One last look at the whole, with the history, when the reviewers are first clean. */
+  /**
+   * Whether the gate runs: a last review of the whole target and its history, once the reviewers first find nothing
+   * blocking.
+   */
   gate: boolean
   /** `fix-review` runs beside the full review after a fix. */
   reviewsFixes: boolean
-  /** It waits for no one, in the TUI too: what the verifier cannot decide is fixed. */
+  /** The run never waits for the user, even in the TUI. A finding that the verifier cannot decide is fixed. */
   unattended?: boolean
   /** A finding that returns after its fix drops a level, unless the verifier confirms it. */
   decays?: boolean
-  /** It lowers its demands, and goes back to its best round, where others would pause. */
+  /**
+   * Where other workflows pause because the review does not converge, this one relaxes its rules or restores its best
+   * round.
+   */
   adapts?: boolean
-  /** A classifier picks the row. */
+  /** The models and the round limit for each tier. A classifier chooses the tier. */
   tiers?: Record<Tier, { writer: ModelFamily; reviewer: ModelFamily; maxRounds: number }>
   /** Its agents run commands and search the web. */
   probes?: boolean
@@ -38,10 +44,13 @@ export interface Workflow {
   definesSuccess?: boolean
   /** What the user writes into the plan during the run becomes a blocker. */
   userEditsBlock?: boolean
-  /** It ends in GO, CONDITIONAL GO with the open majors as conditions, or NO-GO with the offer of a fresh draft. */
+  /**
+   * The run ends in GO, in CONDITIONAL GO with the open major findings as conditions, or in NO-GO with the offer of a
+   * fresh draft.
+   */
   givesGo?: boolean
   /** Findings in different files go to different fixers. */
   fixesInParallel?: boolean
-  /** The prompt file for a role, where it is not the one of the role's name. */
+  /** The prompt file of each role whose file is not named after it. */
   prompts?: Record<string, string>
 }

@@ -5,9 +5,9 @@ import { differInSubject, titlesAlike } from "./subject.ts"
 
 export const NEVER = Number.NEGATIVE_INFINITY
 
-/** The cosine at which two long reports out of very many are one issue. */
+/** The base cosine similarity above which two reports are one problem. Short reports and small rounds need more. */
 export const THRESHOLD = 0.06
-/** Asked on top when the places differ, and again when the row would silence the report. */
+/** Added to the threshold when the places differ, and again when the report would join a rejected finding. */
 const DOUBT = 0.03
 /** The cosine at which two reports are copies, which is enough even within one answer. */
 const COPY = 0.9
@@ -17,10 +17,10 @@ const TOPIC_FADE = 6
 /** A report with no more terms than this is a bare title. */
 const BARE_TERMS = 6
 
-/** `count`: how many reports there are in all. `silenced`: the one of the two whose partner is in a dismissed row. */
+/** `count` is the number of all reports. `silenced` is the report of the pair that would join a rejected finding. */
 type Setting = { threshold: number; count: number; silenced: ReportProfile | undefined }
 
-/** Above zero when two reports look like one issue; `NEVER` when they must not share a row. */
+/** Scores a pair of reports: above zero if they look like one problem, and `NEVER` if they must not be merged. */
 export function affinity(a: ReportProfile, b: ReportProfile, { threshold, count, silenced }: Setting): number {
   const [one, other] = [a.report, b.report]
   if (one.rule && other.rule) {
@@ -41,14 +41,20 @@ export function affinity(a: ReportProfile, b: ReportProfile, { threshold, count,
   return likeness - Math.min(COPY, threshold + chance) - doubt
 }
 
-/** A few words can all turn up in the telling of another issue, so a third must be in that issue's title. */
+/**
+ * Whether a bare title is merely mentioned in another report. To count as more, a third of its terms must be in that
+ * report's title.
+ */
 function isOnlyMentioned(bare: ReportProfile, other: ReportProfile): boolean {
   if (bare.weights.size > BARE_TERMS) return false
   const own = bare.subject.titleTerms
   return own.intersection(other.subject.titleTerms).size * 3 < own.size
 }
 
-/** What unlike issues share: one word, and a topic that few reports cannot tell from rare words. */
+/**
+ * The similarity that unrelated reports have by chance: one shared word, and topic words that look rare among few
+ * reports.
+ */
 function chanceLikeness(a: ReportProfile, b: ReportProfile, count: number): number {
   return 1 / Math.sqrt(a.weights.size * b.weights.size) + TOPIC / (count + TOPIC_FADE)
 }

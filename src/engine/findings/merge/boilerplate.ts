@@ -8,7 +8,7 @@ type Sentence = { text: string; key: string; inProblem: boolean }
 
 const SENTENCE_END = /(?<=[.!?])\s+|(?<=[。！？\n])/u
 
-/** Who reported, and when: the findings of one answer are meant to be distinct. */
+/** Identifies the answer that a report came from. The reports of one answer are meant to be distinct problems. */
 export function answerOf(report: Report): string {
   return `${report.round} ${report.reviewer}`
 }

@@ -1,6 +1,6 @@
 import type { ReportProfile } from "./profile.ts"
 
-/** A term is followed to this many of its holders on either side, which keeps the work linear. */
+/** How many reports that share a term are looked at on either side. The limit keeps the work linear. */
 const REACH = 16
 const MOST_CANDIDATES = 16
 

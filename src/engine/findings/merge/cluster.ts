@@ -54,7 +54,7 @@ export function cluster(
   return loose.map((report) => numbers.get(report) ?? unused++)
 }
 
-/** Evenly spaced members stand for a huge row, or each report that joins it would cost more than the last. */
+/** Samples a large cluster evenly, so that the cost of a comparison does not grow with the cluster. */
 function sampleOf(members: ReportProfile[]): ReportProfile[] {
   if (members.length <= MOST_COMPARED) return members
   const step = (members.length - 1) / (MOST_COMPARED - 1)

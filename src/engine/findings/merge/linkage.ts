@@ -13,7 +13,7 @@ export function link<T>(a: Cluster<T>, b: Cluster<T>, total: Total<T>): void {
 export function agglomerate<T>(groups: readonly Cluster<T>[], total: Total<T>): void {
   for (const group of groups) {
     for (let pair = mutualBest(group); pair; pair = mutualBest(group)) {
-      // The group in hand survives, so that it is finished before the next is taken.
+      // The current cluster absorbs the other, so that it is finished before the loop moves on.
       if (pair[1] === group) pair.reverse()
       absorb(pair[0], pair[1], total)
     }

@@ -28,7 +28,7 @@ function contain(a: string, b: string): boolean {
   return a !== "" && b !== "" && (a.includes(b) || b.includes(a))
 }
 
-/** Where both quote the same text, evidence that repeats it points at neither place. */
+/** Whether one report's evidence cites the other's quote. It does not count if both quote the same text. */
 function cites(citing: ReportProfile, cited: ReportProfile): boolean {
   if (contain(citing.quote, cited.quote)) return false
   return citing.report.evidence.some(

@@ -9,7 +9,7 @@ export type ReportProfile = {
   /** TF-IDF weights, of length one. */
   weights: Map<string, number>
   subject: ReportSubject
-  /** Bare; empty unless the quote is in the file. */
+  /** The quote without case, spacing and punctuation. It is empty unless the quote is in the file. */
   quote: string
   quoteTerms: Set<string>
 }
@@ -44,7 +44,7 @@ export function cosine(a: ReportProfile, b: ReportProfile): number {
   return sum
 }
 
-/** The weights are still plain counts here. */
+/** Builds a profile whose weights are plain counts. `profiles` turns them into TF-IDF weights. */
 function read(report: Report, body: ReportBody): ReportProfile {
   const title = tokens(wholeTitle(report))
   const problem = tokens(body.problem)
@@ -60,7 +60,7 @@ function read(report: Report, body: ReportBody): ReportProfile {
   return { report, weights, subject: reportSubject(title, problem, quoteTerms), quote, quoteTerms }
 }
 
-/** A title cut from the start of the problem may end in half a word. */
+/** Completes the last word of a title that was cut from the start of the problem. */
 function wholeTitle({ title, problem }: Report): string {
   const start = title.replace(/(…|\.\.\.)$/, "")
   return problem.startsWith(start) ? start + (problem.slice(start.length).match(/^[\w./-]+/)?.[0] ?? "") : title

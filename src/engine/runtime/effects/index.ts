@@ -1,5 +1,5 @@
 import type { Workspace } from "../../agents/workspace.ts"
-import { mergeReports } from "../../findings/filing.ts"
+import { mergeReports } from "../../findings/rows.ts"
 import type { RunEvent } from "../../schema/events.ts"
 import type { Run } from "../../schema/state.ts"
 import type { Effect } from "../../schema/steps.ts"
