@@ -1,4 +1,4 @@
-import { nearest } from "../engine/base/text/nearest.ts"
+import { nearest } from "../engine/base/text/edit-distance.ts"
 
 export interface Flag<Value> {
   help: string

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs"
 import { parseArgs } from "node:util"
 import { UserError } from "../engine/base/errors.ts"
-import { nearest } from "../engine/base/text/nearest.ts"
+import { nearest } from "../engine/base/text/edit-distance.ts"
 import {
   COMMAND_NAMES,
   COMMANDS,

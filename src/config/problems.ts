@@ -1,5 +1,5 @@
 import type { z } from "zod"
-import { nearest } from "../engine/base/text/nearest.ts"
+import { nearest } from "../engine/base/text/edit-distance.ts"
 import { keyName } from "./key-name.ts"
 import { Choice, Prices, Program, RepositoryConfig, Server, UserConfig } from "./schema.ts"
 

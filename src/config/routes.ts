@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { UserError } from "../engine/base/errors.ts"
-import { nearest } from "../engine/base/text/nearest.ts"
+import { nearest } from "../engine/base/text/edit-distance.ts"
 import type { Settings } from "../engine/schema/settings.ts"
 import { backendNames, firstAvailable, type Route, type Setup } from "./connect.ts"
 import { keyName } from "./key-name.ts"

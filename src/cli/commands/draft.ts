@@ -1,7 +1,7 @@
 import { configure } from "../../config/configure.ts"
 import { UserError } from "../../engine/base/errors.ts"
 import { decodeText } from "../../engine/base/text/decode.ts"
-import { resolveDraft } from "../../engine/plan/new-plan.ts"
+import { resolveDraft } from "../../engine/plan/resolve.ts"
 import { startRun } from "../../engine/runtime/open.ts"
 import type { Invocation } from "../commands.ts"
 import { runSession } from "../run-session.ts"

@@ -1,4 +1,4 @@
-/** Bad usage or input. The message names the cause and the way out, and is shown without a stack. */
+/** An error in the user's command or input. It names the cause and the remedy, and is shown without a stack. */
 export class UserError extends Error {
   readonly exitCode = 2
 }

@@ -4,6 +4,7 @@ import { join } from "node:path"
 const FOLDER = join(import.meta.dir, "../../../prompts")
 const loaded = new Map<string, string>()
 
+/** Reads the prompt `prompts/NAME.md`, and caches it. */
 export function prompt(name: string): string {
   const text = loaded.get(name) ?? readFileSync(join(FOLDER, `${name}.md`), "utf8").trim()
   loaded.set(name, text)

@@ -1,33 +1,32 @@
 import MarkdownIt, { type StateBlock, type Token } from "markdown-it"
 import { rememberRecent } from "../base/text/recent.ts"
-import { alignFencedCode } from "./fences.ts"
 
-/** Counted from 1, both ends included. */
-export type Lines = { line: number; endLine: number }
+/** A range of lines, counted from 1, with both ends included. */
+export type LineSpan = { line: number; endLine: number }
 
-export type Block = Lines & {
-  /** An `item` is a list item's first paragraph; what else it holds follows as blocks of its own. */
+export type MarkdownBlock = LineSpan & {
+  /** An `item` is the first paragraph of a list item. The rest of the item follows as separate blocks. */
   kind: "front-matter" | "heading" | "paragraph" | "item" | "row" | "code"
-  /** Inline Markdown as written, a line of it for each line of the source. A row's cells are joined by ` | `. */
+  /** The inline Markdown as written, line for line with the source. A table row's cells are joined by ` | `. */
   text: string
-  /** A heading's level; for the others, how many lists lie around the block. */
+  /** A heading's level. For other blocks, the number of lists that the block is nested in. */
   level: number
   /** An item's marker (`-`, `3.`), or the language of fenced code. */
   marker: string
-  /** The last line of a heading's section or of a whole list item; for the others, `endLine`. */
-  reach: number
+  /** The last line of a heading's section or of a whole list item. For other blocks it equals `endLine`. */
+  scopeEnd: number
   /** The innermost heading whose section holds the block. */
-  section: Block | undefined
+  section: MarkdownBlock | undefined
 }
 
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?=[\w"#-][^\n]*\n)([\s\S]*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)/
 
-// Only blocks are parsed. Other HTML is text, so that `<details>` does not hide the headings after it.
+// Only blocks are parsed. HTML other than comments is text, so that `<details>` does not hide the headings after it.
 const parser = new MarkdownIt().disable(["reference", "inline", "linkify", "replacements", "smartquotes"])
 parser.block.ruler.before("heading", "comment", skipComment, { alt: ["paragraph"] })
 
-/** The blocks of a Markdown document, in order. Callers share the result and must not change it. */
-export const parseBlocks = rememberRecent((text): readonly Block[] => {
+/** Splits a Markdown document into blocks. The result is cached and shared, so callers must not change it. */
+export const parseBlocks = rememberRecent((text): readonly MarkdownBlock[] => {
   const lines = text.split("\n")
   const front = frontMatterOf(text)
   const body = "\n".repeat(front?.endLine ?? 0) + alignFencedCode(lines.slice(front?.endLine ?? 0)).join("\n")
@@ -35,12 +34,12 @@ export const parseBlocks = rememberRecent((text): readonly Block[] => {
   for (const block of blocks) if (isTabbedText(block, lines)) Object.assign(block, { kind: "paragraph", level: 1 })
   if (front) blocks.unshift(front)
   assignSections(blocks, lines.length)
-  for (const block of blocks) block.reach = lastWrittenLine(lines, block.endLine, block.reach)
+  for (const block of blocks) block.scopeEnd = lastWrittenLine(lines, block.endLine, block.scopeEnd)
   return blocks
 }, 16)
 
 /** The headings that a block lies under, innermost first. */
-export function headingsOver(block: Block): Block[] {
+export function headingsOver(block: MarkdownBlock): MarkdownBlock[] {
   return block.section ? [block.section, ...headingsOver(block.section)] : []
 }
 
@@ -49,24 +48,24 @@ export function plainLine(text: string): string {
   return (text.split("\n", 1)[0] ?? "").replace(/\*+|`|(?<!\w)__?|__?(?!\w)/g, "").trim()
 }
 
-/** Markdown takes whatever follows a tab for code, but in plain text it is how the details of a task are set in. */
-function isTabbedText({ kind, text, line }: Block, lines: string[]): boolean {
+/** Whether a code block is really prose. Markdown reads tab-indented text as code, but plain-text plans use tabs. */
+function isTabbedText({ kind, text, line }: MarkdownBlock, lines: string[]): boolean {
   return kind === "code" && /^\t/.test(lines[line - 1] ?? "") && /^(?:[-*] |\d+\. |[A-Z][a-z]+:? )/.test(text)
 }
 
-function frontMatterOf(text: string): Block | undefined {
+function frontMatterOf(text: string): MarkdownBlock | undefined {
   const [whole, , content] = FRONT_MATTER.exec(text) ?? []
   if (!whole || !content || !/^[\w"-]+ ?[:=]/m.test(content)) return undefined
   const endLine = whole.trimEnd().split("\n").length
   return { ...newBlock("front-matter", [0, endLine], 0), text: `\n${content}` }
 }
 
-function newBlock(kind: Block["kind"], [from, to]: [number, number], level: number): Block {
-  return { kind, text: "", level, marker: "", line: from + 1, endLine: to, reach: to, section: undefined }
+function newBlock(kind: MarkdownBlock["kind"], [from, to]: [number, number], level: number): MarkdownBlock {
+  return { kind, text: "", level, marker: "", line: from + 1, endLine: to, scopeEnd: to, section: undefined }
 }
 
-function blocksOf(tokens: Token[]): Block[] {
-  const blocks: Block[] = []
+function blocksOf(tokens: Token[]): MarkdownBlock[] {
+  const blocks: MarkdownBlock[] = []
   let depth = 0
   for (const [index, token] of tokens.entries()) {
     const { type, map, content, info } = token
@@ -86,21 +85,21 @@ function blocksOf(tokens: Token[]): Block[] {
   return blocks
 }
 
-function paragraphOrItem(paragraph: Block, opener: Token | undefined): Block {
+function paragraphOrItem(paragraph: MarkdownBlock, opener: Token | undefined): MarkdownBlock {
   if (opener?.type !== "list_item_open" || !opener.map) return paragraph
-  return { ...paragraph, kind: "item", marker: opener.info + opener.markup, reach: opener.map[1] }
+  return { ...paragraph, kind: "item", marker: opener.info + opener.markup, scopeEnd: opener.map[1] }
 }
 
-function assignSections(blocks: Block[], lineCount: number): void {
-  let section: Block | undefined
+function assignSections(blocks: MarkdownBlock[], lineCount: number): void {
+  let section: MarkdownBlock | undefined
   for (const block of blocks) {
     while (block.kind === "heading" && section && section.level >= block.level) {
-      section.reach = block.line - 1
+      section.scopeEnd = block.line - 1
       section = section.section
     }
     block.section = section
     if (block.kind !== "heading") continue
-    block.reach = lineCount
+    block.scopeEnd = lineCount
     section = block
   }
 }
@@ -120,4 +119,33 @@ function skipComment(state: StateBlock, startLine: number, endLine: number, sile
   while (line < endLine - 1 && !textOf(line).includes("-->")) line++
   state.line = line + 1
   return true
+}
+
+const FENCE = /^( *)(`{3,}(?!`)|~{3,}(?!~))([^`]*)$/
+const DEEPEST_INDENT = 16
+
+/**
+ * Indents fenced code as far as its opening fence. Plans often indent a fence under a list item but not all its code.
+ * Markdown then ends the item early and takes the closing fence for an opening one, which hides the tasks after it.
+ */
+function alignFencedCode(lines: string[]): string[] {
+  const aligned = [...lines]
+  let open: { index: number; indent: string; marks: string } | undefined
+  for (const [index, line] of lines.entries()) {
+    const [, indent = "", marks, info = ""] = FENCE.exec(line) ?? []
+    if (!marks) continue
+    if (open && (!marks.startsWith(open.marks) || indent.length > open.indent.length + 3)) continue
+    if (open && info.trim() === "") {
+      for (let inner = open.index + 1; inner <= index; inner++)
+        aligned[inner] = indented(lines[inner] ?? "", open.indent)
+      open = undefined
+    } else if (open?.indent !== "" && indent.length <= DEEPEST_INDENT) {
+      open = { index, indent, marks }
+    }
+  }
+  return aligned
+}
+
+function indented(line: string, indent: string): string {
+  return line.startsWith(indent) ? line : indent + line.trimStart()
 }

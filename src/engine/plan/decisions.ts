@@ -1,12 +1,12 @@
 import { lineStarts } from "../base/text/lines.ts"
 import type { Splice } from "../schema/findings.ts"
 import type { Document } from "../schema/target.ts"
-import { type Block, parseBlocks, plainLine } from "./blocks.ts"
+import { type MarkdownBlock, parseBlocks, plainLine } from "./blocks.ts"
 
 const DECISIONS =
   /^(?:[\d.]+ )?(?:(?:key |design |technical |architecture )*decisions(?: made)?|decision log|決定事項|设计决策|决策)[:：]?$/i
 
-/** An insertion that lists the user's answers under the plan's Decisions, which it adds at the end if need be. */
+/** Builds the edit that lists the user's answers in the plan's Decisions section, which it adds if it is missing. */
 export function decisionSplice(document: Document, decisions: { question: string; answer: string }[]): Splice {
   const { path, text } = document
   const insertion = (start: number, added: string): Splice => ({ path, start, old: "", new: added })
@@ -23,17 +23,17 @@ export function decisionSplice(document: Document, decisions: { question: string
     return insertion(text.length, `${gap}${"#".repeat(sectionLevel(headings))} Decisions\n\n${list("-")}\n`)
   }
 
-  // Before any subsection, or the answers would read as part of it.
+  // The answers go before any subsection, or they would read as part of it.
   const own = blocks.filter((block) => block.section === heading && block.kind !== "heading")
   const outer = own.findLast(({ kind, level }) => level === 0 || (kind === "item" && level === 1))
-  const lastLine = outer?.reach ?? heading.endLine
+  const lastLine = outer?.scopeEnd ?? heading.endLine
   const start = (lineStarts(text)[lastLine] ?? text.length + 1) - 1
   const bullet = outer?.kind === "item" && outer.marker.length === 1 ? outer.marker : undefined
   const isTextNext = /^\n[^\n]/.test(text.slice(start, start + 2))
   return insertion(start, `${bullet ? "\n" : "\n\n"}${list(bullet ?? "-")}${isTextNext ? "\n" : ""}`)
 }
 
-function sectionLevel(headings: Block[]): number {
+function sectionLevel(headings: MarkdownBlock[]): number {
   return headings.filter(({ level }) => level === 1).length > 1 ? 1 : 2
 }
 

@@ -17,10 +17,10 @@ const NOT_PLANS = /(?:^|\/)(?:node_modules|templates?|commands|prompts|skills|ag
 const GENERIC_TITLE = /^(?:|tasks|(?:implementation )?plan|実装計画|1\. .*)$/i
 const TITLE_WITHIN = 8192
 
-// Agents' folders are often ignored by git, which hides them from the repository's listing.
+// These folders are searched directly, because git often ignores them and so leaves them out of its listing.
 const AGENT_FOLDERS = [".claude/plans", ".cursor/plans", ".agent", ".kiro/specs", ".maestro", "docs/plans", "plans"]
 
-/** The repository's plans and Claude Code's, newest first. A feature folder is listed once, by its main document. */
+/** Lists the repository's and Claude Code's plans, newest first. A feature folder appears as its main document. */
 export async function listPlans(root: string, home: string): Promise<ListedPlan[]> {
   const files = [...new Set(await markdownOf(root))].filter((file) => mayBePlan(pathFromRoot(root, file)))
   const ours = [...Map.groupBy(files, dirname)].flatMap(([folder, siblings]) => plansAmong(root, folder, siblings))
@@ -28,7 +28,7 @@ export async function listPlans(root: string, home: string): Promise<ListedPlan[
     (file) => !ours.some(([main]) => main === file),
   )
   const plans: ListedPlan[] = []
-  for (const documents of [...ours, ...claudes.map((file) => [file])]) plans.push(...(await describe(root, documents)))
+  for (const documents of [...ours, ...claudes.map((file) => [file])]) plans.push(...(await listingOf(root, documents)))
   return plans.sort((a, b) => b.modified - a.modified || a.path.localeCompare(b.path))
 }
 
@@ -45,7 +45,7 @@ async function markdownOf(root: string): Promise<string[]> {
   return [...listed.map((path) => join(root, path)), ...(await markdownIn(root)), ...(await Promise.all(hidden)).flat()]
 }
 
-/** Each plan as the list of its documents. */
+/** Groups the files of one folder into plans, each given as the list of its documents. */
 function plansAmong(root: string, folder: string, files: string[]): string[][] {
   const members = membersAmong(files)
   if (members.length > 0 && folder !== root && isFeature(folder, files)) return [members]
@@ -53,25 +53,25 @@ function plansAmong(root: string, folder: string, files: string[]): string[][] {
   return files.filter((file) => !isSpec(file) && (holdsPlans || PLAN_NAME.test(stemOf(file)))).map((file) => [file])
 }
 
-/** Nothing for a plan that could not be reviewed. */
-async function describe(root: string, documents: string[]): Promise<ListedPlan[]> {
+/** Builds a plan's row in the list. A plan that cannot be read, and so cannot be reviewed, gets no row. */
+async function listingOf(root: string, documents: string[]): Promise<ListedPlan[]> {
   const [path = ""] = documents
   try {
     const { text } = await readNamed(root, path, path)
     const times = await Promise.all(
       documents.map(async (file) => (await stat(file).catch(() => undefined))?.mtimeMs ?? 0),
     )
-    const title = titleOf(text)
-    const isTelling = !GENERIC_TITLE.test(title)
+    const title = planTitle(text)
+    const isDistinctive = !GENERIC_TITLE.test(title)
     const name = membersAmong([path]).length > 0 ? basename(dirname(path)) : basename(path)
-    return [{ path, title: isTelling ? title : name, modified: Math.max(...times) }]
+    return [{ path, title: isDistinctive ? title : name, modified: Math.max(...times) }]
   } catch (error) {
     if (error instanceof UserError) return []
     throw error
   }
 }
 
-function titleOf(text: string): string {
+function planTitle(text: string): string {
   const blocks = parseBlocks(text.slice(0, TITLE_WITHIN))
   const [first] = blocks
   const declared =

@@ -1,12 +1,18 @@
 import { z } from "zod"
-import { type Block, headingsOver, type Lines, plainLine } from "./blocks.ts"
+import { headingsOver, type LineSpan, type MarkdownBlock, plainLine } from "./blocks.ts"
 
 export type Label = "phase" | "milestone" | "task" | "step" | "number" | "none"
 
 /** A heading, list item or labelled line: something that may turn out to be a phase or a task. */
-export type Entry = Lines & { id: string; title: string; label: Label; hasCheckbox: boolean; block: Block }
+export type PlanEntry = LineSpan & {
+  id: string
+  title: string
+  label: Label
+  hasCheckbox: boolean
+  block: MarkdownBlock
+}
 
-export type Todo = Entry & { dependencies: string[] }
+export type Todo = PlanEntry & { dependencies: string[] }
 
 const ID = String.raw`(\d+(?:[.-]\d+)*[a-z]?|[A-Z]\d+|[IVX]+|[A-Z](?=\s?[:.)—–-]|$)|[一二三四五六七八九十]+)(?![a-zA-Z\d])`
 const worded = (words: string): RegExp => new RegExp(`^(?:${words}) ?#?${ID}`, "i")
@@ -36,18 +42,18 @@ const Todos = z.object({
   todos: z.array(z.object({ id: Id, content: z.string(), dependencies: z.array(Id).catch([]) })),
 })
 
-export function entriesOf(blocks: readonly Block[]): Entry[] {
-  const lastLine = blocks.at(-1)?.reach ?? 0
+export function entriesOf(blocks: readonly MarkdownBlock[]): PlanEntry[] {
+  const lastLine = blocks.at(-1)?.scopeEnd ?? 0
   return blocks.flatMap((block) => {
-    const sectionEnd = block.section?.reach ?? lastLine
-    if (block.kind === "heading") return [entryOf(block, block.text, block.line, block.reach)]
+    const sectionEnd = block.section?.scopeEnd ?? lastLine
+    if (block.kind === "heading") return [entryOf(block, block.text, block.line, block.scopeEnd)]
     if (block.kind === "item") {
-      const entry = entryOf(block, block.text, block.line, block.reach)
-      if (!isWorded(entry)) return [entry]
+      const entry = entryOf(block, block.text, block.line, block.scopeEnd)
+      if (!hasLabelWord(entry)) return [entry]
       if (!entry.hasCheckbox && !/^[TU]/.test(entry.id) && !isCaption(block.text, entry)) {
         return [{ ...entry, label: "none", id: "" }]
       }
-      // A bold item serves as a heading: its details follow without being indented.
+      // A bold list item acts as a heading: its details follow without being indented.
       const isHeadline = block.level === 1 && /^\*\*.*\*\*$/.test(block.text.replace(CHECKBOX, ""))
       return [isHeadline ? { ...entry, endLine: sectionEnd } : entry]
     }
@@ -59,13 +65,13 @@ export function entriesOf(blocks: readonly Block[]): Entry[] {
     // Plain text has no headings, only lines such as "Task 2: …".
     return block.text.split("\n").flatMap((text, index) => {
       const entry = entryOf(block, text, block.line + index, sectionEnd)
-      return isWorded(entry) && isCaption(text, entry) ? [entry] : []
+      return hasLabelWord(entry) && isCaption(text, entry) ? [entry] : []
     })
   })
 }
 
-/** The `todos` of a plan's YAML front matter. */
-export function todosOf(blocks: readonly Block[]): Todo[] {
+/** Reads the `todos` list from a plan's YAML front matter. */
+export function todosOf(blocks: readonly MarkdownBlock[]): Todo[] {
   const [block] = blocks
   if (block?.kind !== "front-matter") return []
   const lines = block.text.split("\n")
@@ -77,8 +83,8 @@ export function todosOf(blocks: readonly Block[]): Todo[] {
   })
 }
 
-/** Whether the nearest heading that tells says that work is listed here, or something else, such as goals or risks. */
-export function settingOf({ block }: Entry): "work" | "aside" | "unknown" {
+/** Tells from the headings above an entry whether its section lists work, or something else such as goals or risks. */
+export function sectionKindOf({ block }: PlanEntry): "work" | "aside" | "unknown" {
   for (const heading of headingsOver(block)) {
     if (heading.level === 1 && heading.line <= 3) break
     const { label, title } = readLabel(heading.text)
@@ -89,7 +95,7 @@ export function settingOf({ block }: Entry): "work" | "aside" | "unknown" {
   return "unknown"
 }
 
-/** Such as "1. Overview": a part of the document, not of the work. */
+/** Whether a title such as "Overview" names a section of the document rather than a piece of work. */
 export function isSectionName(title: string): boolean {
   return (
     title.split(" ").length <= 3 &&
@@ -97,11 +103,11 @@ export function isSectionName(title: string): boolean {
   )
 }
 
-function entryOf(block: Block, text: string, line: number, endLine: number): Entry {
+function entryOf(block: MarkdownBlock, text: string, line: number, endLine: number): PlanEntry {
   return { ...readLabel(text.replace(CHECKBOX, "")), hasCheckbox: CHECKBOX.test(text), block, line, endLine }
 }
 
-function readLabel(text: string): Pick<Entry, "id" | "title" | "label"> {
+function readLabel(text: string): Pick<PlanEntry, "id" | "title" | "label"> {
   const line = plainLine(text.slice(0, LONGEST_TITLE)).normalize("NFKC")
   const bare = line.replace(ORNAMENT, "").replace(/\s+/g, " ")
   for (const [label, pattern] of LABELS) {
@@ -111,12 +117,12 @@ function readLabel(text: string): Pick<Entry, "id" | "title" | "label"> {
   return { label: "none", id: "", title: bare }
 }
 
-function isWorded({ label }: Entry): boolean {
+function hasLabelWord({ label }: PlanEntry): boolean {
   return label !== "none" && label !== "number"
 }
 
-// "Task 2: Add it" is a caption; "Task 2 needs the schema" is a sentence.
-function isCaption(text: string, { title }: Entry): boolean {
+/** Whether a line is a task's title ("Task 2: Add it") rather than a sentence about it ("Task 2 needs the schema"). */
+function isCaption(text: string, { title }: PlanEntry): boolean {
   const line = plainLine(text.slice(0, LONGEST_TITLE)).normalize("NFKC").replace(/\s+/g, " ")
   return /[:.)—–-]$/.test(line.slice(0, line.length - title.length).trimEnd())
 }

@@ -14,7 +14,7 @@ export function stemOf(path: string): string {
   return parse(path).name.toLowerCase()
 }
 
-/** The plan documents among `files`, which lie in one folder; the main one first. */
+/** Picks the plan documents from the files of one folder, with the main document first. */
 export function membersAmong(files: string[]): string[] {
   return MEMBERS.flatMap((member) => files.filter((file) => stemOf(file) === member))
 }
@@ -23,7 +23,7 @@ export function isSpec(path: string): boolean {
   return SPECS.includes(stemOf(path))
 }
 
-/** Whether these Markdown files of one folder describe one feature, and are not just neighbours. */
+/** Whether the Markdown files of one folder describe a single feature, rather than unrelated plans. */
 export function isFeature(folder: string, files: string[]): boolean {
   if (FEATURE_HOME.test(dirname(folder))) return true
   const stems = files.map(stemOf)
@@ -32,7 +32,7 @@ export function isFeature(folder: string, files: string[]): boolean {
   return isAllKnown || files.some(isSpec) || stems.includes("proposal")
 }
 
-/** Absolute paths, sorted. None if the folder cannot be listed. */
+/** Lists a folder's Markdown files as sorted absolute paths. A folder that cannot be read gives an empty list. */
 export async function markdownIn(folder: string): Promise<string[]> {
   const entries = await readdir(folder, { withFileTypes: true }).catch(() => [])
   return entries
@@ -48,18 +48,18 @@ export async function siblingsOf(file: string): Promise<string[]> {
   return members.includes(file) && isFeature(dirname(file), files) ? members.filter((other) => other !== file) : []
 }
 
-/** The spec beside a plan's document: a file, or OpenSpec's folder of them. */
+/** Finds the spec that lies beside a plan's document: one file, or OpenSpec's `specs` folder. */
 export async function specBeside(file: string): Promise<string | undefined> {
   if (isSpec(file)) return undefined
   const folder = dirname(file)
   const files = (await markdownIn(folder)).filter((other) => other !== file)
   const stem = stemOf(file)
-  const namesakes = SPECS.flatMap((spec) => [
+  const sameName = SPECS.flatMap((spec) => [
     stem.replace(PLAN_SUFFIX, `$1${spec}`),
     `${stem}-${spec}`,
     `${stem}.${spec}`,
   ])
-  const [spec] = [...namesakes, ...SPECS].flatMap((wanted) => files.filter((other) => stemOf(other) === wanted))
+  const [spec] = [...sameName, ...SPECS].flatMap((wanted) => files.filter((other) => stemOf(other) === wanted))
   if (spec) return spec
   const isChange =
     [file, ...files].some((other) => stemOf(other) === "proposal") || basename(dirname(folder)) === "changes"

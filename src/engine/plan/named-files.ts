@@ -1,11 +1,11 @@
 import { numbered } from "../base/text/lines.ts"
 import type { Document } from "../schema/target.ts"
-import type { Checked } from "./checks/index.ts"
+import type { CheckedPlan } from "./checks/index.ts"
 import { readSource } from "./checks/repository.ts"
 
-/** In characters, at about four to a token. */
+/** The most characters of file text to include. A token is about four characters. */
 const BUDGET = 48_000
-/** A plan near the limit of a usual context gets no files, rather than be refused because of them. */
+/** The byte limit for plan, spec, conventions and files together, so that files never overflow the context. */
 const LARGEST_PREFIX = 500_000
 const LARGEST_WHOLE = 16_000
 const MOST_FILES = 24
@@ -14,17 +14,17 @@ const LINES_AROUND = 30
 const NOT_WORTH_READING = /(?:\.lock|-lock\.\w+|\.sum|\.svg|\.snap|\.map|\.min\.\w+)$/
 
 /**
- * The files that a plan names, numbered, as far as the budget goes: first those that it edits, then those that it names
- * most. They are sorted by path, so that rewording the plan leaves these bytes, and the cache, as they were.
+ * Reads the files that a plan names, with line numbers, up to the budget. Edited files come first, then the most named.
+ * The result is sorted by path, so that rewording the plan does not change it and the prompt cache stays valid.
  */
 export function namedFiles(
   root: string,
-  named: Checked["named"],
+  named: CheckedPlan["named"],
   shown: Document[],
   hidden: readonly string[],
 ): Document[] {
-  const weightOf = (mentions: Checked["named"]): number =>
-    Math.min(mentions.length, 9) + (mentions.some(({ stance }) => stance === "edits" || stance === "writes") ? 10 : 0)
+  const weightOf = (mentions: CheckedPlan["named"]): number =>
+    Math.min(mentions.length, 9) + (mentions.some(({ intent }) => intent === "edits" || intent === "writes") ? 10 : 0)
   const wanted = [...Map.groupBy(named, ({ file }) => file)]
     .filter(([path]) => !NOT_WORTH_READING.test(path) && !shown.some((document) => document.path === path))
     .sort((a, b) => weightOf(b[1]) - weightOf(a[1]))
@@ -41,8 +41,8 @@ export function namedFiles(
   return files.sort((a, b) => (a.path < b.path ? -1 : 1))
 }
 
-/** Of a long file, the lines around those that the plan cites. */
-function excerpt(source: string, mentions: Checked["named"]): string {
+/** Cuts a long file down to the lines around those that the plan cites. */
+function excerpt(source: string, mentions: CheckedPlan["named"]): string {
   const ranges = mentions.flatMap(({ lines }) => lines ?? []).slice(0, MOST_FILES)
   const lines = source.replace(/\n$/, "").split("\n")
   const kept = lines.flatMap((text, index) => {

@@ -1,30 +1,30 @@
 import { basename } from "node:path"
 import type { Document } from "../schema/target.ts"
-import { type Block, type Lines, lastWrittenLine, parseBlocks } from "./blocks.ts"
-import { type Entry, entriesOf, isSectionName, type Label, settingOf, todosOf } from "./entries.ts"
+import { type LineSpan, lastWrittenLine, type MarkdownBlock, parseBlocks } from "./blocks.ts"
+import { entriesOf, isSectionName, type Label, type PlanEntry, sectionKindOf, todosOf } from "./entries.ts"
 
 /** A phase or a task. `id` is as the plan spells it, without a word such as "Task"; it may be empty. */
-export type Part = Lines & { id: string; title: string; path: string }
+export type Part = LineSpan & { id: string; title: string; path: string }
 export type Outline = { phases: Part[]; tasks: Part[] }
 
-type Test = (entry: Entry) => boolean
+type EntryTest = (entry: PlanEntry) => boolean
 
-const isHeading: Test = ({ block }) => block.kind === "heading"
-const isOuterItem: Test = ({ block }) => block.kind === "item" && block.level === 1
-const isOrdered: Test = (entry) => isOuterItem(entry) && /^\d/.test(entry.block.marker)
-const isNotAside: Test = (entry) => settingOf(entry) !== "aside"
-const isInWork: Test = (entry) => settingOf(entry) === "work"
-const isNumberedHeading: Test = (entry) =>
+const isHeading: EntryTest = ({ block }) => block.kind === "heading"
+const isOuterItem: EntryTest = ({ block }) => block.kind === "item" && block.level === 1
+const isOrdered: EntryTest = (entry) => isOuterItem(entry) && /^\d/.test(entry.block.marker)
+const isNotAside: EntryTest = (entry) => sectionKindOf(entry) !== "aside"
+const isInWork: EntryTest = (entry) => sectionKindOf(entry) === "work"
+const isNumberedHeading: EntryTest = (entry) =>
   isHeading(entry) && entry.label === "number" && !isSectionName(entry.title) && isNotAside(entry)
 
-/** Ways of writing tasks, surest first. A plan uses one; what matches the later ones is then steps or notes. */
-const SURE_STYLES: Test[] = [
+/** Ways of writing tasks, most reliable first. The first that a plan uses wins; later matches are steps or notes. */
+const SURE_STYLES: EntryTest[] = [
   (entry) => entry.label === "task" && entry.hasCheckbox && /^T\d/.test(entry.id),
   (entry) => entry.label === "task" && isHeading(entry),
   (entry) => entry.label === "task" && entry.hasCheckbox,
   (entry) => entry.label === "number" && entry.hasCheckbox,
 ]
-const LOOSE_STYLES: Test[] = [
+const LOOSE_STYLES: EntryTest[] = [
   (entry) => entry.label === "step" && isHeading(entry),
   isNumberedHeading,
   (entry) => entry.label === "task" && entry.block.kind !== "row" && isNotAside(entry),
@@ -38,7 +38,7 @@ const LOOSE_STYLES: Test[] = [
   (entry) => isOrdered(entry) && isNotAside(entry),
 ]
 
-/** The outline of the document that lists the work: the task list if there is one, else the one with most tasks. */
+/** Finds a plan's phases and tasks. They come from its `tasks` file if it has one, else from the document with most. */
 export function outlineOf(documents: Document[]): Outline {
   const outlines = documents.map(outlineOfDocument).sort((a, b) => b.tasks.length - a.tasks.length)
   const taskList = outlines.find(({ tasks }) => /^tasks\./i.test(basename(tasks[0]?.path ?? "")))
@@ -52,7 +52,7 @@ function outlineOfDocument({ path, text }: Document): Outline {
   const listed = listedWork(blocks, entries)
   const groups = new Set(listed.filter((entry, index) => isGroupOf(entry, listed[index + 1])))
   const tasks = listed.filter((entry) => !groups.has(entry))
-  const partsOf = (chosen: Entry[]): Part[] =>
+  const partsOf = (chosen: PlanEntry[]): Part[] =>
     chosen.map((entry, index) => {
       const { line, title, block } = entry
       const id = entry.id || (isOrdered(entry) ? block.marker.slice(0, -1) : "")
@@ -62,8 +62,8 @@ function outlineOfDocument({ path, text }: Document): Outline {
   return { phases: partsOf(phasesOf(entries, tasks, groups)), tasks: partsOf(tasks) }
 }
 
-function listedWork(blocks: readonly Block[], entries: Entry[]): Entry[] {
-  const inStyle = (styles: Test[]): Entry[] | undefined => {
+function listedWork(blocks: readonly MarkdownBlock[], entries: PlanEntry[]): PlanEntry[] {
+  const inStyle = (styles: EntryTest[]): PlanEntry[] | undefined => {
     const style = styles.find((test) => entries.some(test))
     return style && entries.filter(style)
   }
@@ -71,14 +71,15 @@ function listedWork(blocks: readonly Block[], entries: Entry[]): Entry[] {
   return inStyle(SURE_STYLES) ?? (todos.length > 0 ? todos : inStyle(LOOSE_STYLES)) ?? []
 }
 
-function isGroupOf(entry: Entry, next: Entry | undefined): boolean {
+function isGroupOf(entry: PlanEntry, next: PlanEntry | undefined): boolean {
   return entry.id !== "" && next !== undefined && next.id.startsWith(`${entry.id}.`)
 }
 
-function phasesOf(entries: Entry[], tasks: Entry[], groups: Set<Entry>): Entry[] {
+function phasesOf(entries: PlanEntry[], tasks: PlanEntry[], groups: Set<PlanEntry>): PlanEntry[] {
   const taken = new Set(tasks)
   const others = entries.filter((entry) => !taken.has(entry))
-  const labelled = (label: Label, test: Test): Entry[] => others.filter((entry) => entry.label === label && test(entry))
+  const labelled = (label: Label, test: EntryTest): PlanEntry[] =>
+    others.filter((entry) => entry.label === label && test(entry))
   const sections = new Set(tasks.map(({ block }) => block.section))
   const candidates = [
     labelled("phase", isHeading),
@@ -87,7 +88,7 @@ function phasesOf(entries: Entry[], tasks: Entry[], groups: Set<Entry>): Entry[]
     [...groups],
     labelled("phase", isNotAside),
   ]
-  // "Phase 1 verification" speaks of a phase that has already begun.
+  // Only the first entry with each id is a phase: a later "Phase 1 verification" refers back to it.
   const byId = Map.groupBy(candidates.find((found) => found.length > 0) ?? [], (entry) => entry.id)
   return [...byId.values()].flatMap((same) => same.slice(0, 1))
 }

@@ -9,9 +9,9 @@ import { isSecret } from "../repo/secrets.ts"
 import type { Document, PlanRef, Snapshot } from "../schema/target.ts"
 import { MARKDOWN, markdownIn, membersAmong, siblingsOf, specsIn } from "./folder.ts"
 
-type Read = Document & { bytes: Uint8Array }
+type ReadDocument = Document & { bytes: Uint8Array }
 
-/** The plan's documents, the named one first. The hash is the same whichever of them was named. */
+/** Reads the plan's documents, the named one first. The hash is the same whichever of them was named. */
 export async function readPlan(root: string, ref: PlanRef): Promise<Snapshot> {
   const named = resolve(root, ref.path)
   const [first = named, ...others] = (await isFolder(named))
@@ -25,7 +25,7 @@ export async function readPlan(root: string, ref: PlanRef): Promise<Snapshot> {
   }
 }
 
-/** The plan's spec: none, one document, or those of a folder. */
+/** Reads the plan's spec, which is one document or a folder of them. A plan without a spec gives an empty list. */
 export async function readSpec(root: string, ref: PlanRef): Promise<Document[]> {
   if (ref.spec === null) return []
   const spec = resolve(root, ref.spec)
@@ -36,7 +36,7 @@ export async function readSpec(root: string, ref: PlanRef): Promise<Document[]> 
 }
 
 /** Reads a file that the user chose. Errors call it `name`. */
-export async function readNamed(root: string, absolute: string, name: string): Promise<Read> {
+export async function readNamed(root: string, absolute: string, name: string): Promise<ReadDocument> {
   if (!(await mayFollow(root, absolute, name))) {
     throw new UserError(`${name} is, or links to, a file that may hold secrets. Name a document instead.`)
   }
@@ -45,10 +45,10 @@ export async function readNamed(root: string, absolute: string, name: string): P
   return { path: pathFromRoot(root, absolute), text, bytes }
 }
 
-/** Reads files that nobody chose but that were found beside `named`. Those empty or leading elsewhere are left out. */
-export async function readFound(root: string, paths: string[], named: string): Promise<Read[]> {
+/** Reads files discovered beside `named`. Empty files, and links to anything but nearby Markdown, are skipped. */
+export async function readFound(root: string, paths: string[], named: string): Promise<ReadDocument[]> {
   const homes = [root, dirname(named), dirname(await realpath(named))]
-  const files: Read[] = []
+  const files: ReadDocument[] = []
   for (const absolute of paths) {
     const path = pathFromRoot(root, absolute)
     const real = await realpath(absolute).catch(() => undefined)
@@ -64,7 +64,7 @@ export async function isFolder(path: string): Promise<boolean> {
   return (await stat(path).catch(() => undefined))?.isDirectory() ?? false
 }
 
-// The repository chooses where its links lead, so one that leaves it must at least lead to a document.
+/** Whether a path is safe to read. The repository controls its links, so one that leaves it must lead to a document. */
 async function mayFollow(root: string, absolute: string, name: string): Promise<boolean> {
   const real = await realpath(absolute).catch((error: unknown) => {
     throw cannotRead(name, error)

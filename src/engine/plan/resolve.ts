@@ -1,29 +1,31 @@
-import { existsSync, lstatSync } from "node:fs"
+import { accessSync, constants, existsSync, lstatSync, realpathSync, statSync } from "node:fs"
 import { readdir, realpath } from "node:fs/promises"
 import { homedir } from "node:os"
-import { basename, dirname, join, resolve } from "node:path"
+import { basename, dirname, join, relative, resolve } from "node:path"
 import { diffChars } from "diff"
 import { UserError } from "../base/errors.ts"
 import { cannotRead } from "../base/text/file.ts"
+import { readContent, whyUnwritable } from "../repo/changes.ts"
 import { pathFromRoot } from "../repo/root.ts"
 import type { PlanRef } from "../schema/target.ts"
 import { isSpec, markdownIn, membersAmong, siblingsOf, specBeside, specsIn, stemOf } from "./folder.ts"
 import { isFolder, readFound, readNamed, readPlan } from "./read.ts"
 
-export type Where = { cwd: string; root: string; spec: string | null }
+/** The folders that a relative path may start from, and the spec that the user named, if any. */
+type PathBases = { cwd: string; root: string; spec: string | null }
 
 const MOST_TYPOS = 3
 
 /** Finds the plan that the user means, and its spec, and makes sure that they can be read. */
-export async function resolvePlan(given: string, where: Where): Promise<PlanRef> {
+export async function resolvePlan(given: string, where: PathBases): Promise<PlanRef> {
   const { root } = where
-  const place = await placeOf(given, where)
+  const place = await findPath(given, where)
   const isFeatureFolder = await isFolder(place)
   const file = isFeatureFolder ? await mainDocument(place, given) : place
   await readNamed(root, file, isFeatureFolder ? join(given, basename(file)) : given)
   const main = await inRealFolder(file)
 
-  // A folder goes by its main document's name where that means the same plan, so that both names find the same runs.
+  // A folder is recorded as its main document if that means the same plan, so that either name finds the same runs.
   const members = isFeatureFolder ? membersAmong(await markdownIn(dirname(main))) : []
   const named = members.length > 1 + (await siblingsOf(main)).length ? dirname(main) : main
   const spec = where.spec === null ? await foundSpec(root, main) : await givenSpec(where.spec, where)
@@ -32,8 +34,8 @@ export async function resolvePlan(given: string, where: Where): Promise<PlanRef>
   return ref
 }
 
-/** A relative path starts from the current folder; failing that, from the repository's root. */
-async function placeOf(given: string, { cwd, root }: Where): Promise<string> {
+/** Resolves a typed path against the current folder, then the repository's root. Throws if it is missing. */
+async function findPath(given: string, { cwd, root }: PathBases): Promise<string> {
   if (given.trim() === "") throw new UserError("The path is empty. Name a file.")
   const here = await realpath(cwd)
   const spellings = [given, given.replace(/^~(?=\/)/, homedir()).replaceAll("\\", "/")]
@@ -80,21 +82,65 @@ async function mainDocument(folder: string, given: string): Promise<string> {
   throw new UserError(`${given} is a folder with no plan.md, tasks.md, design.md or proposal.md. ${advice}`)
 }
 
-export async function givenSpec(given: string, where: Where): Promise<string> {
-  const place = await placeOf(given, where)
+async function givenSpec(given: string, where: PathBases): Promise<string> {
+  const place = await findPath(given, where)
   if (!(await isFolder(place))) await readNamed(where.root, place, given)
   else if ((await specsIn(place)).length === 0) throw new UserError(`${given} holds no Markdown. Name the spec's file.`)
   return inRealFolder(place)
 }
 
-export async function foundSpec(root: string, main: string): Promise<string | null> {
+async function foundSpec(root: string, main: string): Promise<string | null> {
   const spec = await specBeside(main)
   if (!spec) return null
   const files = await readFound(root, (await isFolder(spec)) ? await specsIn(spec) : [spec], main)
   return files.length > 0 ? spec : null
 }
 
-// A linked file keeps the name that the user knows it by.
+/** Resolves links in a path's folders but not in its last name, so a linked file keeps the name that the user knows. */
 async function inRealFolder(path: string): Promise<string> {
   return join(await realpath(dirname(path)), basename(path))
+}
+
+/** Checks where a new plan will be written. Returns its target, and the hash of the file that it would replace. */
+export async function resolveDraft(
+  given: string,
+  where: PathBases,
+  mayReplace: boolean,
+): Promise<{ target: PlanRef; replaces: string | null }> {
+  const { root } = where
+  const wanted = resolve(where.cwd, given)
+  const folder = nearestExisting(dirname(wanted))
+  refuseUnwritable(given, folder)
+  const file = join(realpathSync(folder), relative(folder, wanted))
+  const path = pathFromRoot(root, file)
+
+  const isTaken = lstatSync(file, { throwIfNoEntry: false }) !== undefined
+  if (given.endsWith("/") || (isTaken && !statSync(file, { throwIfNoEntry: false })?.isFile())) {
+    throw new UserError(`--out ${given} is not a file. Name one, such as ${join(given, "plan.md")}.`)
+  }
+  if (isTaken && !mayReplace) {
+    throw new UserError(`${given} already exists. Name another file, or add --force to replace it.`)
+  }
+  const why = whyUnwritable(root, path)
+  if (why) throw new UserError(`${given} cannot be written: ${why}.`)
+
+  const beside = async (): Promise<string | null> => (existsSync(dirname(file)) ? foundSpec(root, file) : null)
+  const spec = where.spec === null ? await beside() : await givenSpec(where.spec, where)
+  return {
+    target: { kind: "plan", path, spec: spec && pathFromRoot(root, spec) },
+    replaces: readContent(root, path)?.sha256 ?? null,
+  }
+}
+
+function nearestExisting(path: string): string {
+  return existsSync(path) ? path : nearestExisting(dirname(path))
+}
+
+function refuseUnwritable(given: string, folder: string): void {
+  if (!statSync(folder).isDirectory()) throw new UserError(`${given} cannot be written: ${folder} is not a folder.`)
+  try {
+    accessSync(folder, constants.W_OK)
+  } catch {
+    throw new UserError(`${given} cannot be written: ${folder} is read-only.`)
+  }
 }

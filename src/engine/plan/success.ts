@@ -6,7 +6,7 @@ const FILES = ["boundary_map.json", "e2e_features.json"]
 const SPEAKS_OF_VERIFYING =
   /\b(verif|validat|tests?\b|testing|acceptance|success criteria|done when|definition of done|expect)|検証|テスト|验证|测试|验收/i
 
-/** The files that define success, from beside the plan or else from the repository's root. */
+/** Reads the files that define the plan's success criteria, from beside the plan or else from the repository's root. */
 export function successFiles(planPath: string, texts: Texts): Document[] {
   return FILES.flatMap((name) =>
     [join(dirname(planPath), name), name]
@@ -16,6 +16,7 @@ export function successFiles(planPath: string, texts: Texts): Document[] {
   )
 }
 
+/** Returns a warning if the plan never says how it will be verified and no file defines its success criteria. */
 export function verificationReminder({ documents }: Snapshot, texts: Texts): string | undefined {
   if (documents.some(({ text }) => SPEAKS_OF_VERIFYING.test(text))) return undefined
   if (successFiles(documents[0]?.path ?? "", texts).length > 0) return undefined

@@ -11,13 +11,13 @@ import { readPlan, readSpec } from "./read.ts"
 
 const MOST_HINTS = 30
 
-/** What parses the plan is loaded late, so that it does not delay the first frame. */
+/** Makes the review target for a plan. The Markdown parser is imported lazily, so it does not delay the first frame. */
 export function planTarget(root: string, ref: PlanRef): Target {
   const documentAt = (path: string, { documents }: Snapshot): Document | undefined =>
     findDocument(root, path, documents)
   return {
     read: () => readPlan(root, ref),
-    depth: async ({ documents }) => (await import("./depth.ts")).depthOf(documents),
+    depth: async ({ documents }) => (await import("./depth.ts")).planDepth(documents),
     async check({ documents }) {
       const { checkPlan } = await import("./checks/index.ts")
       return (await checkPlan(root, documents, await readSpec(root, ref))).findings
@@ -36,7 +36,7 @@ function absoluteOf(root: string, path: string): string {
   return resolve(root, path.trim().replaceAll("\\", "/"))
 }
 
-/** A shortened name means the plan's document, unless the repository has another file by that very path. */
+/** Finds the plan document that a path means. A shortened path matches too, unless another file has that very path. */
 function findDocument(root: string, path: string, documents: Document[]): Document | undefined {
   const absolute = absoluteOf(root, path)
   const exact = documents.find(
@@ -46,7 +46,7 @@ function findDocument(root: string, path: string, documents: Document[]): Docume
   const real = realPathOf(absolute)
   if (real) return documents.find((own) => realPathOf(resolve(root, own.path)) === real)
   const ending = `/${pathFromRoot(root, absolute)}`.normalize()
-  // Models tend to call any plan by this name, above all one whose own is long and made up.
+  // Models tend to call any plan "plan.md", especially when its real name is long and generated.
   const usual = ending.toLowerCase() === "/plan.md" && documents.length === 1 ? documents[0] : undefined
   return documents.find((own) => own.path.normalize().endsWith(ending)) ?? usual
 }
@@ -59,6 +59,7 @@ function realPathOf(path: string): string | undefined {
   }
 }
 
+/** Builds the text that agents are given: first the background (conventions, spec, named files), then the plan. */
 async function contextOf(
   root: string,
   ref: PlanRef,

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test"
 import * as fc from "fast-check"
 import { parseBlocks } from "../../../src/engine/plan/blocks.ts"
 import { decisionSplice } from "../../../src/engine/plan/decisions.ts"
-import { depthOf } from "../../../src/engine/plan/depth.ts"
+import { planDepth } from "../../../src/engine/plan/depth.ts"
 import { outlineOf } from "../../../src/engine/plan/outline.ts"
 
 const plan = (text: string) => [{ path: "plan.md", text }]
@@ -46,8 +46,8 @@ test("a feature's task list outweighs its design", () => {
 
 test("blocks know their lines and their section", () => {
   expect(parseBlocks("# T\n\n3. a\n   - b\n\n| x | y |\n|---|---|\n\n```sh\nls\n```\n")).toMatchObject([
-    { kind: "heading", text: "T", line: 1, reach: 11 },
-    { kind: "item", text: "a", marker: "3.", level: 1, line: 3, reach: 4, section: { text: "T" } },
+    { kind: "heading", text: "T", line: 1, scopeEnd: 11 },
+    { kind: "item", text: "a", marker: "3.", level: 1, line: 3, scopeEnd: 4, section: { text: "T" } },
     { kind: "item", text: "b", level: 2, line: 4 },
     { kind: "row", text: "x | y", line: 6 },
     { kind: "code", text: "\nls\n", marker: "sh", line: 9, endLine: 11 },
@@ -66,7 +66,7 @@ test.each([
   ["# Health check\nReport health, as the billing service does.", "light", "0 tasks"],
   ["# Export\n## Non-goals\nPayments, refunds and invoices.", "light", "0 tasks"],
 ] as const)("depth of %j", (text, depth, reason) => {
-  expect(depthOf(plan(text))).toEqual({ depth, reason })
+  expect(planDepth(plan(text))).toEqual({ depth, reason })
 })
 
 test.each([
@@ -93,7 +93,7 @@ test("no text upsets the reader, and every part lies within it", () => {
       for (const { line, endLine } of [...phases, ...tasks, ...parseBlocks(text)]) {
         expect(line >= 1 && line <= endLine && endLine <= text.split("\n").length).toBe(true)
       }
-      expect(depthOf(plan(text)).reason).toContain(`${tasks.length} task`)
+      expect(planDepth(plan(text)).reason).toContain(`${tasks.length} task`)
       expect(decided(text)).toContain("Which store?")
     }),
     { seed: 5, numRuns: 1000 },

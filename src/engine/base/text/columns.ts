@@ -1,4 +1,4 @@
-/** Lines in which each column is as wide as its widest cell. Cells may be coloured or hold wide characters. */
+/** Lays rows out in columns, each as wide as its widest cell. Cells may be coloured or hold wide characters. */
 export function columns(rows: readonly (readonly string[])[], indent = ""): string[] {
   const widths: number[] = []
   for (const row of rows) {

@@ -1,18 +1,18 @@
 import { UserError } from "../errors.ts"
-import { type Saved, sniff } from "./encoding.ts"
+import { detectEncoding, type SavedText } from "./encoding.ts"
 
-/** The file's text with `\n` line ends and no byte-order mark. */
+/** Decodes a file into text with `\n` line ends and no byte-order mark. Errors call the file `name`. */
 export function decodeText(bytes: Uint8Array, name: string): string {
   return withPlainLineEnds(readSaved(bytes, name).raw)
 }
 
 /** Whether `decodeText` can read these bytes. */
 export function isText(bytes: Uint8Array): boolean {
-  return "raw" in sniff(bytes)
+  return "raw" in detectEncoding(bytes)
 }
 
-export function readSaved(bytes: Uint8Array, name: string): Saved {
-  const saved = sniff(bytes)
+export function readSaved(bytes: Uint8Array, name: string): SavedText {
+  const saved = detectEncoding(bytes)
   if ("what" in saved) throw new UserError(`${name} is ${saved.what}. Save it as UTF-8 text or Markdown first.`)
   return saved
 }

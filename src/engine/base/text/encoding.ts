@@ -2,10 +2,10 @@ import { isUtf8 } from "node:buffer"
 
 export type Encoding = "utf-8" | "utf-16le" | "utf-16be" | "windows-1252" | "shift_jis" | "euc-jp"
 
-/** A text file as it was saved. `raw` is `body` decoded, with its own line ends. */
-export type Saved = { encoding: Encoding; bom: Uint8Array; body: Buffer; raw: string }
+/** A text file as it was saved. `raw` is the decoded `body`, with its original line ends. */
+export type SavedText = { encoding: Encoding; bom: Uint8Array; body: Buffer; raw: string }
 
-/** `what` completes "The file is …". */
+/** Why a file cannot be read as text. `what` completes the sentence "The file is …". */
 export type Unreadable = { what: string }
 
 export const LINE_END = /(\r\n|\r|\n)/
@@ -32,8 +32,8 @@ const BOMS: [string, Encoding][] = [
 const BINARY: Unreadable = { what: "a binary file" }
 const SAMPLE = 65_536
 
-/** Works out how the bytes were saved. It refuses where it would have to guess. */
-export function sniff(bytes: Uint8Array): Saved | Unreadable {
+/** Detects a file's encoding and decodes it. A file whose encoding could only be guessed is reported as unreadable. */
+export function detectEncoding(bytes: Uint8Array): SavedText | Unreadable {
   const all = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
   const head = all.toString("latin1", 0, 8)
   const signature = SIGNATURES.find(([start]) => head.startsWith(start))
@@ -58,7 +58,7 @@ export function decodeStrictly(bytes: Uint8Array, encoding: Encoding): string | 
   }
 }
 
-/** The bytes of each line, without its end. Not for UTF-16. */
+/** Splits bytes into lines, without their line ends. It does not work on UTF-16. */
 export function byteLines(body: Buffer): Buffer[] {
   return body
     .toString("latin1")
@@ -67,7 +67,7 @@ export function byteLines(body: Buffer): Buffer[] {
     .map((line) => Buffer.from(line, "latin1"))
 }
 
-// A UTF-8 file may hold a few lines that another program appended in Windows-1252.
+/** Decodes UTF-8, reading invalid lines as Windows-1252, since another program may have appended them that way. */
 function decodeMostlyUtf8(body: Buffer): string {
   if (isUtf8(body)) return body.toString("utf8")
   return body.toString("latin1").replace(/[^\r\n]+/g, (line) => {
@@ -76,7 +76,7 @@ function decodeMostlyUtf8(body: Buffer): string {
   })
 }
 
-// Text in any language has some ASCII, which in UTF-16 puts a zero on one side of a pair.
+/** Detects UTF-16 without a byte-order mark. Any text has some ASCII, whose zero bytes show the byte order. */
 function utf16Order(body: Buffer): Encoding | undefined {
   const size = Math.min(body.length, SAMPLE)
   const isAscii = (byte = 0): boolean => byte === 10 || byte === 13 || (byte >= 32 && byte < 127)
@@ -107,7 +107,7 @@ function looksBinary(raw: string): boolean {
   return raw.includes("\0") || amountOf(sample, /[\x01-\x07\x0e-\x1a\x1c-\x1f]+/g) > Math.max(2, sample.length / 20)
 }
 
-// Accents stand alone or in pairs. Other scripts, misread, come out as long runs of them.
+/** Whether text is plausible as Windows-1252. Accents come alone or in pairs; misread scripts give long runs. */
 function looksWestern(raw: string): boolean {
   const foreign = raw.match(/[^\p{ASCII}\u00a0]+/gu) ?? []
   const garbled = foreign.filter((run) => run.length > 3 && new Set(run).size > 2)

@@ -1,4 +1,4 @@
-/** Text with its details evened out. `origins[i]` is the offset of the character that gave unit `i`. */
+/** Text normalised for loose matching. `origins[i]` is the offset in the original text of `text[i]`. */
 export type Folded = { text: string; origins: Int32Array }
 
 const LOOKALIKES: [RegExp, string][] = [
@@ -18,12 +18,12 @@ function foldUnit(code: number): string {
   return LOOKALIKES.find(([pattern]) => pattern.test(character))?.[1] ?? character.normalize("NFD")
 }
 
-// Chinese and Japanese wrap lines between any two characters, with no space standing for the break.
+/** Whether a character is Chinese or Japanese. Lines wrap between any two of these, so a break there is not a space. */
 function isUnspaced(code: number): boolean {
   return (code >= 0x3001 && code <= 0x9fff) || (code >= 0xff01 && code <= 0xff9f)
 }
 
-/** Trims the text and makes each run of white space one space. A NUL is dropped, so callers can blank things out. */
+/** Normalises white space, quotes, dashes and accents for loose matching. NULs are dropped, so they can mask text. */
 export function fold(text: string): Folded {
   const room = text.normalize("NFD").replaceAll("…", "...").length
   const units = new Uint16Array(room)

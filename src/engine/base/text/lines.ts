@@ -7,7 +7,7 @@ export const lineStarts = rememberRecent((text): readonly number[] => {
   return starts
 })
 
-/** The first line is 1. */
+/** Returns the number of the line that holds an offset, counting from 1. */
 export function lineAt(text: string, offset: number): number {
   const starts = lineStarts(text)
   let low = 1
@@ -20,7 +20,7 @@ export function lineAt(text: string, offset: number): number {
   return low
 }
 
-/** Each line after its number and a tab. Empty lines stay empty: nobody cites them, and numbers cost tokens. */
+/** Prefixes each line with its number and a tab. Empty lines stay empty: nobody cites them, and numbers cost tokens. */
 export function numbered(text: string): string {
   return text
     .replace(/\n$/, "")

@@ -7,7 +7,7 @@ export type Range = { start: number; end: number }
 const foldText = rememberRecent(fold)
 const foldProse = rememberRecent((text) => fold(blankMarkup(text)))
 
-// Backticks, emphasis, escapes and quotation bars; but not the signs in `a * b` or `snake_case`.
+// Matches backticks, emphasis, escapes and block-quote marks, but not the signs in `a * b` or `snake_case`.
 const MARKUP = /`|(?<=\S)\*|\*(?=\S)|~~|(?<![a-z\d])_|_(?![a-z\d])|\\(?=[*_|[\]<>#])|^ {0,8}>(?: ?>){0,8}/gim
 const LINE_NUMBER = /^ {0,8}L?\d{1,7}(?:\t| ?[|:→│] ?)/gm
 const DIFF_SIGN = /^[+-]/gm
@@ -16,7 +16,7 @@ const ELISION = /[[(](?:\.{3}|…)[\])]|\.{3,}|…/
 const SHORTEST_ELIDED_QUOTE = 12
 const LONGEST_ELISION = 3000
 
-/** Where `needle` is: its exact occurrences if it has any, else those that differ only in how they were typed. */
+/** Finds the exact occurrences of `needle` or, failing that, those that differ only in white space or typography. */
 export function locate(text: string, needle: string): Range[] {
   if (needle === "") return []
   const exact = occurrences(text, needle)
@@ -24,7 +24,7 @@ export function locate(text: string, needle: string): Range[] {
   return foldedRanges(foldText(text), needle).flatMap((range) => withEdges(text, range, needle))
 }
 
-/** As `locate`, and forgiving of what quoting adds or drops. Too loose to anchor an edit. */
+/** Finds a quote, also tolerating line numbers, diff signs, markup and ellipses. It is too loose to place an edit. */
 export function locateQuote(text: string, quote: string): Range[] {
   const unnumbered = quote.replace(LINE_NUMBER, "")
   const spellings = [quote, unnumbered, unnumbered.replace(DIFF_SIGN, "")]
@@ -54,7 +54,7 @@ function locateElided(text: string, quote: string): Range[] {
   return others.reduce((ranges, piece) => continued(ranges, locateProse(text, piece)), locateProse(text, first))
 }
 
-/** Joins each range to the nearest of `nexts` after it. Of those that reach the same one, the shortest stays. */
+/** Extends each range to the nearest of `nexts` after it. If several reach the same one, only the shortest is kept. */
 function continued(ranges: Range[], nexts: Range[]): Range[] {
   const starts = new Map<number, number>()
   let index = 0
@@ -86,7 +86,7 @@ function withEdges(text: string, { start, end }: Range, needle: string): Range[]
   return [{ start: start - spaceLike(text, start - 1, -1, outwards), end: end + spaceLike(text, end, 1, trailing) }]
 }
 
-/** How much white space, going from `from` by `step`, answers to `edge`: never more lines than it has. */
+/** Measures the white space from `from`, in direction `step`, that corresponds to `edge`, crossing no more lines. */
 function spaceLike(text: string, from: number, step: 1 | -1, edge: string): number {
   let length = 0
   const next = (): string => text.charAt(from + step * length)

@@ -1,8 +1,8 @@
 const OPENING = 24
 
 /**
- * Every offset at which a needle that is not empty starts, overlaps included.
- * `indexOf` alone is quadratic on text that repeats, so it only skips ahead for Knuth–Morris–Pratt.
+ * Finds every offset of a non-empty needle, overlaps included, with the Knuth–Morris–Pratt algorithm. `indexOf` alone
+ * takes quadratic time on repetitive text, so it is used only to skip to the next candidate.
  */
 export function occurrences(text: string, needle: string): number[] {
   const fallbacks = new Int32Array(needle.length + 1)

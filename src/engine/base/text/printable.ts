@@ -1,8 +1,8 @@
-// Bidirectional overrides can make a line read as something that it is not.
+// Matches control characters, and the bidirectional overrides that can make a line display in a misleading order.
 const CONTROLS = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu
 const SEPARATORS = /[\u2028\u2029]/g
 
-/** Text from a model or a file, made safe for a terminal. Line ends stay; tabs become spaces. */
+/** Makes text from a model or a file safe to print in a terminal. Line ends stay, and tabs become spaces. */
 export function printable(text: string): string {
   return Bun.stripANSI(text.toWellFormed()).replace(CONTROLS, "").replace(SEPARATORS, " ").replaceAll("\t", "    ")
 }

@@ -1,4 +1,4 @@
-/** Remembers `compute`'s results for the last few texts, so that many calls on one text cost one pass. */
+/** Caches `compute`'s results for the most recently used texts, so that repeated calls on one text compute it once. */
 export function rememberRecent<T>(compute: (text: string) => T, size = 8): (text: string) => T {
   const results = new Map<string, T>()
   return (text) => {

@@ -1,12 +1,12 @@
 import { diffArrays } from "diff"
+import { UserError } from "../errors.ts"
 import { readSaved, withPlainLineEnds } from "./decode.ts"
-import { encode } from "./encode.ts"
-import { byteLines, LINE_END } from "./encoding.ts"
+import { byteLines, decodeStrictly, type Encoding, LINE_END } from "./encoding.ts"
 
-// The differ is quadratic in the lines changed. Past this, all between the first and last change counts as new.
+// Diffing is quadratic in the changed lines. Past this limit, every line from the first change to the last is new.
 const MOST_CHANGED_LINES = 2000
 
-/** `text` in the form of `original`. Lines that did not change keep their bytes and their ends. */
+/** Encodes `text` with the encoding and line ends of `original`. Unchanged lines keep their exact bytes. */
 export function rewriteText(original: Uint8Array, text: string, name: string): Uint8Array {
   const { encoding, bom, body, raw } = readSaved(original, name)
   const parts = raw.split(LINE_END)
@@ -22,14 +22,14 @@ export function rewriteText(original: Uint8Array, text: string, name: string): U
   for (const [index, line] of after.entries()) {
     const origin = origins.get(index) ?? -1
     const end = index === after.length - 1 ? "" : (ends[origin] ?? usualEnd)
-    // An empty line's LF straight after a CR would read as one line end.
+    // An empty line's LF straight after a CR would merge with it into one line end, so CRLF is written instead.
     lastEnd = lastEnd === "\r" && line === "" && end === "\n" ? "\r\n" : end
     chunks.push(savedLines[origin] ?? encode(line, encoding, name), encode(lastEnd, encoding, name))
   }
   return Buffer.concat(chunks)
 }
 
-/** For each unchanged line of `after`, its index in `before`. */
+/** Maps the index of each unchanged line in `after` to its index in `before`. */
 function originsOf(before: string[], after: string[]): Map<number, number> {
   const origins = new Map<number, number>()
   const shorter = Math.min(before.length, after.length)
@@ -53,4 +53,37 @@ function originsOf(before: string[], after: string[]): Map<number, number> {
 
 function commonest(values: string[]): string | undefined {
   return [...Map.groupBy(values, (value) => value).values()].sort((a, b) => b.length - a.length)[0]?.[0]
+}
+
+const tables = new Map<Encoding, Map<string, number[]>>()
+
+function encode(text: string, encoding: Encoding, name: string): Uint8Array {
+  if (encoding === "utf-8") return Buffer.from(text)
+  if (encoding === "utf-16le") return Buffer.from(text.toWellFormed(), "utf16le")
+  if (encoding === "utf-16be") return Buffer.from(text.toWellFormed(), "utf16le").swap16()
+  const table = tables.get(encoding) ?? tableOf(encoding)
+  tables.set(encoding, table)
+  return Uint8Array.from([...text].flatMap((character) => table.get(character) ?? refuse(character, encoding, name)))
+}
+
+/** Builds an encoding table by decoding every one- and two-byte sequence, since the platform can only decode these. */
+function tableOf(encoding: Encoding): Map<string, number[]> {
+  const table = new Map<string, number[]>()
+  const add = (bytes: number[]): boolean => {
+    const character = decodeStrictly(Uint8Array.from(bytes), encoding)
+    if (character !== undefined && !table.has(character)) table.set(character, bytes)
+    return character !== undefined
+  }
+  const everyByte = Array.from({ length: 256 }, (_, byte) => byte)
+  const leads = everyByte.filter((byte) => !add([byte]))
+  for (const lead of leads) for (const trail of everyByte.slice(0x40)) add([lead, trail])
+  return table
+}
+
+function refuse(character: string, encoding: Encoding, name: string): never {
+  const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")
+  throw new UserError(
+    `${name} is saved as ${encoding}, which cannot hold "${character}" (U+${code}). ` +
+      "Do without that character, or save the file as UTF-8.",
+  )
 }

@@ -1,13 +1,13 @@
 import { parse, stringify, TomlError } from "smol-toml"
 import { UserError } from "../errors.ts"
 
-/** A fault is told by its place, and never quotes the text. */
+/** Parses TOML. A syntax error gives its line and column but never quotes a value, which could be a secret. */
 export function parseToml(text: string, name: string): Record<string, unknown> {
   try {
     return parse(text.replace(/^\ufeff/, ""), { integersAsBigInt: "asNeeded" })
   } catch (error) {
     if (!(error instanceof TomlError)) throw error
-    // The rest of the message quotes the file, which may hold a key.
+    // Only the message's first line is used. The rest quotes the file, which may hold an API key.
     const cause = error.message.split("\n")[0]?.replace(/^Invalid TOML document: /, "")
     const line = text.split("\n")[error.line - 1] ?? ""
     const key = line.match(/^\s*([a-z_.]{1,40})\s*[=:]/)?.[1]
@@ -23,7 +23,7 @@ function adviceOn(line: string): string {
   return 'Write each key once, as key = "text" or key = 2.5.'
 }
 
-/** A value on one line. The library writes a table that way only inside a list of lists. */
+/** Formats a value as one line of TOML. The library writes a table inline only inside a list of lists. */
 export function inlineToml(value: unknown): string {
   return stringify({ value: [[value]] }).replace(/^value = \[ \[ | \] \]\s*$/g, "")
 }

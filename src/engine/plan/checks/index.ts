@@ -1,28 +1,27 @@
 import type { Document } from "../../schema/target.ts"
-import type { Results } from "./finding.ts"
-import { Made } from "./paths/made.ts"
+import type { CheckResults } from "./finding.ts"
 import { mentionsIn } from "./paths/mentions.ts"
 import { missingPaths } from "./paths/missing.ts"
 import { linesPastEnd } from "./paths/past-end.ts"
-import { type Resolved, resolved } from "./paths/resolve.ts"
-import { settledByPeers } from "./paths/sibling-paths.ts"
+import { inferFromSiblings, PlannedFiles } from "./paths/planned.ts"
+import { matchPath, type PathMatch } from "./paths/resolve.ts"
 import { Repository } from "./repository.ts"
 import { requirementTraces } from "./requirements/traces.ts"
 import { missingScripts } from "./scripts/missing.ts"
 import { taskOrder } from "./tasks/order.ts"
 
-/** `named` are the plan's mentions of one certain file, whose path on disk is `file`. */
-export type Checked = Results & { named: (Resolved & { file: string })[] }
+/** The checks' results. `named` holds the mentions that match exactly one file, with its path on disk as `file`. */
+export type CheckedPlan = CheckResults & { named: (PathMatch & { file: string })[] }
 
-/** Holds a plan against the repository and its spec. Findings come in the order of the text. */
-export async function checkPlan(root: string, documents: Document[], spec: Document[]): Promise<Checked> {
+/** Runs the built-in checks of a plan against the repository and the spec. Findings are in the order of the text. */
+export async function checkPlan(root: string, documents: Document[], spec: Document[]): Promise<CheckedPlan> {
   const opening = Repository.open(root)
   const written = documents.flatMap(mentionsIn)
   const repository = await opening
-  const mentions = settledByPeers(written.map((mention) => resolved(mention, repository)))
-  const made = new Made(mentions, documents, repository.tree)
+  const mentions = inferFromSiblings(written.map((mention) => matchPath(mention, repository)))
+  const planned = new PlannedFiles(mentions, documents, repository.tree)
   const results = [
-    await missingPaths(mentions, made, repository),
+    await missingPaths(mentions, planned, repository),
     linesPastEnd(mentions, documents, repository),
     missingScripts(documents, mentions, repository),
     taskOrder(documents),

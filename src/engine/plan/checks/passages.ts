@@ -1,10 +1,10 @@
 import { lineAt } from "../../base/text/lines.ts"
 import type { Document } from "../../schema/target.ts"
-import { type Block, parseBlocks } from "../blocks.ts"
-import type { Spot } from "./finding.ts"
+import { type MarkdownBlock, parseBlocks } from "../blocks.ts"
+import type { Location } from "./finding.ts"
 
-/** A block of running text without emphasis or backticks, and with plain digits, colons and hyphens. */
-export type Passage = { document: Document; block: Block; text: string }
+/** A block of prose, normalised for matching: no emphasis or backticks, and ASCII digits, colons and hyphens. */
+export type Passage = { document: Document; block: MarkdownBlock; text: string }
 
 export function passagesOf(document: Document): Passage[] {
   return parseBlocks(document.text)
@@ -15,12 +15,12 @@ export function passagesOf(document: Document): Passage[] {
     })
 }
 
-export function spotIn({ document, block, text }: Passage, offset: number): Spot {
+export function locationIn({ document, block, text }: Passage, offset: number): Location {
   return { document, line: block.line + lineAt(text, offset) - 1 }
 }
 
-/** Whether the words around an id give it to another plan or spec: "spec 083 FR-12", "Task 4 of the billing plan". */
-export function isForeign(text: string, start: number, end: number): boolean {
+/** Whether an id belongs to another plan or spec, as in "spec 083 FR-12" or "Task 4 of the billing plan". */
+export function isFromOtherPlan(text: string, start: number, end: number): boolean {
   const before = text.slice(Math.max(0, start - 40), start)
   return (
     /(?:\b(?:spec|feature|plan|rfc|adr|pr|issue|epic|story)[ -]?#?\d+[\w-]*|\b(?:previous|prior|earlier|other|parent|original) (?:plan|spec)|\w['’]s)[ ,:/(]*$/i.test(

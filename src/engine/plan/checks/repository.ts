@@ -7,7 +7,7 @@ import { resolveInside } from "../../repo/access.ts"
 import { listFiles } from "../../repo/files.ts"
 import { foldersOver, Tree } from "./tree.ts"
 
-/** The repository at one moment, as the checks see it. */
+/** The checks' view of the repository: one listing of its files, with their contents cached as they are read. */
 export class Repository {
   private readonly texts = new Map<string, string | undefined>()
   private readonly ignores = new Map<string, Ignore>()
@@ -21,7 +21,7 @@ export class Repository {
     return new Repository(root, new Tree(await listFiles(root)))
   }
 
-  /** Also true of what the listing leaves out: ignored files, empty folders, and what lies behind a link. */
+  /** Whether a path exists, even if the listing omits it (ignored files, empty folders, anything behind a link). */
   isOnDisk(path: string): boolean {
     return existsSync(join(this.root, path))
   }
@@ -44,7 +44,7 @@ export class Repository {
   }
 }
 
-/** Undefined for a secret, a hidden, binary or huge file, and one that leads out of the repository. */
+/** Reads a text file. Returns undefined if it is secret, hidden, binary, too large or outside the repository. */
 export function readSource(root: string, path: string, hidden: readonly string[] = []): string | undefined {
   const place = resolveInside(root, path, hidden)
   if (!place.ok) return undefined

@@ -1,4 +1,4 @@
-import type { Block } from "../blocks.ts"
+import type { MarkdownBlock } from "../blocks.ts"
 
 const SHELLS = /^(?:(?:ba|z|fi)?sh|shell|console|shell-?session|terminal|powershell|pwsh|ps1|cmd|bat)(?![a-z])/i
 const PROGRAM =
@@ -7,12 +7,12 @@ const PRELUDE = /^(?:[$>%]|[A-Z_][A-Z\d_]*=.*|sudo|time|env)$/
 const WORD = /"[^"\n]*"|'[^'\n]*'|&&|\|\|?|[;()]|>>?|[^\s;|&()>]+/g
 const LONGEST_LINE = 2000
 
-/** `words` begin with the program. `folder` is where an earlier `cd` on the same line led. */
-export type Command = { words: string[]; folder: string | undefined }
+/** One shell command. `words` starts with the program, and `folder` is where an earlier `cd` on the same line led. */
+export type ShellCommand = { words: string[]; folder: string | undefined }
 
-/** The commands of a line that run a well-known program. */
-export function commandsIn(line: string): Command[] {
-  const commands: Command[] = []
+/** Splits a line into shell commands, and keeps those that run a well-known program. */
+export function commandsIn(line: string): ShellCommand[] {
+  const commands: ShellCommand[] = []
   let folder: string | undefined
   let words: string[] = []
   for (const word of [...(line.slice(0, LONGEST_LINE).match(WORD) ?? []), ";"]) {
@@ -30,7 +30,7 @@ export function commandsIn(line: string): Command[] {
 }
 
 /** The lines of a code block that may be commands, without the text of here-documents. */
-export function shellLines(block: Block): { text: string; line: number }[] {
+export function shellLines(block: MarkdownBlock): { text: string; line: number }[] {
   if (block.kind !== "code" || !(block.marker === "" || SHELLS.test(block.marker))) return []
   let closer: string | undefined
   let head = ""

@@ -1,6 +1,6 @@
 import { posix } from "node:path"
 
-/** The repository's files and folders, by any ending of their path. Paths are compared in NFC. */
+/** An index of the repository's files and folders that finds them by any path suffix. Paths are compared in NFC. */
 export class Tree {
   private readonly files = new Map<string, string>()
   private readonly children = new Map<string, string[]>([["", []]])
@@ -17,7 +17,7 @@ export class Tree {
     }
   }
 
-  /** A file's path as the disk spells it. */
+  /** Returns a file's path as it is spelled on disk, which may not be in NFC. */
   stored(path: string): string | undefined {
     return this.files.get(path)
   }
@@ -34,13 +34,13 @@ export class Tree {
     return this.children.get(folder) ?? []
   }
 
-  /** The files and folders whose path ends in these whole names. */
+  /** Finds the files and folders whose path ends in `ending`, matching whole names only. */
   endingIn(ending: string): readonly string[] {
     const name = posix.basename(ending)
-    const namesakes = this.byName.get(name) ?? []
-    if (name === ending || namesakes.length === 0) return namesakes
-    // Thousands of files may be called index.ts, so each name is indexed once, when first asked for.
-    const index = this.endings.get(name) ?? indexOfEndings(namesakes)
+    const sameName = this.byName.get(name) ?? []
+    if (name === ending || sameName.length === 0) return sameName
+    // Thousands of files may be called index.ts, so the suffixes for each name are indexed once, on first use.
+    const index = this.endings.get(name) ?? indexOfEndings(sameName)
     this.endings.set(name, index)
     return index.get(ending) ?? []
   }
@@ -55,14 +55,14 @@ export class Tree {
   }
 }
 
-/** `a/b/c`, `b/c` and `c`. */
+/** Lists a path's suffixes: `a/b/c` gives `a/b/c`, `b/c` and `c`. */
 export function endingsOf(path: string): string[] {
   const endings = [path]
   for (let at = path.indexOf("/"); at !== -1; at = path.indexOf("/", at + 1)) endings.push(path.slice(at + 1))
   return endings
 }
 
-/** `a/b` and `a`. */
+/** Lists a path's parent folders, nearest first: `a/b/c` gives `a/b` and `a`. */
 export function foldersOver(path: string): string[] {
   const folders: string[] = []
   for (let at = path.lastIndexOf("/"); at > 0; at = path.lastIndexOf("/", at - 1)) folders.push(path.slice(0, at))
@@ -78,7 +78,7 @@ export function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
 function indexOfEndings(paths: readonly string[]): Map<string, string[]> {
   const index = new Map<string, string[]>()
   for (const path of paths) {
-    // .NET plans drop the company from a project's folder: Billing/Invoice.cs for Acme.Billing/Invoice.cs.
+    // .NET plans often omit a folder's company prefix, writing Billing/Invoice.cs for Acme.Billing/Invoice.cs.
     const shortened = [...path.matchAll(/(?<=\w)\.(?=[A-Z][^/]*\/)/g)].map(({ index }) => path.slice(index + 1))
     for (const ending of [...endingsOf(path), ...shortened]) append(index, ending, path)
   }

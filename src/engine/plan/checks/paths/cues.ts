@@ -31,34 +31,34 @@ export const ADD_CJK = /追加|追記|新增|添加|增加|추가/
 export const EDIT_CJK = /修正|変更|更新|編集|改修|削除|拡張|修改|编辑|删除|调整|重构|扩展|改造|수정/
 export const READ_CJK = /参照|参考|既存|参见|详见|现有|已有|复用|참고/
 
-/** Before a path: it is only an example or a possibility, or it is ruled out. */
+/** Matches text before a path that makes it an example or a possibility. `DENIAL` matches text that rules it out. */
 export const HEDGE =
   /\b(?:e\.g\b|eg\b|for (?:example|instance)|such as|examples?:|say\b|might|could|would|maybe|perhaps|possibly|consider|future|hypothetical|something like)|例えば|たとえば|例如|比如/i
 export const CONDITION = /\b(?:if|whether|optional(?:ly)?|either)\b|如果/i
 export const DENIAL =
   /\b(?:no|not|never|don['’]t|without|instead of|rather than|avoid|formerly|previously|was|were|old|former|removed|deleted|dropped|missing|lacks?|upstream|their|user['’]s)\b(?! (?:touch|modify|change|edit)\b)[^,:;(]{0,32}$|(?:不要|无需|不再|没有)[^，。]{0,8}$/i
 
-/** After a path: the plan knows that it is not in the repository. */
+/** Matches text after a path that shows that the plan knows it is not in the repository. */
 export const ABSENCE =
   /^[^.;]{0,40}?(?:\b(?:(?:does|do|did)(?: not|n['’]t)(?: yet| currently)? exist|no longer exists?|not (?:yet|present|found|tracked|committed)|(?:is|are) (?:missing|absent|gone)|(?:was|were|been) (?:removed|deleted|renamed|moved)|if (?:it |one |they )?(?:exists?|present|any|needed|missing|absent|necessary|applicable)|untracked|uncommitted|(?:git-?)?ignored|(?<=\(|is |are |be )(?:auto-?)?generated|at (?:run ?time|start-?up)|(?<!before )fall(?:s|ing) back|(?:other|another|separate|sibling|external|upstream) repo\w*)\b|\(optional|存在しない|あれば|不存在|如果存在)/i
 
-/** Around a path that no verb governs: it is spoken of as something to come. */
+/** Matches text that presents a path as a future file, without a verb such as "create" directly before it. */
 export const COMING_BEFORE =
   /(?<!\b(?:on|in|of|from|by|like) )\b(?:an?|one|another) (?:[\w§-]+ ){1,4}(?:\(|at |called |named )$|\b(?:go(?:es)?|belongs?|will live|lands?) (?:in|into|at|under) $|\b(?:writes?|written|saves?|saved|outputs?)\b[^¶]{0,40}\bto $|\b(?:configure|set up) [^¶]{1,40} in $/i
 export const COMING_AFTER = /^\W{0,4}will (?:hold|contain|house|export|define|provide|expose|implement)\b/i
 
-/** After a path: what the file does today. */
+/** Matches text after a path that says what the file does today. */
 export const PRESENT_AFTER =
   /^ (?:still |now |only |also )?(?:owns|contains?|defines?|has|holds|handles|uses|calls|exports|imports|implements|provides|covers|renders|declares|validates|loads)\b/i
 
-/** Sections that describe the repository as it is. */
-export const AS_IT_IS =
+/** Matches the headings of sections that describe the repository's current state. */
+export const CURRENT_STATE =
   /^[\W\d]*(?:context|background|current|existing|relevant|root cause|problem|references|key discoveries|現状|背景|既存|现状|现有)/i
 
-/** How the description of a new file begins. */
+/** Matches the start of a new file's description. */
 export const DESCRIBES_NEW =
   /^[\s:：|—–-]*(?:[\w ]{1,16}: ?)?(?:(?:create|implement|define|write|(?:an? )?new)\b|新規|新建|创建|实现|新增.{0,12}(?:模块|文件|组件))/i
 
-/** Sections that speak of what will not be done, or not here. */
-export const ELSEWHERE =
+/** Matches the headings of sections about work that this plan will not do. */
+export const OUT_OF_SCOPE =
   /non-?goals?|out of scope|not in scope|future|deferred|follow-?ups?|alternatives?|rejected|open questions|^\W*(?:for )?examples?\b|^external|prior art|対象外|非目標|非目标|将来/i

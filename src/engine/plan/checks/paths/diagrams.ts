@@ -1,9 +1,9 @@
 import { posix } from "node:path"
 import type { Document } from "../../../schema/target.ts"
-import type { Block } from "../../blocks.ts"
-import { stanceOfNote } from "./intent.ts"
-import type { Mention, Stance } from "./mention.ts"
-import { isTest, spellingOf } from "./spelling.ts"
+import type { MarkdownBlock } from "../../blocks.ts"
+import { intentOfNote } from "./intent.ts"
+import type { Intent, Mention } from "./mention.ts"
+import { isTest, parsePath } from "./parse.ts"
 
 const BRANCH = /[├└]─|[|+`\\]-- /
 const ENTRY = /^([\s│├└─┬|+`\\-]*)([^\s#←]+(?:(?<=,) [^\s#←]+)*)(.*)$/
@@ -17,35 +17,35 @@ const DEEPEST = 32
 
 type Parent = { indent: number; path: string; isNew: boolean }
 
-/** The entries of a drawn tree or an indented list of files, each with the folders above it. */
-export function diagramMentions(document: Document, block: Block): Mention[] {
+/** Finds the paths in a drawn directory tree or an indented file list, joining each name to the folders above it. */
+export function diagramMentions(document: Document, block: MarkdownBlock): Mention[] {
   const isDrawn = BRANCH.test(block.text)
   if (!isDrawn && !PLAIN.test(block.marker)) return []
   const parents: Parent[] = []
   const entries = block.text.split("\n").flatMap((text, index) => {
-    const entry = entryOf(text.slice(0, LONGEST_LINE))
+    const entry = parseLine(text.slice(0, LONGEST_LINE))
     if (!entry) return []
     const { indent, names, note } = entry
     while ((parents.at(-1)?.indent ?? -1) >= indent) parents.pop()
     const { path: folder = "", isNew = false } = parents.at(-1) ?? {}
-    const stance = stanceOfNote(note) ?? (isNew ? "creates" : stanceOfRemark(note))
+    const intent = intentOfNote(note) ?? (isNew ? "creates" : intentOfRemark(note))
     if (parents.length < DEEPEST)
-      parents.push({ indent, path: posix.join(folder, names[0] ?? ""), isNew: stance === "creates" })
+      parents.push({ indent, path: posix.join(folder, names[0] ?? ""), isNew: intent === "creates" })
     return names.flatMap((name) => {
-      const spelling = spellingOf(posix.join(folder, name))
-      return spelling && !spelling.lines ? [{ ...spelling, written: name, line: block.line + index, stance }] : []
+      const spelling = parsePath(posix.join(folder, name))
+      return spelling && !spelling.lines ? [{ ...spelling, written: name, line: block.line + index, intent }] : []
     })
   })
-  // A diagram shows the layout to come, so an entry is taken to be there only where the new ones are marked.
+  // A diagram usually shows the future layout, so an unmarked entry must exist only if the diagram marks new ones.
   const marksNew = (block.text.match(NEW_MARK)?.length ?? 0) >= 2
   return entries.map((entry) => {
-    const stance = entry.stance ?? (marksNew && !isTest(entry.path) ? "reads" : "writes")
-    return { ...entry, document, form: "diagram", stance, unmarkedIn: entry.stance || marksNew ? undefined : block }
+    const intent = entry.intent ?? (marksNew && !isTest(entry.path) ? "reads" : "writes")
+    return { ...entry, document, form: "diagram", intent, unmarkedIn: entry.intent || marksNew ? undefined : block }
   })
 }
 
-/** `├── a.go, b.go  # note`, or `Modify: a.go`, whose label counts as its note. */
-function entryOf(line: string): { indent: number; names: string[]; note: string } | undefined {
+/** Parses a diagram line such as `├── a.go, b.go  # note`, or `Modify: a.go`, whose label counts as its note. */
+function parseLine(line: string): { indent: number; names: string[]; note: string } | undefined {
   const [, label, text = line] = LABELLED.exec(line) ?? []
   const [, lead = "", names = "", rest = ""] = ENTRY.exec(text) ?? []
   const note = label ? ` (${label}) ${rest}` : rest
@@ -53,8 +53,8 @@ function entryOf(line: string): { indent: number; names: string[]; note: string 
   return { indent: lead.length, names: names.split(", "), note: note.trim() }
 }
 
-/** Beside a file, "add a queue" is a change to it, and "moved from" tells where it will come from. */
-function stanceOfRemark(note: string): Stance | undefined {
+/** Reads the remark beside a diagram entry. "Add a queue" changes the file, while "moved from" means that it is new. */
+function intentOfRemark(note: string): Intent | undefined {
   if (/^\W*(?:moved|renamed|extracted|copied|ported) from\b/i.test(note)) return "writes"
   return /^[#/←<— -]+(?:add\b|\+) ?\S/i.test(note) ? "names" : undefined
 }

@@ -1,10 +1,10 @@
-import { commandsIn } from "../shell.ts"
-import { pathsOfCommand } from "./commands.ts"
-import type { Mention, Stance } from "./mention.ts"
-import { type Spelling, spellingOf } from "./spelling.ts"
+import { posix } from "node:path"
+import { commandsIn, type ShellCommand } from "../shell.ts"
+import type { Intent, Mention } from "./mention.ts"
+import { type ParsedPath, parsePath } from "./parse.ts"
 
-/** A path in running text. `gap` is the text since the path before it, with other code as `§`. */
-export type Found = Spelling & { form: Mention["form"]; offset: number; gap: string; stance?: Stance }
+/** A path found in prose. `gap` is the text since the previous path, with other inline code replaced by `§`. */
+export type InlinePath = ParsedPath & { form: Mention["form"]; offset: number; gap: string; intent?: Intent }
 
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]`
 const WORD = String.raw`[[\p{L}\p{M}\p{N}_.\/\\@$~*\{\}<>\[+:#%=\-]--${UNSPACED}]`
@@ -15,11 +15,11 @@ const PIECE = new RegExp(
 const UNREAD = /~~[^~]{1,400}~~|<\/?(?:code|tt|b|strong|em|summary)>/g
 const SPACED_PATH = /^[\w.-]+\/[\p{L}\p{M}\w./ -]+\.\w{1,5}$/u
 
-/** The paths of a block of inline Markdown, and the text after the last. */
-export function pathsIn(source: string): { found: Found[]; tail: string } {
-  // Struck text is withdrawn, and a tag is no part of the path in it. Blanks keep the offsets.
+/** Finds the paths in a block of inline Markdown. `tail` is the text after the last one. */
+export function pathsIn(source: string): { found: InlinePath[]; tail: string } {
+  // Struck-through text and HTML tags are ignored. They are replaced by spaces, so that offsets stay the same.
   const text = source.replace(UNREAD, (unread) => unread.replace(/[^\n]/g, " "))
-  const found: Found[] = []
+  const found: InlinePath[] = []
   let gap = ""
   let done = 0
   for (const piece of text.matchAll(PIECE)) {
@@ -39,30 +39,51 @@ export function pathsIn(source: string): { found: Found[]; tail: string } {
   return { found, tail: gap + text.slice(done) }
 }
 
-type Path = Omit<Found, "offset" | "gap">
+type PathWord = Omit<InlinePath, "offset" | "gap">
 
-function inCode(code: string): Path[] {
+function inCode(code: string): PathWord[] {
   const isOneWord = !/\s/.test(code.replace(/(?<=\d,) (?=\d)/g, ""))
   if (isOneWord || (SPACED_PATH.test(code) && !/ -|\.\w+ /.test(code)))
     return formed(code.replace(/^@(?=\w.*\.\w+$)/, ""), "code")
   return commandsIn(code).flatMap(pathsOfCommand)
 }
 
-function inLink(target: string): Path[] {
+function inLink(target: string): PathWord[] {
   return formed(target.replace(/#(?!L\d).*/, ""), "link")
 }
 
-function inProse(word: string): Path[] {
+function inProse(word: string): PathWord[] {
   if (word.length > 400) return []
   const bare = word
     .replace(/^\[|[.:]+$/g, "")
     .replace(/^(\*{1,2}|_)(?![/.*_])(.+?):?\1$/, "$2")
     .replace(/^\*\*(?=\w)|(?<=\w):?\*\*$/, "")
-  // Without backticks, "and/or" and "client/server" are far commoner than folders.
+  // Outside backticks a path needs an extension or a closing slash, or "and/or" would count as one.
   return formed(bare, "prose").filter(({ shape, path }) => shape !== "unclear" || /\.[a-z]{1,8}$/.test(path))
 }
 
-function formed(word: string, form: Mention["form"]): Path[] {
-  const spelling = spellingOf(form === "link" ? word.replaceAll("%20", " ") : word)
+function formed(word: string, form: Mention["form"]): PathWord[] {
+  const spelling = parsePath(form === "link" ? word.replaceAll("%20", " ") : word)
   return spelling ? [{ ...spelling, form }] : []
+}
+
+const OUTPUT = /^(?:>>?|-o|--out(?:put|file|-?dir)?)$/
+// These programs are often given paths that do not exist, or that are not in the repository.
+const TOLERANT = /^(?:echo|curl|docker|ls|rm|cd|git)$/
+
+/** Finds the paths in a shell command. None counts as surely read or edited, since it may run in another folder. */
+export function pathsOfCommand({ words, folder }: ShellCommand): (ParsedPath & { form: "command"; intent: Intent })[] {
+  const [program = "", action = ""] = words
+  const name = program === "git" && /^(?:mv|rm|diff)$/.test(action) ? action : program
+  const intentAt = (index: number): Intent => {
+    if (/^(?:touch|mkdir|tee)$/.test(name) || OUTPUT.test(words[index - 1] ?? "")) return "creates"
+    if (/^(?:mv|cp|ln)$/.test(name) && index === words.length - 1) return "creates"
+    return TOLERANT.test(name) || /^[/~$]/.test(folder ?? "") ? "aside" : "names"
+  }
+  return words.flatMap((word, index) => {
+    const spelling = word.includes(" ") ? undefined : parsePath(word)
+    if (!spelling) return []
+    const path = folder && spelling.path.startsWith("../") ? posix.join(folder, spelling.path) : spelling.path
+    return [{ ...spelling, path, form: "command", intent: intentAt(index) }]
+  })
 }

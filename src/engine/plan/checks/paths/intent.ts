@@ -1,9 +1,9 @@
 import * as cue from "./cues.ts"
 import { pattern } from "./cues.ts"
-import { isMaking, type Stance } from "./mention.ts"
+import { type Intent, mayCreate } from "./mention.ts"
 
-/** In the text around a path, another path stands as `¶` and other code as `§`. */
-export type Around = {
+/** The sentence around a path. In it, other paths are replaced by `¶` and other inline code by `§`. */
+export type PathSentence = {
   /** The sentence up to the path. */
   before: string
   /** The rest of the sentence, up to the next path. */
@@ -34,8 +34,8 @@ const PARTICLE = /^\s*(?:ファイル|文件)?\s*(?:[をにでへはの中里内
 const CJK_CUES = [cue.CREATE_CJK, cue.WRITE_CJK, cue.ADD_CJK, cue.EDIT_CJK, cue.READ_CJK]
 const CJK_VERB = new RegExp(CJK_CUES.map(({ source }) => `(${source})`).join("|"), "g")
 
-/** What a note right after a path says of it: `(new)`, `# MODIFIED`, `を作成`. */
-export function stanceOfNote(after: string): Stance | undefined {
+/** Reads the intent from a note right after a path, such as `(new)`, `# MODIFIED` or `を作成`. */
+export function intentOfNote(after: string): Intent | undefined {
   if (
     MARKED_NEW.test(after) ||
     /^\W*(?:NEW|NEU|NOV[OA]|NUEV[OA]|NOUVEAU)\b/.test(after) ||
@@ -48,28 +48,28 @@ export function stanceOfNote(after: string): Stance | undefined {
   if (MARKED_OLD.test(after)) return "edits"
   if (!PARTICLE.test(after)) return undefined
   const [verb] = after.matchAll(CJK_VERB)
-  return verb && stanceOfCjk(verb, /^\s*(?:を|として)/.test(after) && verb.index < 6)
+  return verb && intentOfCjk(verb, /^\s*(?:を|として)/.test(after) && verb.index < 6)
 }
 
-/** What its own sentence says of a path, if anything. */
-export function stanceOf({ before, after }: Around): Stance | undefined {
-  const noted = stanceOfNote(after)
+/** Reads the intent for a path from its own sentence. Returns undefined if the sentence does not show one. */
+export function intentOf({ before, after }: PathSentence): Intent | undefined {
+  const noted = intentOfNote(after)
   if (noted === "creates" || noted === "absent") return noted
-  const led = stanceOfLead(before)
+  const led = intentOfLead(before)
   if (led === "creates") return /^ (?:modifications|changes|updates|edits)\b/.test(after) ? "edits" : led
-  const stance = isMaking(led) && !PARTICLE.test(after) ? led : (noted ?? led)
-  if (isMaking(stance)) return stance
-  if (!stance && (cue.COMING_BEFORE.test(before) || cue.COMING_AFTER.test(after))) return "writes"
+  const intent = mayCreate(led) && !PARTICLE.test(after) ? led : (noted ?? led)
+  if (mayCreate(intent)) return intent
+  if (!intent && (cue.COMING_BEFORE.test(before) || cue.COMING_AFTER.test(after))) return "writes"
   // A condition in brackets that have closed is not about this path.
   const open = before.replace(/\([^()]*\)/g, "")
-  // "If it fails, modify X" doubts the step, not the file.
-  if (cue.HEDGE.test(open) || cue.DENIAL.test(before) || (stance !== "edits" && cue.CONDITION.test(open)))
+  // A condition does not weaken an edit: "If it fails, modify X" still assumes that X exists.
+  if (cue.HEDGE.test(open) || cue.DENIAL.test(before) || (intent !== "edits" && cue.CONDITION.test(open)))
     return "aside"
-  return stance ?? (cue.PRESENT_AFTER.test(after) && before.trim() === "" ? "reads" : undefined)
+  return intent ?? (cue.PRESENT_AFTER.test(after) && before.trim() === "" ? "reads" : undefined)
 }
 
-function stanceOfLead(before: string): Stance | undefined {
-  // A verb is used up by the first path after it.
+function intentOfLead(before: string): Intent | undefined {
+  // A verb applies only to the first path after it.
   const own = before.slice(before.lastIndexOf("¶") + 1)
   if (EITHER.test(own) || NEW_THING.test(own)) return "creates"
   if (MOVED_TO.test(before) && !/\bfrom(?: the)?\s*$/i.test(own)) return "writes"
@@ -79,19 +79,19 @@ function stanceOfLead(before: string): Stance | undefined {
   const isObject = !PREPOSITION.test(rest) && rest.length < 40
   if (verb && isObject && (verb[1] || verb[2]) && !NEAR_READ.test(rest)) return "creates"
   if (NEAR_READ.test(own) && !(verb?.[4] && isObject)) return "reads"
-  if (!verb) return stanceOfCjkLead(own)
+  if (!verb) return intentOfCjkLead(own)
   if (!isObject && verbs.some((other) => other[1])) return "writes"
   if (verb[2] && /^append$/i.test(verb[2]) && /^ to $/.test(rest)) return "edits"
   if (verb[2]) return /\bto(?: the(?: [\w§-]+){0,4}(?: (?:of|in))?)?[\s:]*$/i.test(rest) ? "reads" : undefined
   return verb[5] ? "reads" : "edits"
 }
 
-function stanceOfCjkLead(own: string): Stance | undefined {
+function intentOfCjkLead(own: string): Intent | undefined {
   const verb = [...own.matchAll(CJK_VERB)].at(-1)
-  return verb && stanceOfCjk(verb, !/[到至在于]/.test(own.slice(verb.index)))
+  return verb && intentOfCjk(verb, !/[到至在于]/.test(own.slice(verb.index)))
 }
 
-function stanceOfCjk([, creates, writes, adds, edits]: RegExpExecArray, isObject: boolean): Stance {
+function intentOfCjk([, creates, writes, adds, edits]: RegExpExecArray, isObject: boolean): Intent {
   if (creates || adds) return isObject ? "creates" : creates ? "writes" : "names"
   return writes ? "writes" : edits ? "edits" : "reads"
 }

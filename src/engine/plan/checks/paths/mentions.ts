@@ -1,13 +1,13 @@
 import type { Document } from "../../../schema/target.ts"
-import { type Block, parseBlocks } from "../../blocks.ts"
+import { type MarkdownBlock, parseBlocks } from "../../blocks.ts"
 import { commandsIn, shellLines } from "../shell.ts"
 import { introductions } from "./captions.ts"
-import { pathsOfCommand } from "./commands.ts"
 import { diagramMentions } from "./diagrams.ts"
-import { stanceOfNote } from "./intent.ts"
+import { pathsOfCommand } from "./inline.ts"
+import { intentOfNote } from "./intent.ts"
 import type { Mention } from "./mention.ts"
+import { parsePath } from "./parse.ts"
 import { proseMentions } from "./prose.ts"
-import { spellingOf } from "./spelling.ts"
 
 const FILE_COMMENT = /^\s*(?:\/\/|#|--|\/\*|<!--) ?(?:file(?:name|path)?: ?)?(\S+)(.*)/i
 
@@ -22,19 +22,19 @@ export function mentionsIn(document: Document): Mention[] {
   })
 }
 
-/** Each value is read as a sentence. A list of paths, such as `files_modified`, holds the new files too. */
-function frontMatterMentions(document: Document, block: Block): Mention[] {
+/** Finds the paths in front matter, reading values as sentences. Lists like `files_modified` may hold new files. */
+function frontMatterMentions(document: Document, block: MarkdownBlock): Mention[] {
   return block.text.split("\n").flatMap((line, index) => {
     const text = line.replace(/^[ -]*(?:content|overview|description): "?/, "")
-    const setting = { block: { ...block, text, line: block.line + index }, next: undefined, leads: new Map() }
-    const mentions = proseMentions(document, setting)
+    const context = { block: { ...block, text, line: block.line + index }, next: undefined, leads: new Map() }
+    const mentions = proseMentions(document, context)
     if (!/^ *- \S+$|^[ -]*(?:files\w*|path): /.test(line)) return mentions
-    return mentions.map((mention): Mention => ({ ...mention, stance: "writes", isInferred: true }))
+    return mentions.map((mention): Mention => ({ ...mention, intent: "writes", isInferred: true }))
   })
 }
 
-/** Code is read for diagrams, commands, and an opening comment that names its file. The rest may be anything. */
-function codeMentions(document: Document, block: Block): Mention[] {
+/** Finds the paths in a code block's diagrams, commands and opening file-name comment. Other code is ignored. */
+function codeMentions(document: Document, block: MarkdownBlock): Mention[] {
   const commands = shellLines(block).flatMap(({ text, line }) =>
     commandsIn(text)
       .flatMap(pathsOfCommand)
@@ -42,10 +42,10 @@ function codeMentions(document: Document, block: Block): Mention[] {
   )
   const skipped = block.text.startsWith("\n") ? 1 : 0
   const [, name = "", note = ""] = FILE_COMMENT.exec(block.text.slice(skipped, 400)) ?? []
-  const spelling = spellingOf(name)
-  const stance = stanceOfNote(note) ?? "writes"
+  const spelling = parsePath(name)
+  const intent = intentOfNote(note) ?? "writes"
   const opening: Mention[] = spelling
-    ? [{ ...spelling, document, line: block.line + skipped, form: "comment", stance }]
+    ? [{ ...spelling, document, line: block.line + skipped, form: "comment", intent }]
     : []
   return [...opening, ...commands, ...diagramMentions(document, block)]
 }

@@ -1,12 +1,11 @@
 import { lineAt } from "../../../base/text/lines.ts"
 import type { Document } from "../../../schema/target.ts"
-import { sectionsOver } from "./captions.ts"
-import { AS_IT_IS, ELSEWHERE } from "./cues.ts"
+import { type BlockContext, intentByPosition, sectionsOver } from "./captions.ts"
+import { CURRENT_STATE, OUT_OF_SCOPE } from "./cues.ts"
 import { pathsIn } from "./inline.ts"
-import { stanceOf, stanceOfNote } from "./intent.ts"
-import { isMaking, type Mention, type Stance } from "./mention.ts"
-import { type Setting, stanceByPlace } from "./place.ts"
-import { isTest, type LineRange, rangeOf } from "./spelling.ts"
+import { intentOf, intentOfNote } from "./intent.ts"
+import { type Intent, type Mention, mayCreate } from "./mention.ts"
+import { isTest, type LineRange, rangeOf } from "./parse.ts"
 
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|\d))[.!?;](?:\s|$)|[。；！？]|\n(?=[\w ]{1,24}:)/i
 const TAGS =
@@ -22,66 +21,52 @@ const LINES_BEFORE = /\b(around |near |~)?lines? (~)?(\d{1,7})(?: ?(?:[-–]|to)
 const TAKES_AWAY = /\b(?:delet|remov|mov|renam|drop|replac)|削除|删除/i
 const ADDS_TESTS = /\badd\b.{0,40}\btests?\b/i
 const EXAMPLES = /\b(?:such as|e\.g|for example)\b/i
-const REACH = 240
+const CONTEXT_LENGTH = 240
 
-/** The paths that a heading, paragraph, item or row names, each with what its surroundings say of it. */
-export function proseMentions(document: Document, setting: Setting): Mention[] {
-  const { block } = setting
+/** Finds the paths in a heading, paragraph, list item or table row, and works out the intent for each. */
+export function proseMentions(document: Document, context: BlockContext): Mention[] {
+  const { block } = context
   const { found, tail } = pathsIn(block.text)
   if (found.length === 0) return []
   const gaps = [...found.map(({ gap }) => gap), tail].map((gap) => gap.replace(TAGS, "").replace(/[^\S\n]+/g, " "))
   const afters = aftersOf(gaps)
   const sections = sectionsOver(block).map(({ text }) => text.slice(0, 60))
-  const isElsewhere = sections.some((title) => ELSEWHERE.test(title))
-  const isAsItIs = AS_IT_IS.test(sections[0] ?? "")
+  const isOutOfScope = sections.some((title) => OUT_OF_SCOPE.test(title))
+  const isCurrentState = CURRENT_STATE.test(sections[0] ?? "")
   const isDone = /^\[[xX]\]/.test(block.text) && TAKES_AWAY.test(block.text)
   let before = ""
   let isInferred = false
-  let previous: Stance | undefined
+  let previous: Intent | undefined
   return found.map(({ gap: _, offset, ...path }, index) => {
     const gap = gaps[index] ?? ""
-    const sentences = gap.slice(-REACH).split(SENTENCE_END)
+    const sentences = gap.slice(-CONTEXT_LENGTH).split(SENTENCE_END)
     const isSameSentence = index > 0 && sentences.length === 1
-    before = `${isSameSentence ? `${before}¶` : ""}${sentences.at(-1)}`.slice(-REACH).replaceAll("\n", " ")
+    before = `${isSameSentence ? `${before}¶` : ""}${sentences.at(-1)}`.slice(-CONTEXT_LENGTH).replaceAll("\n", " ")
     const after = afters[index] ?? ""
-    const isListed = isSameSentence && gap.length < REACH && LISTING.test(gap)
-    let stance = path.stance ?? (isListed ? (stanceOfNote(after) ?? previous) : stanceOf({ before, after }))
-    if (!stance && isSameSentence && isMaking(previous) && CONTENTS.test(gap.replaceAll("\n", " "))) stance = "writes"
-    if (!isListed) isInferred = !stance
-    stance ??= stanceByPlace(setting, {
-      path: path.path,
-      offset,
-      gap,
-      rest: gaps[index + 1] ?? "",
-      isFirst: index === 0,
-    })
-    if (stance === "reads" && isTest(path.path) && ADDS_TESTS.test(before)) stance = "names"
-    previous = stance ??= isAsItIs ? "reads" : "names"
-    if (isDone && !isMaking(stance)) stance = "absent"
-    if (isElsewhere && (stance === "names" || stance === "reads")) stance = "aside"
-    const lines =
-      path.lines ??
-      rangeIn(LINES_AFTER, gaps[index + 1] ?? "") ??
-      rangeIn(LINES_CJK, gaps[index + 1] ?? "") ??
-      rangeIn(LINES_BEFORE, before)
-    // Only a file that is there has lines to cite.
-    if (lines && (stance === "writes" || stance === "names" || stance === "aside")) stance = "reads"
-    const unmarkedIn = stance === "aside" && !isElsewhere && EXAMPLES.test(before) ? block : undefined
-    return {
-      ...path,
-      lines,
-      stance,
-      isInferred,
-      unmarkedIn,
-      document,
-      line: block.line + lineAt(block.text, offset) - 1,
-    }
+    const isListed = isSameSentence && gap.length < CONTEXT_LENGTH && LISTING.test(gap)
+    let intent = path.intent ?? (isListed ? (intentOfNote(after) ?? previous) : intentOf({ before, after }))
+    if (!intent && isSameSentence && mayCreate(previous) && CONTENTS.test(gap.replaceAll("\n", " "))) intent = "writes"
+    if (!isListed) isInferred = !intent
+    const rest = gaps[index + 1] ?? ""
+    intent ??= intentByPosition(context, { path: path.path, offset, gap, rest, isFirst: index === 0 })
+    if (intent === "reads" && isTest(path.path) && ADDS_TESTS.test(before)) intent = "names"
+    previous = intent ??= isCurrentState ? "reads" : "names"
+    if (isDone && !mayCreate(intent)) intent = "absent"
+    if (isOutOfScope && (intent === "names" || intent === "reads")) intent = "aside"
+    const lines = path.lines ?? rangeIn(LINES_AFTER, rest) ?? rangeIn(LINES_CJK, rest) ?? rangeIn(LINES_BEFORE, before)
+    // Citing line numbers assumes that the file exists.
+    if (lines && (intent === "writes" || intent === "names" || intent === "aside")) intent = "reads"
+    const unmarkedIn = intent === "aside" && !isOutOfScope && EXAMPLES.test(before) ? block : undefined
+    const line = block.line + lineAt(block.text, offset) - 1
+    return { ...path, lines, intent, isInferred, unmarkedIn, document, line }
   })
 }
 
-/** The text after each path. In Japanese the verb follows the last of a list, so those before it share its text. */
+/** Returns the text after each path. In Japanese the verb follows a whole list, so its paths share that text. */
 function aftersOf(gaps: string[]): string[] {
-  const afters = gaps.slice(1).map((gap) => gap.slice(0, REACH).split(SENTENCE_END, 1)[0]?.replaceAll("\n", " ") ?? "")
+  const afters = gaps
+    .slice(1)
+    .map((gap) => gap.slice(0, CONTEXT_LENGTH).split(SENTENCE_END, 1)[0]?.replaceAll("\n", " ") ?? "")
   for (let index = afters.length - 2; index >= 0; index--) {
     if (/^\s*[、と和]?\s*$/.test(gaps[index + 1] ?? "")) afters[index] = afters[index + 1] ?? ""
   }
@@ -89,6 +74,6 @@ function aftersOf(gaps: string[]): string[] {
 }
 
 function rangeIn(pattern: RegExp, text: string): LineRange | undefined {
-  const [, about, tilde, first, last] = pattern.exec(text.slice(0, REACH)) ?? []
+  const [, about, tilde, first, last] = pattern.exec(text.slice(0, CONTEXT_LENGTH)) ?? []
   return first ? rangeOf(first, last, Boolean(about ?? tilde)) : undefined
 }

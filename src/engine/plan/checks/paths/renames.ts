@@ -5,7 +5,7 @@ const MOST_PATHS = 100
 const MOST_HOPS = 4
 const RENAMES = ["-r", "-z", "-M", "--diff-filter=R", "--name-status"]
 
-/** Where git shows that each path went, in the index or in recent commits. Nothing outside git or before a commit. */
+/** Maps paths to their new names, by renames in git's index and recent commits. With no commit, it finds none. */
 export async function renamesOf(
   root: string,
   paths: string[],
@@ -28,7 +28,7 @@ export async function renamesOf(
   return found
 }
 
-/** Renames are slow to detect, so only the commits that took one of the paths away are searched. Newest first. */
+/** Lists renames, newest first. Detecting them is slow, so only commits that deleted one of the paths are searched. */
 async function renamesTouching(root: string, commits: string, paths: string[]): Promise<[string, string][]> {
   if (paths.length === 0) return []
   const deletions = ["diff-tree", "--stdin", "-r", "-s", "--diff-filter=D", "--", ...paths]

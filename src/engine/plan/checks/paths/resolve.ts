@@ -3,27 +3,23 @@ import type { Repository } from "../repository.ts"
 import { endingsOf, foldersOver } from "../tree.ts"
 import type { Mention } from "./mention.ts"
 
-/** `matches` are the files or folders that a mention may mean; none if it leads nowhere. */
-export type Resolved = Mention & { matches: readonly string[] }
+/** A mention with the existing files or folders that it may mean. `matches` is empty if the path does not exist. */
+export type PathMatch = Mention & { matches: readonly string[] }
 
 const COMPILED = /\.([cm]?)js(x?)$/
 
-/** Plans write paths from the root, from their own folder or from a package, or give just a name. */
-export function resolved(mention: Mention, repository: Repository): Resolved {
+/** Looks a mention up. Its path may start at the root, the plan's folder or a package, or may be just a name. */
+export function matchPath(mention: Mention, repository: Repository): PathMatch {
   const path = withinRoot(mention, repository)
-  // An extension that is not widely known is one if the repository uses it.
+  // An unfamiliar extension still marks a file if the repository has files with it.
   const isFile =
     mention.shape === "unclear" && /\.[a-z]+$/.test(path) && repository.tree.hasExtension(posix.extname(path).slice(1))
-  return {
-    ...mention,
-    path,
-    shape: isFile ? "file" : mention.shape,
-    matches: matchesOf({ ...mention, path }, repository),
-  }
+  const matches = matchesOf({ ...mention, path }, repository)
+  return { ...mention, path, shape: isFile ? "file" : mention.shape, matches }
 }
 
-/** The folders that a missing path's own folder may mean. */
-export function homesOf({ path, document }: Mention, { tree }: Repository): readonly string[] {
+/** Finds the existing folders that may be a missing path's parent folder. */
+export function parentFolders({ path, document }: Mention, { tree }: Repository): readonly string[] {
   const folder = posix.dirname(path)
   if (folder === ".") return []
   const exact = [folder, posix.join(posix.dirname(document.path), folder)].find((home) => tree.has(home))
@@ -43,7 +39,7 @@ function withinRoot({ path, document, form }: Mention, { root, tree }: Repositor
       : path
   }
   if (path.startsWith(`${root}/`)) return path.slice(root.length + 1)
-  // A checkout on another machine, or a diagram that starts with the repository's name.
+  // The path may include the repository's name, as in a checkout on another machine or at the top of a diagram.
   const name = `/${basename(root)}/`
   const at = `/${path}`.indexOf(name)
   const inside = path.slice(at + name.length - 1)
@@ -59,10 +55,10 @@ function matchesOf({ path, document, shape, form }: Mention, { tree }: Repositor
   const ending = path.replace(/^(?:\.\.\/)+|^\//, "")
   const found = tree.endingIn(ending)
   if (found.length > 0) return found
-  // TypeScript imports name the compiled file.
+  // TypeScript imports name the compiled .js file, so the .ts source is tried.
   if (COMPILED.test(path) && /^\./.test(path)) return tree.endingIn(ending.replace(COMPILED, ".$1ts$2"))
   if (shape !== "file" || form !== "diagram") return []
-  // A diagram's first line may be any name for the root.
+  // A diagram may give the root folder any name, so the path is tried without its first part.
   return endingsOf(ending)
     .slice(1, 2)
     .filter((rest) => rest.includes("/") && tree.has(rest))

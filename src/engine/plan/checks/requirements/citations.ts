@@ -1,9 +1,9 @@
-import type { Spot } from "../finding.ts"
-import { isForeign, type Passage, spotIn } from "../passages.ts"
-import { ID, keyOf, NAMED, NUMBERED, REQUIREMENT_WORD, type Requirement } from "./definitions.ts"
+import type { Location } from "../finding.ts"
+import { isFromOtherPlan, locationIn, type Passage } from "../passages.ts"
+import { ID, NAMED, NUMBERED, REQUIREMENT_WORD, type Requirement, requirementKey } from "./definitions.ts"
 
-/** With `lastKey`, a range. `isTrace`: it follows a label such as "Addresses:", and is no passing mention. */
-export type Citation = Spot & { family: string; written: string; key: string; lastKey?: string; isTrace: boolean }
+/** A cited requirement, or a range up to `lastKey`. `isTrace` means it follows a label like "Addresses:". */
+export type Citation = Location & { family: string; written: string; key: string; lastKey?: string; isTrace: boolean }
 
 const TRACE = `${REQUIREMENT_WORD}|reqs?|address(?:es|ed)?|covers|satisfies|implements|fulfil+s|traces(?: to)?|validates|対応要件|对应需求|覆盖`
 const TRACE_BEFORE = new RegExp(String.raw`(?:${TRACE}) ?:[^\n:]{0,160}$`, "i")
@@ -25,38 +25,38 @@ export function citationsIn(passage: Passage): Citation[] {
     const isTrace =
       bare === undefined ? TRACE_BEFORE.test(text.slice(Math.max(0, index - 200), index)) : whole.includes(":")
     const cite = (written: string, number: string): Citation => ({
-      ...spotIn(passage, index),
+      ...locationIn(passage, index),
       family,
       written,
-      key: keyOf(family, number),
+      key: requirementKey(family, number),
       isTrace,
     })
     const list = [cite(bare ?? whole, bare ?? digits ?? "")]
     for (end = index + whole.length; ; end = NEXT.lastIndex) {
       NEXT.lastIndex = end
       const { range, joint, family: again, number } = NEXT.exec(text)?.groups ?? {}
-      // "FR-021/022" leaves the letters out; "FR-3, 5 retries" does not.
+      // A number without letters continues the list in "FR-021/022", but not in "FR-3, 5 retries".
       const continues = again
         ? again.replace(/-$/, "") === family
         : range || joint === "/" || isTrace || family === NUMBERED
       const last = list.at(-1)
       if (number === undefined || !continues || !last) break
-      if (range) last.lastKey = keyOf(family, number)
+      if (range) last.lastKey = requirementKey(family, number)
       else
         list.push(cite(again ? again + number : (bare === undefined ? whole.replace(/\d.*/, "") : "") + number, number))
     }
-    if (!isForeign(text, index, end)) for (const citation of list) citations.push(citation)
+    if (!isFromOtherPlan(text, index, end)) for (const citation of list) citations.push(citation)
   }
   return citations
 }
 
-/** OpenSpec's requirements have names, which count where a label such as "Requirement:" cites them. */
+/** Finds cited OpenSpec requirements, which have names, not ids. They count only after a label ("Requirement:"). */
 export function namesCitedIn(passage: Passage, named: readonly Requirement[]): Citation[] {
   if (named.length === 0 || passage.block.kind === "heading") return []
   return [...passage.text.matchAll(NAME_LIST)].flatMap(({ 1: list = "", index }) => {
     const lower = list.toLowerCase()
     return named
       .filter(({ key }) => lower.includes(key))
-      .map(({ id, key }) => ({ ...spotIn(passage, index), family: NAMED, written: id, key, isTrace: true }))
+      .map(({ id, key }) => ({ ...locationIn(passage, index), family: NAMED, written: id, key, isTrace: true }))
   })
 }

@@ -1,8 +1,8 @@
-import type { Spot } from "../finding.ts"
-import { type Passage, spotIn } from "../passages.ts"
+import type { Location } from "../finding.ts"
+import { locationIn, type Passage } from "../passages.ts"
 
-/** `family` is an id's letters; Kiro's numbers and OpenSpec's names have their own. A criterion has a `parent`. */
-export type Requirement = Spot & {
+/** `family` is a requirement id's letters, `NUMBERED` (Kiro) or `NAMED` (OpenSpec). Criteria have a `parent`. */
+export type Requirement = Location & {
   id: string
   key: string
   family: string
@@ -22,51 +22,51 @@ const NUMBERED_HEADING = new RegExp(String.raw`^(?:${REQUIREMENT_WORD}) ?(\d{1,3
 const DROPPED =
   /~~|\b(?:deferred|withdrawn|out of scope|won['’]t have)\b|\((?:removed|optional|future)\)|^(?:future|non-?goals?|removed requirements)\b/i
 
-/** `FR-001` and `FR1` are one id. */
-export function keyOf(family: string, number: string): string {
+/** Normalises a requirement's id, so that `FR-001` and `FR1` compare equal. */
+export function requirementKey(family: string, number: string): string {
   return `${family} ${number.replace(/^0+(?=\d)/, "")}`
 }
 
-/** The requirements that a document lays down, in order. */
+/** Finds the requirements that a document defines, in order. */
 export function requirementsIn(passages: Passage[]): Requirement[] {
-  let group: { number: string; reach: number } | undefined
+  let group: { number: string; scopeEnd: number } | undefined
   return passages.flatMap((passage): Requirement[] => {
     const { block, text } = passage
-    const spot = spotIn(passage, 0)
+    const location = locationIn(passage, 0)
     const numbered = (id: string, words: string): Requirement => ({
-      ...spot,
+      ...location,
       id,
-      key: keyOf(NUMBERED, id),
+      key: requirementKey(NUMBERED, id),
       family: NUMBERED,
       text: words,
     })
     if (block.kind === "heading") {
       const [, number, title = ""] = NUMBERED_HEADING.exec(text) ?? []
-      if (number) group = { number, reach: block.reach }
+      if (number) group = { number, scopeEnd: block.scopeEnd }
       if (number) return [numbered(number, title)]
       const name = /^Requirement: (.+)/.exec(text)?.[1]
-      if (name)
-        return [
-          {
-            ...spot,
-            isDropped: DROPPED.test(block.section?.text.slice(0, 60) ?? ""),
-            id: name,
-            key: name.toLowerCase(),
-            family: NAMED,
-            text: "",
-          },
-        ]
+      const isDropped = DROPPED.test(block.section?.text.slice(0, 60) ?? "")
+      if (name) return [{ ...location, isDropped, id: name, key: name.toLowerCase(), family: NAMED, text: "" }]
     }
-    if (group && block.line <= group.reach && block.kind === "item" && block.level === 1 && /^\d/.test(block.marker)) {
+    if (
+      group &&
+      block.line <= group.scopeEnd &&
+      block.kind === "item" &&
+      block.level === 1 &&
+      /^\d/.test(block.marker)
+    ) {
       return [
-        { ...numbered(`${group.number}.${block.marker.slice(0, -1)}`, text), parent: keyOf(NUMBERED, group.number) },
+        {
+          ...numbered(`${group.number}.${block.marker.slice(0, -1)}`, text),
+          parent: requirementKey(NUMBERED, group.number),
+        },
       ]
     }
     return [...text.matchAll(DEFINED)].flatMap((match) => withIds(passage, match))
   })
 }
 
-/** "R9-R11. Keep it short" lays down three. */
+/** Turns one definition into requirements. A range such as "R9-R11. Keep it short" defines three. */
 function withIds(
   passage: Passage,
   { 0: whole, 1: family = "", 2: number = "", index }: RegExpExecArray,
@@ -81,18 +81,18 @@ function withIds(
   const text = rest.slice(range.length).replace(/^[ :.)|—–-]+/, "")
   const isDropped = [text, passage.block.section?.text ?? ""].some((words) => DROPPED.test(words.slice(0, 60)))
   return [number, ...later].map((own) => ({
-    ...spotIn(passage, index),
+    ...locationIn(passage, index),
     id: letters + own,
-    key: keyOf(family, own),
+    key: requirementKey(family, own),
     family,
     text,
     isDropped,
   }))
 }
 
-/** Success criteria, user stories and what the spec itself puts off need no task of their own. */
+/** Whether some task must address a requirement. Success criteria, user stories and deferred requirements need none. */
 export function needsTask({ family, isDropped }: Requirement, isCitedAfterLabel: boolean): boolean {
-  // Ids such as AUTH-01 are called after their topic, and only the plan's use of them shows what they are.
+  // An id named after a topic, such as AUTH-01, counts as a requirement only if the plan cites it after a label.
   const isTopic = isCitedAfterLabel && family.length > 2
   return !isDropped && (family === NUMBERED || family === NAMED || isTopic || isRequirementFamily(family))
 }

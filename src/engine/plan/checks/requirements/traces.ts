@@ -1,41 +1,35 @@
 import { oneLine } from "../../../base/text/printable.ts"
 import type { CheckFinding } from "../../../schema/findings.ts"
 import type { Document } from "../../../schema/target.ts"
-import { distinct, findingAt, keyOfSpot, type Results } from "../finding.ts"
+import { type CheckResults, distinct, findingAt, locationKey } from "../finding.ts"
 import { type Passage, passagesOf } from "../passages.ts"
 import { type Citation, citationsIn, namesCitedIn } from "./citations.ts"
 import { isRequirementFamily, NAMED, NUMBERED, needsTask, type Requirement, requirementsIn } from "./definitions.ts"
 
-/** Without labels, a plan traces requirements if it cites this share of them. */
+/** A plan without labels such as "Addresses:" is taken to trace requirements if it cites this share of them. */
 const TRACED_SHARE = 0.6
 const OWN_SECTION = /^\W*(?:\w+ )?(?:requirements?|要件|需求)/i
 
-/** Requirements that no task addresses, and ids that the spec lacks. A plan with no spec may list its own. */
-export function requirementTraces(documents: Document[], spec: Document[]): Results {
-  const results: Results = { findings: [], hints: [] }
+/** Reports requirements that no task addresses, and cited ids that the spec lacks. The plan may be its own spec. */
+export function requirementTraces(documents: Document[], spec: Document[]): CheckResults {
+  const results: CheckResults = { findings: [], hints: [] }
   const [main] = documents
   const passages = documents.flatMap(passagesOf)
   const specified = spec.flatMap((document) => requirementsIn(passagesOf(document)))
-  const all = distinct(
-    specified.length > 0 ? specified : requirementsIn(passages.filter(isOwnRequirement)),
-    ({ key }) => key,
-  )
+  const defined = specified.length > 0 ? specified : requirementsIn(passages.filter(isOwnRequirement))
+  const all = distinct(defined, ({ key }) => key)
   if (!main || all.length === 0) return results
 
-  const defining = new Set(all.map(keyOfSpot))
+  const defining = new Set(all.map(locationKey))
   const named = all.filter(({ family }) => family === NAMED)
   const cited = Map.groupBy(
     passages
       .flatMap((passage) => [...citationsIn(passage), ...namesCitedIn(passage, named)])
-      .filter((one) => !defining.has(keyOfSpot(one))),
+      .filter((one) => !defining.has(locationKey(one))),
     ({ family }) => family,
   )
-  const inSpec = new Set(
-    spec
-      .flatMap(passagesOf)
-      .flatMap(citationsIn)
-      .map(({ key }) => key),
-  )
+  const specCitations = spec.flatMap(passagesOf).flatMap(citationsIn)
+  const inSpec = new Set(specCitations.map(({ key }) => key))
   const families = Map.groupBy(all, (one) => one.family)
   for (const [family, requirements] of families) {
     const citations = cited.get(family) ?? []
@@ -43,13 +37,11 @@ export function requirementTraces(documents: Document[], spec: Document[]): Resu
     const hasCriteria = requirements.some(({ key }) => key.includes("."))
     const isKnown = (key: string): boolean =>
       known.has(key) || inSpec.has(key) || known.has(key.replace(hasCriteria ? /[a-z]$/ : /(?:\.\d+)*[a-z]?$/, ""))
-    // R6 may as well be a risk or a research note, so short ids count only after a label.
+    // "R6" could also be a risk or a research note, so short ids count only after a label.
     const checked = citations.filter(({ isTrace }) => isTrace || (family.length > 1 && family !== NUMBERED))
-    const unknown = distinct(
-      checked.filter(({ key }) => !isKnown(key)),
-      ({ key }) => key,
-    )
-    for (const citation of unknown) results.findings.push(unknownFinding(citation, requirements))
+    const unknown = checked.filter(({ key }) => !isKnown(key))
+    for (const citation of distinct(unknown, ({ key }) => key))
+      results.findings.push(unknownFinding(citation, requirements))
 
     const isLabelled = citations.some(({ isTrace }) => isTrace)
     const wanted = requirements.filter((one) => needsTask(one, isLabelled))
@@ -60,17 +52,14 @@ export function requirementTraces(documents: Document[], spec: Document[]): Resu
       for (const requirement of uncovered) results.findings.push(uncoveredFinding(requirement, home))
     } else {
       const ids = uncovered.slice(0, 30).map(({ id }) => id)
-      results.hints.push({
-        path: main.path,
-        line: null,
-        text: `The plan cites some requirements, but not ${ids.join(", ")}.`,
-      })
+      const text = `The plan cites some requirements, but not ${ids.join(", ")}.`
+      results.hints.push({ path: main.path, line: null, text })
     }
   }
   const strays = [...cited.values()].flat().filter(({ family, key, isTrace }) => {
     return isTrace && isRequirementFamily(family) && !families.has(family) && !inSpec.has(key)
   })
-  // Where the plan cites none of the spec's ids, it follows another spec.
+  // A plan that cites none of the spec's id families follows another spec, so its ids are not reported.
   if ([...families.keys()].some((family) => cited.has(family)))
     for (const citation of distinct(strays, ({ key }) => key)) results.findings.push(unknownFinding(citation, all))
   return results
@@ -80,13 +69,13 @@ function isOwnRequirement({ block }: Passage): boolean {
   return [block.section, block.section?.section].some((heading) => OWN_SECTION.test(heading?.text.slice(0, 60) ?? ""))
 }
 
-/** `5.3` is part of `5`, and `FR-3b` of `FR-3`. */
+/** Lists the keys that contain this one: `5.3` is part of `5`, and `FR-3b` is part of `FR-3`. */
 function parentsOf(key: string): string[] {
   const parent = key.replace(/(?<=\d)(?:[a-z]|\.\d+)$/, "")
   return parent === key ? [] : [parent, ...parentsOf(parent)]
 }
 
-/** A requirement with none of its criteria cited is reported once, as a whole. */
+/** Finds the requirements that are never cited. One with no cited criteria is returned once, without its criteria. */
 function uncoveredAmong(requirements: Requirement[], citations: Citation[]): Requirement[] {
   const positions = new Map(requirements.map(({ key }, position) => [key, position]))
   const whole = new Set<string>()

@@ -1,12 +1,12 @@
 import type { Document } from "../../../schema/target.ts"
-import { type Block, parseBlocks } from "../../blocks.ts"
-import type { Spot } from "../finding.ts"
-import { type Command, commandsIn, shellLines } from "../shell.ts"
+import { type MarkdownBlock, parseBlocks } from "../../blocks.ts"
+import type { Location } from "../finding.ts"
+import { commandsIn, type ShellCommand, shellLines } from "../shell.ts"
 
 export type Runner = "package" | "make" | "just"
 
-/** `program`: how often this way of calling runs an installed program instead, as `pnpm vitest` does. */
-export type Call = Spot & {
+/** A command that runs a script. `program` is how often its form runs an installed program (`pnpm vitest`). */
+export type ScriptCall = Location & {
   runner: Runner
   name: string
   folder: string | undefined
@@ -22,18 +22,18 @@ const FOLDER_FLAG = /^(?:-C|--prefix|--dir|--cwd|--directory)$/
 const VALUE_FLAG = /^(?:--filter|-F|--workspace|workspace)$/
 const OTHER_FILE = /^(?:--if-present|-f|--file|--justfile)$/
 const NAME = /^\w(?:[\w:.-]*\w)?$/
-const STAND_IN = /^(?:script|script-?name|name|target|command|foo|bar|x+)$/i
+const PLACEHOLDER_NAME = /^(?:script|script-?name|name|target|command|foo|bar|x+)$/i
 const IN_TEXT = /`([^`\n]+)`|\b(?:npm|pnpm|yarn) run [\w:-]*\w(?![\w:-]*[*<{])|(?<=\b[Rr]un:? )make [\w-]*\w/g
 
 /** The package scripts, make targets and just recipes that a document runs. */
-export function callsIn(document: Document): Call[] {
+export function callsIn(document: Document): ScriptCall[] {
   return parseBlocks(document.text)
     .flatMap(commandLines)
     .flatMap(({ text, line }) => commandsIn(text).flatMap((command) => callsOf(command, { document, line })))
 }
 
-function commandLines(block: Block): { text: string; line: number }[] {
-  // In a block with no language, "make sure that…" is likelier than a command.
+function commandLines(block: MarkdownBlock): { text: string; line: number }[] {
+  // In a code block with no language, "make sure that…" is more likely prose than a command.
   if (block.kind === "code")
     return shellLines(block).filter(({ text }) => !/^\s*(?:make|just) (?:sure|an?|the|it)\b/.test(text))
   return block.text
@@ -43,7 +43,7 @@ function commandLines(block: Block): { text: string; line: number }[] {
     )
 }
 
-function callsOf({ words: [program = "", ...words], folder: start }: Command, spot: Spot): Call[] {
+function callsOf({ words: [program = "", ...words], folder: start }: ShellCommand, location: Location): ScriptCall[] {
   const runner = /^g?make$/.test(program) ? "make" : program === "just" ? "just" : "package"
   if (runner === "package" && !/^(?:npm|pnpm|yarn|bun)$/.test(program)) return []
   let folder = start
@@ -58,9 +58,9 @@ function callsOf({ words: [program = "", ...words], folder: start }: Command, sp
     if (value === undefined && (VALUE_FLAG.test(word) || (word === "-w" && program === "npm"))) at++
     else if (value === undefined && !word.startsWith("-") && !/^\d+$/.test(word)) operands.push(word)
   }
-  const call = (name: string | undefined, odds: Call["program"] = "never"): Call[] =>
-    name !== undefined && NAME.test(name) && !STAND_IN.test(name)
-      ? [{ ...spot, runner, name, folder, program: odds }]
+  const call = (name: string | undefined, odds: ScriptCall["program"] = "never"): ScriptCall[] =>
+    name !== undefined && NAME.test(name) && !PLACEHOLDER_NAME.test(name)
+      ? [{ ...location, runner, name, folder, program: odds }]
       : []
 
   const [first = "", second] = operands
@@ -69,4 +69,29 @@ function callsOf({ words: [program = "", ...words], folder: start }: Command, sp
     return call(second, program === "bun" || program === "yarn" ? "seldom" : "never")
   if (program === "npm") return first === "test" ? call(first) : []
   return program === "bun" || OWN_COMMANDS.has(first) ? [] : call(first, "often")
+}
+
+const SCRIPT_KEY = /["']([\w:.-]{1,80})["']\s?:\s*["'.…]|\bscripts\.([\w:-]+)/g
+const TARGET = /^[ +]{0,12}([\w.-]{1,80}):(?!=)/gm
+const ADDS = /\b(?:add|creat|defin|introduc|new\b|renam|regist|expos|wire)|追加|作成|新增|添加|创建/i
+const ADDED_THING =
+  /\b(?:scripts?|targets?|recipes?|(?:new|following|these|npm|make) commands?|package\.json|makefile|justfile)\b|スクリプト|ターゲット|脚本|命令/i
+const ADDS_CALL = /\b(?:add|create|define|introduce|new)\b:? (?:an? )?`(?:npm|pnpm|yarn|bun|make|just) /i
+
+/** Collects script names that the plan may add: keys and targets in snippets, and words on lines about adding one. */
+export function namesAddedBy(documents: Document[]): Set<string> {
+  const names = documents.flatMap(({ text }) => {
+    const snippets = parseBlocks(text).filter(({ kind }) => kind === "code")
+    const definitions = [...text.matchAll(SCRIPT_KEY), ...snippets.flatMap((code) => [...code.text.matchAll(TARGET)])]
+    const defined = definitions.map(([, name, member]) => name ?? member ?? "")
+    let isUnderAdding = false
+    const announced = text.split("\n").flatMap((line) => {
+      const isAdding = (ADDS.test(line) && ADDED_THING.test(line.replace(/\bscripts\//g, ""))) || ADDS_CALL.test(line)
+      const isListed = isUnderAdding && /^\s*[-*|] /.test(line)
+      if (line.trim() !== "" && !isListed) isUnderAdding = isAdding && /^#|[:：]\W{0,3}$/.test(line)
+      return isAdding || isListed ? (line.match(/\w[\w:.-]*/g) ?? []) : []
+    })
+    return [...defined, ...announced.map((word) => word.replace(/[:.]$/, ""))]
+  })
+  return new Set(names)
 }

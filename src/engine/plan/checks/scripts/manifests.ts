@@ -3,7 +3,7 @@ import { z } from "zod"
 import type { Repository } from "../repository.ts"
 import type { Runner } from "./calls.ts"
 
-/** `isOpen`: it may offer more names than can be read from it. `programs` are the packages that it depends on. */
+/** A file that defines scripts. `isOpen` means that `names` may be incomplete. `programs` are its dependencies. */
 export type Manifest = { path: string; names: string[]; programs: string[]; isOpen: boolean }
 
 export const FILE_NAMES: Record<Runner, string[]> = {
@@ -59,7 +59,7 @@ const READERS: Record<Runner, Reader> = {
   },
 }
 
-/** Make's `test-%` stands for every name that fits it. */
+/** Whether a manifest defines a script. A make pattern such as `test-%` matches every name that fits it. */
 export function offers({ names }: Manifest, name: string): boolean {
   return names.some((own) => {
     const [start = "", end] = own.split("%")

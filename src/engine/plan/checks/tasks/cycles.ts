@@ -1,21 +1,23 @@
 export type Edge<T> = { from: T; to: T }
 
-/** A shortest cycle through each knot of the graph. Nothing recurses, so a chain may have any length. */
+/** Finds one short cycle in each strongly connected component. It does not recurse, so chains may be of any length. */
 export function cyclesOf<T, E extends Edge<T>>(edges: readonly (E & Edge<T>)[]): E[][] {
   const out = Map.groupBy(edges, ({ from }) => from)
   const into = Map.groupBy(edges, ({ to }) => to)
-  // Kosaraju: in reverse order of finishing, what reaches a node and is not yet taken is its knot.
-  const knots = new Map<T, T>()
+  // Kosaraju's algorithm: in reverse finishing order, the unassigned nodes that reach a root form its component.
+  const components = new Map<T, T>()
   for (const root of finishingOrder(out).reverse()) {
     const pending = [root]
     for (const node of pending) {
-      if (knots.has(node)) continue
-      knots.set(node, root)
+      if (components.has(node)) continue
+      components.set(node, root)
       for (const { from } of into.get(node) ?? []) pending.push(from)
     }
   }
-  const inner = edges.filter(({ from, to }) => knots.get(from) === knots.get(to))
-  return [...Map.groupBy(inner, ({ from }) => knots.get(from)).values()].map((knot) => shortestCycle<T, E>(knot))
+  const inner = edges.filter(({ from, to }) => components.get(from) === components.get(to))
+  return [...Map.groupBy(inner, ({ from }) => components.get(from)).values()].map((component) =>
+    shortestCycle<T, E>(component),
+  )
 }
 
 function finishingOrder<T>(out: ReadonlyMap<T, Edge<T>[]>): T[] {
@@ -32,10 +34,10 @@ function finishingOrder<T>(out: ReadonlyMap<T, Edge<T>[]>): T[] {
   return order
 }
 
-function shortestCycle<T, E extends Edge<T>>(knot: E[]): E[] {
-  const [first] = knot
+function shortestCycle<T, E extends Edge<T>>(component: E[]): E[] {
+  const [first] = component
   if (!first) return []
-  const out = Map.groupBy(knot, ({ from }) => from)
+  const out = Map.groupBy(component, ({ from }) => from)
   const reachedBy = new Map<T, E>([[first.to, first]])
   for (const node of reachedBy.keys()) {
     for (const edge of out.get(node) ?? []) if (!reachedBy.has(edge.to)) reachedBy.set(edge.to, edge)

@@ -1,31 +1,30 @@
+import { onlyTypoMatch } from "../../../base/text/edit-distance.ts"
 import type { CheckFinding } from "../../../schema/findings.ts"
 import type { Document } from "../../../schema/target.ts"
 import { parseBlocks } from "../../blocks.ts"
-import { todosOf } from "../../entries.ts"
+import { type Todo, todosOf } from "../../entries.ts"
 import type { Part } from "../../outline.ts"
-import { distinct, findingAt, hintAt, type Results, type Spot } from "../finding.ts"
+import { type CheckResults, distinct, findingAt, hintAt, type Location, replacements } from "../finding.ts"
 import { passagesOf } from "../passages.ts"
-import { Catalogue } from "./catalogue.ts"
 import { cyclesOf, type Edge } from "./cycles.ts"
-import { type Statement, statementsIn } from "./statements.ts"
-import { todoLinks } from "./todos.ts"
-import { unknownTask } from "./unknown.ts"
+import { statementsIn, type TaskStatement } from "./statements.ts"
+import { TaskIndex } from "./task-index.ts"
 
-/** `from` needs `to`. */
-export type Link = Edge<Part> & Spot
+/** An edge of the task graph: `from` depends on `to`, as stated at this line of the plan. */
+type Dependency = Edge<Part> & Location
 
 const MOST_PAIRS = 2000
 const LONGEST_SHOWN = 8
 
-/** Dependency cycles, and references to tasks that the plan does not have. */
-export function taskOrder(documents: Document[]): Results {
-  const catalogue = new Catalogue(documents)
+/** Reports dependency cycles, and references to tasks that the plan does not have. */
+export function taskOrder(documents: Document[]): CheckResults {
+  const taskIndex = new TaskIndex(documents)
   const statements = documents.flatMap((document) => statementsIn(passagesOf(document)))
   const todos = documents.map((document) => todoLinks(document, todosOf(parseBlocks(document.text))))
-  const linksOf = (relation: Statement["relation"]): Link[] =>
-    statements.filter((statement) => statement.relation === relation).flatMap((one) => linksIn(one, catalogue))
-  const isForward = ({ from, to }: Link): boolean => catalogue.positionOf(from) < catalogue.positionOf(to)
-  // Most arrows mean "comes before", but some plans draw them to what is needed. The plan's own order tells which.
+  const linksOf = (relation: TaskStatement["relation"]): Dependency[] =>
+    statements.filter((statement) => statement.relation === relation).flatMap((one) => linksIn(one, taskIndex))
+  const isForward = ({ from, to }: Dependency): boolean => taskIndex.positionOf(from) < taskIndex.positionOf(to)
+  // An arrow usually means "comes before", but in some plans "depends on". The order of the tasks shows which.
   const arrows = linksOf("arrow")
   const meansBefore = arrows.filter(isForward).length * 2 >= arrows.length
   const links = [
@@ -35,23 +34,23 @@ export function taskOrder(documents: Document[]): Results {
   ]
 
   const name = (part: Part): string => {
-    if (/^\d/.test(part.id) || catalogue.phases[catalogue.positionOf(part)] === part)
-      return `${catalogue.isTask(part) ? "Task" : "Phase"} ${part.id}`
+    if (/^\d/.test(part.id) || taskIndex.phases[taskIndex.positionOf(part)] === part)
+      return `${taskIndex.isTask(part) ? "Task" : "Phase"} ${part.id}`
     return part.id || part.title.slice(0, 40)
   }
   const cycles = [
-    ...cyclesOf<Part, Link>(links).flatMap((cycle) => cycleFinding(cycle, name)),
+    ...cyclesOf<Part, Dependency>(links).flatMap((cycle) => cycleFinding(cycle, name)),
     ...todos
-      .flatMap((todo) => cyclesOf<Part, Link>(todo.links))
+      .flatMap((todo) => cyclesOf<Part, Dependency>(todo.links))
       .flatMap((cycle) => cycleFinding(cycle, ({ id }) => id)),
   ]
   const unknown = statements.flatMap((statement) =>
     [...statement.subjects, ...statement.objects].flatMap((reference) =>
-      catalogue.unknownIn(reference).map((id) => {
+      taskIndex.unknownIn(reference).map((id) => {
         const isPassing = statement.relation === "points" || statement.relation === "loosely"
-        // A passing "step 2" may count the steps of a list nearby.
+        // A "step 2" mentioned in passing may refer to a nearby list rather than to a task.
         const isDoubtful =
-          statement.relation === "names" || (isPassing && (reference.kind === "step" || !catalogue.partAt(statement)))
+          statement.relation === "names" || (isPassing && (reference.kind === "step" || !taskIndex.partAt(statement)))
         const written = id === reference.id ? reference.written : id
         return { statement, id, written, isSure: !isDoubtful }
       }),
@@ -81,26 +80,26 @@ export function taskOrder(documents: Document[]): Results {
   }
 }
 
-function linksIn(statement: Statement, catalogue: Catalogue): Link[] {
+function linksIn(statement: TaskStatement, taskIndex: TaskIndex): Dependency[] {
   const { subjects, objects, document, line } = statement
-  const here = catalogue.partAt(statement)
-  const froms = subjects.length > 0 ? subjects.flatMap((one) => catalogue.partsOf(one)) : here ? [here] : []
-  const tos = objects.flatMap((one) => catalogue.partsOf(one))
-  // A range or a group that holds the task itself means the others in it.
+  const here = taskIndex.partAt(statement)
+  const froms = subjects.length > 0 ? subjects.flatMap((one) => taskIndex.partsOf(one)) : here ? [here] : []
+  const tos = objects.flatMap((one) => taskIndex.partsOf(one))
+  // When a task depends on a range or group that includes itself, only the other members are meant.
   const isSelfMeant = statement.relation !== "arrow" && froms.length === 1 && tos.length <= objects.length
   if (froms.length * tos.length > MOST_PAIRS) return []
   return froms.flatMap((from) =>
     tos
-      .filter((to) => catalogue.isTask(from) === catalogue.isTask(to) && (from !== to || isSelfMeant))
+      .filter((to) => taskIndex.isTask(from) === taskIndex.isTask(to) && (from !== to || isSelfMeant))
       .map((to) => ({ from, to, document, line })),
   )
 }
 
-function reversed(link: Link): Link {
+function reversed(link: Dependency): Dependency {
   return { ...link, from: link.to, to: link.from }
 }
 
-function cycleFinding(cycle: Link[], name: (part: Part) => string): CheckFinding[] {
+function cycleFinding(cycle: Dependency[], name: (part: Part) => string): CheckFinding[] {
   const [first] = cycle
   if (!first) return []
   const shown = cycle.slice(0, LONGEST_SHOWN)
@@ -113,4 +112,38 @@ function cycleFinding(cycle: Link[], name: (part: Part) => string): CheckFinding
       fix: "Drop the dependency that is not real, or move the shared work into a task of its own.",
     }),
   ]
+}
+
+const MOST_SEARCHES = 50
+
+/** Reads the dependencies between the todos in a plan's front matter, and reports those on unknown ids. */
+function todoLinks(document: Document, todos: Todo[]): { links: Dependency[]; findings: CheckFinding[] } {
+  const lines = todos.length > 0 ? document.text.split("\n") : []
+  const parts = new Map(todos.map((todo) => [todo.id, { ...todo, path: document.path }]))
+  const links: Dependency[] = []
+  const findings = new Map<string, CheckFinding>()
+  for (const from of parts.values()) {
+    const own = lines.slice(from.line - 1, from.endLine)
+    for (const id of from.dependencies) {
+      const offset = own.findLastIndex((line) => line.includes(id))
+      const location = { document, line: from.line + Math.max(0, offset) }
+      const to = parts.get(id)
+      if (to) links.push({ from, to, ...location })
+      else if (!findings.has(id)) {
+        const near = findings.size < MOST_SEARCHES && id.length < 100 ? onlyTypoMatch(id, parts.keys()) : undefined
+        findings.set(id, unknownTask(location, id, near === from.id ? undefined : near))
+      }
+    }
+  }
+  return { links, findings: [...findings.values()] }
+}
+
+function unknownTask(location: Location, written: string, near?: string): CheckFinding {
+  const name = /^\d/.test(written) ? `Task ${written}` : written
+  return findingAt("unknown-task", written, location, {
+    title: `${name} is not in the plan`,
+    problem: `The plan refers to ${name}, but has no such task.${near ? ` The nearest id is ${near}.` : ""}`,
+    fix: near ? `Name ${near} instead.` : "Name the task that is meant, or add the one that is missing.",
+    repair: near ? replacements(location, written, near) : [],
+  })
 }

@@ -1,8 +1,8 @@
-/** A task or phase that the text points at. With `lastId`, a range of them. */
-export type Reference = { kind: Kind; id: string; lastId?: string; written: string }
-export type Kind = "task" | "step" | "phase"
+/** A reference in the text to a task or phase, or to a range of them that ends at `lastId`. */
+export type Reference = { kind: ReferenceKind; id: string; lastId?: string; written: string }
+export type ReferenceKind = "task" | "step" | "phase"
 
-const WORDS: [Kind, string][] = [
+const WORDS: [ReferenceKind, string][] = [
   ["task", "tasks?|units?|タスク|任务|任務"],
   ["step", "steps?|ステップ|手順|步骤"],
   ["phase", "phases?|milestones?|stages?|フェーズ|阶段"],
@@ -16,14 +16,18 @@ const JOINT =
   /(?: ?\([^()]{0,100}\))?(?:\s?(?:[,+&/、と和与]|and\b|および|;(?= ?(?:Task |T)\d[\d.]*(?:$|[\n;,.])))){1,2}\s?/y
 const ENDS_ITEM = /^(?: ?(?:$|[\n,.;()|+&/、。と和与–—-])| (?:and|through|to)\b)/
 
-/** Where a reference may begin. */
+/** Matches the start of a reference. */
 export const OPENING = new RegExp(
   String.raw`(?<![\w/.-])(?:(?:${WORDS.map(([, words]) => words).join("|")}) ?#?\d|(?:T|U|TASK)-?\d)`,
   "gi",
 )
 
-/** Reads a list such as "Tasks 1, 3 and 5-7" at `start`. Numbers alone count if `bare` says what they number. */
-export function referencesAt(text: string, start: number, bare?: Kind): { references: Reference[]; end: number } {
+/** Reads a list such as "Tasks 1, 3 and 5-7" at `start`. Plain numbers count only if `bare` gives their kind. */
+export function referencesAt(
+  text: string,
+  start: number,
+  bare?: ReferenceKind,
+): { references: Reference[]; end: number } {
   const references: Reference[] = []
   let end = start
   let kind = bare
@@ -39,12 +43,16 @@ export function referencesAt(text: string, start: number, bare?: Kind): { refere
   return { references, end }
 }
 
-/** `T013b`, `t13b` and `13b` are one id. */
-export function keyOf(id: string): string {
+/** Normalises a task's id, so that `T013b`, `t13b` and `13b` compare equal. */
+export function taskKey(id: string): string {
   return id.toLowerCase().replace(/^(?:task|t|u)?-?0*(?=\d)/, "")
 }
 
-function oneAt(text: string, at: number, bare: Kind | undefined): { reference: Reference; end: number } | undefined {
+function oneAt(
+  text: string,
+  at: number,
+  bare: ReferenceKind | undefined,
+): { reference: Reference; end: number } | undefined {
   ONE.lastIndex = at
   const match = ONE.exec(text)
   const groups = match?.groups
@@ -52,7 +60,7 @@ function oneAt(text: string, at: number, bare: Kind | undefined): { reference: R
   const id = groups.id.replace("#", "")
   const end = at + match[0].length
   const named = WORDS.find(([kind]) => groups[kind])?.[0] ?? (/^[TU]/.test(id) ? "task" : undefined)
-  // "Task 1 and 2 new libraries" names one task, and "#412" is a pull request.
+  // A plain number must end its list item: "Task 1 and 2 new libraries" names one task. "#412" is a pull request.
   if (!named && (!/^\d|^#\d$/.test(groups.id) || !ENDS_ITEM.test(text.slice(end, end + 10)))) return undefined
   const kind = named ?? bare
   return kind && { reference: { kind, id, written: match[0].replace(/[[\]]|\(#.*/g, "") }, end }

@@ -1,12 +1,12 @@
-import type { Spot } from "../finding.ts"
-import { isForeign, type Passage, spotIn } from "../passages.ts"
+import type { Location } from "../finding.ts"
+import { isFromOtherPlan, locationIn, type Passage } from "../passages.ts"
 import { OPENING, type Reference, referencesAt } from "./references.ts"
 
 /**
- * `subjects` need `objects`, block them, or only point at them. With no subjects, it speaks of the task that it stands
- * in. An `arrow` may be read either way, and `loosely` is an order given in passing.
+ * What a sentence says about tasks: `subjects` (if empty, the enclosing task) need, block, point at or just name
+ * `objects`. An `arrow` may be read in either direction, and `loosely` is an order that is mentioned in passing.
  */
-export type Statement = Spot & {
+export type TaskStatement = Location & {
   relation: "needs" | "blocks" | "arrow" | "loosely" | "points" | "names"
   subjects: Reference[]
   objects: Reference[]
@@ -26,7 +26,7 @@ const NEXT_CLAUSE =
 const NEEDED_JAPANESE = /^ ?(?:に依存(?!しな|せず)|の完了(?:後|が必要))/
 const COLUMN = new RegExp(`^(?:${NEEDS}|after)$`, "i")
 
-export function statementsIn(passages: Passage[]): Statement[] {
+export function statementsIn(passages: Passage[]): TaskStatement[] {
   let columns: string[] = []
   return passages.flatMap((passage, index) => {
     const { block, text } = passage
@@ -42,7 +42,7 @@ export function statementsIn(passages: Passage[]): Statement[] {
   })
 }
 
-function inRow(passage: Passage, columns: string[]): Statement[] {
+function inRow(passage: Passage, columns: string[]): TaskStatement[] {
   const cells = passage.text.split(" | ")
   const needed = cells[columns.findIndex((name) => COLUMN.test(name.trim()))]
   const name = columns[0] ?? ""
@@ -50,35 +50,35 @@ function inRow(passage: Passage, columns: string[]): Statement[] {
   const kind = /phase/i.test(name) ? "phase" : "task"
   const { references: subjects } = referencesAt((cells[0] ?? "").replace(/:.*/, ""), 0, kind)
   const { references: objects } = referencesAt(needed, 0, kind)
-  return subjects.length > 0 ? [{ ...spotIn(passage, 0), relation: "needs", subjects, objects }] : []
+  return subjects.length > 0 ? [{ ...locationIn(passage, 0), relation: "needs", subjects, objects }] : []
 }
 
-/** "Depends on:" alone on its line, with a list below it. */
-function underLabel({ text, block }: Passage, passages: Passage[], index: number): Statement[] {
+/** Reads the dependencies in a list below a label that stands alone on its line, such as "Depends on:". */
+function underLabel({ text, block }: Passage, passages: Passage[], index: number): TaskStatement[] {
   const label = text.slice(text.lastIndexOf("\n") + 1).trim()
   if (!label.endsWith(":") || !COLUMN.test(label.slice(0, -1))) return []
-  const statements: Statement[] = []
+  const statements: TaskStatement[] = []
   for (let at = index + 1; at < index + 50; at++) {
     const item = passages[at]
     if (item?.block.kind !== "item" || item.block.level <= block.level) break
     const { references: objects, end } = referencesAt(item.text, 0)
     const isSentence = /^ (?:depends|needs|requires|blocks|must|can|is)\b/.test(item.text.slice(end, end + 12))
-    if (!isSentence) statements.push({ ...spotIn(item, 0), relation: "needs", subjects: [], objects })
+    if (!isSentence) statements.push({ ...locationIn(item, 0), relation: "needs", subjects: [], objects })
   }
   return statements
 }
 
-function passingRelation(before: string): Statement["relation"] {
+function passingRelation(before: string): TaskStatement["relation"] {
   if (/(?:^|[\n.] ?|\bthis (?:task )?)must (?:be done|come|run) after $/i.test(before)) return "needs"
   if (/\b(?:after|before|once|until) $/i.test(before)) return "loosely"
   return /\b(?:see|in|from|by) $/i.test(before) ? "points" : "names"
 }
 
-function inText(passage: Passage): Statement[] {
+function inText(passage: Passage): TaskStatement[] {
   const { text } = passage
   const cues = new Map([...text.matchAll(CUE)].map((cue) => [cue.index + cue[0].length, cue]))
   const starts = new Set([...cues.keys(), ...[...text.matchAll(OPENING)].map(({ index }) => index)])
-  const statements: Statement[] = []
+  const statements: TaskStatement[] = []
   let previous = { references: [] as Reference[], end: 0 }
   for (const start of [...starts].sort((a, b) => a - b)) {
     if (start < previous.end) continue
@@ -88,17 +88,17 @@ function inText(passage: Passage): Statement[] {
     if (list.references.length === 0) continue
     const gap = text.slice(Math.max(previous.end, (cue?.index ?? start) - 120), cue?.index ?? start)
     const isAdjacent = previous.end + gap.length === (cue?.index ?? start) && previous.end > 0
-    // In "T3 needs T1, T4 needs T2", the last of the list opens the next clause.
+    // In "T3 needs T1, T4 needs T2", the list's last reference (T4) is the subject of the next clause.
     const isCut =
       list.references.length > 1 && (cue || ARROW.test(gap)) && NEXT_CLAUSE.test(text.slice(list.end, list.end + 20))
     const objects = isCut ? list.references.slice(0, -1) : list.references
-    const say = (relation: Statement["relation"], subjects: Reference[] = []): void => {
-      statements.push({ ...spotIn(passage, start), relation, subjects, objects })
+    const say = (relation: TaskStatement["relation"], subjects: Reference[] = []): void => {
+      statements.push({ ...locationIn(passage, start), relation, subjects, objects })
     }
-    if (isForeign(text, start, list.end) || DENIED.test(gap)) say("names")
+    if (isFromOtherPlan(text, start, list.end) || DENIED.test(gap)) say("names")
     else if (cue) {
       const relation = cue.groups?.blocks ? "blocks" : "needs"
-      // In "the report, which requires Task 4", something else than this task may be the subject.
+      // The cue must open a clause: in "the report, which requires Task 4", the subject may not be this task.
       const opensClause = /(?:^|[\n.;:(|,、。—–-]|\b(?:this|it|this task|and)|は) ?$/i.test(gap)
       if (isAdjacent && SUBJECT_GAP.test(gap)) say(relation, previous.references)
       else say(opensClause || cue.groups?.colon ? relation : "loosely")

@@ -1,14 +1,14 @@
 import { posix } from "node:path"
 
 /** A word that may be a path. */
-export type Spelling = {
-  /** As it stands in the text, without line numbers. */
+export type ParsedPath = {
+  /** The path as it stands in the text, without line numbers. */
   written: string
-  /** With forward slashes, in NFC, and without `./` or a closing slash. */
+  /** The path with forward slashes, in NFC, and without `./` or a trailing slash. */
   path: string
-  /** `unclear` has no extension: it may be a folder, a module or no path at all. */
+  /** An `unclear` path has no known extension: it may be a folder, a module or no path at all. */
   shape: "file" | "folder" | "unclear"
-  /** In lower case; empty unless it is a file. */
+  /** The extension in lower case. It is empty unless the path is a file. */
   extension: string
   lines: LineRange | undefined
 }
@@ -29,14 +29,15 @@ const PRODUCT = /^(?:node|next|nuxt|vue|react|express|nest|three|d3|chart|ember|
 const HOST = /^(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|co|in|me)\//
 const PATTERN = /[*?{}<>|=,;"'`…%:#^\p{Cc}]|\.{3}|\$[A-Z({]|^[~@$!-]|\/\/|\(\)|(?:^|\/)path\/to\//u
 const PLACEHOLDER = /(?:^|[/_.-])(?:X{3,}|x{3,}|N{2,}|YYYY\w*)(?![a-zA-Z])|Xxx/
-const PLACE = /(?::~?L?|#L)(\d{1,7})(?::\d+|[-–]L?(\d{1,7}))?(?:[,/] ?~?\d+(?:[-–]\d+)?)*\+?$/
+const LINE_SUFFIX = /(?::~?L?|#L)(\d{1,7})(?::\d+|[-–]L?(\d{1,7}))?(?:[,/] ?~?\d+(?:[-–]\d+)?)*\+?$/
 const MEMBER = /(?<=\.\w{1,10})(?:::?|#)[\p{L}_][\p{L}\w.:()[\]-]*$/u
 const LONGEST_PATH = 300
 
-export function spellingOf(word: string): Spelling | undefined {
+/** Parses a word as a path with optional line numbers. Globs, placeholders, URLs and product names give undefined. */
+export function parsePath(word: string): ParsedPath | undefined {
   if (word.length > LONGEST_PATH) return undefined
-  const place = PLACE.exec(word)
-  const written = place ? word.slice(0, place.index) : word.replace(MEMBER, "")
+  const suffix = LINE_SUFFIX.exec(word)
+  const written = suffix ? word.slice(0, suffix.index) : word.replace(MEMBER, "")
   const slashed = plainPath(written)
   if (PATTERN.test(slashed) || PLACEHOLDER.test(slashed) || HOST.test(slashed) || PRODUCT.test(slashed))
     return undefined
@@ -48,12 +49,12 @@ export function spellingOf(word: string): Spelling | undefined {
   const isKnown = SOURCE_EXTENSIONS.has(ending) || DATA_EXTENSIONS.has(ending) || PLAIN_FILES.test(name)
   if (!slashed.includes("/") && (!isKnown || name === "process.env")) return undefined
   const shape = slashed.endsWith("/") ? "folder" : isKnown ? "file" : "unclear"
-  const last = place && /,/.test(place[0]) ? /\d+(?=\+?$)/.exec(place[0])?.[0] : place?.[2]
-  const lines = place ? rangeOf(place[1], last, place[0].includes("~")) : undefined
+  const last = suffix && /,/.test(suffix[0]) ? /\d+(?=\+?$)/.exec(suffix[0])?.[0] : suffix?.[2]
+  const lines = suffix ? rangeOf(suffix[1], last, suffix[0].includes("~")) : undefined
   return { written, path, shape, extension: shape === "file" ? ending : "", lines }
 }
 
-/** One spelling for a path, however it was escaped or saved. */
+/** Normalises a written path: removes Markdown escapes, turns backslashes into slashes and converts it to NFC. */
 export function plainPath(written: string): string {
   const unescaped = written.includes("/")
     ? written.replace(/\\(?=[_[\]])/g, "")
@@ -61,8 +62,8 @@ export function plainPath(written: string): string {
   return unescaped.replaceAll("\\", "/").normalize()
 }
 
-/** `UserCard`, `user-card` and `user_card` are one name. */
-export function squashed(name = ""): string {
+/** Drops case and separators from a name, so that `UserCard`, `user-card` and `user_card` compare equal. */
+export function looseName(name = ""): string {
   return name.replace(/[_-]/g, "").toLowerCase()
 }
 
@@ -70,8 +71,8 @@ export function rangeOf(first: string | undefined, last: string | undefined, isR
   return { first: Number(first), last: Math.max(Number(first), Number(last ?? first)), isRough }
 }
 
-/** Code or documentation, which people write, rather than data, which a program may. */
-export function isSource({ extension }: Spelling): boolean {
+/** Whether a file is code or documentation, which people write, rather than data, which a program may generate. */
+export function isSource({ extension }: ParsedPath): boolean {
   return SOURCE_EXTENSIONS.has(extension)
 }
 

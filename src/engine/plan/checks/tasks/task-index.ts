@@ -2,14 +2,14 @@ import type { Document } from "../../../schema/target.ts"
 import { parseBlocks } from "../../blocks.ts"
 import { entriesOf } from "../../entries.ts"
 import { outlineOf, type Part } from "../../outline.ts"
-import type { Spot } from "../finding.ts"
+import type { Location } from "../finding.ts"
 import { append } from "../tree.ts"
-import { keyOf, type Reference } from "./references.ts"
+import { type Reference, taskKey } from "./references.ts"
 
 const LONGEST_RANGE = 200
 
-/** The plan's tasks and phases, by id and by place. */
-export class Catalogue {
+/** An index of the plan's tasks and phases, by id and by line. */
+export class TaskIndex {
   readonly tasks: Part[]
   readonly phases: Part[]
   private readonly byKey = new Map<string, Part[]>()
@@ -27,19 +27,19 @@ export class Catalogue {
       for (const [position, part] of parts.entries()) {
         this.positions.set(part, position)
         for (let line = part.line; line <= part.endLine; line++) this.byLine.set(line, part)
-        append(this.byKey, `${kind} ${keyOf(part.id)}`, part)
+        append(this.byKey, `${kind} ${taskKey(part.id)}`, part)
         // "Task 2" also means 2.1 and 2.2 together.
-        if (part.id.includes(".")) append(this.byKey, `${kind} ${keyOf(part.id).replace(/\.\w+$/, "")}`, part)
+        if (part.id.includes(".")) append(this.byKey, `${kind} ${taskKey(part.id).replace(/\.\w+$/, "")}`, part)
       }
     }
     const entries = documents.flatMap(({ text }) => entriesOf(parseBlocks(text)))
     for (const { label, id, block } of entries)
-      if (label === "task" && block.kind !== "row") this.numbered.add(keyOf(id))
+      if (label === "task" && block.kind !== "row") this.numbered.add(taskKey(id))
     this.hasSteps = !entries.some(({ label, line }) => label === "task" && line === this.tasks[0]?.line)
   }
 
   /** The task, or else the phase, that a line belongs to. */
-  partAt({ document, line }: Spot): Part | undefined {
+  partAt({ document, line }: Location): Part | undefined {
     const part = this.byLine.get(line)
     return part?.path === document.path ? part : undefined
   }
@@ -52,7 +52,7 @@ export class Catalogue {
     return this.tasks[this.positionOf(part)] === part
   }
 
-  /** None if the reference is unknown, or if the plan uses its id twice. */
+  /** Finds the tasks or phases that a reference means. It finds none if the id is unknown or the plan uses it twice. */
   partsOf({ kind, id, lastId }: Reference): Part[] {
     const first = this.named(kind, id)
     const last = lastId === undefined ? undefined : this.named(kind, lastId).at(-1)
@@ -65,7 +65,7 @@ export class Catalogue {
     )
   }
 
-  /** The ids of a reference that no task has. Where the plan numbers its tasks in another way, that cannot be told. */
+  /** Lists the ids in a reference that no task has. It lists none if the plan numbers its tasks in another style. */
   unknownIn({ kind, id, lastId }: Reference): string[] {
     const own = this.tasks[0]?.id ?? ""
     const letter = (text: string): string => /^[a-z]*/i.exec(text)?.[0].toLowerCase() ?? ""
@@ -74,12 +74,14 @@ export class Catalogue {
     return [id, ...(lastId === undefined ? [] : [lastId])].filter((one) => {
       // "Task 3.2" and "Task 3b" may be steps of Task 3.
       const spellings = [one, one.replace(/[a-z]$/, ""), ...(own.includes(".") ? [] : [one.replace(/\..*/, "")])]
-      return !spellings.some((spelling) => this.named(kind, spelling).length > 0 || this.numbered.has(keyOf(spelling)))
+      return !spellings.some(
+        (spelling) => this.named(kind, spelling).length > 0 || this.numbered.has(taskKey(spelling)),
+      )
     })
   }
 
   private named(kind: Reference["kind"], id: string): Part[] {
     if (kind === "step" && !this.hasSteps) return []
-    return this.byKey.get(`${kind === "phase" ? kind : "task"} ${keyOf(id)}`) ?? []
+    return this.byKey.get(`${kind === "phase" ? kind : "task"} ${taskKey(id)}`) ?? []
   }
 }
