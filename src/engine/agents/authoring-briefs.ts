@@ -2,7 +2,7 @@ import { tagged } from "../base/text/tagged.ts"
 import type { Run } from "../schema/state.ts"
 import type { Document } from "../schema/target.ts"
 import { isUnresolved, planPath } from "../state/select.ts"
-import { answersBrief, claimOf, field, sections } from "./briefs.ts"
+import { answersBrief, describeReport, field, sections } from "./briefs.ts"
 
 // The briefs of the classifier and the author, and the success criteria that some workflows add to other briefs.
 
@@ -19,7 +19,7 @@ export function authorBrief(run: Run): string {
   const objections = run.findings
     .filter(isUnresolved)
     .map(({ severity, lead, note }) =>
-      sections(`${field(severity, lead.title)}\n${claimOf(lead)}`, field("The user's note", note)),
+      sections(`${field(severity, lead.title)}\n${describeReport(lead)}`, field("The user's note", note)),
     )
   return sections(
     `Write the plan to ${planPath(run)}`,

@@ -23,7 +23,7 @@ function lines(...parts: string[]): string {
   return parts.filter(Boolean).join("\n")
 }
 
-export function claimOf(report: Report): string {
+export function describeReport(report: Report): string {
   return lines(
     field("Place", report.line === null ? report.path : `${report.path}, line ${report.line} when it was raised`),
     field("Quote", report.quote),
@@ -71,7 +71,7 @@ function history(run: Run): string {
 
 /** Describes one finding without its reviewer or any opinion of it, so that the verifier is not swayed. */
 export function verifierBrief({ lead, severity }: Finding): string {
-  return tagged("finding", lines(field("Title", lead.title), field("Claimed severity", severity), claimOf(lead)))
+  return tagged("finding", lines(field("Title", lead.title), field("Claimed severity", severity), describeReport(lead)))
 }
 
 export function fixerBrief(run: Run, batch: Batch): string {
@@ -82,7 +82,7 @@ export function fixerBrief(run: Run, batch: Batch): string {
         "Severity",
         blocks(run, finding.severity) ? finding.severity : `${finding.severity} (fix it only if that is easy)`,
       ),
-      claimOf(finding.lead),
+      describeReport(finding.lead),
       ...latestReports(finding.reports)
         .filter((report) => report.id !== finding.lead.id)
         .map((report) => field("Another reviewer's view", lines(report.problem, report.fix))),

@@ -1,13 +1,13 @@
 import type { BackendInfo } from "../schema/backend.ts"
 
-/** Such as `api sonnet-5-6 + codex`. Another model on the same back end is named by its id. */
+/** Names the back ends in use, such as `api sonnet-5-6 + codex`. A second model on the same one is named by its id. */
 export function backendLabel({ name, model, others = [] }: BackendInfo): string {
   const short = (id: string): string => id.replace(/^claude-/, "")
   const more = others.map((other) => (other.name === name ? short(other.model) : other.name))
   return [`${name} ${short(model)}`, ...new Set(more)].join(" + ")
 }
 
-/** Why the spend limit cannot stop agents that run there, if it cannot. */
+/** Says why a back end's use does not count towards the spend limit. It is undefined if the use counts. */
 export function whyUncounted({ name, model, billing, isCounted }: BackendInfo): string | undefined {
   if (isCounted ?? billing === "per token") return undefined
   if (billing === "free") return `${model} on ${name} is free`

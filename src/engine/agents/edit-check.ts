@@ -22,7 +22,7 @@ export function findingsNamed(edit: ProposedEdit, given: readonly string[]): str
 }
 
 /** Finds where an edit applies in its file. It returns a string that says why, if the edit cannot be made. */
-export function placeEdit(edit: ProposedEdit, run: Run, workspace: Workspace, texts: Texts): Splice | string {
+export function spliceFor(edit: ProposedEdit, run: Run, workspace: Workspace, texts: Texts): Splice | string {
   const path = texts.canonical(edit.path)
   const refusal = workspace.target.refuseEdit(path, run.current)
   if (refusal) return refusal
@@ -44,7 +44,7 @@ export function editChecker(run: Run, workspace: Workspace, given: readonly stri
   return (edit, taken) => {
     if (given.length > 0 && findingsNamed(edit, given).length === 0)
       return `\`finding\` must be one of: ${given.join(", ")}.`
-    const splice = placeEdit(edit, run, workspace, texts)
+    const splice = spliceFor(edit, run, workspace, texts)
     if (typeof splice === "string") return splice
     const text = texts.read(splice.path)
     const others = taken

@@ -3,7 +3,7 @@ import type { Backend } from "../schema/backend.ts"
 import type { Run } from "../schema/state.ts"
 import type { Snapshot, Target } from "../schema/target.ts"
 
-/** Everything outside the log that a run works with. */
+/** Everything that a run works with besides its log. */
 export interface Workspace {
   target: Target
   backend: Backend | undefined

@@ -15,5 +15,5 @@ export function authoringSteps(run: Run, { role }: Authoring): Step[] {
   const questions = waitingQuestions(run)
   if (questions.length > 0) return questionSteps(run, questions, run.authoringAttempt) ?? stuck
   if (lackedAnswers(run)) return record({ type: "make_again" })
-  return answer.edits.length > 0 ? effect("place") : stuck
+  return answer.edits.length > 0 ? effect("stage-draft") : stuck
 }

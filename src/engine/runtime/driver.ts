@@ -13,7 +13,7 @@ import type { Call, Step } from "../schema/steps.ts"
 import { asksUser, lastRound } from "../state/select.ts"
 import { familyOf } from "../state/tiers.ts"
 import type { Journal } from "../storage/journal.ts"
-import { lookForChange } from "./effects/look.ts"
+import { detectChange } from "./effects/recheck.ts"
 import { callAgent, runEffect } from "./lazy.ts"
 import { askPermit } from "./permit.ts"
 
@@ -25,7 +25,10 @@ function halted(error: unknown): RunEvent {
   return { type: "halted", message: messageOf(error) }
 }
 
-/** Runs whatever `nextSteps` says is due: calls side by side, effects one at a time. It decides nothing itself. */
+/**
+ * Runs the steps that `nextSteps` says are due, and logs their results. Calls run in parallel and effects one at a
+ * time. The driver decides nothing itself.
+ */
 export class Driver implements Session {
   private readonly listeners = new Set<(update: Update) => void>()
   private readonly calls = new Map<string, { stop: AbortController; done: Promise<void> }>()
@@ -35,7 +38,7 @@ export class Driver implements Session {
   private closed: Promise<void> | undefined
   private wantsRefresh = false
   private commandCount = 0
-  private rest = Promise.withResolvers<Run>()
+  private idle = Promise.withResolvers<Run>()
 
   constructor(
     private readonly journal: Journal,
@@ -81,7 +84,7 @@ export class Driver implements Session {
   }
 
   settled(): Promise<Run> {
-    const { promise } = this.rest
+    const { promise } = this.idle
     this.start()
     return this.closed?.then(() => this.run) ?? promise
   }
@@ -96,13 +99,13 @@ export class Driver implements Session {
     clearTimeout(this.timer)
     for (const { stop } of this.calls.values()) stop.abort()
     await Promise.allSettled([this.effect, ...[...this.calls.values()].map(({ done }) => done)])
-    // A pass holds only for the text that is on disk when it is reported.
-    const last = this.run.concluded ? await lookForChange(this.run, this.workspace).catch(halted) : undefined
+    // A pass holds only for the reviewed text, so the disk is checked once more before the pass is reported.
+    const last = this.run.concluded ? await detectChange(this.run, this.workspace).catch(halted) : undefined
     if (last) this.record(last)
     const prompt = promptOf(this.run)
     if (prompt?.kind === "pause") this.record({ type: "paused", reason: prompt.reason })
     this.journal.close()
-    this.rest.resolve(this.run)
+    this.idle.resolve(this.run)
   }
 
   private emit(update: Update): void {
@@ -114,11 +117,12 @@ export class Driver implements Session {
     this.emit({ kind: "event", event, run: this.run })
   }
 
+  /** Performs the steps that are due, until an effect is running or only calls and questions are left. */
   private advance(): void {
     while (this.phase === "running" && !this.effect) {
       if (this.wantsRefresh && !this.run.writing && !this.run.halted) {
         this.wantsRefresh = false
-        this.beginEffect(() => lookForChange(this.run, this.workspace))
+        this.beginEffect(() => detectChange(this.run, this.workspace))
         return
       }
       const steps = nextSteps(this.run)
@@ -126,7 +130,7 @@ export class Driver implements Session {
       if (first?.kind === "effect") this.beginEffect(() => runEffect(first.effect, this.run, this.workspace))
       else if (first?.kind === "record" && !first.afterMs) this.record(first.event)
       else {
-        this.pursue(steps)
+        this.syncCalls(steps)
         return
       }
     }
@@ -137,7 +141,7 @@ export class Driver implements Session {
     this.effect = work()
       .catch(halted)
       .then((event) => {
-        // A result worked out before the user's last command may no longer hold, and is worked out again.
+        // If the user gave a command meanwhile, the result may be stale. It is dropped, and the effect runs again.
         if (event && commandCount === this.commandCount) this.record(event)
         else if (event?.type === "changed") this.wantsRefresh = true
         this.effect = undefined
@@ -145,12 +149,13 @@ export class Driver implements Session {
       })
   }
 
-  private pursue(steps: readonly Step[]): void {
+  /** Starts the calls that are due, cancels those that no longer are, and resolves `settled` if nothing is running. */
+  private syncCalls(steps: readonly Step[]): void {
     const due = [...steps.flatMap((step) => (step.kind === "call" ? [step.call] : [])), ...pendingSideCalls(this.run)]
-    // A fault of ours is no reason to throw away an answer that is being paid for.
-    const isHeldUp = this.run.halted !== null
+    // Calls go on while a failed effect halts the run, since their answers are already being paid for.
+    const isHalted = this.run.halted !== null
     const wanted = new Set(due.map(({ key }) => key))
-    for (const [key, { stop }] of this.calls) if (!isHeldUp && !wanted.has(key)) stop.abort()
+    for (const [key, { stop }] of this.calls) if (!isHalted && !wanted.has(key)) stop.abort()
 
     const { backend } = this.workspace
     for (const call of due) {
@@ -158,8 +163,8 @@ export class Driver implements Session {
     }
     this.schedule(steps)
     if (this.calls.size === 0 && !this.timer) {
-      this.rest.resolve(this.run)
-      this.rest = Promise.withResolvers()
+      this.idle.resolve(this.run)
+      this.idle = Promise.withResolvers()
     }
   }
 
@@ -168,6 +173,7 @@ export class Driver implements Session {
     return job === "side" ? sideCalls < MAX_PARALLEL_SIDE_CALLS : this.calls.size - sideCalls < MAX_PARALLEL_CALLS
   }
 
+  /** Keeps a timer for a delayed `record` step, which is recorded only if it is still due by then. */
   private schedule(steps: readonly Step[]): void {
     const delay = steps.find((step) => step.kind === "record")?.afterMs
     if (delay === undefined) {
@@ -212,7 +218,7 @@ export class Driver implements Session {
         }),
       )
       .then(async (event) => {
-        // An effect works on the state that it began with, so answers wait their turn.
+        // The answer is recorded only between effects, since an effect relies on the state that it began with.
         while (this.effect) await this.effect
         if (event) this.record(event)
         this.calls.delete(key)

@@ -1,4 +1,4 @@
-/** The driver's work is loaded when it first comes due, so that it does not delay the first frame. */
+// Loads the code for effects and calls on first use, so that it does not delay the first frame.
 
 export const runEffect: typeof import("./effects/index.ts").runEffect = async (...given) =>
   (await import("./effects/index.ts")).runEffect(...given)

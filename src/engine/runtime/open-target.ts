@@ -1,6 +1,6 @@
 import type { Target, TargetRef } from "../schema/target.ts"
 
-/** Each kind is loaded only when it is needed. */
+/** Opens a plan or a diff. Only the code for that kind of target is loaded, to keep the start quick. */
 export async function openTarget(
   root: string,
   ref: TargetRef,

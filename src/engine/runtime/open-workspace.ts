@@ -10,8 +10,8 @@ import { readRejections, rejectionsFile } from "../storage/rejections.ts"
 import type { Store } from "../storage/store.ts"
 import { openTarget } from "./open-target.ts"
 
-/** The store, seen from where the run works. */
-export function placeOf(store: Store, { id, root, origin }: Run): Store {
+/** Gives the store with the run's own root, which differs if the run works in a worktree. */
+export function storeForRun(store: Store, { id, root, origin }: Run): Store {
   if (root === origin) return store
   if (!existsSync(root)) throw new UserError(`Run ${id} worked in ${root}, which is gone.`)
   return { ...store, root }
@@ -19,6 +19,7 @@ export function placeOf(store: Store, { id, root, origin }: Run): Store {
 
 export async function openWorkspace(store: Store, ref: TargetRef, backend: Backend | undefined): Promise<Workspace> {
   const file = rejectionsFile(store, targetName(ref))
+  // Reading the file now refuses a damaged one before any money is spent.
   readRejections(file)
   const custom = await readCustomReviewers(store.root)
   const names = custom.map(({ name }) => name)

@@ -15,19 +15,20 @@ import { continueLog, createLog } from "../storage/log.ts"
 import { findRun, loadRun, newStoredRun } from "../storage/runs.ts"
 import type { Store } from "../storage/store.ts"
 import { Driver } from "./driver.ts"
-import { lookForChange } from "./effects/look.ts"
-import { openWorkspace, placeOf } from "./open-workspace.ts"
+import { detectChange } from "./effects/recheck.ts"
+import { openWorkspace, storeForRun } from "./open-workspace.ts"
 import { preflight } from "./preflight.ts"
 
-interface Opening {
+interface OpenOptions {
   store: Store
   settings: Partial<Settings>
   backend: Backend | undefined
 }
 
-/** A headless resume is the answer to these. The others need a higher limit. */
+/** The pauses that a headless resume continues past. Other pauses need a higher limit. */
 const ANSWERED_BY_RESUMING: readonly PauseReason[] = ["diverging", "growth", "stuck", "conflict"]
 
+/** Starts a new run: reads the target, checks that the run can work, takes the locks and creates the log. */
 export async function startRun({
   store,
   target,
@@ -35,7 +36,7 @@ export async function startRun({
   backend,
   authoring,
   worktree,
-}: Opening & { target: TargetRef; authoring?: Authoring; worktree?: string }): Promise<Session> {
+}: OpenOptions & { target: TargetRef; authoring?: Authoring; worktree?: string }): Promise<Session> {
   const root = worktree ?? store.root
   const workspace = await openWorkspace({ ...store, root }, target, backend)
   const snapshot = authoring?.role === "author" ? EMPTY_SNAPSHOT : await workspace.target.read()
@@ -61,12 +62,13 @@ export async function startRun({
   })
 }
 
+/** Reopens a stored run with new settings, and records what has changed on disk since it stopped. */
 export async function resumeRun({
   store,
   id,
   settings,
   backend,
-}: Opening & { id: string | undefined }): Promise<Session> {
+}: OpenOptions & { id: string | undefined }): Promise<Session> {
   const stored = findRun(store, id)
   return withLocks(async (locks) => {
     locks.push(lockRun(store, stored.id))
@@ -76,11 +78,11 @@ export async function resumeRun({
         `Run ${run.id} was undone, and with it all that its ${run.authoredBy} wrote. Start a new run.`,
       )
     }
-    const workspace = await openWorkspace(placeOf(store, run), run.target, backend)
+    const workspace = await openWorkspace(storeForRun(store, run), run.target, backend)
     const resumed = { ...run, settings: await settingsFrom(run.settings, settings, workspace) }
     await preflight(resumed, workspace)
     if (mayEdit(resumed) || run.writing || run.authoring) lockTarget(store, run, locks)
-    const change = run.writing ? undefined : await lookForChange(run, workspace)
+    const change = run.writing ? undefined : await detectChange(run, workspace)
 
     const journal = new Journal(run, continueLog(stored.file, wholeBytes), locks, workspace.rejectionsFile)
     journal.record({ type: "resumed", settings: resumed.settings })
@@ -91,10 +93,11 @@ export async function resumeRun({
   })
 }
 
+/** Continues past a pause, but only past one that the user was shown when the run stopped. */
 function answerPause(journal: Journal, shown: PauseReason): void {
   const prompt = promptOf(journal.run)
   if (prompt?.kind !== "pause" || !ANSWERED_BY_RESUMING.includes(prompt.reason)) return
-  // The pause at the round limit has shown the trend too.
+  // The pause at the round limit also shows the trend, so the user has already seen that it diverges.
   const wasShown = prompt.reason === shown || (prompt.reason === "diverging" && shown === "round-limit")
   if (wasShown) journal.record(continuation(journal.run, prompt.reason))
 }

@@ -1,7 +1,7 @@
 import type { RunEvent } from "../schema/events.ts"
 import type { Session } from "../schema/session.ts"
 
-/** Waits for the user's leave to run a command without a sandbox. A call that is called off withdraws its request. */
+/** Asks the user whether a command may run without a sandbox. If the call is cancelled, the answer is no. */
 export async function askPermit(
   session: Session,
   record: (event: RunEvent) => void,

@@ -11,10 +11,10 @@ import { CODE_REVIEWERS } from "../workflows/code.ts"
 
 const PLAN_REVIEWERS = ["structural", "adversarial", "skeptic", "critic"]
 
-/** The share of a model's context that the prefix may take; the rest is for reading the repository and answering. */
+/** The share of a model's context that the target may take. The rest is for reading the repository and answering. */
 const PREFIX_SHARE = 0.85
 
-/** Refuses, before any money is spent, what would fail later. */
+/** Refuses a run that would fail later, before any money is spent. */
 export async function preflight(run: Run, workspace: Workspace): Promise<void> {
   refuseUnbounded(run, workspace)
   if (run.authoring && !workspace.backend) {
@@ -52,7 +52,7 @@ async function preflightCode({ root, settings, current, rounds, authoring }: Run
   if (settings.commit) await requireIdentity(root)
 }
 
-/** Without a round limit only the spend limit ends a run, and that needs a price. */
+/** Refuses a run that nothing would stop: one with no round limit, on a model whose cost is not counted. */
 function refuseUnbounded(run: Run, { backend }: Workspace): void {
   if (roundLimit(run) !== null || !backend) return
   const roles = [...workflowOf(run).reviewers("deep", run), "verifier", "fixer"]
@@ -66,7 +66,7 @@ function refuseUnbounded(run: Run, { backend }: Workspace): void {
 async function refuseTooLong(run: Run, workspace: Workspace): Promise<void> {
   const { model, contextTokens } = workspace.backend?.describe() ?? {}
   const bytes = Buffer.byteLength(JSON.stringify(run.current))
-  // Far below the limit there is no need to build the prefix before the first frame.
+  // A target far below the limit is not measured exactly, since that would delay the first frame.
   if (!contextTokens || bytes < contextTokens / 4) return
   const { contextOf } = await import("../agents/calls.ts")
   const excerpt = workspace.target.excerpt?.(run.current, { part: 0 }) ?? ""

@@ -7,10 +7,10 @@ import { lockRun, lockTarget, withLocks } from "../storage/lock.ts"
 import { continueLog } from "../storage/log.ts"
 import { findRun, loadRun } from "../storage/runs.ts"
 import type { Store } from "../storage/store.ts"
-import { goBack, write } from "./effects/write.ts"
-import { openWorkspace, placeOf } from "./open-workspace.ts"
+import { stageRevert, write } from "./effects/write.ts"
+import { openWorkspace, storeForRun } from "./open-workspace.ts"
 
-/** Takes back every edit of a run, in all of its files or in none. */
+/** Reverts every edit of a run, in all of its files or in none. */
 export async function undoRun(
   store: Store,
   id: string | undefined,
@@ -21,17 +21,17 @@ export async function undoRun(
     locks.push(lockRun(store, stored.id))
     const { run, wholeBytes } = loadRun(stored.file)
     lockTarget(store, run, locks)
-    const { target, rejectionsFile } = await openWorkspace(placeOf(store, run), run.target, undefined)
+    const { target, rejectionsFile } = await openWorkspace(storeForRun(store, run), run.target, undefined)
     return { journal: new Journal(run, continueLog(stored.file, wholeBytes), locks, rejectionsFile), target }
   })
   try {
-    return { id: stored.id, paths: await takeBack(journal, target, keepMyEdits) }
+    return { id: stored.id, paths: await revertAll(journal, target, keepMyEdits) }
   } finally {
     journal.close()
   }
 }
 
-async function takeBack(journal: Journal, target: Target, keepMyEdits: boolean): Promise<string[]> {
+async function revertAll(journal: Journal, target: Target, keepMyEdits: boolean): Promise<string[]> {
   if (journal.run.writing?.purpose === "undo") return finishWriting(journal, target)
   await finishWriting(journal, target)
   const { run } = journal
@@ -42,7 +42,7 @@ async function takeBack(journal: Journal, target: Target, keepMyEdits: boolean):
       `${edited.join(", ")} changed after run ${run.id} edited it, so nothing was undone. Add --keep-my-edits to take back only the run's edits.`,
     )
   }
-  const undo = goBack(run, 0, "undo")
+  const undo = stageRevert(run, 0, "undo")
   journal.record({ type: "resumed", settings: run.settings })
   journal.record(undo)
   return finishWriting(journal, target)
@@ -53,7 +53,7 @@ function editedSince(run: Run): string[] {
   return [...last].filter(([path, after]) => !isSameContent(readContent(run.root, path), after)).map(([path]) => path)
 }
 
-/** Completes a write that a kill cut short, leaving any file that the user has changed since. */
+/** Completes the logged write, which a kill may have interrupted. Files that the user has changed since are skipped. */
 async function finishWriting(journal: Journal, target: Target): Promise<string[]> {
   const { writing } = journal.run
   if (!writing) return []

@@ -32,7 +32,7 @@ export type Prompt =
 
 /** A step that the engine performs itself, with no agent. */
 export type Effect =
-  | "place"
+  | "stage-draft"
   | "start-round"
   | "check"
   | "merge"

@@ -5,9 +5,9 @@ import type { Lock } from "./lock.ts"
 import type { LogWriter } from "./log.ts"
 import { saveRejections } from "./rejections.ts"
 
-const BEARS_ON_REJECTIONS: readonly RunEvent["type"][] = ["decided", "decision_undone", "noted", "verifying", "resumed"]
+const AFFECTS_REJECTIONS: readonly RunEvent["type"][] = ["decided", "decision_undone", "noted", "verifying", "resumed"]
 
-/** A run's state and its log, kept in step: nothing has happened until it is written down. */
+/** Keeps a run's state and its log in step. The state changes only after the event is in the log. */
 export class Journal {
   constructor(
     public run: Run,
@@ -22,7 +22,7 @@ export class Journal {
     this.log.append(stamped)
     this.run = next
     const isAutomatic = event.type === "verifying" && !event.byUser
-    if (BEARS_ON_REJECTIONS.includes(event.type) && !isAutomatic) saveRejections(this.rejectionsFile, next)
+    if (AFFECTS_REJECTIONS.includes(event.type) && !isAutomatic) saveRejections(this.rejectionsFile, next)
   }
 
   close(): void {

@@ -5,11 +5,12 @@ import type { Environment } from "../base/environment.ts"
 import { messageOf, UserError } from "../base/errors.ts"
 import { sha256 } from "../base/text/hash.ts"
 
-/** Where one repository's runs are kept: outside it, so that no reviewer comes across them. */
+/** Says where one repository's runs are kept. That is outside the repository, so that no reviewer can read them. */
 export interface Store {
   root: string
-  /** The state of all repositories. */
+  /** The folder that holds the state of all repositories. */
   home: string
+  /** This repository's folder inside `home`. */
   dir: string
 }
 

@@ -1,13 +1,19 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs"
+import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { z } from "zod"
 import type { Environment } from "../../engine/base/environment.ts"
-import { messageOf, UserError } from "../../engine/base/errors.ts"
+import { UserError } from "../../engine/base/errors.ts"
 import { oneLine } from "../../engine/base/text/printable.ts"
 import { writeAtomically } from "../../engine/repo/atomic.ts"
 import { makePrivateDir, stateHome } from "../../engine/storage/store.ts"
+import { readVersioned, type StoredFormat } from "../../engine/storage/versioned.ts"
 import { callerName, isProcessRunning, LOCK_TIMEOUT_MS, withLock } from "./process-locks.ts"
 import { CONVERSATION_FORMAT, Conversation } from "./schema.ts"
+
+const FORMAT: StoredFormat = {
+  name: "conversation",
+  version: CONVERSATION_FORMAT,
+  remedy: "It was left as it is. Delete it to start anew.",
+}
 
 /** How often a process that waits for another one checks the files. */
 export const POLL_MS = 100
@@ -43,7 +49,7 @@ export class Conversations {
     const stamp = `${stat.ino}:${stat.size}:${stat.mtimeNs}`
     const cached = this.cache.get(id)
     if (cached?.stamp === stamp) return cached.conversation
-    const conversation = readConversation(this.fileOf(id))
+    const conversation = readVersioned(FORMAT, this.fileOf(id), Conversation.parse)
     this.cache.set(id, { stamp, conversation })
     return conversation
   }
@@ -143,19 +149,4 @@ export function newConversationId(): string {
 
 function namesIn(folder: string): string[] {
   return existsSync(folder) ? readdirSync(folder) : []
-}
-
-function readConversation(file: string): Conversation {
-  try {
-    const value: unknown = JSON.parse(readFileSync(file, "utf8"))
-    const { format } = z.object({ format: z.number() }).parse(value)
-    if (format === CONVERSATION_FORMAT) return Conversation.parse(value)
-    throw new UserError(
-      `The conversation ${file} has format ${format}, and this version reads ${CONVERSATION_FORMAT}. Upgrade review-tui.`,
-    )
-  } catch (error) {
-    if (error instanceof UserError) throw error
-    const why = error instanceof z.ZodError ? "it is not a conversation" : messageOf(error)
-    throw new UserError(`The conversation ${file} is damaged (${why}). It was left as it is. Delete it to start anew.`)
-  }
 }

@@ -12,26 +12,26 @@ export async function commit(run: Run, target: Target): Promise<RunEvent> {
   if (!target.commit || !target.uncommittable) throw new Error("Only a review of code can commit its edits")
   const writes = run.writes.filter((write) => write.awaitsCommit)
   const written = writes.flatMap((write) => write.changes)
-  const left = withCompanions(new Set(await target.uncommittable(written)), writes)
+  const left = withRelatedPaths(new Set(await target.uncommittable(written)), writes)
   const changes = written.filter(({ path }) => !left.has(path))
   const why = "they depend on uncommitted work, which --commit leaves alone"
   return {
     type: "committed",
-    commit: changes.length > 0 ? await target.commit(changes, messageFor(run, writes, left)) : null,
+    commit: changes.length > 0 ? await target.commit(changes, commitMessage(run, writes, left)) : null,
     caveat: left.size > 0 ? `The edits to ${[...left].join(", ")} are not committed: ${why}.` : undefined,
   }
 }
 
-/** A finding's edits are committed whole or not at all. */
-function withCompanions(paths: ReadonlySet<string>, writes: Writes): ReadonlySet<string> {
+/** Adds the other files that the same findings' fixes touched, since a fix is committed whole or not at all. */
+function withRelatedPaths(paths: ReadonlySet<string>, writes: Writes): ReadonlySet<string> {
   const touched = writes
     .flatMap(({ rulings }) => rulings)
     .filter((ruling) => ruling.paths.some((one) => paths.has(one)))
   const wider = paths.union(new Set(touched.flatMap((ruling) => ruling.paths)))
-  return wider.size > paths.size ? withCompanions(wider, writes) : paths
+  return wider.size > paths.size ? withRelatedPaths(wider, writes) : paths
 }
 
-function messageFor(run: Run, writes: Writes, left: ReadonlySet<string>): string {
+function commitMessage(run: Run, writes: Writes, left: ReadonlySet<string>): string {
   const fixes = writes
     .flatMap(({ purpose, rulings }) => (purpose === "fix" ? rulings : []))
     .filter(({ paths }) => !paths.some((path) => left.has(path)))
@@ -40,10 +40,10 @@ function messageFor(run: Run, writes: Writes, left: ReadonlySet<string>): string
     fixes.map(({ id }) => id),
   ).map(({ lead }) => `- ${oneLine(lead.title)}`)
   const trailer = `${TRAILER}: ${run.id}/${run.commits.length + 1}`
-  return [subjectOf(run, writes), titles.join("\n"), trailer].filter(Boolean).join("\n\n")
+  return [commitSubject(run, writes), titles.join("\n"), trailer].filter(Boolean).join("\n\n")
 }
 
-function subjectOf(run: Run, writes: Writes): string {
+function commitSubject(run: Run, writes: Writes): string {
   const purposes = writes.map(({ purpose }) => purpose)
   if (purposes.includes("draft")) return oneLine(run.task)
   return purposes.includes("fix")

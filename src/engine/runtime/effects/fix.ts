@@ -1,4 +1,4 @@
-import { findingsNamed, placeEdit } from "../../agents/edit-check.ts"
+import { findingsNamed, spliceFor } from "../../agents/edit-check.ts"
 import { textsIn, type Workspace } from "../../agents/workspace.ts"
 import { decisionSplice } from "../../plan/decisions.ts"
 import { contentLike, contentText, readContent } from "../../repo/changes.ts"
@@ -11,14 +11,17 @@ import type { Fix, Round, Run } from "../../schema/state.ts"
 import { lackedAnswers } from "../../state/questions.ts"
 import { findingsById, workflowOf } from "../../state/select.ts"
 
-/** A splice with the findings that it is for. */
-type Offer = Omit<Edit, "id">
+/** An edit that has no id yet. */
+type CandidateEdit = Omit<Edit, "id">
 
+/**
+ * Divides the accepted findings into batches, one for each fixer, and those that a built-in check's own edit repairs.
+ */
 export function planFix(run: Run, round: Round): RunEvent {
   const findings = fixable(run, round)
   const repairs = findings.filter((finding) => hasOwnRepair(run, round, finding)).map(({ id }) => id)
   const rest = findings.filter(({ id }) => !repairs.includes(id))
-  // Edits that have collided once go to one fixer, which cannot overlap itself.
+  // Findings whose edits overlapped go to a single fixer, whose edits are checked against each other.
   const isParallel = workflowOf(run).fixesInParallel && leftToRedo(round).length === 0
   const batches = [...Map.groupBy(rest, ({ lead }) => (isParallel ? lead.path : "")).values()].map((same, index) => ({
     key: fixKey(round.number, round.fixes.length + 1, index + 1),
@@ -27,7 +30,10 @@ export function planFix(run: Run, round: Round): RunEvent {
   return { type: "fix_planned", batches, repairs }
 }
 
-/** Puts the fixers' edits together. Where two findings' edits collide, the later one is left to be redone. */
+/**
+ * Combines the fixers' edits into one proposal. If two findings' edits overlap, the later finding is fixed again
+ * afterwards.
+ */
 export function propose(run: Run, fix: Fix, workspace: Workspace): RunEvent {
   if (lackedAnswers(run)) return { type: "fix_ended", end: "answered", note: "" }
 
@@ -40,48 +46,52 @@ export function propose(run: Run, fix: Fix, workspace: Workspace): RunEvent {
   const proposed = fix.batches.flatMap(({ key, findings }) =>
     [...Map.groupBy(run.answers[key]?.edits ?? [], (edit) => findingsNamed(edit, findings).join()).values()].map(
       (edits) => {
-        const offers = edits.flatMap((edit) => {
-          const splice = placeEdit(edit, run, workspace, texts)
+        const candidates = edits.flatMap((edit) => {
+          const splice = spliceFor(edit, run, workspace, texts)
           return typeof splice === "string" ? [] : [{ ...splice, findings: findingsNamed(edit, findings) }]
         })
-        return offers.length === edits.length ? offers : []
+        return candidates.length === edits.length ? candidates : []
       },
     ),
   )
-  const { taken, redo } = takeInTurn([...repairs, ...proposed])
-  const edits = [...taken, ...decisionOffers(run, taken)].map((offer, index) => ({ ...offer, id: `E${index + 1}` }))
+  const { taken, redo } = takeNonOverlapping([...repairs, ...proposed])
+  const edits = [...taken, ...decisionEdits(run, taken)].map((candidate, index) => ({
+    ...candidate,
+    id: `E${index + 1}`,
+  }))
   const files = [...new Set(edits.map(({ path }) => path))].map((path) => ({ path, text: texts.read(path) ?? "" }))
   return { type: "proposed", proposal: { edits, files, redo } }
 }
 
-/** A group is one finding's edits, and is taken whole or not at all. */
-function takeInTurn(groups: readonly Offer[][]): { taken: Offer[]; redo: string[] } {
-  const taken: Offer[] = []
+/** Takes each group of edits that overlaps no earlier one. A group holds one finding's edits, and is never split. */
+function takeNonOverlapping(groups: readonly CandidateEdit[][]): { taken: CandidateEdit[]; redo: string[] } {
+  const taken: CandidateEdit[] = []
   const redo: string[] = []
-  const clashes = (offer: Splice): boolean =>
-    taken.some((other) => splicesOverlap(offer, other) && !isSameSplice(offer, other))
+  const clashes = (candidate: Splice): boolean =>
+    taken.some((other) => splicesOverlap(candidate, other) && !isSameSplice(candidate, other))
   for (const group of groups) {
     if (group.some(clashes)) {
       redo.push(...(group[0]?.findings ?? []))
       continue
     }
-    for (const offer of group) {
-      const same = taken.find((other) => isSameSplice(offer, other))
-      if (same) same.findings = [...new Set([...same.findings, ...offer.findings])]
-      else if (!clashes(offer)) taken.push({ ...offer })
+    for (const candidate of group) {
+      const same = taken.find((other) => isSameSplice(candidate, other))
+      if (same) same.findings = [...new Set([...same.findings, ...candidate.findings])]
+      else if (!clashes(candidate)) taken.push({ ...candidate })
     }
   }
   return { taken, redo }
 }
 
-function decisionOffers(run: Run, taken: readonly Splice[]): Offer[] {
+/** Gives the edit that records the user's new answers in the plan's Decisions section. */
+function decisionEdits(run: Run, taken: readonly Splice[]): CandidateEdit[] {
   const replies = run.replies.filter((reply) => reply.recordedIn === null)
   const [document] = run.current.documents
   if (replies.length === 0 || !document || run.target.kind !== "plan") return []
   return [{ ...moveInsertionClear(decisionSplice(document, replies), taken), findings: [] }]
 }
 
-/** Logs the approved edits as a write, with the bytes before and after. */
+/** Logs the approved edits as a pending write, with each file's bytes before and after. */
 export function apply(run: Run, { proposal, approved }: Fix): RunEvent {
   const offered = proposal?.edits ?? []
   const edits = offered.filter(({ id }) => approved?.includes(id))

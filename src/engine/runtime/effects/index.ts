@@ -6,22 +6,22 @@ import type { Effect } from "../../schema/steps.ts"
 import { activeFix, lastRound } from "../../state/select.ts"
 import { earlierRejections } from "../../storage/rejections.ts"
 import { commit } from "./commit.ts"
+import { stageDraft } from "./draft.ts"
 import { apply, planFix, propose } from "./fix.ts"
-import { check, conclude, lookForChange, lookForMended, withoutOutdated } from "./look.ts"
-import { place } from "./place.ts"
+import { check, conclude, detectChange, recheckBeforeFix, withoutOutdated } from "./recheck.ts"
 import { startRound } from "./start-round.ts"
-import { goBack, write } from "./write.ts"
+import { stageRevert, write } from "./write.ts"
 
-/** These build on the target's text, so a change on disk comes first, and the user's text wins. */
-const NEEDS_PRESENT_TEXT: readonly Effect[] = ["start-round", "call-gate", "plan-fix", "propose", "apply", "restore"]
+/** These effects build on the target's text, so a change on disk is recorded first and the user's text is kept. */
+const NEEDS_CURRENT_TEXT: readonly Effect[] = ["start-round", "call-gate", "plan-fix", "propose", "apply", "restore"]
 
-/** Each effect ends in exactly one event, so there is no half-done effect to resume. */
+/** Performs one effect. Each ends in exactly one event, so a resume never meets a half-done effect. */
 export async function runEffect(effect: Effect, run: Run, workspace: Workspace): Promise<RunEvent> {
-  const change = NEEDS_PRESENT_TEXT.includes(effect) ? await lookForChange(run, workspace) : undefined
+  const change = NEEDS_CURRENT_TEXT.includes(effect) ? await detectChange(run, workspace) : undefined
   if (change) return change
   switch (effect) {
-    case "place":
-      return place(run, present(run.authoring), workspace)
+    case "stage-draft":
+      return stageDraft(run, required(run.authoring), workspace)
     case "start-round":
       return startRound(run, workspace)
     case "check":
@@ -31,15 +31,15 @@ export async function runEffect(effect: Effect, run: Run, workspace: Workspace):
     case "call-gate":
       return { type: "gate_due" }
     case "plan-fix":
-      return (await lookForMended(run, workspace)) ?? planFix(run, present(lastRound(run)))
+      return (await recheckBeforeFix(run, workspace)) ?? planFix(run, required(lastRound(run)))
     case "propose":
-      return propose(run, present(activeFix(run)), workspace)
+      return propose(run, required(activeFix(run)), workspace)
     case "apply":
-      return apply(run, present(activeFix(run)))
+      return apply(run, required(activeFix(run)))
     case "restore":
-      return goBack(run, present(run.restoreTo), "restore")
+      return stageRevert(run, required(run.restoreTo), "restore")
     case "write":
-      return write(run, present(run.writing), workspace.target)
+      return write(run, required(run.writing), workspace.target)
     case "commit":
       return commit(run, workspace.target)
     case "conclude":
@@ -47,7 +47,7 @@ export async function runEffect(effect: Effect, run: Run, workspace: Workspace):
   }
 }
 
-function present<Value>(value: Value | null | undefined): Value {
+function required<Value>(value: Value | null | undefined): Value {
   if (value === null || value === undefined) throw new Error("A step came due without the state that it needs")
   return value
 }

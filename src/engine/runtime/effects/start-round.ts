@@ -12,6 +12,7 @@ const TECHNIQUES: Record<Depth, string> = {
   deep: "pre-mortem, inversion, red team, first principles",
 }
 
+/** Chooses the round's depth and its reviewer slots. */
 export async function startRound(run: Run, workspace: Workspace): Promise<RunEvent> {
   const { settings } = run
   const workflow = workflowOf(run)

@@ -7,20 +7,22 @@ import type { Finding, Run } from "../../schema/state.ts"
 import type { Target } from "../../schema/target.ts"
 import { firstRoundOf, workflowOf } from "../../state/select.ts"
 
-/** Carries out the logged write. Safe to repeat after a kill at any point. */
+/** Carries out the logged write. It is safe to repeat after a kill at any point. */
 export async function write(run: Run, writing: NonNullable<Run["writing"]>, target: Target): Promise<RunEvent> {
   const conflicts = conflictsOf(run.root, writing.changes)
   if (conflicts.length > 0 && !writing.overruled) return { type: "conflicted", paths: conflicts }
   writeChanges(run.root, writing.changes)
-  // What the user wrote in a conflict is left for the next look to find, where it counts as a note.
+  // After a conflict no snapshot is taken, so that `detectChange` finds the user's text and treats it as a note.
   const holdsNote = conflicts.length > 0 && workflowOf(run).userEditsBlock
-  // Taking back a new file can leave nothing to read.
+  // Reverting the creation of a file can leave no target to read.
   const snapshot = holdsNote ? null : await target.read().catch(() => null)
   return { type: "written", snapshot, skipped: conflicts }
 }
 
-/** Takes back what the run wrote from `round` on. */
-export function goBack(run: Run, round: number, purpose: Exclude<Write["purpose"], "fix" | "draft">): RunEvent {
+/**
+ * Logs a write that reverts what the run wrote from `round` on, and reopens or skips the findings that this affects.
+ */
+export function stageRevert(run: Run, round: number, purpose: Exclude<Write["purpose"], "fix" | "draft">): RunEvent {
   const undone = run.writes.filter((write) => write.round >= round)
   const changes = reverseChanges(
     run.root,
@@ -31,13 +33,18 @@ export function goBack(run: Run, round: number, purpose: Exclude<Write["purpose"
     purpose === "restore" && run.adaptations.some((step) => step.kind === "restore" && step.round === run.rounds.length)
   const rulings = run.findings.flatMap((finding) => {
     const isWanted = !isAdapting || finding.severity === "blocker"
-    const decision = afterGoingBack(finding, round, unfixed.has(finding.id), isWanted && stillApplies(finding, changes))
+    const decision = decisionAfterRevert(
+      finding,
+      round,
+      unfixed.has(finding.id),
+      isWanted && stillApplies(finding, changes),
+    )
     return decision ? [{ id: finding.id, decision, paths: [] }] : []
   })
   return { type: "writing", write: { purpose, changes, rulings } }
 }
 
-function afterGoingBack(finding: Finding, round: number, lostFix: boolean, isKept: boolean): Decision | undefined {
+function decisionAfterRevert(finding: Finding, round: number, lostFix: boolean, isKept: boolean): Decision | undefined {
   const { state } = finding.decision
   if (state === "rejected" || state === "skipped" || (state === "fixed" && !lostFix)) return undefined
   const reopened: Decision | undefined =

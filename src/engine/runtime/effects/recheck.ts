@@ -10,13 +10,13 @@ import { isUnresolved, lastRound, workflowOf } from "../../state/select.ts"
 
 const EDITED_BY_USER = { state: "fixed", by: "user", reason: "you edited the quoted text" } as const
 
-/** What someone else has done to the target since it was last seen. */
-export async function lookForChange(run: Run, { target }: Workspace): Promise<EventOf<"changed"> | undefined> {
+/** Reads the target again, and gives a `changed` event if someone else has edited it since the last snapshot. */
+export async function detectChange(run: Run, { target }: Workspace): Promise<EventOf<"changed"> | undefined> {
   if (run.authoring) return undefined
   const snapshot = await target.read()
   if (snapshot.sha256 === run.current.sha256) return undefined
   const rulings = run.findings
-    .filter((finding) => isUnresolved(finding) && !isOnlyChecked(finding))
+    .filter((finding) => isUnresolved(finding) && !isOnlyFromChecks(finding))
     .filter((finding) => wasEditedAway(finding.lead, run.current, snapshot, target))
     .map(({ id }) => ({ id, decision: EDITED_BY_USER }))
   const notes = workflowOf(run).userEditsBlock && lastRound(run) ? notesIn(run, snapshot) : undefined
@@ -27,7 +27,7 @@ function wasEditedAway(report: Report, before: Snapshot, after: Snapshot, target
   return isQuoteGone(report, target.textOf(report.path, before) ?? "", target.textOf(report.path, after) ?? "")
 }
 
-/** A reviewer that was still reading may report on text that the user has rewritten meanwhile. */
+/** Marks new findings as fixed if the user rewrote their quoted text while the reviewer was still reading. */
 export function withoutOutdated(run: Run, merged: EventOf<"merged">, target: Target): EventOf<"merged"> {
   const reviewed = lastRound(run)?.snapshot
   if (!reviewed || reviewed.sha256 === run.current.sha256) return merged
@@ -43,11 +43,11 @@ export function withoutOutdated(run: Run, merged: EventOf<"merged">, target: Tar
   return { ...merged, rows }
 }
 
-function isOnlyChecked(finding: Finding): boolean {
+function isOnlyFromChecks(finding: Finding): boolean {
   return finding.reports.every((report) => report.reviewer === CHECK)
 }
 
-/** Runs the built-in checks. The event holds only what is news in this round. */
+/** Runs the built-in checks. The event holds the new or changed reports, and closes the findings that are gone. */
 export async function check(run: Run, { target }: Workspace): Promise<EventOf<"checked">> {
   const found = (await target.check(run.current)).map((finding) => checkReport(finding, run.rounds.length))
   const reports = [...Map.groupBy(found, (report) => report.id).values()].flatMap((same) => same.slice(0, 1))
@@ -59,21 +59,26 @@ export async function check(run: Run, { target }: Workspace): Promise<EventOf<"c
     type: "checked",
     reports: reports.filter((report) => !Bun.deepEquals(filed.get(report.id), report)),
     rulings: run.findings
-      .filter((finding) => isUnresolved(finding) && isOnlyChecked(finding) && !identities.has(identityOf(finding.lead)))
+      .filter(
+        (finding) => isUnresolved(finding) && isOnlyFromChecks(finding) && !identities.has(identityOf(finding.lead)),
+      )
       .map(({ id }) => ({ id, decision })),
   }
 }
 
-/** No fixer is paid to take a file out of the plan that the user has created meanwhile. */
-export async function lookForMended(run: Run, workspace: Workspace): Promise<RunEvent | undefined> {
-  if (!run.findings.some((finding) => isUnresolved(finding) && isOnlyChecked(finding))) return undefined
+/**
+ * Runs the built-in checks again before a fix, so that no fixer is paid for a defect that the user has removed, for
+ * example by creating a missing file.
+ */
+export async function recheckBeforeFix(run: Run, workspace: Workspace): Promise<RunEvent | undefined> {
+  if (!run.findings.some((finding) => isUnresolved(finding) && isOnlyFromChecks(finding))) return undefined
   const checked = await check(run, workspace)
   return checked.rulings.length > 0 ? checked : undefined
 }
 
-/** The last look before a pass: the repository may have moved while the reviewers read. */
+/** Ends the run, unless the checks or the target have changed while the reviewers were reading. */
 export async function conclude(run: Run, workspace: Workspace): Promise<RunEvent> {
   const checked = await check(run, workspace)
   if (checked.reports.length + checked.rulings.length > 0) return checked
-  return (await lookForChange(run, workspace)) ?? { type: "concluded" }
+  return (await detectChange(run, workspace)) ?? { type: "concluded" }
 }

@@ -1,4 +1,4 @@
-import { placeEdit } from "../../agents/edit-check.ts"
+import { spliceFor } from "../../agents/edit-check.ts"
 import { textsIn, type Workspace } from "../../agents/workspace.ts"
 import { UserError } from "../../base/errors.ts"
 import { decisionSplice } from "../../plan/decisions.ts"
@@ -11,14 +11,14 @@ import type { Authoring, RunEvent, Write } from "../../schema/events.ts"
 import type { Run } from "../../schema/state.ts"
 import { isBlocking, isUnresolved, planPath } from "../../state/select.ts"
 
-/** Logs what the author or the coder wrote as a write. */
-export function place(run: Run, authoring: Authoring, workspace: Workspace): RunEvent {
+/** Logs the author's plan or the coder's code as a pending write. */
+export function stageDraft(run: Run, authoring: Authoring, workspace: Workspace): RunEvent {
   const edits = run.answers[authoringKey(run.authoringAttempt)]?.edits ?? []
-  const write = authoring.role === "author" ? plan(run, authoring, edits) : code(run, workspace, edits)
+  const write = authoring.role === "author" ? planWrite(run, authoring, edits) : codeWrite(run, workspace, edits)
   return { type: "writing", write: { purpose: "draft", ...write } }
 }
 
-function plan(run: Run, { replaces }: Authoring, edits: readonly ProposedEdit[]): Omit<Write, "purpose"> {
+function planWrite(run: Run, { replaces }: Authoring, edits: readonly ProposedEdit[]): Omit<Write, "purpose"> {
   const path = planPath(run)
   const before = readContent(run.root, path)
   if (before && before.sha256 !== replaces) {
@@ -39,15 +39,18 @@ function plan(run: Run, { replaces }: Authoring, edits: readonly ProposedEdit[])
   }
 }
 
-/** An edit whose place has gone since is left out; the review that follows judges what is on disk. */
-function code(run: Run, workspace: Workspace, edits: readonly ProposedEdit[]): Omit<Write, "purpose"> {
+/**
+ * Turns the coder's edits into file changes. An edit that no longer applies is left out; the review judges what is on
+ * disk.
+ */
+function codeWrite(run: Run, workspace: Workspace, edits: readonly ProposedEdit[]): Omit<Write, "purpose"> {
   const texts = textsIn(workspace, run)
   const created = createdFiles(edits, texts)
   const whole = [
     ...[...created].map(([path, text]) => ({ finding: "", path, old: "", new: text })),
     ...edits.filter(({ path }) => !created.has(texts.canonical(path))),
   ]
-  const splices = whole.map((edit) => placeEdit(edit, run, workspace, texts)).filter((one) => typeof one !== "string")
+  const splices = whole.map((edit) => spliceFor(edit, run, workspace, texts)).filter((one) => typeof one !== "string")
   const changes = [...Map.groupBy(splices, ({ path }) => path)].map(([path, own]) => {
     const before = readContent(run.root, path)
     return { path, before, after: contentLike(before, applySplices(texts.read(path) ?? "", own), path) }
