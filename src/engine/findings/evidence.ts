@@ -14,10 +14,7 @@ interface EvidenceSources {
 
 type Checked = Pick<Report, "path" | "line" | "quoteStanding" | "evidence" | "inLastFix">
 
-/**
- * Checks a claim's quote and evidence against the files and what its agent observed, and corrects its line from its
- * quote.
- */
+/** Checks a claim against the files and what its agent observed, and corrects its line from its quote. */
 export function checkClaim(claim: Claim, sources: EvidenceSources): Checked {
   const path = sources.texts.canonical(withoutLine(claim.path, sources.texts))
   const text = sources.texts.read(path) ?? ""

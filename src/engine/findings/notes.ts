@@ -40,10 +40,7 @@ function additions(before: Document | undefined, after: Document): { path: strin
   })
 }
 
-/**
- * Strips what an editor or a formatter may change (wrapping, bullets, emphasis, tables and quotes), so that only
- * wording is compared.
- */
+/** Reduces a text to its wording, without the wrapping, bullets, emphasis, tables and quotes that formatters change. */
 function wordingOf(text: string): string {
   return printable(text)
     .normalize("NFKC")

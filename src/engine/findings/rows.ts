@@ -8,9 +8,7 @@ import { groupReports, mayRegroup, type ReportGroup } from "./grouping.ts"
 import { mostSpecific } from "./merge/wording.ts"
 import { screen } from "./screening.ts"
 
-/**
- * Merges the new reports into findings and screens them. The result is logged, so replaying a log never merges again.
- */
+/** Merges the new reports into findings and screens them. The result is logged, so a replay never merges again. */
 export function mergeReports(run: Run, rejections: readonly Rejection[]): EventOf<"merged"> {
   const loose = run.findings.filter((finding) => mayRegroup(run, finding))
   const formerIds = new Map(loose.flatMap(({ id, reports }) => reports.map((report) => [report.id, id])))

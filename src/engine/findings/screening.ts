@@ -12,9 +12,7 @@ import {
   workflowOf,
 } from "../state/select.ts"
 
-/**
- * These checks interpret prose and can be wrong, so their findings are not accepted unseen when a model is available.
- */
+/** These checks interpret prose and can be wrong, so their findings are not accepted outright if there is a model. */
 const DOUBTFUL_RULES = ["missing-path", "missing-script"]
 
 export function isIgnoredSeverity(run: Run, severity: Severity): boolean {

@@ -1,7 +1,7 @@
 import type { Adaptation, EventOf, FindingDecision } from "../schema/events.ts"
 import type { Round, Run } from "../schema/state.ts"
 import { blockingFindings, hasAdapted, isUnresolved, mayEdit, roundLimit, workflowOf } from "../state/select.ts"
-import { bestRound, finishedCounts } from "../state/trend.ts"
+import { bestRound, blockingByReviewers, finishedCounts } from "../state/trend.ts"
 
 interface Relaxation {
   kind: Adaptation["kind"]
@@ -46,9 +46,7 @@ export function dueAdaptation(run: Run, round: Round): EventOf<"adapted"> | unde
 /** Takes the next relaxation if the number of blocking findings did not fall in this round. */
 function nextRelaxation(run: Run, round: Round, isLast: boolean): EventOf<"adapted"> | undefined {
   const counts = finishedCounts(run)
-  // The gate and the user look for other problems than the reviewers do, so their findings do not show a lack of
-  // progress.
-  const now = finishedCounts(run, ["gate", "user"]).at(-1)?.blocking ?? 0
+  const now = blockingByReviewers(run) ?? 0
   if (now === 0 || now < (counts.at(-2)?.blocking ?? Infinity)) return undefined
   // In the last round only the first relaxation is of use, since the others affect later rounds.
   const relaxation = RELAXATIONS.slice(0, isLast ? 1 : undefined).find(

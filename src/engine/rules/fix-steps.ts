@@ -7,10 +7,7 @@ import { pendingCalls } from "./pending-calls.ts"
 
 const NOTHING_CHANGED = { type: "fix_ended", end: "empty", note: "" } as const
 
-/**
- * Returns the next steps of a fix: call the fixers, settle their questions, propose the edits, get approval, then apply
- * them.
- */
+/** Returns the next steps of a fix: call the fixers, settle questions, propose the edits, get approval, apply them. */
 export function fixSteps(run: Run, fix: Fix): Step[] {
   if (fix.approved) return effect("apply")
   if (fix.proposal) {
@@ -27,10 +24,7 @@ export function fixSteps(run: Run, fix: Fix): Step[] {
   return questionSteps(run, questions, lastRound(run)?.fixes.length ?? 0) ?? record(NOTHING_CHANGED)
 }
 
-/**
- * Whether a built-in check's own edit should fix the finding. Once that edit was sent back or has failed, a fixer takes
- * over.
- */
+/** Whether a built-in check's own edit should fix the finding. If it was sent back or failed, a fixer takes over. */
 export function hasOwnRepair(run: Run, round: Round, finding: Finding): boolean {
   const wasTried = round.fixes.some(
     (fix) => fix.repairs.includes(finding.id) && (fix.end === "sent-back" || fix.end === "written"),

@@ -7,10 +7,7 @@ import { finishedCounts, growthByFixes, originalSize, trendOf } from "../state/t
 const GROWTH_LIMIT = { share: 0.5, bytes: 2048 }
 const MAX_CHANGES_IN_A_ROW = 10
 
-/**
- * Pauses when fixes have grown the plan past both parts of `GROWTH_LIMIT`, counted from the size that the user last
- * accepted.
- */
+/** Pauses when fixes have grown the plan past both growth limits, counted from the size that the user last accepted. */
 export function growthPause(run: Run): Step[] | undefined {
   if (run.target.kind !== "plan") return undefined
   const added = growthByFixes(run)

@@ -13,10 +13,7 @@ import { divergencePause, externalChangesPause, growthPause, roundLimitPause } f
 import { pendingCalls } from "./pending-calls.ts"
 import { verifierCalls, verifyUndecided, weighVerdict } from "./verification.ts"
 
-/**
- * How long verification waits for the remaining reviewers. If one of them reports the same finding, no verifier is
- * needed.
- */
+/** How long verification waits for the other reviewers. If one reports the same finding, no verifier is needed. */
 const AGREEMENT_GRACE_MS = 1500
 
 export const GATE: ReviewerSlot = { name: "gate", role: "gate", brief: "" }

@@ -34,10 +34,7 @@ export function verifyUndecided(run: Run): RunEvent | undefined {
   return ids.length > 0 ? { type: "verifying", ids, byUser: false } : undefined
 }
 
-/**
- * Turns the first verdict that has arrived into a decision. A finding that the user has decided meanwhile is left
- * alone.
- */
+/** Turns the first verdict that has arrived into a decision, unless the user has decided the finding meanwhile. */
 export function weighVerdict(run: Run): RunEvent | undefined {
   for (const finding of run.findings.filter(isVerifying)) {
     const verdict = run.answers[finding.verification?.key ?? ""]?.verdict

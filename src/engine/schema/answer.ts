@@ -25,9 +25,7 @@ export const Answer = z.object({
 })
 export type Answer = z.infer<typeof Answer>
 
-/**
- * The output of a command that the agent ran, or a search result that it saw. Its evidence is checked against these.
- */
+/** A command's output or a search result that the agent really saw. Its evidence is checked against these. */
 export interface Observation {
   kind: "command" | "url"
   source: string

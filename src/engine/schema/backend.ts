@@ -25,10 +25,7 @@ export interface AgentCall {
   /** The text of a plan under review, which may lie outside `root`. Undefined for any other path. */
   planAt?: (path: string) => string | undefined
   system: string
-  /**
-   * The prompt prefix that all agents of a round share, so that it is cached once. It has at most two blocks, and the
-   * one that changes less comes first.
-   */
+  /** The prompt prefix that a round's agents share, so it is cached once: at most two blocks, the more stable first. */
   shared: string[]
   /** Begins with the line `Role: NAME`. */
   instructions: string
@@ -68,9 +65,7 @@ export interface BackendInfo {
   name: string
   model: string
   billing: "per token" | "subscription" | "free" | "unknown price"
-  /**
-   * Whether usage counts towards the spend limit, as a subscription's may. By default only `per token` billing does.
-   */
+  /** Whether usage counts towards the spend limit. By default it counts only with `per token` billing. */
   isCounted?: boolean
   /** Null where it is unknown. */
   contextTokens: number | null

@@ -1,9 +1,6 @@
 import { z } from "zod"
 
-/**
- * A run of diff lines, each beginning with `+`, `-` or a space. `start` is the first line's number in the new file, or
- * the number that it would have there.
- */
+/** Diff lines, each beginning with `+`, `-` or a space. `start` is where the first falls in the new file. */
 export const Hunk = z.object({ start: z.number(), lines: z.array(z.string()) })
 export type Hunk = z.infer<typeof Hunk>
 

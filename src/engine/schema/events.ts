@@ -32,9 +32,7 @@ export type FindingDecision = z.infer<typeof FindingDecision>
 export const Batch = z.object({ key: z.string(), findings: z.array(z.string()) })
 export type Batch = z.infer<typeof Batch>
 
-/**
- * An edit that is located in its file. `findings` is empty for the edit that records the user's answers in the plan.
- */
+/** An edit located in its file. `findings` is empty for the edit that records the user's answers in the plan. */
 export const Edit = Splice.extend({ id: z.string(), findings: z.array(z.string()) })
 export type Edit = z.infer<typeof Edit>
 
@@ -51,10 +49,7 @@ const Content = z.object({ sha256: z.string(), base64: z.string() })
 export const FileChange = z.object({ path: z.string(), before: Content.nullable(), after: Content.nullable() })
 export type FileChange = z.infer<typeof FileChange>
 
-/**
- * A set of file changes, logged before it is made. Each decision in `rulings` takes effect once all of its `paths` are
- * written.
- */
+/** File changes, logged before they are made. A decision in `rulings` applies once all its `paths` are written. */
 export const Write = z.object({
   purpose: z.enum(["draft", "fix", "restore", "undo"]),
   changes: z.array(FileChange),
@@ -81,10 +76,7 @@ export const PauseReason = z.enum([
 ])
 export type PauseReason = z.infer<typeof PauseReason>
 
-/**
- * A draft that the author or the coder must write before the review. `replaces` is the hash of a plan that it may
- * overwrite.
- */
+/** A draft that the author or the coder must write first. `replaces` is the hash of a plan that it may overwrite. */
 export const Authoring = z.object({
   role: z.enum(["author", "coder"]),
   task: z.string(),
@@ -115,8 +107,7 @@ export const Started = event("started", {
   target: TargetRef,
   settings: Settings,
   snapshot: Snapshot,
-  /** Becomes `Run.authoring`. */
-  making: Authoring.optional(),
+  making: Authoring.optional(), // Becomes `Run.authoring`.
   /** The repository under which the run is stored, if `root` is a worktree made for the run. */
   origin: z.string().optional(),
 })
@@ -128,8 +119,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("round_started", {
     depth: Depth,
     depthReason: z.string(),
-    /** Becomes `Round.slots`. */
-    seats: z.array(ReviewerSlot),
+    seats: z.array(ReviewerSlot), // Becomes `Round.slots`.
     reminder: z.string().optional(),
   }),
   /** Someone else changed the target. `abandons` gives up a review that had not finished. */
@@ -175,9 +165,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("continued", { reason: PauseReason, maxRounds: z.number().nullable(), maxCost: z.number() }),
   /** The coding agent that asked for the review has revised the target, which the next round reviews. */
   event("revised", { rulings: z.array(FindingDecision) }),
-  /**
-   * The run's edits were committed. `commit` is null if no commit was made, and `caveat` names edits left out of it.
-   */
+  /** `commit` is null if no commit was made, and `caveat` names the edits that were left out of it. */
   event("committed", { commit: z.string().nullable(), caveat: z.string().optional() }),
   event("caveat", { text: z.string() }),
   event("concluded", {}),

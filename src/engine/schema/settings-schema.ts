@@ -43,10 +43,7 @@ export const Settings = z.object({
   hasModel: z.boolean(),
   /** Forbids all edits, even with `fix`. It is worked out again each time that the run is opened. */
   readOnly: z.union([ReadOnlyReason, ReadOnlySentence]).nullable().default(null),
-  /**
-   * The conversation with the coding agent that asked for the review. It is the one exception to the reviewers'
-   * isolation.
-   */
+  /** The conversation with the coding agent that asked for the review: the one exception to reviewers' isolation. */
   briefing: z.string().default(""),
   /** Each round's edits become a commit. */
   commit: z.boolean().default(false),

@@ -68,7 +68,7 @@ export interface Round {
   costUsd: number
 }
 
-export interface AnsweredQuestion {
+interface AnsweredQuestion {
   question: string
   answer: string
   assumed: boolean

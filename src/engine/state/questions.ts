@@ -23,18 +23,13 @@ export function waitingQuestions(run: Run): Question[] {
   )
 }
 
-/**
- * Whether an agent asked a question that has since been answered. It worked without the answer, so it must start again.
- */
+/** Whether an agent's question has since been answered. It worked without the answer, so it must start again. */
 export function lackedAnswers(run: Run): boolean {
   const keys = writerKeys(run)
   return run.replies.some(({ awaitedBy }) => awaitedBy.some((key) => keys.includes(key)))
 }
 
-/**
- * Asks the user the questions, or takes the agent's first option in an unattended run. Returns undefined after too many
- * unattended tries.
- */
+/** Asks the user, or takes the agent's first option in an unattended run. Undefined after too many such tries. */
 export function questionSteps(run: Run, questions: Question[], tries: number): Step[] | undefined {
   const [first] = questions
   if (!first || !workflowOf(run).unattended) return ask({ kind: "question", questions })

@@ -14,10 +14,7 @@ export function askRedraft(run: Run, { maxRounds }: EventOf<"redraft_asked">): R
   }
 }
 
-/**
- * Records that the pending write is on disk. Changes to `skipped` files, and decisions that depend on them, are
- * dropped.
- */
+/** Records that the pending write is on disk, without the `skipped` files and the decisions that depend on them. */
 export function finishWrite(run: Run, { snapshot, skipped }: EventOf<"written">): Run {
   if (!run.writing) return run
   const { purpose, rulings } = run.writing

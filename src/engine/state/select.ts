@@ -119,9 +119,7 @@ export function reportStatus(report: Report): EvidenceStatus {
   return report.evidence.length > 0 || report.rule ? "holds" : "none"
 }
 
-/**
- * The best evidence status among the latest reports, since one reviewer's bad evidence does not discredit another's.
- */
+/** The best evidence status among the latest reports: one reviewer's bad evidence does not discredit another's. */
 export function evidenceStatus(reports: readonly Report[]): EvidenceStatus {
   const statuses = latestReports(reports).map(reportStatus)
   return (["holds", "none"] as const).find((status) => statuses.includes(status)) ?? "broken"

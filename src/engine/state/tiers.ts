@@ -11,18 +11,18 @@ export const CLASSIFY: Call = { key: CLASSIFY_KEY, role: "classifier", job: "cla
 const WRITERS = ["author", "fixer"]
 
 export function awaitsTier(run: Run): boolean {
-  return hasTiers(run) && run.settings.hasModel && !(CLASSIFY.key in run.answers)
+  return tiersOf(run) !== undefined && run.settings.hasModel && !(CLASSIFY.key in run.answers)
 }
 
 /** The run's tier. It is undefined in a workflow without tiers, and until the classifier has answered. */
 export function tierOf(run: Run): Tier | undefined {
-  const answer = hasTiers(run) ? run.answers[CLASSIFY.key] : undefined
+  const answer = tiersOf(run) ? run.answers[CLASSIFY.key] : undefined
   return answer && (answer.tier ?? "T2")
 }
 
 export function tierRow(run: Run): NonNullable<Workflow["tiers"]>[Tier] | undefined {
   const tier = tierOf(run)
-  return tier && workflowNamed(run.settings.workflow).tiers?.[tier]
+  return tier && tiersOf(run)?.[tier]
 }
 
 /** The kind of model that the workflow wants for a role. */
@@ -31,6 +31,6 @@ export function familyOf(run: Run, role: string): ModelFamily | undefined {
   return tierRow(run)?.[WRITERS.includes(role) ? "writer" : "reviewer"]
 }
 
-function hasTiers(run: Run): boolean {
-  return workflowNamed(run.settings.workflow).tiers !== undefined
+function tiersOf(run: Run): Workflow["tiers"] {
+  return workflowNamed(run.settings.workflow).tiers
 }

@@ -4,9 +4,7 @@ import type { Finding, Run } from "../schema/state.ts"
 import type { Snapshot } from "../schema/target.ts"
 import { blocks } from "./select.ts"
 
-/**
- * Counts the findings reported in a round and not rejected. `blocking` also counts those that earlier rounds left open.
- */
+/** Counts a round's findings that were not rejected. `blocking` includes those that earlier rounds left open. */
 export type RoundCounts = { round: number; blocking: number } & Record<Severity, number>
 
 export type Trend = "converging" | "stable" | "diverging"
@@ -42,6 +40,11 @@ function severityIn(finding: Finding, round: number, ignoredReviewers: readonly 
 /** The counts of the rounds whose review was not given up. */
 export function finishedCounts(run: Run, ignoredReviewers?: readonly string[]): RoundCounts[] {
   return roundCounts(run, ignoredReviewers).filter(({ round }) => !run.rounds[round - 1]?.abandoned)
+}
+
+/** The last round's blocking count without the gate's and the user's findings, which do not show that a fix was bad. */
+export function blockingByReviewers(run: Run): number | undefined {
+  return finishedCounts(run, ["gate", "user"]).at(-1)?.blocking
 }
 
 export function trendOf(run: Run): Trend | undefined {

@@ -29,10 +29,7 @@ export interface Workflow {
   unattended?: boolean
   /** A finding that returns after its fix drops a level, unless the verifier confirms it. */
   decays?: boolean
-  /**
-   * Where other workflows pause because the review does not converge, this one relaxes its rules or restores its best
-   * round.
-   */
+  /** When the review does not converge, the run relaxes its rules or restores its best round instead of pausing. */
   adapts?: boolean
   /** The models and the round limit for each tier. A classifier chooses the tier. */
   tiers?: Record<Tier, { writer: ModelFamily; reviewer: ModelFamily; maxRounds: number }>
@@ -44,10 +41,7 @@ export interface Workflow {
   definesSuccess?: boolean
   /** What the user writes into the plan during the run becomes a blocker. */
   userEditsBlock?: boolean
-  /**
-   * The run ends in GO, in CONDITIONAL GO with the open major findings as conditions, or in NO-GO with the offer of a
-   * fresh draft.
-   */
+  /** The run ends in GO, CONDITIONAL GO (open major findings are the conditions) or NO-GO (a redraft is offered). */
   givesGo?: boolean
   /** Findings in different files go to different fixers. */
   fixesInParallel?: boolean

@@ -51,10 +51,7 @@ function isOnlyMentioned(bare: ReportProfile, other: ReportProfile): boolean {
   return own.intersection(other.subject.titleTerms).size * 3 < own.size
 }
 
-/**
- * The similarity that unrelated reports have by chance: one shared word, and topic words that look rare among few
- * reports.
- */
+/** The similarity that unrelated reports have by chance: one shared word, and the topic's words if reports are few. */
 function chanceLikeness(a: ReportProfile, b: ReportProfile, count: number): number {
   return 1 / Math.sqrt(a.weights.size * b.weights.size) + TOPIC / (count + TOPIC_FADE)
 }

@@ -12,10 +12,7 @@ export function mostSpecific(reports: readonly Report[]): Report {
   )
 }
 
-/**
- * Scores how well a report is backed up. A quote that holds outranks any evidence, since the finding is shown beside
- * it.
- */
+/** Scores how well a report is backed up. A quote that holds counts most, since the finding is shown beside it. */
 function grounding({ quoteStanding, evidence }: Report): number {
   const quoted = { holds: 3, none: 0, broken: -3 }[quoteStanding]
   if (evidence.length === 0) return quoted
