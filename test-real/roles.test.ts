@@ -12,7 +12,7 @@ import { startServer } from "./support/server.ts"
 describe.each([...AGENTS])("%s", (agent) => {
   test("gives a tier", async () => {
     await using app = await openReal(agent, () => [{ answer: { tier: "T2", summary: "" } }])
-    expect(answerOf(await app.run({ role: "classifier", produces: "tier", family: "haiku" })).tier).toBe("T2")
+    expect(answerOf(await app.run({ role: "classifier", produces: "tier", size: "small" })).tier).toBe("T2")
   })
 
   test("writes a new file and asks a question, in a linked worktree with many secrets", async () => {

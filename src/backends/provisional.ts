@@ -10,7 +10,7 @@ export function provisional(presumed: Backend, choice: Promise<Backend>): Backen
     return backend
   })
   return {
-    describe: (role, family) => (chosen ?? presumed).describe(role, family),
+    describe: (role, size) => (chosen ?? presumed).describe(role, size),
     async run(call, hooks) {
       if (!chosen) hooks.onActivity({ kind: "notice", line: "asking which program is logged in" })
       const backend = await unlessAborted(hooks.signal, choosing)

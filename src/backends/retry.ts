@@ -4,7 +4,7 @@ import { whyStopped } from "./failures.ts"
 import { pause } from "./waiting.ts"
 
 /** A fault that may be gone at the next try. */
-export interface Passing {
+export interface RetryableFault {
   cause: string
   retryAfterMs?: number
   /** It took minutes to show, so it is not waited for as often. */
@@ -21,16 +21,16 @@ interface Policy {
 
 const RETRIES = 3
 
-const isPassing = (outcome: object): outcome is Passing => "cause" in outcome
+const isRetryable = (outcome: object): outcome is RetryableFault => "cause" in outcome
 
 /** Passing faults are retried, and nothing of a failed try is kept but its cost. */
-export async function retried<Result extends object>(
+export async function withRetries<Result extends object>(
   { hooks, timing, check }: Policy,
-  attempt: () => Promise<Result | Failure | Passing>,
+  attempt: () => Promise<Result | Failure | RetryableFault>,
 ): Promise<Result | Failure> {
   for (let retries = 0; ; retries++) {
     const outcome = whyStopped(hooks) ?? (await attempt())
-    if (!isPassing(outcome)) return outcome
+    if (!isRetryable(outcome)) return outcome
     if (retries >= (outcome.isSlow ? 1 : RETRIES)) {
       const advice = `Check ${check}, or wait a little, then resume.`
       return { kind: "unavailable", message: `Gave up after ${retries + 1} tries: ${outcome.cause}. ${advice}` }

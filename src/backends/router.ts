@@ -4,10 +4,10 @@ import type { Backend, BackendInfo } from "../engine/schema/backend.ts"
 export function router(usual: Backend, byRole: ReadonlyMap<string, Backend>): Backend {
   const backendOf = (role = ""): Backend => byRole.get(role) ?? usual
   return {
-    describe(role, family) {
-      const info = backendOf(role).describe(role, family)
+    describe(role, size) {
+      const info = backendOf(role).describe(role, size)
       const label = ({ name, model }: BackendInfo): string => `${name} ${model}`
-      const all = [undefined, ...byRole.keys()].map((other) => backendOf(other).describe(other, family))
+      const all = [undefined, ...byRole.keys()].map((other) => backendOf(other).describe(other, size))
       const others = new Map(all.map((other) => [label(other), other]))
       others.delete(label(info))
       return others.size > 0 ? { ...info, others: [...others.values()] } : info

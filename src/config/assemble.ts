@@ -1,4 +1,5 @@
 import { dirname } from "node:path"
+import { PROVIDERS } from "../backends/providers.ts"
 import { Queue } from "../backends/queue.ts"
 import { router } from "../backends/router.ts"
 import { discreet, KEY_VARIABLES, Secrets } from "../backends/secrets.ts"
@@ -51,5 +52,6 @@ function blame(file: string, role: string): (error: unknown) => never {
 export function secretsOf({ env, user }: Setup): Secrets {
   const tables: (Server | undefined)[] = Object.values(user.values.backends ?? {})
   const configured = tables.flatMap((table) => [table?.api_key, table?.api_key_env && env[table.api_key_env]])
-  return new Secrets([...KEY_VARIABLES.map((variable) => env[variable]), ...configured])
+  const variables = [...KEY_VARIABLES, ...PROVIDERS.values().map(({ keyVariable }) => keyVariable)]
+  return new Secrets([...variables.map((variable) => env[variable]), ...configured])
 }

@@ -1,12 +1,14 @@
-import { anthropicBackend } from "../backends/anthropic/backend.ts"
-import type { Price } from "../engine/agents/cost.ts"
+import { apiBackend } from "../backends/api/backend.ts"
+import { chooseModel } from "../backends/api/model.ts"
+import type { Price } from "../backends/price.ts"
+import { PROVIDERS, providerFor } from "../backends/providers.ts"
 import type { Environment } from "../engine/base/environment.ts"
 import { UserError } from "../engine/base/errors.ts"
 import type { Backend, BackendInfo } from "../engine/schema/backend.ts"
 import type { Effort } from "../engine/schema/settings.ts"
 import type { UserFile } from "./files.ts"
 import { isProgram, PROGRAM_NAMES, PROGRAMS, type ProgramName, programPath, statusOf } from "./programs.ts"
-import { serverEndpoint, serverTable } from "./servers.ts"
+import { missingCredentialAdvice, serverEndpoint, serverTable } from "./servers.ts"
 
 export interface Setup {
   /** The repository under review, in which no program is looked for. */
@@ -24,10 +26,8 @@ export interface Route {
   effort: Effort | null
 }
 
-export const NO_API_CREDENTIALS = "Set ANTHROPIC_API_KEY, or set ANTHROPIC_BASE_URL and name a model with --model."
-
 export function backendNames({ user }: Setup): string[] {
-  return [...new Set(["api", ...PROGRAM_NAMES, ...Object.keys(user.values.backends ?? {})])]
+  return [...new Set([...PROVIDERS.keys(), ...PROGRAM_NAMES, ...Object.keys(user.values.backends ?? {})])]
 }
 
 /** API credentials, then `claude`, then `codex`; of the two, one that is not logged out. */
@@ -73,23 +73,27 @@ async function connectProgram(name: ProgramName, { model, effort }: Route, setup
 
 function connectServer({ backend: name, model, effort }: Route, setup: Setup): Backend {
   const endpoint = serverEndpoint(name, model, setup)
-  if (!endpoint) throw new UserError(`The back end api has no credentials. ${NO_API_CREDENTIALS}`)
+  if (!endpoint) throw new UserError(`The back end ${name} has no credentials. ${missingCredentialAdvice(name)}`)
   const table = serverTable(name, setup)
-  const { describe, run } = anthropicBackend(
+  return apiBackend({
+    name,
     endpoint,
+    definition: providerFor(name),
     model,
-    table.timeout_seconds ? { idle: table.timeout_seconds * 1000 } : {},
-    {
-      effort: effort ?? undefined,
-      priceOf: (id) => priceOf(id, setup),
-      contextTokens: table.context_tokens,
-      maxOutputTokens: table.max_output_tokens,
-    },
-  )
-  return { run, describe: (role, family) => ({ ...describe(role, family), name }) }
+    effort: effort ?? undefined,
+    priceOf: (id) => priceOf(id, setup),
+    contextTokens: table.context_tokens,
+    maxOutputTokens: table.max_output_tokens,
+    timing: table.timeout_seconds ? { idle: table.timeout_seconds * 1000 } : {},
+  })
 }
 
-export function priceOf(id: string, { user }: Setup): Price | undefined {
+/** Returns what a model costs on a back end: the user's own price, or else the provider's. */
+export function modelPrice(backend: string, model: string, setup: Setup): Price | null {
+  return chooseModel(providerFor(backend), { model, priceOf: () => priceOf(model, setup) }).price
+}
+
+function priceOf(id: string, { user }: Setup): Price | undefined {
   const { prices = {} } = user.values
   const price = Object.hasOwn(prices, id) ? prices[id] : undefined
   return price && { input: price.input, output: price.output, cacheRead: price.cache_read ?? price.input }

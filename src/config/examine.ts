@@ -1,10 +1,10 @@
-import { isKeyless } from "../backends/anthropic/endpoint.ts"
+import { isKeyless } from "../backends/api/endpoint.ts"
 import { whyBlind } from "../backends/codex/trial.ts"
 import { versionOf } from "../backends/program/ask.ts"
 import { messageOf } from "../engine/base/errors.ts"
-import { backendNames, NO_API_CREDENTIALS, type Setup } from "./connect.ts"
+import { backendNames, type Setup } from "./connect.ts"
 import { isProgram, PROGRAMS, type ProgramName, programPath, statusOf } from "./programs.ts"
-import { serverEndpoint, serverTable } from "./servers.ts"
+import { missingCredentialAdvice, serverEndpoint, serverTable } from "./servers.ts"
 
 export interface Health {
   name: string
@@ -51,7 +51,7 @@ async function program(name: ProgramName, setup: Setup): Promise<Partial<Health>
 
 async function server(name: string, model: string | null, setup: Setup): Promise<Partial<Health>> {
   const endpoint = serverEndpoint(name, model ?? serverTable(name, setup).model ?? null, setup)
-  if (!endpoint) return { remedy: `No credentials. ${NO_API_CREDENTIALS}` }
+  if (!endpoint) return { remedy: `No credentials. ${missingCredentialAdvice(name)}` }
   const { origin, hostname } = new URL(endpoint.baseUrl)
   const source = endpoint.profile ? `profile ${endpoint.profile}` : `key from ${endpoint.credential?.variable}`
   const isDown = LOOPBACK.test(hostname) && !(await answers(origin))

@@ -1,4 +1,5 @@
-import { type Endpoint, endpointOf, keyIn, rootOf } from "../backends/anthropic/endpoint.ts"
+import { type Endpoint, keyIn } from "../backends/api/endpoint.ts"
+import { PROVIDERS, providerFor } from "../backends/providers.ts"
 import { UserError } from "../engine/base/errors.ts"
 import type { Setup } from "./connect.ts"
 import { keyName } from "./key-name.ts"
@@ -8,19 +9,28 @@ export function serverTable(name: string, { user }: Setup): Server {
   return user.values.backends?.[name] ?? {}
 }
 
-/** Undefined if `api` has no credential. A table with its own address takes nothing from the ANTHROPIC_ variables. */
+/** Says how to give a built-in back end its credentials. */
+export function missingCredentialAdvice(name: string): string {
+  const { keyVariable, addressVariable } = providerFor(name)
+  return `Set ${keyVariable}, or set ${addressVariable} and name a model with --model.`
+}
+
+/**
+ * Finds where a back end's requests go. Returns undefined if a built-in one has no credential. A table with its own
+ * address takes nothing from the vendor's environment variables, which were meant for another server.
+ */
 export function serverEndpoint(name: string, model: string | null, setup: Setup): Endpoint | undefined {
   const { base_url: url } = serverTable(name, setup)
   const table = keyName("backends", name)
   const credential = keyOf(name, setup)
-  if (name === "api" && !url) return endpointOf(setup.env, model, credential)
+  if (PROVIDERS.has(name) && !url) return providerFor(name).findEndpoint(setup.env, model, credential)
   if (!url) throw new UserError(`${setup.user.name}: ${table}.base_url is missing. Set it to the server's address.`)
   if (!credential && !model) {
     throw new UserError(
       `${setup.user.name}: ${table}.model is missing. Name the server's model there, or with --model.`,
     )
   }
-  return { baseUrl: rootOf(url), credential, table }
+  return { baseUrl: providerFor(name).baseUrlOf(url), credential, table }
 }
 
 function keyOf(name: string, setup: Setup): Endpoint["credential"] {

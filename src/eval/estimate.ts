@@ -1,4 +1,4 @@
-import { priced, type Tokens } from "../engine/agents/cost.ts"
+import { priced, type Tokens } from "../backends/price.ts"
 import { whyUncounted } from "../engine/agents/describe.ts"
 import { dollars } from "../engine/base/money.ts"
 import { count } from "../engine/base/text/printable.ts"

@@ -13,7 +13,7 @@ test("a key makes a back end, and a base URL alone only with a named model", asy
   expect((await home.chosen({ env: { ANTHROPIC_API_KEY: " " } })).backend).toBeUndefined()
   expect((await home.chosen({ env: LOCAL })).backend).toBeUndefined()
   const { backend } = await home.chosen({ env: LOCAL, given: { model: "local" } })
-  expect(backend?.describe("classifier", "haiku")).toMatchObject({ model: "local", billing: "unknown price" })
+  expect(backend?.describe("classifier", "small")).toMatchObject({ model: "local", billing: "unknown price" })
   expect((await home.chosen()).backend?.describe()).toEqual({
     name: "api",
     model: "claude-sonnet-5-6",

@@ -25,13 +25,13 @@ test.each([
 ])("with the flags %j, no model follows a role to another back end", async (given, expected) => {
   await using home = await homeWith(MIXED)
   const { backend } = await home.chosen({ given, env: { ...KEYED, ...install(home, "codex") } })
-  const infos = ["skeptic", "adversarial", "fixer", "gate"].map((role) => backend?.describe(role, "sonnet"))
+  const infos = ["skeptic", "adversarial", "fixer", "gate"].map((role) => backend?.describe(role, "standard"))
   expect(infos.map((info) => `${info?.name} ${info?.model}`)).toEqual(expected)
 })
 
-test("a workflow's family holds where no model is named", async () => {
+test("a workflow's model size holds where no model is named", async () => {
   await using home = await homeWith('roles.skeptic = { effort = "high" }')
-  expect((await home.chosen()).backend?.describe("skeptic", "opus").model).toBe("claude-opus-5-6")
+  expect((await home.chosen()).backend?.describe("skeptic", "large").model).toBe("claude-opus-5-6")
 })
 
 test("a role's back end that is missing, or that leaves the others with none, is refused at the start", async () => {

@@ -1,67 +1,82 @@
 import type Anthropic from "@anthropic-ai/sdk"
-import type { AgentCall, Probes } from "../../engine/schema/backend.ts"
-import { toolsFor } from "../../engine/tools/catalogue.ts"
-import { jsonSchemaOf } from "../../engine/tools/inputs.ts"
-import type { Model } from "./models.ts"
+import type { HistoryMessage, ModelRequest, UserMessage } from "../api/provider.ts"
+import { thinkingOf } from "./models.ts"
 
-export type Request = Anthropic.MessageCreateParamsStreaming
-export type UserBlock = Anthropic.TextBlockParam | Anthropic.ToolResultBlockParam
+type RequestBody = Anthropic.MessageCreateParamsStreaming
+type UserBlock = Anthropic.TextBlockParam | Anthropic.ToolResultBlockParam
 
-/** A response, and what was sent in reply to it: nothing, if the server only paused. */
-export interface Exchange {
-  said: Anthropic.ContentBlockParam[]
-  replied: UserBlock[]
-}
-
-// Not strict: a strict tool may hold back all findings until the response ends, and every input is checked anyway.
-function toolList(probes?: Probes): Anthropic.Tool[] {
-  return Object.entries(toolsFor(probes)).map(([name, { description, input }]) => {
-    return { name, description, input_schema: { ...jsonSchemaOf(input), type: "object" } }
-  })
-}
-
-const TOOL_LIST = toolList()
-
-// The basic version: later ones run code on the server to filter results, and fewer models and servers have them.
+// This is the basic version. Later ones run code on the server to filter results, and fewer models and servers have them.
 const WEB_SEARCH = { type: "web_search_20250305", name: "web_search", max_uses: 5 } as const
 
-// The same for every role, because a change of either forfeits the cache.
+// Every role gets the same thinking and effort, because a change of either invalidates the cache.
 const THINKING = {
   adaptive: { thinking: { type: "adaptive", display: "summarized" }, output_config: { effort: "medium" } },
   budget: { thinking: { type: "enabled", budget_tokens: 4000 } },
-} as const satisfies Record<string, Partial<Request>>
-
-export function textBlocks(...texts: string[]): Anthropic.TextBlockParam[] {
-  return texts.filter((text) => text.trim()).map((text) => ({ type: "text", text: text.toWellFormed() }))
-}
+} as const satisfies Record<string, Partial<RequestBody>>
 
 /**
- * Of the four breakpoints, two go to the shared blocks and two to the last user turns: the newest writes the cache,
- * and the one before finds the last entry even when a response with many calls has pushed it out of look-back range.
+ * Converts the loop's request to a Messages API request. Of the four cache breakpoints, two go to the shared blocks
+ * and two to the last user turns: the newest writes the cache, and the one before finds the last entry even when a
+ * response with many calls has pushed it out of the server's look-back range.
  */
-export function requestFor(call: AgentCall, model: Model, history: readonly Exchange[], web = false): Request {
-  const marked = <T extends UserBlock>(blocks: T[], howMany: number): T[] =>
+export function encodeRequest(request: ModelRequest): RequestBody {
+  const { model, history } = request
+  const withBreakpoints = <Block extends UserBlock>(blocks: Block[], howMany: number): Block[] =>
     blocks.map((block, at) =>
       model.caches && at >= blocks.length - howMany ? { ...block, cache_control: { type: "ephemeral" } } : block,
     )
-  const userTurns = [0, ...history.flatMap(({ replied }, at) => (replied.length > 0 ? [at + 1] : []))].slice(-2)
-  const rolling = (blocks: UserBlock[], turn: number): UserBlock[] => marked(blocks, userTurns.includes(turn) ? 1 : 0)
-  const shared = marked(textBlocks(...call.shared), 2)
-  const system = marked(textBlocks(call.system), shared.length < 2 ? 1 : 0)
+  // The instructions are the user turn at -1, before the history.
+  const lastUserTurns = [-1, ...history.flatMap(({ role }, at) => (role === "user" ? [at] : []))].slice(-2)
+  const userTurn = (blocks: UserBlock[], at: number): UserBlock[] =>
+    withBreakpoints(blocks, lastUserTurns.includes(at) ? 1 : 0)
+  const shared = withBreakpoints(textBlocks(request.shared), 2)
+  const system = withBreakpoints(textBlocks([request.system]), shared.length < 2 ? 1 : 0)
+  const thinking = thinkingOf(model.id)
+  // The tools are not strict: a strict tool may hold back all findings until the response ends, and the loop checks
+  // every input anyway.
+  const tools = request.tools.map(({ name, description, schema }): Anthropic.Tool => {
+    return { name, description, input_schema: { ...schema, type: "object" } }
+  })
   return {
     model: model.id,
     max_tokens: model.maxOutputTokens,
     stream: true,
-    ...(model.thinking && THINKING[model.thinking]),
-    ...(model.effort && { output_config: { effort: model.effort } }),
-    tools: [...(call.probes ? toolList(call.probes) : TOOL_LIST), ...(web ? [WEB_SEARCH] : [])],
+    ...(thinking && THINKING[thinking]),
+    // A model that thinks on a budget rejects an effort.
+    ...(model.effort && thinking !== "budget" && { output_config: { effort: model.effort } }),
+    tools: [...tools, ...(request.webSearch ? [WEB_SEARCH] : [])],
     ...(system.length > 0 && { system }),
     messages: [
-      { role: "user", content: [...shared, ...rolling(textBlocks(call.instructions), 0)] },
-      ...history.flatMap(({ said, replied }, at): Anthropic.MessageParam[] => [
-        { role: "assistant", content: said },
-        ...(replied.length > 0 ? [{ role: "user", content: rolling(replied, at + 1) } as const] : []),
-      ]),
+      { role: "user", content: [...shared, ...userTurn(textBlocks([request.instructions]), -1)] },
+      ...history.map((message, at): Anthropic.MessageParam => {
+        if (message.role === "assistant") return { role: "assistant", content: assistantBlocks(message) }
+        return { role: "user", content: userTurn(userBlocks(message, assistantBlocks(history[at - 1])), at) }
+      }),
     ],
   }
+}
+
+function textBlocks(texts: string[]): Anthropic.TextBlockParam[] {
+  return texts.filter((text) => text.trim()).map((text) => ({ type: "text", text: text.toWellFormed() }))
+}
+
+/** Returns a response's blocks as the decoder kept them, with their thinking signatures and search results. */
+function assistantBlocks(message: HistoryMessage | undefined): Anthropic.ContentBlockParam[] {
+  return message?.role === "assistant" ? (message.vendorData as Anthropic.ContentBlockParam[]) : []
+}
+
+/** While a search is pending the API takes only tool results, so the notes are then added to the last result. */
+function userBlocks({ results, notes }: UserMessage, previous: Anthropic.ContentBlockParam[]): UserBlock[] {
+  const inlinesNotes = results.length > 0 && hasPendingSearch(previous)
+  const blocks = results.map(({ callId, text, isError }, at): UserBlock => {
+    const content = [text, ...(inlinesNotes && at === results.length - 1 ? notes : [])].join("\n\n")
+    return { type: "tool_result", tool_use_id: callId, content: content.toWellFormed(), is_error: isError }
+  })
+  return inlinesNotes ? blocks : [...blocks, ...textBlocks(notes)]
+}
+
+/** Whether the model asked for a web search that the server will make only when the turn goes on. */
+function hasPendingSearch(blocks: Anthropic.ContentBlockParam[]): boolean {
+  const answered = blocks.flatMap((block) => (block.type === "web_search_tool_result" ? [block.tool_use_id] : []))
+  return blocks.some((block) => block.type === "server_tool_use" && !answered.includes(block.id))
 }

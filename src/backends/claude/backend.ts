@@ -1,7 +1,8 @@
 import type { Backend } from "../../engine/schema/backend.ts"
-import { chooseModel } from "../anthropic/models.ts"
+import { FAMILY_OF_SIZE, findModel } from "../anthropic/models.ts"
+import { isPaid } from "../price.ts"
 import { programBackend } from "../program/backend.ts"
-import { costs, type ProgramOptions } from "../program/options.ts"
+import type { ProgramOptions } from "../program/options.ts"
 
 const METERED = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY))$/
 
@@ -9,11 +10,11 @@ export function claudeBackend(options: ProgramOptions): Backend {
   const isMetered = Object.entries(options.env).some(([name, value]) => value && METERED.test(name))
   return programBackend(
     options,
-    (_role, family) => {
-      const model = options.model ?? family ?? "sonnet"
+    (_role, size = "standard") => {
+      const model = options.model ?? FAMILY_OF_SIZE[size]
       const billing = options.billing?.() ?? (isMetered ? "per token" : "subscription")
-      const { price, contextTokens } = chooseModel(model)
-      return { name: "claude", model, billing, contextTokens, isCounted: costs(options.price ?? price) }
+      const { price, contextTokens } = findModel(model, size)
+      return { name: "claude", model, billing, contextTokens, isCounted: isPaid(options.price ?? price) }
     },
     async () => (await import("./dialect.ts")).CLAUDE,
   )

@@ -1,5 +1,6 @@
 import { writeFile } from "node:fs/promises"
 import { join } from "node:path"
+import { FAMILY_OF_SIZE } from "../anthropic/models.ts"
 import type { Dialect } from "../program/dialect.ts"
 import { answerSchema } from "../program/form.ts"
 import { systemText } from "../program/wording.ts"
@@ -31,7 +32,7 @@ export const CLAUDE: Dialect = {
         ...["--settings", settingsFile],
         ...["--system-prompt", systemText(call) + limits],
         ...["--json-schema", JSON.stringify(answerSchema(call.produces))],
-        ...["--model", options.model ?? call.family ?? "sonnet"],
+        ...["--model", options.model ?? FAMILY_OF_SIZE[call.size ?? "standard"]],
         ...(options.effort ? ["--effort", options.effort] : []),
       ],
       env: {

@@ -2,7 +2,7 @@ import type { Environment } from "../../engine/base/environment.ts"
 import type { Failure } from "../../engine/schema/answer.ts"
 import { SHORTEN } from "../failures.ts"
 import { keysIn } from "../program/environment.ts"
-import type { Passing } from "../retry.ts"
+import type { RetryableFault } from "../retry.ts"
 import { quoted } from "../secrets.ts"
 import type { Limit, Result } from "./events.ts"
 
@@ -44,7 +44,11 @@ export function faultOfSigns({ error, limit }: Signs, env: Environment): Failure
 }
 
 /** Judged from the status fields alone: `subtype` is "success" even when the login failed. */
-export function faultOf(result: Result, { error, limit }: Signs, env: Environment): Failure | Passing | undefined {
+export function faultOf(
+  result: Result,
+  { error, limit }: Signs,
+  env: Environment,
+): Failure | RetryableFault | undefined {
   if (result.stop_reason === "refusal") {
     return { kind: "refused", message: "Claude Code's model refused to answer. Try another model with --model." }
   }

@@ -1,13 +1,13 @@
 import type Anthropic from "@anthropic-ai/sdk"
-import { type Price, priced, type Tokens } from "../../engine/agents/cost.ts"
 import type { Usage } from "../../engine/schema/answer.ts"
-import { chooseModel } from "../anthropic/models.ts"
-import { ModelResponse } from "../anthropic/response.ts"
+import { StreamDecoder } from "../anthropic/decoder.ts"
+import { ANTHROPIC } from "../anthropic/definition.ts"
+import { chooseModel } from "../api/model.ts"
+import { StreamedResponse } from "../api/response.ts"
+import { NO_TOKENS, type Price, priced, type Tokens } from "../price.ts"
 import type { Setting } from "../program/dialect.ts"
 import type { Result } from "./events.ts"
 
-const TOKENS_PER_UPDATE = 20
-const NOTHING: Tokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 }
 /** Less than this is an error of rounding. */
 const LEAST_USD = 1e-7
 
@@ -24,11 +24,11 @@ const sum = (a: Tokens, b: Tokens): Tokens => combined(a, b, (x, y) => x + y)
 
 /** Bills each request as it ends, so that the spend limit holds, and settles with Claude Code's own total. */
 export class Meter {
-  private response: ModelResponse | undefined
+  private response: StreamedResponse | undefined
+  private decoder = new StreamDecoder()
   private price: Price | null = null
-  private nextUpdate = 0
-  private seen = NOTHING
-  private billed = NOTHING
+  private seen = NO_TOKENS
+  private billed = NO_TOKENS
   private billedUsd = 0
 
   constructor(private readonly setting: Setting) {}
@@ -36,18 +36,15 @@ export class Meter {
   take(event: Anthropic.RawMessageStreamEvent): void {
     if (event.type === "message_start") {
       this.close()
-      this.response = new ModelResponse()
-      this.price = this.setting.options.price ?? chooseModel(event.message.model).price
-      this.nextUpdate = 0
+      this.price = this.priceOf(event.message.model)
+      this.response = new StreamedResponse(this.price)
+      this.decoder = new StreamDecoder()
     }
     if (!this.response) return
-    this.response.add(event)
-    const { tokens, hasEnded } = this.response
-    if (hasEnded) this.close()
-    else if (tokens.output >= this.nextUpdate) {
-      this.nextUpdate = tokens.output + TOKENS_PER_UPDATE
-      this.setting.hooks.onActivity({ kind: "usage", usage: priced(tokens, this.price) })
-    }
+    for (const decoded of this.decoder.decode(event)) this.response.add(decoded)
+    if (event.type === "message_stop") this.close()
+    const usage = this.response?.takeUsageUpdate()
+    if (usage) this.setting.hooks.onActivity({ kind: "usage", usage })
   }
 
   /** The total also holds requests that were not streamed to us, such as a web search's. */
@@ -61,15 +58,20 @@ export class Meter {
         cacheWrite: used.cacheCreationInputTokens,
         output: used.outputTokens,
       }))
-      .reduce(sum, NOTHING)
+      .reduce(sum, NO_TOKENS)
     const rest = combined(combined(total, this.seen, Math.max), this.billed, (all, billed) => all - billed)
     // For a model that it does not know, Claude Code makes up a price.
     const totalUsd = models.some(({ costBasis }) => costBasis === "unknown") ? null : (result?.total_cost_usd ?? null)
     const usage =
       this.setting.options.price || totalUsd === null
-        ? priced(rest, this.setting.options.price ?? this.price)
+        ? priced(rest, this.price ?? this.priceOf(""))
         : { ...rest, costUsd: Math.max(0, totalUsd - this.billedUsd) }
     if (Object.values(rest).some(Boolean) || (usage.costUsd ?? 0) > LEAST_USD) this.bill(usage)
+  }
+
+  /** Returns the user's own price if there is one, and else the list price of the model. */
+  private priceOf(model: string): Price | null {
+    return chooseModel(ANTHROPIC, { model, priceOf: () => this.setting.options.price ?? undefined }).price
   }
 
   private close(): void {

@@ -2,8 +2,8 @@ import { readFile } from "node:fs/promises"
 import { homedir } from "node:os"
 import { join } from "node:path"
 import type { Environment } from "../../engine/base/environment.ts"
+import { parseJson } from "../json.ts"
 import type { Setting } from "../program/dialect.ts"
-import { parsed } from "../program/form.ts"
 import { outOfReach } from "../program/out-of-reach.ts"
 
 /** `--restricted` drops the user's settings, but without these a gateway or a cloud account cannot be reached. */
@@ -11,7 +11,7 @@ const OF_LOGIN = ["env", "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport"
 
 async function userSettings(env: Environment): Promise<Record<string, unknown>> {
   const folder = env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), ".claude")
-  return Object(parsed(await readFile(join(folder, "settings.json"), "utf8").catch(() => "")))
+  return Object(parseJson(await readFile(join(folder, "settings.json"), "utf8").catch(() => "")))
 }
 
 /** A rule is a gitignore pattern, and `//` begins an absolute one. It binds Grep and Glob too. */

@@ -1,6 +1,6 @@
 import { z } from "zod"
+import { parseJson } from "../json.ts"
 import { type Asked, ask } from "../program/ask.ts"
-import { parsed } from "../program/form.ts"
 import type { ProgramStatus } from "../program/options.ts"
 
 const text = z.string().nullish().catch(null)
@@ -16,7 +16,7 @@ const Login = z.object({
 /** Asks Claude Code itself, and sends nothing to a model. */
 export async function claudeStatus(asked: Asked): Promise<ProgramStatus> {
   const { out } = await ask(asked, ["auth", "status"])
-  const login = Login.safeParse(parsed(out)).data
+  const login = Login.safeParse(parseJson(out)).data
   if (!login?.loggedIn) return { loggedIn: login ? false : null, account: null, billing: "subscription" }
   const cloud = login.apiProvider === "firstParty" ? null : login.apiProvider
   const key = login.apiKeySource === "none" ? null : login.apiKeySource

@@ -1,12 +1,13 @@
 import type { Backend, BackendInfo } from "../../engine/schema/backend.ts"
+import { isPaid } from "../price.ts"
 import { programBackend } from "../program/backend.ts"
-import { costs, type ProgramOptions } from "../program/options.ts"
+import type { ProgramOptions } from "../program/options.ts"
 import { providerOf, userConfig } from "./config.ts"
 
 export function codexBackend(options: ProgramOptions): Backend {
   const config = userConfig(options.env)
   const usual = config instanceof Error || typeof config.model !== "string" ? "default model" : config.model
-  const isCounted = costs(options.price)
+  const isCounted = isPaid(options.price)
   const metered = options.price ? (isCounted ? "per token" : "free") : "unknown price"
   const describe = (): BackendInfo => {
     const told = options.billing?.()

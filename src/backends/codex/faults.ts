@@ -2,7 +2,7 @@ import type { Environment } from "../../engine/base/environment.ts"
 import type { Failure } from "../../engine/schema/answer.ts"
 import { SHORTEN } from "../failures.ts"
 import { keysIn } from "../program/environment.ts"
-import type { Passing } from "../retry.ts"
+import type { RetryableFault } from "../retry.ts"
 import { quoted } from "../secrets.ts"
 
 const LIMITED =
@@ -13,7 +13,7 @@ const TOO_LONG = /context (window|length)|context_length_exceeded|exceeds the ma
 const REFUSED = /flagged for|content_filter/i
 
 /** `turn.failed` has decided that it failed. It carries no code, so its message can only tell which way. */
-export function faultOf(message: string, env: Environment): Failure | Passing {
+export function faultOf(message: string, env: Environment): Failure | RetryableFault {
   const detail = message && ` (${quoted(message, keysIn(env))})`
   const status = Number(message.match(/status"?:? ?(\d{3})\b/)?.[1] ?? 0)
   // By a 429 Codex has already given up waiting.

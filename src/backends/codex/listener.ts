@@ -1,7 +1,7 @@
-import { priced } from "../../engine/agents/cost.ts"
 import type { Environment } from "../../engine/base/environment.ts"
 import { oneLine } from "../../engine/base/text/printable.ts"
 import type { Observation } from "../../engine/schema/answer.ts"
+import { priced } from "../price.ts"
 import type { Listener, Outcome, Setting } from "../program/dialect.ts"
 import { keysIn } from "../program/environment.ts"
 import type { Sign } from "../program/process.ts"
@@ -9,6 +9,8 @@ import { quoted } from "../secrets.ts"
 import { unwrapped } from "./command.ts"
 import { CodexEvent, type Counts, type Item } from "./events.ts"
 import { faultOf } from "./faults.ts"
+
+const CACHE_WRITE_FACTOR = 1.25
 
 export class CodexListener implements Listener {
   readonly observed: Observation[] = []
@@ -78,6 +80,8 @@ export class CodexListener implements Listener {
   private bill(counts: Counts): void {
     const { cached_input_tokens: cacheRead, cache_write_input_tokens: cacheWrite, output_tokens: output } = counts
     const input = Math.max(0, counts.input_tokens - cacheRead - cacheWrite)
-    this.setting.hooks.onUsage(priced({ input, cacheRead, cacheWrite, output }, this.setting.options.price ?? null))
+    const { hooks, options } = this.setting
+    const price = options.price ? { cacheWriteFactor: CACHE_WRITE_FACTOR, ...options.price } : null
+    hooks.onUsage(priced({ input, cacheRead, cacheWrite, output }, price))
   }
 }

@@ -1,11 +1,11 @@
 import type { Environment } from "../../engine/base/environment.ts"
 import type { Failure, Observation } from "../../engine/schema/answer.ts"
 import { CANCELLED } from "../failures.ts"
-import { retried } from "../retry.ts"
+import { parseJson } from "../json.ts"
+import { withRetries } from "../retry.ts"
 import { quoted } from "../secrets.ts"
 import type { Dialect, Outcome, Prepared, Said, Setting } from "./dialect.ts"
 import { childEnvironment, keysIn } from "./environment.ts"
-import { parsed } from "./form.ts"
 import type { Timing } from "./options.ts"
 import { type Ending, runProgram } from "./process.ts"
 
@@ -41,7 +41,7 @@ async function attempt(context: Context, stdin: string): Promise<Outcome> {
   const listener = prepared.listen()
   const ending = await runProgram(
     { command: [options.program, ...prepared.args], cwd: call.root, env, stdin: stdin.toWellFormed() },
-    { ...timing, signal: hooks.signal, onLine: (line) => listener.take(parsed(line)) },
+    { ...timing, signal: hooks.signal, onLine: (line) => listener.take(parseJson(line)) },
   )
   const outcome = listener.end()
   if (hooks.signal.aborted) return CANCELLED
@@ -54,5 +54,7 @@ async function attempt(context: Context, stdin: string): Promise<Outcome> {
 
 /** One whole run of the program. */
 export function answersTo(context: Context, stdin: string): Promise<Said[] | Failure> {
-  return retried<Said[]>({ ...context, check: `that ${context.title} works by itself` }, () => attempt(context, stdin))
+  return withRetries<Said[]>({ ...context, check: `that ${context.title} works by itself` }, () =>
+    attempt(context, stdin),
+  )
 }

@@ -4,6 +4,7 @@ import { join } from "node:path"
 import type { Answer } from "../../engine/schema/answer.ts"
 import type { AgentResult, CallHooks } from "../../engine/schema/backend.ts"
 import { AnswerValidator } from "../../engine/tools/answer-validator.ts"
+import { editActivity, findingActivity } from "../activity.ts"
 import { incomplete } from "../failures.ts"
 import { answersTo, type Context } from "./attempt.ts"
 import type { Dialect, Setting } from "./dialect.ts"
@@ -16,10 +17,7 @@ const MAX_RUNS = 4
 const NOT_THE_FORM = "the answer was not the JSON object that was asked for"
 
 function show({ findings, edits }: Answer, { onActivity }: CallHooks): void {
-  for (const { severity, title } of findings) {
-    onActivity({ kind: "found", line: `found ${severity.toUpperCase()} ${title}` })
-  }
-  for (const { path, finding } of edits) onActivity({ kind: "tool", line: `edit ${path} ${finding}`.trim() })
+  for (const activity of [...findings.map(findingActivity), ...edits.map(editActivity)]) onActivity(activity)
 }
 
 async function judge(context: Context): Promise<AgentResult> {

@@ -1,7 +1,7 @@
 import type { Environment } from "../../engine/base/environment.ts"
 import type { Failure, Observation } from "../../engine/schema/answer.ts"
 import type { AgentCall, CallHooks } from "../../engine/schema/backend.ts"
-import type { Passing } from "../retry.ts"
+import type { RetryableFault } from "../retry.ts"
 import type { ProgramOptions } from "./options.ts"
 import type { Sign } from "./process.ts"
 
@@ -9,7 +9,7 @@ import type { Sign } from "./process.ts"
 export type Said = { value: unknown } | { text: string }
 
 /** The answers of one process, in order: a program may send one back to be mended before we see it. */
-export type Outcome = Said[] | Failure | Passing
+export type Outcome = Said[] | Failure | RetryableFault
 
 export interface Setting {
   call: AgentCall

@@ -2,6 +2,7 @@ import { z } from "zod"
 import type { AgentCall } from "../../engine/schema/backend.ts"
 import type { RawCall } from "../../engine/tools/catalogue.ts"
 import * as inputs from "../../engine/tools/inputs.ts"
+import { parseJson } from "../json.ts"
 import type { Said } from "./dialect.ts"
 
 type Product = AgentCall["produces"]
@@ -35,21 +36,14 @@ export function answerSchema(produces: Product): Record<string, unknown> {
   return inputs.jsonSchemaOf(z.object({ ...FORMS[produces].shape, ...inputs.FinishInput.shape }))
 }
 
-export function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json)
-  } catch {
-    return undefined
-  }
-}
-
 export function textOf(said: Said): string {
   return "text" in said ? said.text : JSON.stringify(said.value ?? null)
 }
 
 /** The answer as tool calls that end in `finish`. Undefined if it is not an object of the form at all. */
 export function callsOf(said: Said, produces: Product): RawCall[] | undefined {
-  const value = "text" in said ? parsed(said.text.trim().replace(/^```(?:json)?\n([\s\S]*)\n```$/, "$1")) : said.value
+  const value =
+    "text" in said ? parseJson(said.text.trim().replace(/^```(?:json)?\n([\s\S]*)\n```$/, "$1")) : said.value
   if (typeof value !== "object" || value === null || Array.isArray(value)) return undefined
   const answer = value as Fields
   // Saying nothing of findings is not the same as having none.

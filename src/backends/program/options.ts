@@ -1,6 +1,6 @@
-import type { Price } from "../../engine/agents/cost.ts"
 import type { Environment } from "../../engine/base/environment.ts"
 import type { BackendInfo } from "../../engine/schema/backend.ts"
+import type { Price } from "../price.ts"
 
 /** Milliseconds. */
 export interface Timing {
@@ -23,10 +23,6 @@ export interface ProgramOptions {
   /** From the program's status. Until that is known, it is inferred from the environment. */
   billing?(): BackendInfo["billing"] | undefined
   timing?: Partial<Timing>
-}
-
-export function costs(price: Price | null | undefined): boolean {
-  return price ? price.input + price.output > 0 : false
 }
 
 export interface ProgramStatus {

@@ -9,7 +9,7 @@ import type { Call } from "../schema/steps.ts"
 import type { Snapshot } from "../schema/target.ts"
 import { addedLines, unreviewedFix } from "../state/last-fix.ts"
 import { lastRound, workflowOf } from "../state/select.ts"
-import { familyOf } from "../state/tiers.ts"
+import { modelSizeOf } from "../state/tiers.ts"
 import { sections } from "./briefs.ts"
 import { jobOf } from "./jobs.ts"
 import { textsIn, type Workspace } from "./workspace.ts"
@@ -47,7 +47,7 @@ export async function callAgent(
     key,
     role,
     produces: job.produces,
-    family: job.family ?? familyOf(run, role),
+    size: job.modelSize ?? modelSizeOf(run, role),
     probes: probesFor(call, run),
     root: workspace.target.folder?.() ?? run.root,
     hidden: [

@@ -1,5 +1,5 @@
 import { successFiles } from "../plan/success.ts"
-import type { AgentCall, ModelFamily } from "../schema/backend.ts"
+import type { AgentCall, ModelSize } from "../schema/backend.ts"
 import { sideKey } from "../schema/call-keys.ts"
 import type { Run } from "../schema/state.ts"
 import type { Call, SideRequest } from "../schema/steps.ts"
@@ -25,7 +25,7 @@ export interface Job<Own extends Call = Call> {
   /** Leaves the target out of the request, which makes the call cheap. */
   omitsTarget?: boolean
   /** The kind of model to prefer over the workflow's choice. */
-  family?: ModelFamily
+  modelSize?: ModelSize
 }
 
 /**

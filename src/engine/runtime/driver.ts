@@ -11,7 +11,7 @@ import type { Session, Update } from "../schema/session.ts"
 import type { Run } from "../schema/state.ts"
 import type { Call, Step } from "../schema/steps.ts"
 import { asksUser, lastRound } from "../state/select.ts"
-import { familyOf } from "../state/tiers.ts"
+import { modelSizeOf } from "../state/tiers.ts"
 import type { Journal } from "../storage/journal.ts"
 import { detectChange } from "./effects/recheck.ts"
 import { callAgent, runEffect } from "./lazy.ts"
@@ -51,7 +51,7 @@ export class Driver implements Session {
 
   get backend(): BackendInfo | undefined {
     const role = this.run.authoring?.role ?? lastRound(this.run)?.slots[0]?.role
-    return this.workspace.backend?.describe(role, familyOf(this.run, role ?? ""))
+    return this.workspace.backend?.describe(role, modelSizeOf(this.run, role ?? ""))
   }
 
   subscribe(listener: (update: Update) => void): () => void {

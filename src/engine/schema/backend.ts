@@ -1,6 +1,7 @@
 import type { Answer, Failure, Observation, ProposedEdit, Usage } from "./answer.ts"
 
-export type ModelFamily = "haiku" | "sonnet" | "opus"
+/** How capable a model a workflow asks for. Each back end maps the sizes to its own models. */
+export type ModelSize = "small" | "standard" | "large"
 
 /** The tools that let an agent test a claim: running commands and searching the web. */
 export interface Probes {
@@ -14,8 +15,8 @@ export interface AgentCall {
   role: string
   /** What it must report before it finishes. With `summary`, its closing summary is the whole answer. */
   produces: "findings" | "verdict" | "edits" | "tier" | "summary"
-  /** The model family that the workflow prefers. A model that the user named overrides it. */
-  family?: ModelFamily
+  /** The model size that the workflow prefers. A model that the user named overrides it. */
+  size?: ModelSize
   /** The repository that the agent may read, as a real absolute path. */
   root: string
   /** Absolute paths inside `root` that the agent must not see. */
@@ -75,7 +76,7 @@ export interface BackendInfo {
 
 /** Runs agent calls on a model, through an API or another program. */
 export interface Backend {
-  describe(role?: string, family?: ModelFamily): BackendInfo
+  describe(role?: string, size?: ModelSize): BackendInfo
   /** Runs one call. The promise never rejects: a failure is returned as a result. */
   run(call: AgentCall, hooks: CallHooks): Promise<AgentResult>
 }

@@ -1,5 +1,5 @@
 import type { Tier } from "../schema/answer.ts"
-import type { ModelFamily } from "../schema/backend.ts"
+import type { ModelSize } from "../schema/backend.ts"
 import { CLASSIFY_KEY } from "../schema/call-keys.ts"
 import type { Run } from "../schema/state.ts"
 import type { Call } from "../schema/steps.ts"
@@ -26,8 +26,8 @@ export function tierRow(run: Run): NonNullable<Workflow["tiers"]>[Tier] | undefi
 }
 
 /** The kind of model that the workflow wants for a role. */
-export function familyOf(run: Run, role: string): ModelFamily | undefined {
-  if (role === CLASSIFY.role) return "haiku"
+export function modelSizeOf(run: Run, role: string): ModelSize | undefined {
+  if (role === CLASSIFY.role) return "small"
   return tierRow(run)?.[WRITERS.includes(role) ? "writer" : "reviewer"]
 }
 

@@ -32,9 +32,9 @@ export const skeptic: Workflow = {
   reviewsFixes: false,
   // The writer and the reviewer are never the same model, so that they do not share a blind spot.
   tiers: {
-    T0: { writer: "sonnet", reviewer: "opus", maxRounds: 3 },
-    T1: { writer: "sonnet", reviewer: "opus", maxRounds: 3 },
-    T2: { writer: "opus", reviewer: "sonnet", maxRounds: 6 },
+    T0: { writer: "standard", reviewer: "large", maxRounds: 3 },
+    T1: { writer: "standard", reviewer: "large", maxRounds: 3 },
+    T2: { writer: "large", reviewer: "standard", maxRounds: 6 },
   },
 }
 

@@ -1,5 +1,5 @@
 import type { Answer, Tier } from "../schema/answer.ts"
-import type { ModelFamily } from "../schema/backend.ts"
+import type { ModelSize } from "../schema/backend.ts"
 import type { ReviewerSlot } from "../schema/events.ts"
 import type { Claim } from "../schema/findings.ts"
 import type { Severity } from "../schema/severity.ts"
@@ -32,7 +32,7 @@ export interface Workflow {
   /** When the review does not converge, the run relaxes its rules or restores its best round instead of pausing. */
   adapts?: boolean
   /** The models and the round limit for each tier. A classifier chooses the tier. */
-  tiers?: Record<Tier, { writer: ModelFamily; reviewer: ModelFamily; maxRounds: number }>
+  tiers?: Record<Tier, { writer: ModelSize; reviewer: ModelSize; maxRounds: number }>
   /** Its agents run commands and search the web. */
   probes?: boolean
   /** A finding without evidence that holds is unverifiable, and screening never accepts it. */

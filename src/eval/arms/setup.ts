@@ -1,12 +1,11 @@
 import manifest from "../../../package.json" with { type: "json" }
-import { chooseModel } from "../../backends/anthropic/models.ts"
+import type { Price } from "../../backends/price.ts"
 import { configure } from "../../config/configure.ts"
-import { priceOf, type Setup } from "../../config/connect.ts"
+import { modelPrice, type Setup } from "../../config/connect.ts"
 import { readUserFile } from "../../config/files.ts"
 import { isProgram } from "../../config/programs.ts"
 import { ROLES, routesOf } from "../../config/routes.ts"
 import { serverEndpoint } from "../../config/servers.ts"
-import type { Price } from "../../engine/agents/cost.ts"
 import { prompt } from "../../engine/base/prompts.ts"
 import type { Backend, BackendInfo } from "../../engine/schema/backend.ts"
 import { DEFAULT_MAX_COST_USD, type Effort, type Settings } from "../../engine/schema/settings.ts"
@@ -55,7 +54,7 @@ export async function setUpArms(
   const routeOf = (role: string): typeof routes.usual => routes.byRole.get(role) ?? routes.usual
   const agentOf = (role: string): ArmAgent => {
     const { others: _, ...info } = backend.describe(role)
-    const price = priceOf(info.model, setup) ?? chooseModel(info.model).price
+    const price = modelPrice(info.name, info.model, setup)
     return { ...info, role, isCustom: custom.includes(role), effort: routeOf(role).effort, price }
   }
   const agents = { plain: [agentOf(PLAIN)], review: [...builtIn, ...custom].map(agentOf) }

@@ -1,5 +1,6 @@
 import { expect } from "bun:test"
-import { anthropicBackend, type Timing } from "../../../src/backends/anthropic/backend.ts"
+import { ANTHROPIC } from "../../../src/backends/anthropic/definition.ts"
+import { type ApiTiming, apiBackend } from "../../../src/backends/api/backend.ts"
 import type { Usage } from "../../../src/engine/schema/answer.ts"
 import type { Activity, AgentCall, AgentResult, CallHooks } from "../../../src/engine/schema/backend.ts"
 import { type Script, startModel } from "../../support/model-server.ts"
@@ -8,12 +9,18 @@ import { makeRepo } from "../../support/repo.ts"
 export const KEY = "dummy-key-for-tests"
 
 /** The back end against a scripted server, in a small repository. No request may be refused. */
-export async function openAgent(others: Script, options: Partial<Timing> & { model?: string } = {}) {
+export async function openAgent(others: Script, options: Partial<ApiTiming> & { model?: string } = {}) {
   const { model: named = null, ...timing } = options
   const model = startModel({ others })
   const repo = await makeRepo({ "plan.md": "# Plan\n", "src/a.ts": "one\ntwo\nthree\n" }, { git: false })
   const endpoint = { baseUrl: model.url, credential: { variable: "ANTHROPIC_API_KEY", value: KEY } } as const
-  const backend = anthropicBackend(endpoint, named, { backOff: 1, ...timing })
+  const backend = apiBackend({
+    name: "api",
+    definition: ANTHROPIC,
+    endpoint,
+    model: named,
+    timing: { backOff: 1, ...timing },
+  })
   const activity: Activity[] = []
   const usage: Usage[] = []
 

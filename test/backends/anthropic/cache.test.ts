@@ -49,12 +49,12 @@ test("no call waits for a prefix that is warm, or for another prefix", async () 
 
 test.each([
   [undefined, undefined, "claude-sonnet-5-6", "adaptive", 10],
-  [undefined, "opus", "claude-opus-5-6", "adaptive", 20],
-  ["haiku", "opus", "claude-haiku-5-5", "adaptive", 0.5],
+  [undefined, "large", "claude-opus-5-6", "adaptive", 20],
+  ["haiku", "large", "claude-haiku-5-5", "adaptive", 0.5],
   ["claude-haiku-4-5-20251001", undefined, "claude-haiku-4-5-20251001", "enabled", 5],
-] as const)("model %p and family %p mean %s", async (model, family, id, thinking, outputPrice) => {
+] as const)("model %p and size %p mean %s", async (model, size, id, thinking, outputPrice) => {
   await using agent = await openAgent([{ ...answer(), outputTokens: 1e6 }], { model })
-  await agent.run({ family })
+  await agent.run({ size })
   expect(agent.model.calls[0]?.body).toMatchObject({ model: id, thinking: { type: thinking } })
   expect(agent.usage[0]?.costUsd).toBeCloseTo(outputPrice, 1)
 })

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { MAX_TURNS } from "../../../src/backends/anthropic/conversation.ts"
+import { MAX_TURNS } from "../../../src/backends/api/loop.ts"
 import { answer, FINISH, finding, reply, tool, turns, verdict } from "../../support/model-server.ts"
 import { answerOf, failureOf, openAgent, titlesOf } from "./agent.ts"
 

@@ -24,12 +24,12 @@ const failed = (error: string | null, fields = {}) => [
 
 test("it is confined to reading, on the workflow's model unless the user names one", async () => {
   await using app = await standIn("claude", [good])
-  await app.run({ family: "opus" })
+  await app.run({ size: "large" })
   const args = app.runs()[0]?.args.join(" ")
   expect(args).toContain("--safe-mode --restricted --strict-mcp-config")
   expect(args).toMatch(/--tools Read,Grep,Glob --.*--model opus$/s)
   await using named = await standIn("claude", [good], { model: "fable", effort: "max" })
-  await named.run({ family: "opus" })
+  await named.run({ size: "large" })
   expect(named.runs()[0]?.args.slice(-4)).toEqual(["--model", "fable", "--effort", "max"])
 })
 

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
-import { priced } from "../../../src/engine/agents/cost.ts"
+import { priced } from "../../src/backends/price.ts"
 
-const price = { input: 2, output: 10, cacheRead: 0.1 }
+const price = { input: 2, output: 10, cacheRead: 0.1, cacheWriteFactor: 1.25 }
 const tokens = { input: 1000, cacheWrite: 2000, cacheRead: 10_000, output: 500 }
 
 test("each kind of token has its own price", () => {

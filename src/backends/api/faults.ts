@@ -1,0 +1,102 @@
+import type { Failure } from "../../engine/schema/answer.ts"
+import { SHORTEN } from "../failures.ts"
+import type { RetryableFault } from "../retry.ts"
+import { quoted } from "../secrets.ts"
+import { addressSetting, type Connection, credentialAdvice, endpointSecrets } from "./endpoint.ts"
+import type { Model } from "./model.ts"
+import type { HttpFault, ProviderFault, ResponseEnd } from "./provider.ts"
+
+export interface ApiFault extends RetryableFault {
+  /** Set when the server's context ran out, perhaps because requests share it. It applies if the request ran alone. */
+  failureIfAlone?: Failure
+}
+
+const ENLARGE = "Give the server a larger context (llama-server -c, OLLAMA_CONTEXT_LENGTH), or review a smaller part."
+const TOO_LONG = /prompt is too long|context (window|length|limit|size)|maximum context|too many tokens/i
+
+function retryAfterMs(headers: Headers | undefined): number | undefined {
+  const after = headers?.get("retry-after") ?? ""
+  const readings = [
+    Number.parseFloat(headers?.get("retry-after-ms") ?? ""),
+    after ? Number(after) * 1000 : Number.NaN,
+    Date.parse(after) - Date.now(),
+  ]
+  return readings.find((ms) => ms >= 0)
+}
+
+export function tooLong({ id, isKnown }: Model, detail: string): Failure {
+  return { kind: "too-long", message: `The text is too long for ${id} ${detail}. ${isKnown ? SHORTEN : ENLARGE}` }
+}
+
+function classifyHttpFault(fault: HttpFault, model: Model, connection: Connection): Failure | ApiFault {
+  const { status, headers } = fault
+  const said = quoted(fault.message, endpointSecrets(connection.endpoint))
+  const detail = `(${status}: ${said})`
+  if (fault.isOutOfCredit || status === 402) {
+    const message = `The account has reached its usage limit ${detail}. Raise it or add credit, then resume.`
+    return { kind: "usage-limit", message }
+  }
+  if (status === 401) {
+    return { kind: "auth", message: `Authentication failed ${detail}. ${credentialAdvice(connection)}, then resume.` }
+  }
+  if (status === 403) {
+    return {
+      kind: "auth",
+      message: `Access to ${model.id} was denied ${detail}. ${credentialAdvice(connection)}, or change --model.`,
+    }
+  }
+  if (status === 413 || (status === 400 && TOO_LONG.test(said))) return tooLong(model, detail)
+  if (status === 500 && TOO_LONG.test(said)) {
+    return { cause: "the server's context cannot hold requests side by side", failureIfAlone: tooLong(model, detail) }
+  }
+  const retryable = headers?.get("x-should-retry") === "true" || status >= 500 || [408, 409, 429].includes(status)
+  if (retryable) {
+    const cause = { 429: "rate limited", 529: "overloaded" }[status] ?? "server error"
+    return { cause: `${cause} ${detail}`, retryAfterMs: retryAfterMs(headers) }
+  }
+  const what = status === 404 ? `The server does not know ${model.id}` : `The request to ${model.id} was refused`
+  return { kind: "unavailable", message: `${what} ${detail}. Check --model and ${addressSetting(connection)}.` }
+}
+
+/** Words a provider's fault for the user, and decides whether another try could help. */
+export function classifyFault(fault: ProviderFault, model: Model, connection: Connection): Failure | ApiFault {
+  const { host } = new URL(connection.endpoint.baseUrl)
+  const said = "message" in fault ? quoted(fault.message, endpointSecrets(connection.endpoint)) : ""
+  switch (fault.kind) {
+    case "http":
+      return classifyHttpFault(fault, model, connection)
+    case "timeout":
+      return { cause: `${host} went silent and timed out` }
+    case "connection":
+      return { cause: `no connection to ${host}` }
+    case "credentials":
+      return { kind: "auth", message: `Authentication failed (${said}). ${credentialAdvice(connection)}, then resume.` }
+    case "broken-stream":
+      return { cause: `the stream broke (${said})` }
+    case "bad-response":
+      return { cause: said }
+  }
+}
+
+/** Returns the failure for a response that a limit or a refusal ended, and undefined for any other. */
+export function failureOfStop(end: ResponseEnd, output: number, model: Model): Failure | undefined {
+  switch (end.stop) {
+    case "output-limit": {
+      // llama-server also gives this reason when its context is full, which shows as a short output.
+      if (!model.isKnown && output > 0 && output < model.maxOutputTokens / 2) {
+        const message = `${model.id} was cut off in mid-answer (max_tokens) after ${output} tokens. ${ENLARGE}`
+        return { kind: "incomplete", message }
+      }
+      const cause = `${model.id} ran out of output tokens (max_tokens, ${model.maxOutputTokens}) in mid-answer`
+      return { kind: "incomplete", message: `${cause}. Resume to try again, or review a smaller part.` }
+    }
+    case "context-limit":
+      return { kind: "too-long", message: `The conversation outgrew the context window of ${model.id}. ${SHORTEN}` }
+    case "refused": {
+      const category = end.refusalCategory ? ` (${end.refusalCategory})` : ""
+      return { kind: "refused", message: `${model.id} refused to answer${category}. Try another model with --model.` }
+    }
+    default:
+      return undefined
+  }
+}

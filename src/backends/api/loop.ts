@@ -1,0 +1,111 @@
+import { count } from "../../engine/base/text/printable.ts"
+import type { AgentResult } from "../../engine/schema/backend.ts"
+import { AnswerValidator, type ToolReply } from "../../engine/tools/answer-validator.ts"
+import { toolsFor } from "../../engine/tools/catalogue.ts"
+import { jsonSchemaOf } from "../../engine/tools/inputs.ts"
+import { describeLookup, runLookup, type ToolResult } from "../../engine/tools/lookups.ts"
+import { Shell } from "../../engine/tools/shell.ts"
+import { incomplete } from "../failures.ts"
+import type { Tokens } from "../price.ts"
+import type { HistoryMessage, ModelRequest } from "./provider.ts"
+import { type LoopContext, send } from "./send.ts"
+import { WebSearch } from "./web-search.ts"
+
+export const MAX_TURNS = 40
+const WARNED_TURNS = 4
+const NEARLY_FULL = 0.8
+const MAX_LOOKUPS = 30
+const WRAP_UP = "Report what you have and call finish, or all of your work is lost."
+
+const OUT_OF_TURNS = incomplete(`The agent did not finish within ${MAX_TURNS} turns`)
+
+function repairNote(fault: string): string {
+  const how = "Send every call that was not recorded again, corrected, and end with finish. Recorded calls stand."
+  return `That response cannot be used: ${fault}. You have one chance to repair it. ${how}`
+}
+
+/** Tells the agent to finish when it is close to the turn limit or the end of its context. */
+function limitWarning({ model }: LoopContext, tokens: Tokens, turnsLeft: number): string {
+  if (turnsLeft <= WARNED_TURNS) return `You have ${count(turnsLeft, "response")} left. ${WRAP_UP}`
+  const used = tokens.input + tokens.cacheRead + tokens.cacheWrite + tokens.output
+  return model.contextTokens && used > model.contextTokens * NEARLY_FULL
+    ? `Your context is nearly full. ${WRAP_UP}`
+    : ""
+}
+
+/** Runs the look-ups and commands of one response, and returns a result for each call. */
+function runTools({ call, hooks }: LoopContext, shell: Shell, replies: ToolReply[]): Promise<ToolResult[]> {
+  let lookups = 0
+  return Promise.all(
+    replies.map((reply) => {
+      if ("text" in reply) return reply
+      if (++lookups > MAX_LOOKUPS)
+        return { text: `Not run: at most ${MAX_LOOKUPS} look-ups a response.`, isError: true }
+      if (reply.name === "run_command") return shell.run(reply.input.command)
+      hooks.onActivity({ kind: "tool", line: describeLookup(reply) })
+      return runLookup(call, reply, hooks.signal)
+    }),
+  )
+}
+
+function toolList({ call }: LoopContext): ModelRequest["tools"] {
+  return Object.entries(toolsFor(call.probes)).map(([name, { description, input }]) => {
+    return { name, description, schema: jsonSchemaOf(input) }
+  })
+}
+
+/**
+ * Runs one agent from its instructions to its answer: it sends the history, checks the response, runs the tools that
+ * the response asks for, and repeats. The history is only appended to, so that the cache keeps serving it.
+ */
+export async function runAgentLoop(context: LoopContext): Promise<AgentResult> {
+  const { call, hooks, model } = context
+  const { system, shared, instructions, probes } = call
+  const prompt = { model, system, shared, instructions, tools: toolList(context) }
+  const cacheKey = Bun.hash([model.id, probes?.commands, probes?.web, system, ...shared].join("\0")).toString()
+  const validator = new AnswerValidator(call)
+  const shell = new Shell(call, hooks, context.timing.command)
+  const web = new WebSearch(context)
+  const history: HistoryMessage[] = []
+  const ask = (): ReturnType<typeof send> => send(context, { ...prompt, history, webSearch: web.isOffered }, cacheKey)
+  let hasCalled = false
+  for (let turnsLeft = MAX_TURNS - 1; ; turnsLeft--) {
+    let outcome = await ask()
+    // Only the first request can go again without web search, since the tools cannot change later.
+    if ("kind" in outcome && history.length === 0 && web.withdrawIfRefused(outcome)) outcome = await ask()
+    if ("kind" in outcome) return { ok: false, failure: outcome }
+    const { response, end } = outcome
+    const { calls } = response
+    web.record(response)
+    history.push({ role: "assistant", text: end.text, calls, vendorData: end.vendorData })
+    const isPaused = end.stop === "paused"
+    if (isPaused && calls.length === 0) {
+      if (turnsLeft === 0) return OUT_OF_TURNS
+      continue
+    }
+    const ruling =
+      (end.stop === "tools" || isPaused) && calls.length > 0 ? validator.calls(calls) : validator.prose(calls)
+    if (ruling.kind === "complete") {
+      web.reportCaveats()
+      return { ok: true, answer: ruling.answer, observed: [...shell.observed, ...web.observed] }
+    }
+    hasCalled ||= calls.length > 0
+    if (ruling.kind === "failed") {
+      const doubt =
+        hasCalled || model.isKnown
+          ? ""
+          : `. ${model.id} called no tool: it or its chat template may have no tool calling`
+      return incomplete(`No usable answer, even after a repair turn: ${ruling.why}${doubt}`)
+    }
+    if (turnsLeft === 0) return OUT_OF_TURNS
+    if (ruling.fault) hooks.onActivity({ kind: "notice", line: `${ruling.fault}; asking for a repair` })
+
+    const results = await runTools(context, shell, ruling.replies)
+    const notes = [ruling.fault ? repairNote(ruling.fault) : "", limitWarning(context, response.tokens, turnsLeft)]
+    history.push({
+      role: "user",
+      results: results.map((result, at) => ({ ...result, callId: calls[at]?.id ?? "" })),
+      notes: notes.filter(Boolean),
+    })
+  }
+}

@@ -1,0 +1,109 @@
+import type { Failure } from "../../engine/schema/answer.ts"
+import type { Activity, AgentCall, CallHooks } from "../../engine/schema/backend.ts"
+import { parseCall } from "../../engine/tools/catalogue.ts"
+import { editActivity, findingActivity } from "../activity.ts"
+import { CANCELLED, whyStopped } from "../failures.ts"
+import { Queue } from "../queue.ts"
+import { withRetries } from "../retry.ts"
+import type { ApiTiming } from "./backend.ts"
+import { addressSetting, type Connection } from "./endpoint.ts"
+import { type ApiFault, classifyFault, failureOfStop, tooLong } from "./faults.ts"
+import type { Model } from "./model.ts"
+import type { ModelRequest, Provider, ResponseEnd, StreamEvent } from "./provider.ts"
+import { StreamedResponse } from "./response.ts"
+import type { Stagger } from "./stagger.ts"
+
+/** What the agent loop needs for one call. */
+export interface LoopContext extends Connection {
+  call: AgentCall
+  hooks: CallHooks
+  model: Model
+  provider: Provider
+  timing: ApiTiming
+  stagger: Stagger
+  /** Gets a queue once the server has shown that it cannot hold several requests at once. */
+  serial: { queue?: Queue }
+}
+
+/** A response that the model ended by itself. */
+export interface WholeResponse {
+  response: StreamedResponse
+  end: ResponseEnd
+}
+
+const CHARACTERS_PER_TOKEN = 3.5
+
+/** Sends a request until a whole response arrives or the retries run out. Requests of one `cacheKey` are staggered. */
+export async function send(
+  context: LoopContext,
+  request: ModelRequest,
+  cacheKey: string,
+): Promise<WholeResponse | Failure> {
+  const { serial, hooks } = context
+  const overflow = checkPromptSize(request)
+  if (overflow) return overflow
+  const once = (): ReturnType<typeof attempt> => attempt(context, request, cacheKey)
+  const check = `the connection and ${addressSetting(context)}`
+  return withRetries<WholeResponse>({ ...context, check }, async () => {
+    const { queue } = serial
+    const outcome = (await (queue ? queue.inTurn(hooks.signal, once) : once())) ?? CANCELLED
+    if (!("cause" in outcome && outcome.failureIfAlone)) return outcome
+    serial.queue ??= new Queue(1)
+    return queue ? outcome.failureIfAlone : outcome
+  })
+}
+
+/** Streams one response, shows it in the agent's pane, and bills it even if it fails. */
+async function attempt(
+  context: LoopContext,
+  request: ModelRequest,
+  cacheKey: string,
+): Promise<WholeResponse | Failure | ApiFault> {
+  const { call, hooks, model, provider, stagger } = context
+  const ticket = await stagger.enter(cacheKey, hooks.signal, model.caches && request.history.length === 0)
+  const response = new StreamedResponse(model.price)
+  try {
+    const stopped = whyStopped(hooks)
+    if (stopped) return stopped
+    for await (const event of provider.stream(request, hooks.signal)) {
+      response.add(event)
+      if (hooks.signal.aborted) break
+      if (event.type === "fault") return classifyFault(event.fault, model, context)
+      // Return at once, so that a connection that lingers or breaks now cannot lose a whole answer.
+      if (event.type === "end") return failureOfStop(event, response.tokens.output, model) ?? { response, end: event }
+      if (event.type === "start") {
+        ticket.streaming()
+        continue
+      }
+      const activity = activityOf(event, call)
+      if (activity) hooks.onActivity(activity)
+      const usage = response.takeUsageUpdate()
+      if (usage) hooks.onActivity({ kind: "usage", usage })
+    }
+    return hooks.signal.aborted ? CANCELLED : { cause: "the stream was cut short" }
+  } finally {
+    ticket.ended()
+    if (response.hasBegun) hooks.onUsage(response.usage)
+  }
+}
+
+/** Says what the agent's pane shows for an event, if anything. */
+function activityOf(event: StreamEvent, { produces }: AgentCall): Activity | undefined {
+  if ((event.type === "text" || event.type === "thinking") && event.delta) {
+    return { kind: event.type, delta: event.delta }
+  }
+  if (event.type === "search") return { kind: "tool", line: `web "${event.query}"` }
+  const call = event.type === "call" ? parseCall(event.call, produces) : undefined
+  if (!call || "invalid" in call) return undefined
+  if (call.name === "report_finding") return findingActivity(call.input)
+  return call.name === "propose_edit" ? editActivity(call.input) : undefined
+}
+
+/** Refuses a prompt that exceeds an unlisted model's context. Some servers cut it silently, and half a plan could pass. */
+function checkPromptSize({ model, history, ...prompt }: ModelRequest): Failure | undefined {
+  if (model.isKnown || !model.contextTokens) return undefined
+  const messages = history.map((message) => (message.role === "assistant" && message.vendorData) || message)
+  const tokens = Math.round(JSON.stringify([prompt, messages]).length / CHARACTERS_PER_TOKEN)
+  if (tokens <= model.contextTokens) return undefined
+  return tooLong(model, `(about ${tokens} tokens, and context_tokens is ${model.contextTokens})`)
+}
