@@ -25,7 +25,10 @@ export const Defect = z.strictObject({
 })
 export type Defect = z.infer<typeof Defect>
 
-/** A case's `answers.toml`. A `fair` point is debatable: raising it is neither a catch nor a false finding. */
+/**
+ * A case's `answers.toml`. `signs` are groups of keywords, and a finding matches if it has one from every group. A
+ * `fair` point is debatable: raising it is neither a catch nor a false finding.
+ */
 export const Answers = z.strictObject({
   version: z.literal(1, "must be 1, the only version that this review-tui reads"),
   defect: z.array(Defect, "must be written as [[defect]]").default([]),

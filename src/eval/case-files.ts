@@ -5,19 +5,19 @@ import { sha256 } from "../engine/base/text/hash.ts"
 import { pathFromRoot } from "../engine/repo/root.ts"
 import type { Answers } from "./answers.ts"
 
-/** History could hold the mended plan, and dependencies are large. */
+/** Names that are not part of a case. Git history could hold the corrected plan, and dependencies are large. */
 const LEFT_OUT = [".git", "node_modules", ".DS_Store"]
 const MAX_FILES = 100_000
 
 export interface CaseFile {
   path: string
-  /** Where it leads, for a symbolic link. */
+  /** The target of a symbolic link, or null for an ordinary file. */
   link: string | null
   sha256: string
   bytes: number
 }
 
-/** The files of a case's repository, sorted. `name` is the folder as messages call it. */
+/** Lists the files of a case's repository, sorted. `name` is what error messages call the folder. */
 export function filesOf(repo: string, name: string): CaseFile[] {
   const files: CaseFile[] = []
   const walk = (folder: string): void => {
@@ -35,7 +35,10 @@ export function filesOf(repo: string, name: string): CaseFile[] {
   return files.sort((a, b) => (a.path < b.path ? -1 : 1))
 }
 
-/** Copying a project into `repo/` also copies the cases that are kept in it, perhaps in an earlier state. */
+/**
+ * Whether a file is a copy of the case's answers, perhaps an older one. That happens when a project that contains its
+ * own cases is copied into `repo/`.
+ */
 export function holdsAnswers(repo: string, { path, link }: CaseFile, { defect }: Answers): boolean {
   if (link !== null || !/\.toml\b/i.test(path)) return false
   const text = readFileSync(join(repo, path), "utf8")

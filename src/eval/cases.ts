@@ -17,21 +17,21 @@ const MAX_PROBLEMS = 20
 
 export interface EvalCase {
   name: string
-  /** Real absolute paths. */
+  /** `folder` and `repo` are real absolute paths. */
   folder: string
   repo: string
   plan: string
   files: CaseFile[]
-  /** Those that its repository adds. */
+  /** The names of the custom reviewers that the case's repository defines. */
   reviewers: string[]
   answers: Answers
-  /** Of all that a reviewer can see, and so not of the name or the answers. */
+  /** A hash of everything that a reviewer can see, which excludes the case's name and answers. */
   sha256: string
 }
 
 const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory()
 
-/** The cases in a folder, or the one case that it is. Names the faults of all of them at once. */
+/** Loads the cases in a folder, or the folder itself if it is a case. One error lists the problems of all cases. */
 export async function loadCases(folder: string, shown = folder): Promise<EvalCase[]> {
   if (!isFolder(folder))
     throw new UserError(

@@ -1,7 +1,7 @@
 import { constants } from "node:os"
 import { UserError } from "../engine/base/errors.ts"
 
-/** Asks on standard error, so that the result can be sent to a file. */
+/** Asks the user to confirm the spending. The question goes to standard error, so the report can be redirected. */
 export async function isConfirmed(): Promise<boolean> {
   if (!process.stdin.isTTY || !process.stderr.isTTY)
     throw new UserError("There is no terminal to ask in, so nothing was spent. Add --yes to go ahead.")
@@ -10,7 +10,10 @@ export async function isConfirmed(): Promise<boolean> {
   return false
 }
 
-/** Its reason is the exit code. The first signal lets the agents end, and a second one does not wait. */
+/**
+ * Returns a signal that aborts on SIGINT, SIGTERM or SIGHUP, with the exit code as its reason. The first one lets the
+ * agents shut down, and a second one exits at once.
+ */
 export function abortOnSignals(): AbortSignal {
   const stop = new AbortController()
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {

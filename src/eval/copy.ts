@@ -10,7 +10,10 @@ export interface CaseCopy {
   ref: PlanRef
 }
 
-/** Lends a copy of the case's repository with the plan at its root. Nothing in it or in its path tells the case. */
+/**
+ * Calls `use` with a temporary copy of the case's repository, with the plan at its root. Neither the copy nor its path
+ * reveals which case it is.
+ */
 export async function withCopy<Value>(one: EvalCase, use: (copy: CaseCopy) => Promise<Value>): Promise<Value> {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "review-tui-")))
   const remove = (): void => rmSync(folder, { recursive: true, force: true })

@@ -6,12 +6,13 @@ import type { ModelArm } from "./arms/arm.ts"
 import { type ArmAgent, type ArmSetup, VERIFIER } from "./arms/setup.ts"
 import type { EvalCase } from "./cases.ts"
 
-/** Assumed, not measured: docs/eval.md says so, and the range is wide for that reason. */
+/** The token use of a typical agent. It is assumed, not measured, which is why the estimate is a wide range. */
 const AGENT = { instructionTokens: 4000, mostReadTokens: 30_000, outputTokens: 4000, laterTurns: 3 }
 const VERIFIERS = 2
 const SPREAD = 2
 const BYTES_PER_TOKEN = 4
 
+/** One review to run: one model arm on one case. */
 export interface Trial {
   one: EvalCase
   arm: ModelArm
@@ -23,7 +24,7 @@ function tokensOf({ plan, files }: EvalCase): Tokens {
   return { input: 0, cacheWrite: prompt, cacheRead: prompt * AGENT.laterTurns, output: AGENT.outputTokens }
 }
 
-/** What the user is told before being asked. */
+/** Describes the likely cost and the spend limit, for the user to read before confirming. */
 export function describeCost(trials: Trial[], { agents, maxCost }: ArmSetup): string[] {
   const calls = trials.flatMap(({ one, arm }) =>
     agents[arm]

@@ -13,7 +13,7 @@ import type { Trial } from "./estimate.ts"
 import type { ResultCache } from "./result-cache.ts"
 import type { SpendLimit } from "./spend-limit.ts"
 
-/** `stopped` is work that a limit cut off, or that was never begun. */
+/** The outcome of one arm on one case. `stopped` means that it was cut off or never started. */
 export type ArmResult = (FinishedReview & { status: "finished" }) | { status: "failed" | "stopped"; failure: Failure }
 export type ResultsByCase = Map<EvalCase, Partial<Record<Arm, ArmResult>>>
 
@@ -28,13 +28,16 @@ export interface Evaluation {
   cache: ResultCache
   spendLimit: SpendLimit
   hidden: string[]
-  /** How many cases run side by side. */
+  /** How many cases run in parallel. */
   parallel: number
   signal: AbortSignal
   progress: Progress
 }
 
-/** Free and quick, so it is never stored. It also refuses a plan that cannot be reviewed, before any spending. */
+/**
+ * Runs the checks on a case. They are free and quick, so the result is not stored. Running them first also refuses a
+ * plan that cannot be reviewed before any money is spent.
+ */
 export function runChecks(one: EvalCase): Promise<ArmResult> {
   return withCopy(one, async (copy) => {
     const started = performance.now()
@@ -44,7 +47,9 @@ export function runChecks(one: EvalCase): Promise<ArmResult> {
   })
 }
 
-/** A case's arms run in turn, so that a limit leaves whole cases to compare. */
+/**
+ * Runs the trials and adds to `results`. A case's arms run in turn, so hitting a limit leaves whole cases to compare.
+ */
 export async function runTrials(trials: Trial[], results: ResultsByCase, evaluation: Evaluation): Promise<void> {
   const queue = new Queue(evaluation.parallel)
   const inTurn = async (ofCase: Trial[]): Promise<void> => {

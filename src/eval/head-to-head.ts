@@ -4,8 +4,8 @@ import type { Arm } from "./arms/arm.ts"
 export type Catches = Record<Arm, string[]>
 
 /**
- * The first round against the plain prompt. What the checks caught is left out, since anyone can run them for free.
- * Plans are counted, not defects: one agent reviews a whole plan, so its defects are not independent.
+ * Compares the first round with the plain prompt. Defects that the checks caught are left out, since the checks are
+ * free. The test counts plans, not defects: one agent reviews a whole plan, so its defects are not independent.
  */
 export function headToHead(plans: Catches[]) {
   const beyond = plans.map(({ checks, plain, review }) => ({
@@ -24,7 +24,10 @@ export function headToHead(plans: Catches[]) {
   }
 }
 
-/** Exact and two-sided: how often a fair coin splits at least this unevenly. In logarithms, for large sets. */
+/**
+ * Returns the p-value of an exact two-sided sign test: how often a fair coin splits at least this unevenly. It works in
+ * logarithms to avoid underflow on large sets.
+ */
 export function signTest(ahead: number, behind: number): number {
   const tosses = ahead + behind
   let [logChance, tail] = [-tosses * Math.LN2, 0]

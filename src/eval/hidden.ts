@@ -6,7 +6,10 @@ import { ANSWERS, type EvalCase } from "./cases.ts"
 
 const holds = (folder: string, path: string): boolean => !isAbsolute(pathFromRoot(folder, path))
 
-/** The fewest paths that cover the answers, their history and the stored results, and leave the copies in view. */
+/**
+ * Lists the paths to hide from agents: the answers, their git history and the stored results. Nested paths are dropped,
+ * and so is any path that contains the temporary copies which agents must read.
+ */
 export function hiddenPaths(folder: string, cases: EvalCase[], stateHome: string): string[] {
   const copies = realpathSync(tmpdir())
   const own = cases.flatMap((one) => [one.folder, one.repo, realpathSync(join(one.folder, ANSWERS))])
@@ -15,7 +18,7 @@ export function hiddenPaths(folder: string, cases: EvalCase[], stateHome: string
   return usable.filter((path) => !usable.some((other) => other !== path && holds(other, path)))
 }
 
-/** An agent with a shell could read a committed file with `git show`. */
+/** Lists the git folders of all repositories above `path`, where `git show` could reveal committed answers. */
 function historiesAbove(path: string): string[] {
   const folder = dirname(path)
   return folder === path ? [] : [historyFolder(folder) ?? [], historiesAbove(folder)].flat()

@@ -2,9 +2,9 @@ import { fold } from "../engine/base/text/fold.ts"
 import { occurrences } from "../engine/base/text/occurrences.ts"
 import type { KeywordGroups } from "./answers.ts"
 
-// An underscore inside a word is part of a name.
+// Matches Markdown emphasis and code marks. An underscore inside a word is part of a name and is kept.
 const MARKS = /[`*]|(?<![\p{L}\p{N}_])_+|_+(?![\p{L}\p{N}_])/gu
-// Scripts that put no spaces between words have no start of a word to look for.
+// Matches a character that continues a word. Scripts without spaces are excluded, so a keyword can start anywhere.
 const IN_WORD = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}\p{M}]/u
 
 function normalize(text: string): string {
@@ -17,7 +17,7 @@ function hasKeyword(text: string, keyword: string): boolean {
   return occurrences(text, wanted).some((at) => !startsWord || !IN_WORD.test(text.charAt(at - 1)))
 }
 
-/** The first keyword of each group that the words hold, or undefined unless they hold one of every group. */
+/** Returns the first matching keyword of each group, or undefined unless every group has a match. */
 export function matchKeywords(words: string, groups: KeywordGroups): string[] | undefined {
   const text = `${normalize(words)} `
   const found = groups.map((group) => group.find((keyword) => hasKeyword(text, keyword)))

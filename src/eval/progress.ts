@@ -11,7 +11,7 @@ import { ARM_NAMES, describeResult } from "./wording.ts"
 const TICK_MS = 1000
 const CLEAR_LINE = "\r\x1b[K"
 
-/** One message on standard error. A terminal would break it in the middle of a word. */
+/** Prints a message on standard error, wrapped between words so that the terminal does not break one. */
 export function printStatus(message: string): void {
   const { isTTY, columns } = process.stderr
   note(isTTY && columns ? Bun.wrapAnsi(oneLine(message), columns) : oneLine(message))
@@ -26,7 +26,7 @@ function summaryOf({ one, arm }: Trial, result: ArmResult): string {
   return [score, duration(result.elapsedMs), ...cost].join(" · ")
 }
 
-/** A line on standard error for each review. With `isLive`, a last line keeps the time and the spending in view. */
+/** Prints a line on standard error for each review. With `isLive`, a status line below shows the time and spending. */
 export function showProgress(total: number, spendLimit: SpendLimit, isLive: boolean): Progress & Disposable {
   const started = performance.now()
   const running = new Set<Trial>()

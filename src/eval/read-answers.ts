@@ -6,7 +6,10 @@ import { occurrences } from "../engine/base/text/occurrences.ts"
 import { Answers, type Defect } from "./answers.ts"
 import { matchKeywords } from "./keywords.ts"
 
-/** Refuses answers that are malformed, or that would score the plan wrongly. `name` is the file as messages call it. */
+/**
+ * Reads `answers.toml`, and refuses it if it is malformed or would score the plan wrongly. `name` is what error
+ * messages call the file.
+ */
 export async function readAnswers(path: string, name: string, plan: string): Promise<Answers> {
   const refusal = (problems: string[]): UserError =>
     new UserError(problems.map((problem) => `${name}: ${problem}`).join("\n"))

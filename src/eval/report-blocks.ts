@@ -49,7 +49,7 @@ export function reportBlocks(report: EvalReport): ReportBlock[] {
       faint("A blocking finding counts as false if the case's answers do not list it; it may still be right. "),
       faint("--json shows every finding, and what it scored for."),
     ),
-    // From here on it is what stays on a small screen, so the totals are not seen without their model.
+    // The totals and the model's name come last, so that both stay visible on a small screen.
     ...comparisonBlocks(report, names),
     { kind: "lines", lines: [[set], ...models, ...caveats.map((caveat) => [caveat])] },
     ...verdictBlocks(report),
@@ -97,7 +97,9 @@ function unfinishedBlocks({ cases, status }: EvalReport): ReportBlock[] {
 
 const SIGNIFICANT = 0.05
 
-/** The answer that the user came for. None is given on part of the cases: those that failed may be the hard ones. */
+/**
+ * States which arm did better. It gives no verdict unless every case finished, since the others may be the hard ones.
+ */
 export function verdictBlocks({ status, head_to_head, arms }: EvalReport): ReportBlock[] {
   if (status !== "complete")
     return [

@@ -16,13 +16,13 @@ export type ReportedCase = ReturnType<typeof reportedCase>
 export type ReportedResult = ReturnType<typeof reportedResult>
 
 interface ReportOptions {
-  /** Null for the bundled set. */
+  /** The folder of cases, or null for the bundled set. */
   folder: string | null
   armSetup: ArmSetup | undefined
   spentUsd: number | null
 }
 
-/** The JSON report. Text and Markdown are drawn from it. */
+/** Builds the JSON report, from which the text and Markdown reports are rendered. */
 export function reportOf(results: ResultsByCase, { folder, armSetup, spentUsd }: ReportOptions) {
   const arms: readonly Arm[] = armSetup ? ARMS : ["checks"]
   const compared = [...results].filter(([, byArm]) => arms.every((arm) => byArm[arm]?.status === "finished"))

@@ -12,14 +12,17 @@ const FORMAT: StoredFormat = {
   remedy: "Delete it, or add --fresh to measure everything again.",
 }
 
-/** Keeps what was paid for, apart from the user's runs. `methods` holds all that decides an arm's result but the case. */
+/**
+ * Stores finished reviews, separately from the user's runs, so that none is paid for twice. A result is keyed by the
+ * case's hash and by the arm's fingerprint in `methods`.
+ */
 export class ResultCache {
   constructor(
     private readonly home: string,
     private readonly methods: Record<ModelArm, string>,
   ) {}
 
-  /** For work that is under way. */
+  /** Returns the folder that holds an unfinished review's log. */
   folderOf(one: EvalCase, arm: ModelArm): string {
     return join(this.home, "eval", `${arm}-${shortHash(this.methods[arm])}-${one.sha256.slice(0, 16)}`)
   }

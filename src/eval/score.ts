@@ -2,7 +2,7 @@ import type { Answers, KeywordGroups } from "./answers.ts"
 import type { ArmFinding, Wording } from "./arms/arm.ts"
 import { matchKeywords } from "./keywords.ts"
 
-/** Why a finding scored: which of its wordings held which signs. */
+/** Why a finding scored: the index of the wording that matched, and the keywords found in it. */
 export interface KeywordMatch {
   wording: number
   signs: string[]
@@ -16,16 +16,16 @@ export interface ScoredFinding extends ArmFinding {
 }
 
 export interface Score {
-  /** Defects' ids. */
+  /** `caught`, `caught_blocking` and `missed` hold the ids of defects. */
   caught: string[]
   caught_blocking: string[]
   missed: string[]
-  /** Findings' ids. */
+  /** The ids of blocking findings that match nothing in the answers. */
   false_blocking: string[]
   findings: ScoredFinding[]
 }
 
-/** Each wording must hold all the signs by itself: two reports that each have half describe nothing. */
+/** Finds the first wording that matches every keyword group by itself. Matches are not combined across reports. */
 function matchOf(wordings: Wording[], groups: KeywordGroups): KeywordMatch | undefined {
   for (const [wording, { title, problem, scenario }] of wordings.entries()) {
     const signs = matchKeywords([title, problem, scenario].join(" | "), groups)

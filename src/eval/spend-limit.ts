@@ -4,7 +4,7 @@ import type { Backend } from "../engine/schema/backend.ts"
 
 const MAX_UNAVAILABLE_IN_A_ROW = 3
 
-/** What one command has spent, over all cases, and whether it is worth beginning anything more. */
+/** Tracks an evaluation's spending over all cases, and decides when no more reviews should start. */
 export class SpendLimit {
   spentUsd = 0
   isPriced = true
@@ -18,13 +18,14 @@ export class SpendLimit {
     return { kind: "spend-limit", message: `The spend limit of ${dollars(this.maxCost)} is reached.` }
   }
 
-  /** Takes note of how a review ended. Some failures would only repeat in every other case. */
+  /** Records how a review ended. A failure that would repeat in every other case stops the evaluation. */
   recordOutcome(failure: Failure | undefined): void {
     this.unavailable = failure?.kind === "unavailable" ? this.unavailable + 1 : 0
     const isLasting = failure?.kind === "auth" || failure?.kind === "usage-limit"
     if (isLasting || this.unavailable >= MAX_UNAVAILABLE_IN_A_ROW) this.lastingFailure ??= failure
   }
 
+  /** Wraps a back end so that its calls count towards this limit and stop at it. */
   around({ describe, run }: Backend): Backend {
     return {
       describe,

@@ -6,15 +6,15 @@ export interface Base {
   /** The branch as the user would name it, such as `origin/main`. */
   name: string
   commit: string
-  /** How many commits the head has beyond it. */
+  /** How many commits HEAD is ahead of the base. */
   distance: number
 }
 
 interface Branch {
   ref: string
-  /** Without its remote. */
+  /** The branch's name without its remote. */
   name: string
-  /** Set for a remote's HEAD. */
+  /** The branch that a remote's HEAD points to. It is empty for other refs. */
   leadsTo: string
 }
 
@@ -24,7 +24,7 @@ const MAX_REFLOGS = 50
 
 export const DEEPEN = "Fetch more history with `git fetch --unshallow`"
 
-/** Where the head left the default branch: the later of the local and the remote merge-base. */
+/** Finds where HEAD forked from the default branch, taking the nearest of the local and remote merge bases. */
 export async function findBase(root: string, current: string | undefined): Promise<Base | undefined> {
   const branches = await listBranches(root)
   const name = await defaultBranch(root, branches, current)
@@ -33,7 +33,7 @@ export async function findBase(root: string, current: string | undefined): Promi
     const found = await Promise.all(branches.filter((b) => names.includes(b.name)).map(({ ref }) => baseOn(root, ref)))
     return found.filter((base) => base !== undefined)
   }
-  // A `main` may linger beside the `master` that is really used, or the reverse.
+  // Other usual names are tried too, because an unused `main` may exist beside the real `master`, or the reverse.
   const alternatives = [...INTEGRATION, ...USUAL_DEFAULTS].filter((other) => other !== current && other !== name)
   const [own, nearer] = await Promise.all([basesOn([name]), basesOn(alternatives)])
   if (own.length === 0 && (await isShallow(root))) {
@@ -74,7 +74,7 @@ async function defaultBranch(
   return (await firstBranch(root, branches)) ?? likely
 }
 
-/** The branch that the repository began with, whatever it is called. */
+/** Finds the branch that holds the repository's first commit, according to the reflogs. */
 async function firstBranch(root: string, branches: readonly Branch[]): Promise<string | undefined> {
   for (const { ref, name } of branches.filter((b) => b.ref.startsWith("refs/heads/")).slice(0, MAX_REFLOGS)) {
     const log = await queryGit(root, ["log", "--walk-reflogs", "--format=%gs", ref, "--"])

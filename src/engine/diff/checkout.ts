@@ -4,10 +4,10 @@ import { resolveInside } from "../repo/access.ts"
 import { git, withoutFilters } from "../repo/git.ts"
 import { scratchFolder, sweepScratch } from "./scratch.ts"
 
-/** A commit's files in a temporary folder, for agents to read in place of a working tree that holds something else. */
+/** A commit's files in a temporary folder. Agents read it when the working tree differs from what is under review. */
 export interface TemporaryCheckout {
   folder: string
-  /** Takes these paths from the working tree, and those of earlier calls again. */
+  /** Copies these paths from the working tree, and copies the paths of earlier calls again. */
   overlay(paths: readonly string[]): void
 }
 
@@ -18,7 +18,7 @@ process.on("exit", () => {
   for (const folder of folders) folder[Symbol.dispose]()
 })
 
-/** Targets with the same `key` share one copy. */
+/** Checks out a commit into a temporary folder. Calls with the same commit and `key` share one checkout. */
 export function temporaryCheckout(root: string, commit: string, key: string): Promise<TemporaryCheckout> {
   const name = JSON.stringify([root, commit, key])
   const made = checkouts.get(name) ?? checkOut(root, commit)
@@ -40,7 +40,7 @@ async function checkOut(root: string, commit: string): Promise<TemporaryCheckout
   const overlaid = new Set<string>()
   function overlay(paths: readonly string[]): void {
     for (const path of paths) overlaid.add(path)
-    // A link in the commit must not lead a write out of the folder.
+    // Each parent folder is checked, so that a symlink in the commit cannot redirect a write outside the checkout.
     for (const path of [...overlaid].filter((one) => resolveInside(folder, dirname(one)).ok)) {
       rmSync(join(folder, path), { force: true, recursive: true })
       const stats = lstatSync(join(root, path), { throwIfNoEntry: false })

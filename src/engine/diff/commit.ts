@@ -7,7 +7,7 @@ import type { FileChange } from "../schema/events.ts"
 import { commitNamed, refuseUnfinishedMerge } from "./repository.ts"
 import { scratchFolder } from "./scratch.ts"
 
-/** A file as git holds it. Null where it holds none. */
+/** A file's mode and blob id in git, or null if git has no such file. */
 type GitFile = { mode: string; blob: string } | null
 
 export async function requireIdentity(root: string): Promise<void> {
@@ -15,18 +15,21 @@ export async function requireIdentity(root: string): Promise<void> {
   throw new UserError("--commit needs a name and an address. Set user.name and user.email with `git config`.")
 }
 
-/** The files whose edits lie in work that is itself uncommitted, so that a commit of just the edits cannot be made. */
+/** Lists the files whose edits cannot be committed on their own, because they depend on other uncommitted work. */
 export async function uncommittable(root: string, changes: readonly FileChange[]): Promise<string[]> {
   const edited = await editedIn(root, "HEAD", changes)
   return [...new Set(changes.map(({ path }) => path))].filter((path) => !edited.has(path))
 }
 
-/** The last line of `message` tells this commit from all others. */
+/**
+ * Commits only these edits and returns the commit's id. It is safe to repeat: the last line of `message` must be
+ * unique, and no commit is made if HEAD's message already ends with it.
+ */
 export async function commitChanges(root: string, changes: readonly FileChange[], message: string): Promise<string> {
   await refuseUnfinishedMerge(root)
   const last = await queryGit(root, ["log", "-1", "--format=%B", "HEAD", "--"])
   if (last?.split("\n").at(-1) !== message.split("\n").at(-1)) await makeCommit(root, changes, message)
-  // Left as they were, these entries would stage the reverse of the commit.
+  // The index gets the edits too. Otherwise it would show the reverse of the commit as staged.
   await stage(root, await editedIn(root, "index", changes))
   return git(root, ["rev-parse", "HEAD"])
 }
@@ -51,7 +54,7 @@ async function stage(root: string, files: Map<string, GitFile>, env?: Record<str
   }
 }
 
-/** Each file as it is there, with the edits made in it. One that they do not fit is left out. */
+/** Applies the edits to each file's version in HEAD or the index. A file that they do not apply to is left out. */
 async function editedIn(
   root: string,
   source: "HEAD" | "index",
@@ -72,6 +75,7 @@ async function editedIn(
   return edited
 }
 
+/** Merges one edit into a blob and returns the new blob's id, null for a deletion, or undefined for a conflict. */
 async function withEdit(root: string, blob: string | null, change: FileChange): Promise<string | null | undefined> {
   const store = async (content: Content): Promise<string | null> =>
     content &&

@@ -38,7 +38,7 @@ const CONCERNS: Record<string, Concern> = {
   },
 }
 
-/** What these files call for beyond the usual. */
+/** Returns extra review instructions for each area that the files touch, such as the database or security. */
 export function concernsOf(files: readonly ChangedFile[]): string[] {
   const code = files.filter(({ path }) => !/\.(md|txt|rst)$/i.test(path))
   const lines = code.flatMap(changedLines)

@@ -9,7 +9,7 @@ const MAX_FILE_MB = 1
 const TOO_LARGE = `over the size limit of ${MAX_FILE_MB} MB`
 const MAX_FILE_BYTES = MAX_FILE_MB * 1024 * 1024
 
-/** The bytes of each side, or why it is left out. */
+/** Reads the bytes of each file version. A string in place of the bytes says why the file is left out. */
 export async function readVersions(
   root: string,
   versions: readonly FileVersion[],
@@ -40,7 +40,7 @@ async function readBlobs(root: string, ids: readonly string[]): Promise<Map<stri
   return blobs
 }
 
-/** A link is read as git stores it: where it leads, and not what is there. */
+/** Reads a file from the working tree. For a symlink it returns the link's target path, as git would store it. */
 function readWorking(root: string, { rawPath }: FileVersion): Buffer | string {
   const file = Buffer.concat([Buffer.from(`${root}/`), Buffer.from(rawPath, "latin1")])
   try {

@@ -9,7 +9,7 @@ import { partsOf } from "./parts.ts"
 
 const LIST_LIMITS = { files: 1000, omitted: 100, messageCharacters: 12_000 }
 
-/** What stands beside a part shrinks with it. */
+/** Scales a limit on the lists that accompany a diff to the part size, so they shrink for a small context window. */
 function listLimit(what: keyof typeof LIST_LIMITS, { partBytes }: Diff): number {
   return Math.ceil((LIST_LIMITS[what] * partBytes) / PART_BYTES)
 }
@@ -18,7 +18,10 @@ const HOW_TO_READ =
   "A line that is in the file now follows its number and a tab. Then comes + if the change adds it, - if the change " +
   "removes it, or a space. Neither the number nor that mark is part of the text."
 
-/** Of a diff that is split, only the outline is shared: each agent is sent its own part by `excerptOf`. */
+/**
+ * Builds the prompt blocks that all agents share. If the diff is split into parts, they hold only a list of its files,
+ * and each agent gets its own part from `diffExcerpt`.
+ */
 export async function diffContext(folder: string, diff: Diff): Promise<string[]> {
   const conventions = await readConventions(folder)
   const documents = (tag: string, all: readonly Document[], show: (text: string) => string): string[] =>
@@ -39,6 +42,7 @@ export async function diffContext(folder: string, diff: Diff): Promise<string[]>
   return blocks.map((block) => block.filter(Boolean).join("\n\n")).filter(Boolean)
 }
 
+/** Returns the part of a split diff that `focus` points to, or undefined if the diff is not split. */
 export function diffExcerpt(diff: Diff, focus: ExcerptFocus): string | undefined {
   const parts = partsOf(diff)
   const holds = (files: readonly ChangedFile[]): boolean =>

@@ -10,33 +10,36 @@ export const MODES = { absent: "000000", link: "120000", submodule: "160000", ne
 /** One version of a file. `blob` is null where it is to be read from the working tree. */
 export interface FileVersion {
   path: string
-  /** The name as `fieldsOf` gives it. */
+  /** The path's bytes, one character for each, as `splitFields` returns them. */
   rawPath: string
   mode: string
   blob: string | null
 }
 
-/** A file that differs. A side is null where the file is not there. */
+/** A changed file. `before` is null for an added file, and `after` is null for a deleted one. */
 export interface DiffEntry {
   before: FileVersion | null
   after: FileVersion | null
 }
 
-// Plumbing reads none of the settings that shape what `git diff` prints.
+// These flags go to git's plumbing commands, which ignore the user's settings for `git diff`.
 const RAW = ["--raw", "-z", "--no-abbrev", "--find-renames", "-l2000", "--ignore-submodules=dirty"]
 
 export async function committedEntries(root: string, base: string, head: string): Promise<DiffEntry[]> {
   return parseRawDiff(await gitBytes(root, ["diff-tree", "-r", ...RAW, base, head, "--"]))
 }
 
-/** Untracked files are entered in a copy of the index, so that git sees a move among them as a rename. */
+/**
+ * Lists the files that differ between `base` and the working tree. Untracked files are added to a copy of the index, so
+ * that git detects a move to an untracked path as a rename.
+ */
 export async function workingEntries(root: string, base: string): Promise<DiffEntry[]> {
   using scratch = scratchFolder()
   const [env, listed] = await Promise.all([
     scratchIndex(root, scratch.path),
     gitBytes(root, ["ls-files", "-z", "--others", "--exclude-standard"]),
   ])
-  // What `--artifacts` wrote is nobody's change until somebody adds it to git.
+  // Files written by `--artifacts` are not part of the change until someone adds them to git.
   const untracked = splitFields(listed).filter((path) => !(isArtifact(path) && path.endsWith(".md")))
   const nested = untracked.filter((path) => path.endsWith("/")).map((path) => path.slice(0, -1))
   const files = untracked.filter((path) => !path.endsWith("/"))
@@ -51,12 +54,16 @@ export async function workingEntries(root: string, base: string): Promise<DiffEn
   ]
 }
 
-/** The file on disk is what agents read and fixes edit. Only what a sparse checkout leaves out is taken from git. */
+/**
+ * Marks a version to be read from disk, since that is what agents read and fixes edit. Only a file that a sparse
+ * checkout omits is still read from git.
+ */
 function onDisk(root: string, version: FileVersion): FileVersion {
   const isSparse = /[^0]/.test(version.blob ?? "") && !existsSync(join(root, version.path))
   return isSparse ? version : { ...version, blob: null }
 }
 
+/** Copies the index into `scratch`, and returns the environment in which git writes only there. */
 async function scratchIndex(root: string, scratch: string): Promise<Record<string, string>> {
   const [folder, objects, filters] = await Promise.all([
     gitFolder(root),
@@ -65,7 +72,7 @@ async function scratchIndex(root: string, scratch: string): Promise<Record<strin
   ])
   const [index, copy] = [join(folder, "index"), join(scratch, "index")]
   if (existsSync(index)) {
-    // Git reads a file again if it is as new as the index, so the copy must not look newer.
+    // The copy keeps the index's timestamps, because git uses them to decide which files it must read again.
     const { atime, mtime } = statSync(index)
     copyFileSync(index, copy)
     utimesSync(copy, atime, mtime)
@@ -83,7 +90,7 @@ function versionOf(rawPath: string, mode: string, blob: string | null): FileVers
   return mode === MODES.absent ? null : { path: decodePath(rawPath), rawPath, mode, blob }
 }
 
-/** Each record is `:MODE MODE BLOB BLOB STATUS`, then one name, or two for a rename. */
+/** Parses `--raw -z` output. Each record is `:MODE MODE BLOB BLOB STATUS`, then one path, or two for a rename. */
 function parseRawDiff(output: Buffer): DiffEntry[] {
   const fields = splitFields(output).values()
   const next = (): string => fields.next().value ?? ""
@@ -109,7 +116,10 @@ export function pathsOf(entries: readonly DiffEntry[]): string[] {
   return [...new Set(entries.flatMap(versionsOf).map(({ path }) => path))]
 }
 
-/** Of a rename with one name among `paths`, the other half stays. */
+/**
+ * Removes `paths` from the entries. If only one name of a rename is removed, the other stays as an addition or
+ * deletion.
+ */
 export function withoutPaths(entries: readonly DiffEntry[], paths: readonly string[]): DiffEntry[] {
   const unwanted = new Set(paths)
   const kept = (version: FileVersion | null): FileVersion | null =>

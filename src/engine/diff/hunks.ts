@@ -6,14 +6,14 @@ import { tryGit } from "../repo/git.ts"
 import type { Hunk } from "../schema/diff.ts"
 import { scratchFolder } from "./scratch.ts"
 
-/** More than git's three, which saves a reviewer many a look-up. */
+/** The lines of context around a hunk. More than git's usual three saves reviewers many lookups. */
 const CONTEXT_LINES = 8
 
 const DIFF = ["diff", "--no-index", "--no-ext-diff", "--no-textconv", "--no-color", "--no-renames", "--text"]
 
 /**
- * The hunks between each pair of decoded texts. Git compares numbered copies outside the repository, so that neither
- * a file's name, its encoding nor anybody's configuration shapes the patch.
+ * Computes the hunks between each pair of decoded texts. Git compares numbered copies outside the repository, so that
+ * file names, encodings and git configuration cannot affect the patch.
  */
 export async function hunksBetween(
   root: string,

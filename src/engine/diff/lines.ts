@@ -1,14 +1,14 @@
 import { locateQuote } from "../base/text/locate.ts"
 import type { ChangedFile, Diff, Hunk } from "../schema/diff.ts"
 
-/** A removed line has the number of the line that now follows the gap. */
+/** One line of a hunk, numbered as in the new file. A removed line has the number of the line that follows it. */
 export interface DiffLine {
   sign: string
   number: number
   text: string
 }
 
-/** As in a patch, the lines just around a change belong to it. */
+/** How many lines away from a changed line a finding still counts as inside the diff. */
 const REACH = 3
 
 export function linesOf({ start, lines }: Hunk): DiffLine[] {
@@ -36,7 +36,7 @@ export function isOutsideDiff(diff: Diff, path: string, line: number | null): bo
   return line !== null && !changedLines(file).some(({ number }) => Math.abs(number - line) <= REACH)
 }
 
-/** Where text stood that the change has removed. */
+/** Returns the line number at which the change removed the quoted text. */
 export function removedAt(diff: Diff, path: string, quote: string): number | undefined {
   for (const hunk of fileAt(diff, path)?.hunks ?? []) {
     const old = linesOf(hunk).filter(({ sign }) => sign !== "+")

@@ -15,22 +15,22 @@ const GENERATED_NAME = /(\.min\.(js|css)|\.(js|css|mjs|ts)\.map|\.pb\.(go|cc|h)|
 const GENERATED_MARK = /^\W*(@generated\b|.*\bgenerated\b.*\bdo not edit\b)/im
 const HALF_WRITTEN = /(^|\/)\.review-tui-\w+\.tmp$/
 const KEY_HEADER = "-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----"
-/** A key file, or a key's body inside another file. Code that only names the header holds no key. */
+/** Matches a key file or a key's body inside another file, but not code that only mentions the header. */
 const PRIVATE_KEY = new RegExp(
   String.raw`^\s*${KEY_HEADER}|${KEY_HEADER}((\\[rn]|\s)+[A-Za-z0-9+/]{16}|((?!-----).){0,160}?[A-Za-z0-9+/]{60})`,
   "s",
 )
-/** A saved report names findings, which no reviewer may see. */
+/** Patterns that recognise review-tui's own saved reports. They list findings, which reviewers must not see. */
 const REPORTS = [
   /^\{\s*"version": ?\d+,\s*"run": ?"[\da-f]{6}",\s*"status":/,
   /^\{\s*"\$schema": ?"[^"]*sarif[^"]*",[^[]*\[\s*\{\s*"tool": ?\{\s*"driver": ?\{\s*"name": ?"review-tui"/,
   /^(# )?Review of .*\nRun [\da-f]{6} · /s,
 ]
 const HEADER_LINES = 5
-/** A diff is split between lines, so one line must be far smaller than a part. */
+/** A file with a longer line counts as minified. Diffs are split between lines, so a line must fit easily in a part. */
 const LONGEST_LINE = 50_000
 
-/** Why each file is left out, where that shows without reading it. */
+/** Maps each file that is left out because of its path, mode or attributes to the reason. No file is read. */
 export async function omissionsByName(
   root: string,
   { base, head }: Pick<DiffRef, "base" | "head">,
@@ -41,7 +41,7 @@ export async function omissionsByName(
   const earlier = await omissionsByAttribute(root, base, existing)
   function whyMarked(entry: DiffEntry): string | undefined {
     if (versionsOf(entry).some(({ path }) => now.get(path) === WHY_SECRET)) return WHY_SECRET
-    // A change cannot hide a file from review by marking it.
+    // An existing file is left out only if the base marked it too, so a change cannot hide a file by marking it.
     return !entry.before || earlier.has(entry.before.path) ? now.get(pathOf(entry)) : undefined
   }
   const reasons = entries.map((entry) => [entry, whyOmitted(entry) ?? whyMarked(entry)] as const)
@@ -53,7 +53,7 @@ function whyOmitted(entry: DiffEntry): string | undefined {
   if (versions.some(({ mode }) => mode === MODES.submodule)) return "submodule"
   if (versions.some(({ mode }) => mode === MODES.nested)) return "nested repository"
   if (versions.some(({ path }) => isSecret(path))) return WHY_SECRET
-  // Source that moves into `dist/` is still gone from where it was.
+  // Both names of a rename must be excluded, since moving source into `dist/` still removes it from its old place.
   return versions.every(({ path }) => whyOmittedByName(path)) ? whyOmittedByName(pathOf(entry)) : undefined
 }
 
@@ -63,7 +63,10 @@ export function whyOmittedByName(path: string): string | undefined {
   return GENERATED_FOLDER.test(path) || GENERATED_NAME.test(path) ? "generated" : undefined
 }
 
-/** `texts` are the file's versions. A change cannot hide a file from review by marking it as generated. */
+/**
+ * Says why a file is left out because of its content. `texts` holds its old and new versions. All of them must be
+ * marked as generated, so a change cannot hide a file by adding the mark.
+ */
 export function whyOmittedByText(texts: readonly string[]): string | undefined {
   if (texts.some((text) => PRIVATE_KEY.test(text))) return WHY_SECRET
   if (texts.every((text) => REPORTS.some((report) => report.test(text)))) return WHY_OWN
@@ -78,14 +81,17 @@ export function whyOmittedByText(texts: readonly string[]): string | undefined {
   return texts.every((text) => GENERATED_MARK.test(header(text))) ? "generated" : undefined
 }
 
-/** With `2> log.txt` inside the repository, the review would otherwise change what it reviews. */
+/** Whether a file is this process's stdout or stderr, as with `2> log.txt`. Its growth must not change the diff. */
 export function isOwnOutput({ dev, ino }: Stats): boolean {
   return [1, 2].map((descriptor) => fstatSync(descriptor)).some((own) => own.dev === dev && own.ino === ino)
 }
 
 const ASKED = ["linguist-generated", "linguist-vendored", "filter"]
 
-/** Why `.gitattributes` leaves each path out, as it stands in `commit`, or in the working tree for null. */
+/**
+ * Maps each path that `.gitattributes` excludes from review to the reason. The attributes are read from `commit`, or
+ * from the working tree if it is null.
+ */
 async function omissionsByAttribute(
   root: string,
   commit: string | null,
@@ -94,7 +100,7 @@ async function omissionsByAttribute(
   const marked = new Map<string, string>()
   if (versions.length === 0) return marked
   using scratch = scratchFolder()
-  // `check-attr --source` would need git 2.40.
+  // A temporary index is used because `check-attr --source` would need git 2.40.
   const env = commit ? { GIT_INDEX_FILE: join(scratch.path, "index") } : {}
   if (commit) await git(root, ["read-tree", "--no-sparse-checkout", commit], { env })
   const args = ["check-attr", "-z", "--stdin", ...(commit ? ["--cached"] : []), ...ASKED]

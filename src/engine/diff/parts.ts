@@ -5,11 +5,11 @@ import { linesOf } from "./lines.ts"
 
 const READERS = ["logic", "design", "spec", "fix-review", "verifier", "fixer"]
 const BYTES_PER_TOKEN = 4
-/** The tools, the system text and a role's instructions. */
+/** The tokens taken by the tools, the system text and a role's instructions. */
 const FIXED_TOKENS = 5000
 const SMALLEST_PART = 2000
 
-/** A third of the smallest context that a part is sent to, which leaves room to look things up. */
+/** Chooses the size of a diff's parts: at most a third of the smallest context window, leaving room for lookups. */
 export function partBytesFor(backend: Pick<Backend, "describe"> | undefined, custom: readonly string[] = []): number {
   const context = Math.min(...[...READERS, ...custom].map((role) => backend?.describe(role).contextTokens ?? Infinity))
   const tokens = Math.min(context / 3, (context - FIXED_TOKENS) / 2)
@@ -26,7 +26,10 @@ function sizeOf({ path, hunks }: ChangedFile): number {
   return lines.reduce((sum, line) => sum + Buffer.byteLength(line) + LINE_OVERHEAD, path.length + FILE_OVERHEAD)
 }
 
-/** Every line of the diff is in exactly one part. Files stay in order of path, and whole unless one fills a part. */
+/**
+ * Splits a diff into parts, with every line in exactly one part. Files stay sorted by path, and a file is split only if
+ * it is larger than a part.
+ */
 export function partsOf(diff: Diff): ChangedFile[][] {
   const parts =
     known.get(diff) ??
@@ -39,6 +42,7 @@ export function partsOf(diff: Diff): ChangedFile[][] {
   return parts
 }
 
+/** Groups items in order, starting a new group whenever the next item would take the total size over `most`. */
 function packed<Item>(items: readonly Item[], most: number, size: (item: Item) => number): Item[][] {
   const groups: Item[][] = []
   let room = 0

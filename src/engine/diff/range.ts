@@ -4,7 +4,7 @@ import { temporaryCheckout } from "./checkout.ts"
 import { committedEntries, type DiffEntry, pathsOf, withoutPaths, workingEntries } from "./entries.ts"
 import { currentBranch, isAncestor, isCheckedOut, refuseUnfinishedMerge, shortCommit } from "./repository.ts"
 
-/** The files that differ now, and the folder that holds the repository as it is under review. */
+/** Lists the files that differ now, and returns the folder that holds the version of the repository under review. */
 export async function readRange(root: string, ref: DiffRef): Promise<{ entries: DiffEntry[]; folder: string }> {
   const { base, head, setAside } = ref
   if (head !== null && (await whyUnfixable(root, ref))) {
@@ -22,7 +22,7 @@ export async function readRange(root: string, ref: DiffRef): Promise<{ entries: 
   return { entries, folder }
 }
 
-/** Edits land in the working tree, so that must hold the range's end. */
+/** Says why a commit range cannot be fixed. Fixes are written to the working tree, so it must match the range's end. */
 export async function whyUnfixable(
   root: string,
   { base, head, setAside, label }: DiffRef,
@@ -39,7 +39,7 @@ export async function whyUnfixable(
   )
 }
 
-/** A branch made from the work in hand is still that work. */
+/** Throws if the user has switched away from the reviewed work. A branch that contains that work is accepted. */
 async function refuseOtherBranch(root: string, { head, branch, tip }: DiffRef): Promise<void> {
   if (head !== null || tip === null) return
   if ((branch !== null && (await currentBranch(root)) === branch) || (await isAncestor(root, tip, "HEAD"))) return

@@ -7,7 +7,10 @@ import type { Diff } from "../schema/diff.ts"
 import type { DiffRef } from "../schema/target.ts"
 import { whyOmittedByName } from "./omit.ts"
 
-/** A fix may reach beyond the diff, to a caller or a test, so long as the next round is shown it. */
+/**
+ * Says why a fix may not edit `path`, or returns undefined if it may. A fix may edit files outside the diff, such as a
+ * caller or a test, as long as the next round will see the edit.
+ */
 export function refuseEdit(root: string, ref: DiffRef, path: string, diff: Diff): string | undefined {
   if (diff.plan.some((document) => document.path === path)) {
     return `${path} is the plan that the code is held against. Change the code.`
@@ -21,6 +24,7 @@ export function refuseEdit(root: string, ref: DiffRef, path: string, diff: Diff)
   return why && `${path} cannot be edited: ${why}.`
 }
 
+/** Says why an edit to `path` would not appear in the next round's diff. */
 function whyUnseen(root: string, path: string, diff: Diff): string | undefined {
   const omitted = diff.omitted.find((omission) => omission.path === path)?.why ?? whyOmittedByName(path)
   if (omitted) return `it is left out of the review (${omitted})`

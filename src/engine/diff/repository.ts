@@ -26,7 +26,7 @@ export async function requireRepository(root: string): Promise<void> {
     throw new UserError(`${root} is a folder of the repository ${top}. Name that instead.`)
 }
 
-/** Half of a merge is nobody's change, and its files may hold conflict markers. */
+/** Throws during a merge, rebase, cherry-pick or revert, when files may be half merged or hold conflict markers. */
 export async function refuseUnfinishedMerge(root: string): Promise<void> {
   const [folder, unmerged] = await Promise.all([gitFolder(root), git(root, ["ls-files", "--unmerged"])])
   const [, operation] = Object.entries(UNDER_WAY).find(([file]) => existsSync(join(folder, file))) ?? []
@@ -47,12 +47,12 @@ export async function commitNamed(root: string, name: string): Promise<string | 
     : queryGit(root, ["rev-parse", "--quiet", "--verify", `${name}^{commit}`])
 }
 
-/** Undefined on a detached head. */
+/** Returns the name of the checked-out branch, or undefined on a detached head. */
 export async function currentBranch(root: string): Promise<string | undefined> {
   return (await queryGit(root, ["symbolic-ref", "--quiet", "HEAD"]))?.replace("refs/heads/", "")
 }
 
-/** What a first commit is compared with. Its id depends on the repository's hash function. */
+/** Returns the id of the empty tree, which a first commit is compared with. The id depends on the hash function. */
 export function emptyTree(root: string): Promise<string> {
   return git(root, ["hash-object", "-t", "tree", "--stdin"])
 }
@@ -65,7 +65,10 @@ export async function isAncestor(root: string, earlier: string, later: string): 
   return (await queryGit(root, ["merge-base", "--is-ancestor", earlier, later])) !== undefined
 }
 
-/** The messages, oldest first. Those of a review's own commits name findings, which no reviewer may see. */
+/**
+ * Lists the commit messages of a range, oldest first. It skips review-tui's own commits, because their messages list
+ * findings, which reviewers must not see.
+ */
 export async function messagesBetween(root: string, base: string, end: string): Promise<string[]> {
   const flags = ["--reverse", "--no-merges", "--format=%B%x00", "--no-notes", "--no-color"]
   const log = (await queryGit(root, ["log", ...flags, end, `^${base}`, "--"])) ?? ""
@@ -86,7 +89,10 @@ export function shortCommit(commit: string): string {
   return commit.slice(0, 7)
 }
 
-/** Each is asked by itself: git's own look inside a submodule would run the filters that are set there. */
+/**
+ * Lists the submodules with uncommitted work. Git runs in each one separately with its filters disabled, because a
+ * status run from the parent would run the submodule's filters.
+ */
 export async function submodulesWithWork(root: string): Promise<string[]> {
   if (!existsSync(join(root, ".gitmodules"))) return []
   const listed = await queryGit(root, [

@@ -17,13 +17,13 @@ import {
   shortCommit,
 } from "./repository.ts"
 
-/** `plan` is relative to the root, or absolute. */
+/** The range and plan that the user asked for. `plan` is relative to the root, or absolute. */
 export interface DiffOptions {
   range?: string | null
   plan?: string | null
 }
 
-/** The change that the user means. Whether it is empty shows when it is read. */
+/** Works out which change to review from the user's range, or infers it if there is none. The change may be empty. */
 export async function resolveDiff(root: string, { range, plan = null }: DiffOptions = {}): Promise<DiffRef> {
   await requireRepository(root)
   await refuseUnfinishedMerge(root)
@@ -41,7 +41,7 @@ export async function resolveDiff(root: string, { range, plan = null }: DiffOpti
   return { ...ref, label: `working tree vs ${range}` }
 }
 
-/** The working tree, untracked files included, against a fixed commit. */
+/** Describes the change from a fixed commit to the working tree, untracked files included. */
 export async function workingDiff(root: string, base: string, plan: string | null): Promise<DiffRef> {
   const [branch = null, tip = null] = await Promise.all([currentBranch(root), commitNamed(root, "HEAD")])
   const label = `${branch ?? "detached head"} vs ${shortCommit(base)}`
@@ -63,12 +63,12 @@ async function committed(
   const head = await requireCommit(root, end)
   const named = await queryGit(root, ["rev-parse", "--symbolic-full-name", end])
   const branch = named?.match(/^refs\/(?:heads|remotes\/[^/]+)\/(.+)/)?.[1] ?? null
-  // A review's own commits lie beyond the end, and are no more part of the range than uncommitted work is.
+  // Every file that differs from the range's end is set aside, whether it is uncommitted or in a review's own commit.
   const setAside = (await isCheckedOut(root, head)) ? pathsOf(await workingEntries(root, head)) : null
   return { kind: "diff", label, base, head, branch, tip: head, setAside, plan }
 }
 
-/** What the other side has gained since the two parted is no part of the change. */
+/** Finds the merge base, so that commits made on `from` after the fork are not part of the change. */
 async function forkPoint(root: string, from: string, to: string, mayBeUnrelated: boolean): Promise<string> {
   const start = await requireCommit(root, from)
   const shared = await queryGit(root, ["merge-base", start, await requireCommit(root, to)])

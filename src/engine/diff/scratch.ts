@@ -10,7 +10,7 @@ export function scratchFolder(): { path: string } & Disposable {
   return { path, [Symbol.dispose]: () => rmSync(path, { recursive: true, force: true }) }
 }
 
-/** A process that is killed leaves its folders behind, and one may hold a whole repository. */
+/** Deletes old temporary folders that killed processes left behind. One of them may hold a whole checkout. */
 export function sweepScratch(parent = tmpdir()): void {
   for (const name of readdirSync(parent)) {
     const pid = name.match(new RegExp(`^${PREFIX}(\\d+)-`))?.[1]

@@ -5,6 +5,7 @@ import { tally } from "./lines.ts"
 
 const NAMED_OMISSIONS = 8
 
+/** Chooses the review's depth from the size of the change. */
 export function diffDepth({ files }: Diff): { depth: Depth; reason: string } {
   const { added, removed } = tally(files)
   const lines = added + removed

@@ -17,7 +17,7 @@ interface TextPair {
   after: string
 }
 
-/** The hash covers what is reviewed and nothing else, so that staging or committing the work does not change it. */
+/** Builds the snapshot of a change. Its hash covers only the reviewed content, so staging or committing keeps it. */
 export async function snapshotOf(
   root: string,
   ref: DiffRef,
@@ -65,7 +65,10 @@ async function readPairs(
   return { pairs, omitted }
 }
 
-/** A string says why it is left out. Undefined where git suspected a change and there is none. */
+/**
+ * Decodes both versions of a file. Returns a string with the reason if the file is left out, or undefined if git listed
+ * it but nothing changed.
+ */
 function pairOf(entry: DiffEntry, contents: ReadonlyMap<FileVersion, Buffer | string>): TextPair | string | undefined {
   const { before, after } = entry
   const [old, present] = [before, after].map((version) => (version ? contents.get(version) : undefined))

@@ -21,7 +21,9 @@ const WAY_BACK = "If a fix did that and should not have, run `review-tui undo`."
 
 const diffOf = ({ diff }: Snapshot): Diff => diff ?? NO_DIFF
 
-/** `hidden` folders, such as that of the runs' own logs, are no part of the change even if they lie in the tree. */
+/**
+ * Creates the target for a code review. Files in `hidden` folders, such as the run logs, are left out of the change.
+ */
 export function diffTarget(root: string, ref: DiffRef, hidden: readonly string[] = [], partBytes = PART_BYTES): Target {
   let folder = root
   let hadFiles = false
@@ -47,7 +49,7 @@ export function diffTarget(root: string, ref: DiffRef, hidden: readonly string[]
         .map(({ path }) => join(folder, path))
         .filter(existsSync),
     depth: async (snapshot) => diffDepth(diffOf(snapshot)),
-    // No reviewer has anything to say about an empty change, which would then pass.
+    // An empty change is refused, because reviewers would find nothing and it would pass.
     async check(snapshot) {
       const why = whyEmpty(ref.label, diffOf(snapshot)) && whyEmpty(ref.label, diffOf(await read()))
       if (why)
@@ -69,18 +71,19 @@ export function diffTarget(root: string, ref: DiffRef, hidden: readonly string[]
   }
 }
 
+/** Converts a path as an agent spelled it to the path relative to the root that the diff uses. */
 function canonical(root: string, folder: string, given: string, diff: Diff): string {
   if ([...diff.files, ...diff.plan].some(({ path }) => path === given)) return given
   const spelled = given.trim().replaceAll("\\", "/")
   const path = pathFromRoot(root, resolve(root, pathFromRoot(folder, resolve(folder, spelled))))
-  // Models are used to the a/ and b/ of a patch.
+  // Models often add the `a/` or `b/` prefix that paths have in a patch.
   const bare = path.replace(/^[ab]\//, "")
   if (!existsSync(resolve(folder, path))) return fileAt(diff, path) || !fileAt(diff, bare) ? path : bare
   const real = resolveInside(folder, path)
   return real.ok ? real.relative : path
 }
 
-/** The plan that a change is held against, and its tasks. */
+/** Reads the plan that a change is checked against, and its tasks. The plan reader is loaded only when needed. */
 async function planAt(root: string, path: string | null, pinned?: Document[]): Promise<Pick<Diff, "plan" | "tasks">> {
   if (path === null) return { plan: [], tasks: [] }
   const [{ readPlan }, { outlineOf }] = await Promise.all([import("../plan/read.ts"), import("../plan/outline.ts")])

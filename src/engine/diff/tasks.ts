@@ -6,7 +6,7 @@ import type { Claim } from "../schema/findings.ts"
 import { isAtLeast } from "../schema/severity.ts"
 import type { Run } from "../schema/state.ts"
 
-/** Worst first. */
+/** The statuses that a task can have, worst first. */
 const STATUSES = ["missing", "partial", "changed", "done"] as const
 
 export type TaskProgress = PlanTask & { status: (typeof STATUSES)[number] | "unreported"; note: string }
@@ -16,7 +16,7 @@ export function taskList(tasks: readonly PlanTask[]): string {
   return lines.length > 0 ? ["The plan's tasks:", ...lines].join("\n") : ""
 }
 
-/** As the last round's `spec` reviewer found them. */
+/** Returns the status of each plan task, as reported by the last round's `spec` reviewer. */
 export function taskProgress(run: Run): TaskProgress[] {
   const round = run.rounds.at(-1)
   const summary = Object.entries(run.answers)
@@ -26,7 +26,7 @@ export function taskProgress(run: Run): TaskProgress[] {
   return (round?.snapshot.diff?.tasks ?? []).map((task) => progressOf(task, summary))
 }
 
-/** Silence on a task must not read as its being done. */
+/** Returns a message if the `spec` reviewer skipped any task, so that a skipped task is not taken as done. */
 export function unreportedTasks(run: Run): string | undefined {
   const hasAnswered = Object.keys(run.answers).some((key) =>
     slotNameOf(key, run.rounds.at(-1)?.number)?.startsWith("spec"),
@@ -50,11 +50,14 @@ function progressOf(task: PlanTask, summary: string): TaskProgress {
   return { ...task, status: "unreported", note: "" }
 }
 
-/** A task that the summary calls unfinished must not pass for want of a finding. */
+/**
+ * Creates a finding for each task that the summary calls missing or partial but that no finding covers. Without one,
+ * the review could pass with the task unfinished.
+ */
 export function unfinishedTaskClaims(tasks: readonly PlanTask[], { summary, findings }: Answer): Claim[] {
   const isFiled = ({ id, title, path, line, status }: TaskProgress): boolean => {
     const named = new RegExp(`(^|\\b(task|step) )${RegExp.escape(id)}(?!\\w|\\.\\d)`, "i")
-    // A remark that would be skipped, or would not block, does not stand for a task that nothing carries out.
+    // A finding covers a task only if it is severe enough: major for a missing task, minor for a partial one.
     const weighty = findings.filter(({ severity }) => isAtLeast(severity, status === "missing" ? "major" : "minor"))
     const quotesIt = (claim: Claim): boolean =>
       claim.path === path && (claim.line === line || claim.quote.includes(title))

@@ -11,16 +11,16 @@ export interface Worktree {
 }
 
 interface WorktreeOptions {
-  /** What the names are made from, where none is given. */
+  /** The text that the branch and folder names are derived from when they are not given. */
   title: string
   branch?: string
-  /** Absolute. */
+  /** An absolute path. */
   folder?: string
 }
 
 const LONGEST_NAME = 40
 
-/** A new branch from HEAD, checked out outside the repository. Nothing that exists is reused. */
+/** Creates a branch from HEAD and checks it out outside the repository. It never reuses a branch or a folder. */
 export async function addWorktree(root: string, options: WorktreeOptions): Promise<Worktree> {
   await requireRepository(root)
   const base = await commitNamed(root, "HEAD")
@@ -41,13 +41,13 @@ export async function addWorktree(root: string, options: WorktreeOptions): Promi
   throw new UserError(`No worktree could be made at ${folder} (${error}). Choose a place with --worktree.`)
 }
 
-/** Only for one in which nothing was written: git refuses any other. */
+/** Removes a worktree and its branch if nothing was written there. Git refuses to remove a modified worktree. */
 export async function dropWorktree(root: string, { folder, branch, base }: Worktree): Promise<void> {
   const { code } = await tryGit(root, ["worktree", "remove", "--", folder])
   if (code === 0) await tryGit(root, ["update-ref", "-d", `refs/heads/${branch}`, base])
 }
 
-/** What a new worktree does not get. */
+/** Lists the paths with uncommitted changes, which a new worktree will not contain. */
 export async function uncommittedPaths(root: string): Promise<string[]> {
   const status = await git(root, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"])
   return status.split("\0").flatMap((entry) => entry.slice(3) || [])

@@ -4,12 +4,15 @@ import { codeOf } from "../base/errors.ts"
 import { isArtifact } from "./artifact-folder.ts"
 import { isSecret } from "./secrets.ts"
 
-/** Both paths have their symlinks resolved. The root's own `relative` is empty. */
+/**
+ * A path inside the repository, with symlinks resolved, or the reason for refusing it. `relative` is empty for the
+ * root.
+ */
 export type ResolvedPath = { ok: true; absolute: string; relative: string } | { ok: false; why: string }
 
 const MAX_LINKS = 40
 
-/** Like realpath, but also for a path, or a link's target, that does not exist yet. */
+/** Resolves symlinks like realpath, but also works for a path or a link target that does not exist yet. */
 function realPath(path: string, links = 0): string {
   if (existsSync(path) && statSync(path).isDirectory()) return realpathSync(path)
   const real = join(realPath(dirname(path), links), basename(path))
@@ -22,9 +25,12 @@ function isOutside(path: string): boolean {
   return path === ".." || path.startsWith("../") || isAbsolute(path)
 }
 
-/** Judges paths relative to `root` by name alone, which is quick enough for a whole listing. */
+/**
+ * Returns a function that says why agents may not see a path, or undefined if they may. Paths are relative to `root`.
+ * It does not follow symlinks, which keeps it quick enough for a whole listing.
+ */
 export function accessFilter(root: string, hidden: readonly string[]): (path: string) => string | undefined {
-  // Lower case, since some file systems ignore it.
+  // Paths are compared in lower case, since some file systems ignore case.
   const folders = hidden.map((path) => `${relative(root, resolve(root, path)).toLowerCase()}/`)
   return (path) => {
     if (/(^|\/)\.git(\/|$)/i.test(path)) return "is part of git's own data"
@@ -34,13 +40,13 @@ export function accessFilter(root: string, hidden: readonly string[]): (path: st
   }
 }
 
-/** A package may well be named `credentials`. */
+/** Whether a path with a secret-looking name is an ordinary folder, such as a package named `credentials`. */
 function isFolderOfCode(root: string, path: string): boolean {
   const absolute = join(root, path)
   return !isSecret(`${path}/file`) && existsSync(absolute) && statSync(absolute).isDirectory()
 }
 
-/** Where `path` really leads, if that is a place in the repository that an agent may touch. */
+/** Resolves `path` through symlinks, and refuses it unless it is inside the repository and agents may see it. */
 export function resolveInside(root: string, path: string, hidden: readonly string[] = []): ResolvedPath {
   const refuse = (why: string): ResolvedPath => ({ ok: false, why: `${path} ${why}` })
   try {

@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs"
 import { join } from "node:path"
 
-// Known by name, so that it stays out of reviewers' sight in later runs and in other clones too.
+// The folders that `--artifacts` writes are recognised by name, so reviewers cannot see them in later runs or in other
+// clones either.
 
 export function artifactFolderName(runId: string): string {
   return `review-run-${runId}`
@@ -11,7 +12,10 @@ export function isArtifact(path: string): boolean {
   return /(^|\/)review-run-[\da-f]{6}(\/|$)/i.test(path)
 }
 
-/** Those of all runs. Outside the repository their name alone does not keep a command from them. */
+/**
+ * Lists the artifact folders of all runs in `folder`. Outside the repository they must be hidden from commands by path,
+ * because the rule on names does not reach there.
+ */
 export function artifactFoldersIn(folder: string | null): string[] {
   try {
     return folder === null ? [] : readdirSync(folder).flatMap((name) => (isArtifact(name) ? [join(folder, name)] : []))

@@ -12,10 +12,13 @@ import {
 import { basename, dirname, join } from "node:path"
 import { sha256 } from "../base/text/hash.ts"
 
-/** Readers see the old bytes or the new, never a mix. An existing file keeps its mode, and its owner where we may. */
+/**
+ * Writes a file so that readers see the old bytes or the new ones, never a mix. An existing file keeps its mode, and
+ * also its owner when the process runs as root.
+ */
 export function writeAtomically(path: string, bytes: Uint8Array, newMode = 0o666): void {
   const old = statSync(path, { throwIfNoEntry: false })
-  // One name for each file, so that the next try clears away what a kill left behind.
+  // The temporary name is fixed for each file, so the next write removes what a killed process left behind.
   const temporary = join(dirname(path), `.review-tui-${sha256(basename(path)).slice(0, 12)}.tmp`)
   rmSync(temporary, { force: true })
   try {

@@ -9,7 +9,7 @@ import { writeAtomically } from "./atomic.ts"
 
 export type Content = FileChange["before"]
 
-/** The file behind any symlink, so that a write keeps the link. */
+/** Returns the absolute path of the file behind any symlink, so that writing to it keeps the link. */
 export function realFile(root: string, path: string): string {
   const absolute = resolve(root, path)
   return existsSync(absolute) ? realpathSync(absolute) : absolute
@@ -28,7 +28,7 @@ export function contentText(content: Content, path: string): string {
   return content ? decodeText(Buffer.from(content.base64, "base64"), path) : ""
 }
 
-/** `text` in the encoding and line ends of `form`. */
+/** Encodes `text` with the same encoding and line ends as `form`. */
 export function contentLike(form: Content, text: string, path: string): Content {
   return contentOf(form ? rewriteText(Buffer.from(form.base64, "base64"), text, path) : Buffer.from(text))
 }
@@ -54,7 +54,7 @@ function mayWrite(path: string): boolean {
   }
 }
 
-/** The paths that hold neither what a change found nor what it leaves. */
+/** Lists the paths that someone else has edited: their content matches neither `before` nor `after` of the change. */
 export function conflictsOf(root: string, changes: readonly FileChange[]): string[] {
   return changes
     .filter(({ path, before, after }) => {
@@ -64,7 +64,7 @@ export function conflictsOf(root: string, changes: readonly FileChange[]): strin
     .map(({ path }) => path)
 }
 
-/** Safe to repeat: only a file that still holds `before` is written. */
+/** Writes the changes to disk. It is safe to repeat, because only a file that still holds `before` is written. */
 export function writeChanges(root: string, changes: readonly FileChange[]): void {
   for (const { path, before, after } of changes) {
     if (!isSameContent(readContent(root, path), before)) continue

@@ -13,7 +13,7 @@ const RESERVED_NAMES = ["fixer", "verifier", "gate", "fix-review", "classifier",
 
 export type CustomReviewer = { name: string; instructions: string }
 
-/** The repository's house rules. A file that repeats another, or leads out of the repository, is left out. */
+/** Reads the repository's convention files. One that repeats another or links outside the repository is left out. */
 export async function readConventions(root: string): Promise<Document[]> {
   const documents: Document[] = []
   for (const path of CONVENTIONS.filter((path) => existsSync(join(root, path)))) {
@@ -26,7 +26,7 @@ export async function readConventions(root: string): Promise<Document[]> {
   return documents
 }
 
-/** One reviewer for each `.review-tui/reviewers/NAME.md`, in order of name. */
+/** Reads one custom reviewer from each `.review-tui/reviewers/NAME.md`, sorted by name. */
 export async function readCustomReviewers(root: string): Promise<CustomReviewer[]> {
   if (!existsSync(join(root, REVIEWERS))) return []
   const names = await readdir(join(root, REVIEWERS)).catch((error: unknown) => {

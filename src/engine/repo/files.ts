@@ -16,13 +16,13 @@ async function gitFiles(root: string, folder: string): Promise<string[]> {
   const list = (flags: string): Promise<string[]> =>
     queryGit(root, ["ls-files", "-z", ...flags.split(" ")], { cwd: folder }).then(splitAtNul)
   const files = new Set<string>()
-  // Both look at the whole working tree, so they run side by side.
+  // Both commands scan the whole working tree, so they run in parallel.
   const [entries, gone] = await Promise.all([
     list("-t --stage --cached --others --exclude-standard"),
     list("--deleted"),
   ])
   const nested: Promise<string[]>[] = []
-  // An entry is `? PATH`, or `TAG MODE HASH STAGE<tab>PATH`, where S means left out of the checkout.
+  // An entry is `? PATH` or `TAG MODE HASH STAGE<tab>PATH`. The tag S marks a file that a sparse checkout omits.
   for (const entry of entries) {
     const untracked = entry[0] === "?"
     const path = entry.slice(untracked ? 2 : entry.indexOf("\t") + 1)
@@ -40,7 +40,9 @@ async function walkedFiles(root: string): Promise<string[]> {
   return splitAtNul(await child.stdout.text())
 }
 
-/** The files that exist and are not ignored, relative to `folder` and sorted. Secrets and symlinks are among them. */
+/**
+ * Lists the files that exist and are not ignored, sorted and relative to `folder`. It includes secrets and symlinks.
+ */
 export async function listFiles(root: string, folder = root): Promise<string[]> {
   const known = await gitFiles(root, folder)
   return (known.length > 0 ? known : await walkedFiles(folder)).sort()

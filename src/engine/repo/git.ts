@@ -89,20 +89,24 @@ export function isAssumedUnchanged(root: string, path: string): boolean {
   return /^[a-zS] /.test(stdout.toString())
 }
 
-/** The fields of `-z` output, one character for each byte: a file's name need not be UTF-8. */
+/** Splits `-z` output into fields. Each byte becomes one character, because a file name need not be UTF-8. */
 export function splitFields(output: Buffer): string[] {
   return output.toString("latin1").split("\0").slice(0, -1)
 }
 
+/** Joins fields into `-z` input, as the reverse of `splitFields`. */
 export function joinFields(fields: readonly string[]): Buffer {
   return Buffer.from(fields.map((field) => `${field}\0`).join(""), "latin1")
 }
 
+/** Decodes a field from `splitFields` as UTF-8. */
 export function decodePath(field: string): string {
   return Buffer.from(field, "latin1").toString()
 }
 
-/** Switches off the clean and smudge filters, which are commands that the repository's files choose among. */
+/**
+ * Returns the environment that disables clean and smudge filters, since they let the repository's files run commands.
+ */
 export async function withoutFilters(root: string, cwd = root): Promise<Record<string, string>> {
   const keys =
     (await queryGit(root, ["config", "--name-only", "--get-regexp", "^filter\\."], { cwd }))?.split("\n") ?? []

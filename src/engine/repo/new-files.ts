@@ -3,13 +3,15 @@ import type { ProposedEdit } from "../schema/answer.ts"
 import { applySplices, locateEdit } from "./splices.ts"
 import type { Texts } from "./texts.ts"
 
-// The author and the coder may go on working on a file that they have created, though it is not on disk yet.
+// These functions apply edits to new files in memory, because the author and the coder may keep editing a file that
+// they have created before it is written to disk.
 
 function amended(text: string, edit: ProposedEdit): string {
   const splice = locateEdit(edit, text)
   return typeof splice === "string" ? text : applySplices(text, [splice])
 }
 
+/** Says why an edit does not apply to the text of a file that is not on disk yet. */
 export function whyNoAmendment(text: string, edit: ProposedEdit): string | undefined {
   const splice = edit.old === "" ? undefined : locateEdit(edit, text)
   return typeof splice === "string" ? splice : undefined
@@ -17,7 +19,10 @@ export function whyNoAmendment(text: string, edit: ProposedEdit): string | undef
 
 const firstLine = (text: string): string => text.trim().split("\n", 1)[0] ?? ""
 
-/** A text with a title, or that opens as the draft does, is the plan anew. Any other is its next part. */
+/**
+ * Builds the plan's text from the author's edits. An edit with an empty `old` replaces the whole plan if it starts with
+ * a title or with the draft's first line, and is appended otherwise.
+ */
 export function draftedPlan(edits: readonly ProposedEdit[]): string {
   return edits.reduce((text, edit) => {
     if (edit.old !== "") return amended(text, edit)
@@ -27,7 +32,7 @@ export function draftedPlan(edits: readonly ProposedEdit[]): string {
   }, "")
 }
 
-/** The text of each file that these edits create, by its path. */
+/** Returns the text of each file that the edits create, keyed by path. */
 export function createdFiles(edits: readonly ProposedEdit[], texts: Texts): Map<string, string> {
   const files = new Map<string, string>()
   for (const edit of edits) {

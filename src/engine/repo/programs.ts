@@ -13,7 +13,7 @@ function real(path: string): string {
 
 function isFromRepository(path: string, env: Environment, root: string): boolean {
   const holds = (place: string): boolean => !isAbsolute(pathFromRoot(real(root), place))
-  // A review started in the home folder has all of the user's own programs below it.
+  // If the root contains the home folder, the programs below it are the user's own and are trusted.
   if (env.HOME && holds(real(env.HOME))) return false
   return holds(resolve(path)) || holds(real(path))
 }
@@ -24,13 +24,13 @@ function foldersOutside(env: Environment, root: string): string[] {
     .filter((folder) => isAbsolute(folder) && !isFromRepository(folder, env, root))
 }
 
-/** PATH, less the folders that the repository can put a program in. */
+/** Returns PATH without the folders that the repository could put a program in. */
 export function pathOutside(env: Environment, root: string): string {
   // An empty PATH would mean the working folder.
   return foldersOutside(env, root).join(delimiter) || "/usr/bin:/bin"
 }
 
-/** The first `name` on PATH that the repository under review does not supply. */
+/** Finds the first program called `name` on PATH that does not come from the repository under review. */
 export function findProgram(name: string, env: Environment, root: string): string | undefined {
   return foldersOutside(env, root)
     .map((PATH) => Bun.which(name, { PATH }))

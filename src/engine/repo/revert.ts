@@ -3,7 +3,7 @@ import { UserError } from "../base/errors.ts"
 import type { FileChange } from "../schema/events.ts"
 import { type Content, contentLike, contentText, isSameContent, readContent } from "./changes.ts"
 
-/** The changes that take `changes` back. What someone else wrote between or after them stays. */
+/** Computes the changes that undo `changes`, keeping whatever someone else wrote between or after them. */
 export function reverseChanges(root: string, changes: readonly FileChange[]): FileChange[] {
   return [...Map.groupBy(changes, (change) => change.path)]
     .map(([path, steps]) => {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs"
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path"
 import { codeOf, messageOf, UserError } from "../base/errors.ts"
 
-/** The real path of `--repo`; else of the git root of `cwd`; else of `cwd`. */
+/** Finds the repository's root as a real path: `--repo` if given, else the git root above `cwd`, else `cwd` itself. */
 export function findRoot(cwd: string, repoFlag: string | null): string {
   if (repoFlag !== null) return namedRoot(cwd, repoFlag)
   const start = realpathSync(cwd)
@@ -13,7 +13,7 @@ export function findRoot(cwd: string, repoFlag: string | null): string {
   }
 }
 
-/** Relative with forward slashes, or absolute if it lies outside the root. */
+/** Returns a path relative to the root with forward slashes, or the absolute path if it lies outside the root. */
 export function pathFromRoot(root: string, absolute: string): string {
   const steps = relative(root, absolute)
   const isOutside = steps === ".." || steps.startsWith(`..${sep}`) || isAbsolute(steps)

@@ -6,7 +6,7 @@ import { accessFilter } from "./access.ts"
 export interface SearchQuery {
   pattern: string
   literal: boolean
-  /** A file or folder that `resolveInside` has passed, relative to the root. */
+  /** The file or folder to search, relative to the root. It must have passed `resolveInside`. */
   path: string
   glob: string | null
   limit: number
@@ -20,7 +20,7 @@ export interface SearchMatch {
 
 export type SearchResult = { matches: SearchMatch[]; end: "all" | "limit" | "time" } | { error: string }
 
-/** Ripgrep gives bytes, in base64, for what is not UTF-8. */
+/** Text in ripgrep's JSON output. Anything that is not UTF-8 comes as base64 bytes. */
 type RipgrepText = { text: string } | { bytes: string }
 type RipgrepEvent =
   | {
@@ -36,7 +36,7 @@ const TIME_LIMIT_MS = 20_000
 const bytesOf = (data: RipgrepText): Buffer =>
   "text" in data ? Buffer.from(data.text) : Buffer.from(data.bytes, "base64")
 
-/** The part of a long line that lies around the match. */
+/** Cuts a long line down to the part around the match. */
 function excerpt(line: Buffer, at: number): string {
   const start = line.length > SHOWN_BYTES ? Math.max(0, at - SHOWN_BYTES / 3) : 0
   const text = line.toString("utf8", start, start + SHOWN_BYTES).replace(/^\ufffd+|\ufffd+$/g, "")
@@ -54,7 +54,10 @@ async function* eventsOf(output: ReadableStream<Uint8Array>): AsyncGenerator<Rip
   }
 }
 
-/** Matching lines in order of path. Symlinks are not followed, and what is off limits leaves no trace. */
+/**
+ * Searches with ripgrep and returns matching lines sorted by path. It follows no symlinks, and silently skips files
+ * that agents may not see.
+ */
 export async function search(
   root: string,
   hidden: readonly string[],

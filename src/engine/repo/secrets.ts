@@ -1,5 +1,5 @@
 const TEMPLATE = /[._-](example|examples|sample|template|tmpl|dist|defaults)(\.(json|ya?ml|toml))?$/
-// Code and prose about secrets, such as `.env.d.ts`, hold none.
+// Source code and documents, such as `.env.d.ts`, hold no secrets even when their name suggests it.
 const SOURCE = /\.([cm]?[jt]sx?|md|pub)$/
 
 const SECRET_NAMES = [

@@ -3,7 +3,10 @@ import { locate } from "../base/text/locate.ts"
 import type { ProposedEdit } from "../schema/answer.ts"
 import type { Splice } from "../schema/findings.ts"
 
-/** Finds an edit's anchor in a file's text (undefined: no such file). A string says why it does not fit. */
+/**
+ * Locates an edit's `old` text in a file and returns the splice, or a message that says why the edit does not fit.
+ * `text` is undefined if the file does not exist.
+ */
 export function locateEdit(
   edit: Pick<ProposedEdit, "path" | "old" | "new">,
   text: string | undefined,
@@ -38,13 +41,13 @@ export function splicesOverlap(a: Splice, b: Splice): boolean {
   return (a.start < endOf(b) && b.start < endOf(a)) || (a.old === "" && b.old === "" && a.start === b.start)
 }
 
-/** An insertion, moved behind any splice that it would fall inside. */
+/** Moves an insertion to the end of any splice that it would fall inside. */
 export function moveInsertionClear(insertion: Splice, splices: readonly Splice[]): Splice {
   const around = splices.find((splice) => splicesOverlap(splice, insertion))
   return around ? { ...insertion, start: endOf(around) } : insertion
 }
 
-/** `splices` must not collide; their order does not matter. */
+/** Applies splices to a text. They may come in any order, but must not overlap. */
 export function applySplices(text: string, splices: readonly Splice[]): string {
   let result = ""
   let done = 0

@@ -5,13 +5,13 @@ import { resolveInside } from "./access.ts"
 
 const MAX_FILE_BYTES = 20 * 1024 * 1024
 
-/** The files that a path from an agent may stand for: the target's as reviewed, and the repository's. */
+/** Reads the files that an agent names. The target's files come from the snapshot, and all others from disk. */
 export interface Texts {
   canonical(path: string): string
-  /** Undefined for what is missing, off limits or not text. */
+  /** Returns undefined for a file that is missing, hidden from agents or not text. */
   read(path: string): string | undefined
   exists(path: string): boolean
-  /** The line at which a passage stood that the change under review removes. */
+  /** Returns the line of a quoted passage that the change under review removes. */
   removedAt(path: string, quote: string): number | undefined
 }
 

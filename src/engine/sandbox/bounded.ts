@@ -16,7 +16,7 @@ const TAIL = 4000
 export const MAX_OUTPUT_MB = 10
 const DRAIN_MS = 500
 
-/** Keeps the two ends of a text of any length. */
+/** Keeps the start and the end of a text of any length, and drops the middle. */
 class HeadAndTail {
   private head = ""
   private tail = ""
@@ -35,7 +35,7 @@ class HeadAndTail {
   }
 }
 
-/** Runs a program in a process group of its own, of which nothing is left afterwards. Only stdout is read. */
+/** Runs a program with limits on time and output, then kills its whole process group. Only stdout is read. */
 export async function runBounded(
   argv: string[],
   cwd: string,

@@ -8,12 +8,12 @@ import type { Scope } from "../schema/backend.ts"
 import { type Bounds, type CommandResult, runBounded } from "./bounded.ts"
 import { unreadablePaths } from "./unreadable.ts"
 
-// The library leaves these writable unless it is told otherwise.
+// The sandbox library leaves these folders writable unless they are denied.
 const SHARED_SCRATCH = ["/tmp/claude", "/private/tmp/claude"]
 
 const literal = (path: string): { path: string; literal: true } => ({ path, literal: true })
 
-/** The system's own, since one in the home folder cannot be read in the sandbox. */
+/** Finds bash, preferring the system's, since one in the home folder cannot be read in the sandbox. */
 export function bashPath(): string | null {
   return existsSync("/bin/bash") ? "/bin/bash" : Bun.which("bash")
 }
@@ -26,7 +26,7 @@ function cleanEnvironment(scratch: string): Record<string, string> {
   return { PATH, HOME: scratch, TMPDIR: scratch, LANG, TERM: "dumb", NO_COLOR: "1" }
 }
 
-/** `enclose` turns the command's line into the line that is run. */
+/** Runs a command with a temporary home and a clean environment. `enclose` may wrap the command line in a sandbox. */
 async function run(
   command: string,
   root: string,
@@ -37,7 +37,7 @@ async function run(
   const scratch = await realpath(await mkdtemp(join(tmpdir(), "review-tui-command-")))
   try {
     const env = cleanEnvironment(scratch)
-    // Set once more on the inside, because the library adds variables, some of them inherited.
+    // The environment is set again inside the sandbox, because the library adds variables, some of them inherited.
     const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`)
     const line = ["/usr/bin/env", "-i", ...variables, bash, "-c", command].map(shellQuote).join(" ")
     const enclosed = await enclose(line, scratch, bash)
@@ -47,18 +47,18 @@ async function run(
   }
 }
 
-/** With a clean environment and within the bounds, but with all of the user's rights. */
+/** Runs a command without a sandbox: it has a clean environment and limits, but all of the user's rights. */
 export function runUnconfined(command: string, root: string, bounds: Bounds): Promise<CommandResult> {
   return run(command, root, bounds, async (line) => line)
 }
 
 /**
- * The library is never initialized: that would start a proxy for allowed hosts, and there are none. Each command
- * brings its whole policy instead, so calls on different repositories share nothing.
+ * Runs a command in the sandbox. The library is never initialized, since that would start a proxy for allowed hosts,
+ * and there are none. Each command passes its whole policy instead, so calls on different repositories share nothing.
  */
 export async function runConfined(command: string, scope: Scope, bounds: Bounds): Promise<CommandResult> {
   const { SandboxManager } = await import("@anthropic-ai/sandbox-runtime")
-  // Its filter for Unix sockets runs inside the sandbox, and is mostly installed under the home folder.
+  // The library's Unix socket filter must stay readable: it runs in the sandbox and usually lives in the home folder.
   const helpers = fileURLToPath(new URL("../vendor/seccomp", import.meta.resolve("@anthropic-ai/sandbox-runtime")))
   const unreadable = await unreadablePaths(scope, bounds.signal)
   let isWrapped = false

@@ -10,11 +10,11 @@ export interface SandboxStatus {
   available: boolean
   /** System packages, by the name that package managers know them by. */
   missing: string[]
-  /** The cause and the way out, in whole sentences. */
+  /** Why the sandbox is unavailable and how to fix that, in whole sentences. */
   remedy: string | null
 }
 
-/** The library takes these from PATH, and runs them outside the sandbox. */
+/** The programs that the sandbox library takes from PATH and runs outside the sandbox. */
 const UNCONFINED = ["bwrap", "rg", "env", "sandbox-exec"]
 const TRIAL_MS = 20_000
 const MAX_QUOTED = 200
@@ -24,7 +24,7 @@ const NAMESPACES =
 
 const unavailable = (remedy: string, missing: string[] = []): SandboxStatus => ({ available: false, missing, remedy })
 
-/** Being installed is not enough, so a command is really run. Returns what went wrong. */
+/** Runs a test command to prove that the sandbox confines it. Returns what went wrong, if anything did. */
 async function trial(): Promise<string | undefined> {
   const root = await realpath(await mkdtemp(join(tmpdir(), "review-tui-trial-")))
   try {
@@ -56,7 +56,7 @@ async function examine(PATH: string): Promise<SandboxStatus> {
 
 const working = new Set<string>()
 
-/** Only success is remembered, so that installing a package takes effect in a run that is under way. */
+/** Checks whether the sandbox works. Only success is cached, so installing a missing package takes effect mid-run. */
 export async function sandboxStatus(root: string): Promise<SandboxStatus> {
   const PATH = process.env.PATH ?? ""
   const supplied = UNCONFINED.find(

@@ -8,7 +8,7 @@ import type { Scope } from "../schema/backend.ts"
 
 const PRIVATE_VARIABLES = ["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"]
 
-/** All that the file tools refuse. Ignored folders are walked too, since that is where secrets are kept. */
+/** Lists every path that the file tools refuse. Ignored folders are walked too, since secrets are often kept there. */
 export async function refusedIn({ root, hidden }: Scope, signal: AbortSignal): Promise<string[]> {
   const whyNot = accessFilter(root, hidden)
   const refused: string[] = []
@@ -29,7 +29,10 @@ export async function refusedIn({ root, hidden }: Scope, signal: AbortSignal): P
   return refused.map((path) => join(root, path))
 }
 
-/** The real paths that a command may not read. The repository itself may lie inside one of them. */
+/**
+ * Lists the real paths that a command may not read. The repository itself may lie inside one of them. The git history
+ * is included because it can hold secrets and, for a linked worktree, lies outside the root.
+ */
 export async function unreadablePaths(scope: Scope, signal: AbortSignal): Promise<string[]> {
   const personal = [homedir(), ...PRIVATE_VARIABLES.map((name) => process.env[name]), "/run/secrets"]
   const all = [...personal, ...scope.hidden, historyFolder(scope.root), ...(await refusedIn(scope, signal))]

@@ -4,13 +4,13 @@ import { type CommandCall, parseCall, type RawCall } from "./catalogue.ts"
 import { Draft } from "./draft.ts"
 import type { Lookup, ToolResult } from "./lookups.ts"
 
-/** What to tell the agent, or what to do first in order to tell it. */
+/** The response to one tool call: a finished result, or a lookup or command that must be run to get the result. */
 export type ToolReply = ToolResult | Lookup | CommandCall
 
 export type Validation =
   | { kind: "complete"; answer: Answer }
   | { kind: "failed"; why: string }
-  /** `replies` has an entry for each call; `fault` is set when the next turn is a repair. */
+  /** `replies` has one entry for each tool call. `fault` is set when the agent is asked to repair its answer. */
   | { kind: "continue"; replies: ToolReply[]; fault?: string }
 
 const ok = (text: string): ToolResult => ({ text, isError: false })
@@ -28,13 +28,14 @@ export class AnswerValidator {
     this.draft = new Draft(call)
   }
 
-  /** For a response that did not stop to use tools. Any calls in it may be cut short, so none is run. */
+  /** Validates a response that did not end in tool use. Its tool calls may be truncated, so none of them is run. */
   prose(calls: readonly RawCall[]): Validation {
     this.draft.noteLostCalls(calls)
     const replies = calls.map(() => bad("Not recorded. Send this call again."))
     return this.repair("the answer was text, not tool calls that end in finish", replies, true)
   }
 
+  /** Validates a response that ended in tool use, and records its valid calls in the answer. */
   calls(calls: readonly RawCall[]): Validation {
     const invalid = new Map<RawCall, string>()
     const refused: string[] = []
@@ -72,10 +73,13 @@ export class AnswerValidator {
     return { kind: "complete", answer: { ...this.draft.completed(), ...(refusal && { refusal }) } }
   }
 
-  /** The answer has one repair. A mistyped look-up does not use it up, so long as the next response is sound. */
+  /**
+   * Asks the agent to repair a fault, or fails the call. The answer itself may be repaired once. An invalid lookup does
+   * not use up that repair, but two faulty responses in a row always fail.
+   */
   private repair(fault: string, replies: ToolReply[], isInAnswer: boolean): Validation {
     if (this.isRepairing || (isInAnswer && this.wasRepaired)) {
-      // An unclear tier has a safe default.
+      // A classifier that gives no valid tier does not fail, because the tier has a safe default.
       if (this.call.produces === "tier") return { kind: "complete", answer: { ...this.draft.answer, tier: null } }
       return { kind: "failed", why: fault }
     }

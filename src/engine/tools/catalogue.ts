@@ -4,7 +4,7 @@ import * as inputs from "./inputs.ts"
 
 type Product = AgentCall["produces"]
 
-/** Every role is shown all of these, so that all roles share one cached prefix. */
+/** The tools that agents can call. Every role is shown all of them, so that all roles share one cached prefix. */
 export const TOOLS = {
   read_file: {
     input: inputs.ReadFileInput,
@@ -68,7 +68,7 @@ type Name = keyof typeof WITH_COMMANDS
 export type ToolCall = { [N in Name]: { name: N; input: z.output<(typeof WITH_COMMANDS)[N]["input"]> } }[Name]
 export type CommandCall = Extract<ToolCall, { name: "run_command" }>
 
-/** A call as the model made it. `input` is undefined where it was not JSON. */
+/** A tool call before validation. `input` is undefined if the model did not send valid JSON. */
 export interface RawCall {
   name: string
   input: unknown

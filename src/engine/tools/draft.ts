@@ -9,19 +9,19 @@ function titleInInput(input: unknown): unknown {
   return typeof input === "object" && input !== null && "title" in input ? input.title : undefined
 }
 
-/** An answer as it grows over the turns of a conversation. What is sent again is kept once. */
+/** Collects an agent's answer over the turns of a conversation. A repeated tool call is recorded only once. */
 export class Draft {
   readonly answer: Answer = { summary: "", findings: [], verdict: null, edits: [], questions: [], tier: null }
-  /** Each input that was taken, as JSON. The schemas give its keys a fixed order. */
+  /** The recorded inputs as JSON, used to detect repeats. The schemas give the keys a fixed order. */
   private readonly taken = new Set<string>()
-  /** How many distinct titles the answer must reach to make up for findings that were not accepted. */
+  /** How many distinct finding titles the answer needs before every invalid report counts as sent again. */
   private titlesOwed = 0
-  /** The findings with a refused edit that has not been made good. */
+  /** The ids of findings that have a refused edit and no corrected edit yet. */
   private readonly incomplete = new Set<string>()
 
   constructor(private readonly call: Pick<AgentCall, "produces" | "checkEdit">) {}
 
-  /** Returns the reason if it is an edit that cannot be applied. */
+  /** Adds a tool call to the answer. For an edit that cannot be applied, it returns the reason instead. */
   record({ name, input }: AnswerCall): string | undefined {
     const { answer } = this
     if (name === "report_verdict") answer.verdict = input
@@ -38,13 +38,19 @@ export class Draft {
     return undefined
   }
 
-  /** After each response: the findings whose edits it had refused, and how many edits there were before it. */
+  /**
+   * Updates which findings have incomplete edits after a response. `refused` lists the findings whose edits were
+   * refused, and `editsBefore` is the number of edits that the answer had before the response.
+   */
   noteRefusals(refused: readonly string[], editsBefore: number): void {
     for (const { finding } of this.answer.edits.slice(editsBefore)) this.incomplete.delete(finding)
     for (const finding of refused) this.incomplete.add(finding)
   }
 
-  /** A finding's edits go in whole or not at all: half of a move is a deletion. */
+  /**
+   * Returns the answer without the edits of incomplete findings. A finding's edits are applied together or not at all,
+   * since half of a move would be a deletion.
+   */
   completed(): Answer {
     return {
       ...this.answer,
@@ -52,7 +58,7 @@ export class Draft {
     }
   }
 
-  /** Notes the calls of a response that were not accepted, after its valid ones were taken. */
+  /** Counts the findings that were lost in invalid tool calls. Call it after recording the response's valid calls. */
   noteLostCalls(calls: readonly RawCall[]): void {
     if (this.call.produces !== "findings") return
     const titles = this.titles()
@@ -64,7 +70,7 @@ export class Draft {
     return new Set(this.answer.findings.map(({ title }) => title))
   }
 
-  /** Why the answer cannot be called whole. A finding that got lost on the way could turn a block into a pass. */
+  /** Says why the answer is incomplete, if it is. A lost finding counts, because it could cause a false pass. */
   whyIncomplete(): string | undefined {
     if (this.call.produces === "verdict" && !this.answer.verdict) return "report_verdict was not called"
     return this.titles().size < this.titlesOwed ? "a finding that was not accepted was not reported again" : undefined

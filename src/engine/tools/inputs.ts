@@ -2,7 +2,8 @@ import { z } from "zod"
 import { Tier } from "../schema/answer.ts"
 import { Claim, Evidence, Severity, Verdict } from "../schema/findings.ts"
 
-// Models leave out, or set to null, what they have nothing to say about. That is not worth a repair turn.
+// These helpers accept what models often send: a missing or null field, the wrong case, or a number as a string. Such
+// slips are not worth a repair turn.
 const orElse = <T extends z.ZodType>(schema: T, fallback: z.input<T>): z.ZodType<z.output<T>> =>
   z.preprocess((value) => value ?? fallback, schema)
 const anyCase = <T extends z.ZodType>(schema: T): z.ZodType<z.output<T>> =>
@@ -85,7 +86,7 @@ export const QuestionInput = z.object({
 
 export const FinishInput = z.object({ summary: optionalText.describe("One or two sentences.") })
 
-/** The schema as a model is shown it: without the numeric bounds that structured output refuses. */
+/** Converts a schema to the JSON Schema shown to a model, without the numeric bounds that structured output refuses. */
 export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
   const { $schema: _, ...plain } = z.toJSONSchema(schema, {
     override: ({ jsonSchema }) => {

@@ -37,7 +37,7 @@ function perform(scope: Scope, { name, input }: Lookup, signal: AbortSignal): Pr
   return name === "list_files" ? listFolder(scope, input) : searchLines(scope, input, signal)
 }
 
-/** A refusal or a missing file is something for the agent to know, not a fault of its answer. */
+/** Runs a read, list or search. A refused or missing path becomes an error result that the agent can act on. */
 export function runLookup(scope: Scope, lookup: Lookup, signal: AbortSignal): Promise<ToolResult> {
   return perform(scope, lookup, signal).then(
     (text) => ({ text, isError: false }),
@@ -54,7 +54,7 @@ export function describeLookup({ name, input }: Lookup): string {
   return name === "list_files" ? `list ${where || "."}` : `search "${input.pattern}"${where && ` in ${where}`}`
 }
 
-/** An ordinary file or folder that the agent may see. Throws the reason otherwise. */
+/** Resolves an ordinary file or folder that the agent may see, or throws an error that says why it may not. */
 function statVisible(scope: Scope, path: string): { absolute: string; relative: string; stats: Stats } {
   const resolved = resolveInside(scope.root, path, scope.hidden)
   if (!resolved.ok) throw new Error(`${resolved.why}.`)
@@ -105,7 +105,7 @@ function matcher(pattern: string): (path: string) => boolean {
   return (path) => glob.match(pattern.includes("/") ? path : basename(path))
 }
 
-/** The folder's own files, and a count for each folder in it: the first page of a big tree would say little. */
+/** Lists a folder's own files and a file count for each subfolder. For a big tree, that says more than page one. */
 function overview(paths: string[], folder: string): string[] {
   const groups = Map.groupBy(paths, (path) => path.slice(0, path.indexOf("/", folder.length + 1) + 1) || path)
   return [...groups].map(([name, files]) => (name.endsWith("/") ? `${name} (${count(files.length, "file")})` : name))
@@ -123,7 +123,7 @@ async function listFolder(scope: Scope, input: ListInput): Promise<string> {
   const isFolded = paths.length > LIST_PAGE && !input.glob
   const entries = isFolded ? overview(paths, relative) : paths
   const start = Math.max(0, input.offset ?? 0)
-  // Only here are symlinks looked at, since that takes a system call for each.
+  // Symlinks are checked only for the page that is shown, since each check takes a system call.
   const page = entries
     .slice(start, start + LIST_PAGE)
     .filter((path) => resolveInside(scope.root, path, scope.hidden).ok)

@@ -15,7 +15,7 @@ function ending({ end, code }: CommandResult, timeoutMs: number): string {
   return code === null ? "[Ended by a signal.]" : `[Exit code ${code}.]`
 }
 
-/** False once the call is cancelled, whether or not the user has answered. */
+/** Waits for the user's answer, but returns false as soon as the call is cancelled. */
 async function unlessCancelled(answer: Promise<boolean>, signal: AbortSignal): Promise<boolean> {
   const { promise, resolve } = Promise.withResolvers<boolean>()
   const cancel = (): void => resolve(false)
@@ -24,7 +24,7 @@ async function unlessCancelled(answer: Promise<boolean>, signal: AbortSignal): P
   return Promise.race([promise, answer]).finally(() => signal.removeEventListener("abort", cancel))
 }
 
-/** One call's `run_command`. Its commands run in turn, so the user is asked about one at a time. */
+/** Runs the `run_command` tool for one agent call. Commands run in turn, so the user is asked about one at a time. */
 export class Shell {
   /** The commands that really ran, each with the text that the agent was shown. */
   readonly observed: Observation[] = []

@@ -3,6 +3,7 @@ import { type Failure, Usage } from "../../engine/schema/answer.ts"
 import type { Backend } from "../../engine/schema/backend.ts"
 import { Severity } from "../../engine/schema/findings.ts"
 
+/** An arm is one of the methods that an evaluation compares. These two use a model, and `checks` does not. */
 export const MODEL_ARMS = ["plain", "review"] as const
 export const ARMS = ["checks", ...MODEL_ARMS] as const
 export type ModelArm = (typeof MODEL_ARMS)[number]
@@ -10,20 +11,20 @@ export type Arm = (typeof ARMS)[number]
 
 export const NO_USAGE: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, costUsd: 0 }
 
-/** A finding's own words: all that is scored. */
+/** The text of one report, which is all that scoring looks at. */
 export const Wording = z.object({ reviewer: z.string(), title: z.string(), problem: z.string(), scenario: z.string() })
 export type Wording = z.infer<typeof Wording>
 
-/** What an arm put before the user, in the one shape that all arms share. */
+/** A finding in the shape that all arms share. */
 export const ArmFinding = z.object({
   id: z.string(),
   severity: Severity,
   blocking: z.boolean(),
   line: z.number().nullable(),
   quote: z.string(),
-  /** Why the arm itself threw it out, if it did. It then counts for nothing. */
+  /** Why the arm itself rejected the finding, or null. A dismissed finding does not count in the score. */
   dismissed: z.string().nullable(),
-  /** One for each report that was merged into it. */
+  /** One wording for each report that was merged into the finding. */
   wordings: z.array(Wording),
 })
 export type ArmFinding = z.infer<typeof ArmFinding>
@@ -32,12 +33,12 @@ export function wordingOf(reviewer: string, { title, problem, scenario }: Omit<W
   return { reviewer, title, problem, scenario }
 }
 
-/** One arm's whole review of one case. It is not scored, so that new answers need no new review. */
+/** One arm's finished review of one case. It is stored unscored, so changing the answers needs no new review. */
 export const FinishedReview = z.object({
   findings: z.array(ArmFinding),
   elapsedMs: z.number(),
   usage: Usage,
-  /** It took more than one sitting, so its time and cost include work that was cut off. */
+  /** Whether the review was interrupted and resumed. Its time and cost then include the interrupted work. */
   resumed: z.boolean(),
   caveats: z.array(z.string()),
 })
@@ -45,7 +46,7 @@ export type FinishedReview = z.infer<typeof FinishedReview>
 
 export type Attempt = FinishedReview | { failure: Failure }
 
-/** What an arm that uses a model works with. */
+/** What an arm needs in order to call a model. */
 export interface ArmContext {
   backend: Backend
   signal: AbortSignal

@@ -4,7 +4,7 @@ import { plan } from "../../engine/workflows/plan.ts"
 import type { CaseCopy } from "../copy.ts"
 import { type ArmFinding, wordingOf } from "./arm.ts"
 
-/** What `review-tui check` finds. */
+/** Runs the `checks` arm, which finds what `review-tui check` finds. */
 export async function checkFindings({ root, ref }: CaseCopy): Promise<ArmFinding[]> {
   const target = planTarget(root, ref)
   return (await target.check(await target.read())).map(({ severity, line, quote, title, problem }, index) => ({

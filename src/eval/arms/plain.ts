@@ -9,7 +9,9 @@ import { type ArmContext, type Attempt, NO_USAGE, wordingOf } from "./arm.ts"
 
 export const PLAIN = "plain"
 
-/** The baseline: one agent with the reviewers' tools, and none of their instructions, hints or preloaded files. */
+/**
+ * Runs the baseline arm: one agent with the reviewers' tools, but without their instructions, hints or preloaded files.
+ */
 export async function plainReview(
   { root, ref }: CaseCopy,
   text: string,

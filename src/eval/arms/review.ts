@@ -17,14 +17,17 @@ import { type ArmFinding, wordingOf } from "./arm.ts"
 
 const NO_GATE: Failure = { kind: "cancelled", message: "The gate is no part of a first round." }
 
-/** The real loop, headless and without fixes. Its log lies in `folder`, and is taken up again if one is there. */
+/**
+ * Runs the `review` arm: one real round, headless and without fixes. Its log is kept in `folder`, and a log that is
+ * already there is resumed.
+ */
 export async function firstRound(
   { root, ref }: CaseCopy,
   { folder, depth }: { folder: string; depth: Depth | null },
   { backend, signal }: ArmContext,
 ): Promise<Attempt> {
   const store = { root, home: folder, dir: folder }
-  // The limit on spending is the whole evaluation's, and its back end keeps it.
+  // The run gets no spend limit of its own, because the back end enforces the limit of the whole evaluation.
   const opening = { store, backend: withoutGate(backend), settings: { depth, maxCost: Number.MAX_SAFE_INTEGER } }
   const [begun] = storedRuns(store)
   if (begun) moveRun(begun.file, root)
@@ -52,14 +55,14 @@ function withoutGate({ describe, run }: Backend): Backend {
   }
 }
 
-/** Each sitting has a new copy of the repository. */
+/** Rewrites the root in a run's log, because a resumed evaluation works in a new copy of the repository. */
 function moveRun(file: string, root: string): void {
   const { started } = readLog(file)
   const lines = readFileSync(file, "utf8").split("\n")
   writeAtomically(file, Buffer.from(lines.with(1, JSON.stringify({ ...started, root })).join("\n")))
 }
 
-/** Undefined only if every reviewer and verifier has answered, and every answer has been filed. */
+/** Says why the round is unfinished. Returns undefined only if every reviewer's and verifier's answer is recorded. */
 function failureOf(run: Run): Failure | undefined {
   const failures = Object.entries(run.failures).flatMap(([key, failure]) =>
     isSideKey(key) || failure.role === GATE.role ? [] : [failure],

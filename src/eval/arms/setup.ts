@@ -19,23 +19,23 @@ export const VERIFIER = "verifier"
 
 export interface ArmAgent extends BackendInfo {
   role: string
-  /** A reviewer that only some cases' repositories define. */
+  /** Whether this is a custom reviewer, which only some cases' repositories define. */
   isCustom: boolean
   effort: Effort | null
   price: Price | null
 }
 
-/** The two arms that use a model, as the user's flags and configuration set them up. */
+/** The settings of the two arms that use a model, taken from the user's flags and configuration. */
 export interface ArmSetup {
   backend: Backend
   agents: Record<ModelArm, ArmAgent[]>
   depth: Depth | null
   maxCost: number
-  /** Differs whenever a stored result would not stand for a new one. */
+  /** A fingerprint of each arm's prompts, models and settings. A stored result is reused only if it matches. */
   methods: Record<ModelArm, string>
 }
 
-/** Undefined without a model. */
+/** Sets up the model arms, or returns undefined if no model is available. */
 export async function setUpArms(
   root: string,
   cases: EvalCase[],
@@ -43,7 +43,7 @@ export async function setUpArms(
   given: Partial<Settings>,
 ): Promise<ArmSetup | undefined> {
   const setup = { root, env, user: await readUserFile(env) }
-  // This waits for the programs' logins, so that results are never stored under a back end that was only presumed.
+  // This waits for the login checks of the CLI back ends, so that results are stored under the one that really runs.
   const routes = await routesOf(given, setup)
   const { settings, backend } = await configure({ root, env, kind: "plan", given: { ...given, workflow: "plan" } })
   if (!backend || !routes) return undefined
@@ -58,7 +58,8 @@ export async function setUpArms(
     return { ...info, role, isCustom: custom.includes(role), effort: routeOf(role).effort, price }
   }
   const agents = { plain: [agentOf(PLAIN)], review: [...builtIn, ...custom].map(agentOf) }
-  // A custom reviewer's prompt is part of its case. Its route must count alike, whichever cases are run.
+  // Custom reviewers' prompts are covered by the case's hash. All their routes go into the fingerprint, so that it does
+  // not depend on which cases are run.
   const customRoutes = [...routes.byRole].filter(([role]) => !ROLES.includes(role))
   const [plain = "", review = ""] = MODEL_ARMS.map((arm) =>
     JSON.stringify([
@@ -67,7 +68,7 @@ export async function setUpArms(
       agents[arm]
         .filter(({ isCustom }) => !isCustom)
         .map(({ role, name, model, effort }) => {
-          // Two servers may well give different models one name.
+          // The server is included because two servers may use the same name for different models.
           const server = isProgram(name) ? null : serverEndpoint(name, model, setup)?.baseUrl
           return [prompt(role), name, server, model, effort]
         }),
