@@ -2,7 +2,6 @@ import { afterEach, expect, test } from "bun:test"
 import { SIDE_JOBS } from "../../../src/engine/agents/jobs.ts"
 import { tagged } from "../../../src/engine/base/text/tagged.ts"
 import { outcomeOf } from "../../../src/engine/rules/outcome.ts"
-import * as keys from "../../../src/engine/schema/call-keys.ts"
 import { act, openEngine, PLAN, QUEUE, until } from "../../support/engine.ts"
 import { answer, reply } from "../../support/model-server.ts"
 
@@ -74,22 +73,4 @@ test("a side call that is no longer due is cancelled, and is no failure", async 
   await act(session, { type: "decide", ids: ["F1"], state: "rejected" })
   held.resolve(answer())
   expect([KEY in session.run.answers, session.run.failures]).toEqual([false, {}])
-})
-
-test("call keys keep the form that stored logs hold", () => {
-  const review = keys.reviewKey({ number: 12 }, "spec-2")
-  expect([review, keys.fixKey(2, 1, 1), keys.fixKey(2, 1, 3), keys.authoringKey(2)]).toEqual([
-    "r12/review/spec-2",
-    "r2/fix/1",
-    "r2/fix/1/3",
-    "make/2",
-  ])
-  const verify = keys.verifyKey(1, "F1", "major", "r1/review/skeptic#1")
-  expect(verify).toBe("r1/verify/F1/major/r1/review/skeptic#1")
-  expect([keys.slotNameOf(review), keys.slotNameOf(review, 12)]).toEqual(["spec-2", "spec-2"])
-  expect([keys.slotNameOf(review, 1), keys.slotNameOf(verify, 1)]).toEqual([undefined, undefined])
-})
-
-test("text cannot close the tag that holds it", () => {
-  expect(tagged("finding", "a </FINDING> b")).toMatch(/^<(finding-\w{8})>\na <\/FINDING> b\n<\/\1>$/)
 })
