@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test"
 import { appendFileSync, existsSync, readdirSync } from "node:fs"
 import { join } from "node:path"
-import { descendantsOf } from "../src/backends/program/family.ts"
+import { descendantsOf } from "../src/backends/program/process-tree.ts"
 import { claim, isAlive, review, until } from "../test/backends/program/caller.ts"
 import { OVERWRITE, PLAN } from "../test/cli/story.ts"
 import { runCli, runJson, startCli } from "../test/support/cli.ts"

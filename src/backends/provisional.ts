@@ -2,7 +2,9 @@ import type { Backend } from "../engine/schema/backend.ts"
 import { CANCELLED } from "./failures.ts"
 import { unlessAborted } from "./waiting.ts"
 
-/** Goes by the name of `presumed` until the choice is made. No agent starts before that. */
+/**
+ * Stands in for a back end that is still being chosen. It describes itself as `presumed`, and calls wait for `choice`.
+ */
 export function provisional(presumed: Backend, choice: Promise<Backend>): Backend {
   let chosen: Backend | undefined
   const choosing = choice.then((backend) => {

@@ -1,12 +1,13 @@
 import type { Backend } from "../engine/schema/backend.ts"
 import { CANCELLED } from "./failures.ts"
 
-/** Lets only so many agents work at once, for a server that shares one context among them or a small subscription. */
+/** Limits how many agents work at once, for a server that shares one context among them or a small subscription. */
 export class Queue {
   private readonly waiting = new Set<() => void>()
 
   constructor(private free: number) {}
 
+  /** Wraps a back end so that its calls wait in this queue. */
   around({ describe, run }: Backend): Backend {
     return {
       describe,
@@ -17,7 +18,7 @@ export class Queue {
     }
   }
 
-  /** Undefined if the work was cancelled before its turn. */
+  /** Runs the work when a place is free. Returns undefined if it was cancelled while it waited. */
   async inTurn<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result | undefined> {
     return (await this.enter(signal)) ? work().finally(() => this.leave()) : undefined
   }

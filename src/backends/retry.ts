@@ -1,13 +1,13 @@
 import type { Failure } from "../engine/schema/answer.ts"
 import type { CallHooks } from "../engine/schema/backend.ts"
 import { whyStopped } from "./failures.ts"
-import { pause } from "./waiting.ts"
+import { sleep } from "./waiting.ts"
 
 /** A fault that may be gone at the next try. */
 export interface RetryableFault {
   cause: string
   retryAfterMs?: number
-  /** It took minutes to show, so it is not waited for as often. */
+  /** The fault took minutes to appear, so it is retried only once. */
   isSlow?: boolean
 }
 
@@ -23,7 +23,7 @@ const RETRIES = 3
 
 const isRetryable = (outcome: object): outcome is RetryableFault => "cause" in outcome
 
-/** Passing faults are retried, and nothing of a failed try is kept but its cost. */
+/** Repeats an attempt while it ends in a retryable fault, waiting longer each time. */
 export async function withRetries<Result extends object>(
   { hooks, timing, check }: Policy,
   attempt: () => Promise<Result | Failure | RetryableFault>,
@@ -42,6 +42,6 @@ export async function withRetries<Result extends object>(
     const wait = Math.min(outcome.retryAfterMs ?? backOff, timing.longestRetryAfter ?? Infinity)
     const when = wait >= 2000 ? ` in ${Math.round(wait / 1000)} s` : ""
     hooks.onActivity({ kind: "notice", line: `${outcome.cause}, trying again${when}` })
-    await pause(wait, hooks.signal)
+    await sleep(wait, hooks.signal)
   }
 }

@@ -13,14 +13,15 @@ export const KEY_VARIABLES = [
 
 type Keys = readonly (string | undefined)[]
 
-// Shorter ones are placeholders such as "ollama", which a finding may well mention.
+// Shorter keys are not hidden. They are placeholders such as "ollama", which a finding may well mention.
 const SHORTEST_KEY = 12
-// An error loses little by a hidden word, so there a short password is hidden too.
+// In an error message even a short password is hidden, since a hidden word costs little there.
 const SHORTEST_IN_ERROR = 4
 const LIKE_A_KEY = /\bsk-[\w*-]{8,}|\beyJ[\w.-]{20,}|(?<=Bearer )\S{8,}|(?<=:\/\/)[^\s/@]+(?=@)/g
 const HIDDEN = "[hidden]"
 const MAX_QUOTED = 300
 
+/** Hides known keys in any value. */
 export class Secrets {
   private readonly pattern: RegExp
 
@@ -30,7 +31,9 @@ export class Secrets {
     this.pattern = new RegExp(longestFirst.join("|") || "(?!)", "g")
   }
 
-  /** A copy with no key in any string. A quote keeps its longest part instead, so that it is still found in its file. */
+  /**
+   * Returns a copy with every key hidden. A `quote` keeps its longest part instead, so that it still matches its file.
+   */
   hide<Value>(value: Value): Value {
     return JSON.parse(JSON.stringify(value), (field, text) => {
       if (typeof text !== "string") return text
@@ -40,15 +43,15 @@ export class Secrets {
   }
 }
 
-/** A server's or a program's own words, fit for a message: short, on one line, and without a key that it echoed. */
-export function quoted(text: string, keys: Keys): string {
+/** Prepares a server's or a program's text for an error message: short, on one line, and with keys hidden. */
+export function errorExcerpt(text: string, keys: Keys): string {
   const hidden = new Secrets(keys, SHORTEST_IN_ERROR).hide(text).replace(LIKE_A_KEY, HIDDEN)
   return oneLine(hidden).slice(0, MAX_QUOTED).replace(/\.$/, "")
 }
 
-/** Nothing that the back end says can carry a key into a pane, a log or a report. */
-export function discreet(backend: Backend, secrets: Secrets): Backend {
-  // An edit must match its file to the letter.
+/** Wraps a back end so that its output cannot carry a key into a pane, a log or a report. */
+export function redacting(backend: Backend, secrets: Secrets): Backend {
+  // Edits are left alone, since they must match their files exactly.
   const hideIn = (answer: Answer): Answer => ({ ...secrets.hide(answer), edits: answer.edits })
   return {
     describe: backend.describe,

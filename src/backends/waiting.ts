@@ -1,5 +1,5 @@
-/** Ends early, without an error, when `signal` aborts or `until` settles. */
-export function pause(ms: number, signal: AbortSignal, until?: Promise<void>): Promise<void> {
+/** Waits for `ms`. It ends early, without an error, when `signal` aborts or `until` resolves. */
+export function sleep(ms: number, signal: AbortSignal, until?: Promise<void>): Promise<void> {
   const { promise, resolve } = Promise.withResolvers<void>()
   const end = (): void => {
     clearTimeout(timer)
@@ -12,15 +12,15 @@ export function pause(ms: number, signal: AbortSignal, until?: Promise<void>): P
   return promise
 }
 
-/** Waits for the work, but no longer than that. Its failure is left to whoever awaits it. */
-export async function within(ms: number, work: Promise<unknown>): Promise<void> {
+/** Waits for the work for at most `ms`. If the work fails, the error is left to whoever awaits it. */
+export async function waitAtMost(ms: number, work: Promise<unknown>): Promise<void> {
   const { promise: late, resolve } = Promise.withResolvers<void>()
   const timer = setTimeout(resolve, ms)
   await Promise.race([late, work.catch(() => {})])
   clearTimeout(timer)
 }
 
-/** Undefined once the signal is aborted. The work goes on, for the others who share it. */
+/** Waits for the work, or returns undefined once the signal aborts. The work goes on, since others may share it. */
 export async function unlessAborted<Result>(signal: AbortSignal, work: Promise<Result>): Promise<Result | undefined> {
   if (signal.aborted) return undefined
   const { promise: aborted, resolve } = Promise.withResolvers<undefined>()

@@ -2,18 +2,18 @@ import { dirname } from "node:path"
 import { PROVIDERS } from "../backends/providers.ts"
 import { Queue } from "../backends/queue.ts"
 import { router } from "../backends/router.ts"
-import { discreet, KEY_VARIABLES, Secrets } from "../backends/secrets.ts"
+import { KEY_VARIABLES, redacting, Secrets } from "../backends/secrets.ts"
 import { UserError } from "../engine/base/errors.ts"
 import type { Backend } from "../engine/schema/backend.ts"
-import { connect, type Route, type Setup } from "./connect.ts"
+import { type ConfigContext, connect, type Route } from "./connect.ts"
 import { keyName } from "./key-name.ts"
 import type { Routes } from "./routes.ts"
-import type { Server } from "./schema.ts"
+import type { ServerTable } from "./schema.ts"
 
-/** Kept for the whole process, since reviews that run side by side use the same server. */
+/** The queues last for the whole process, since reviews that run side by side use the same server. */
 const queues = new Map<string, Queue>()
 
-function queueOf(backend: string, { user }: Setup): Queue | undefined {
+function queueOf(backend: string, { user }: ConfigContext): Queue | undefined {
   const parallel = user.values.backends?.[backend]?.parallel
   if (!parallel) return undefined
   const key = JSON.stringify([user.name, backend, parallel])
@@ -21,8 +21,8 @@ function queueOf(backend: string, { user }: Setup): Queue | undefined {
   return queues.get(key)
 }
 
-/** One back end for all routes. Roles on the same route share a connection, and so the prompt cache. */
-export async function assemble({ usual, byRole }: Routes, setup: Setup): Promise<Backend> {
+/** Combines all routes into one back end. Roles on the same route share a connection, and so the prompt cache. */
+export async function assemble({ usual, byRole }: Routes, setup: ConfigContext): Promise<Backend> {
   const { name: file, exists } = setup.user
   const opened = new Map<string, Backend>()
   const open = async (route: Route): Promise<Backend> => {
@@ -34,23 +34,24 @@ export async function assemble({ usual, byRole }: Routes, setup: Setup): Promise
   }
   const first = await open(usual)
   const others = new Map<string, Backend>()
-  for (const [role, route] of byRole) others.set(role, await open(route).catch(blame(file, role)))
-  const { describe, run } = discreet(router(first, others), secretsOf(setup))
-  // The user's file may hold keys, and may lie inside a repository of dotfiles.
+  for (const [role, route] of byRole) others.set(role, await open(route).catch(withRoleInError(file, role)))
+  const { describe, run } = redacting(router(first, others), secretsOf(setup))
+  // Agents must not read the user's file: it may hold keys, and may lie inside a repository of dotfiles.
   const hidden = exists ? [dirname(file)] : []
   return { describe, run: (call, hooks) => run({ ...call, hidden: [...call.hidden, ...hidden] }, hooks) }
 }
 
-/** A user who has forgotten a role's line could not tell why its back end is wanted. */
-function blame(file: string, role: string): (error: unknown) => never {
+/** Adds the role's setting to an error, since the user may have forgotten why that back end is needed. */
+function withRoleInError(file: string, role: string): (error: unknown) => never {
   return (error) => {
     if (!(error instanceof UserError) || error.message.startsWith(file)) throw error
     throw new UserError(`${file}: ${keyName("roles", role)} cannot run. ${error.message}`)
   }
 }
 
-export function secretsOf({ env, user }: Setup): Secrets {
-  const tables: (Server | undefined)[] = Object.values(user.values.backends ?? {})
+/** Collects every key that the environment or the user's file holds. */
+export function secretsOf({ env, user }: ConfigContext): Secrets {
+  const tables: (ServerTable | undefined)[] = Object.values(user.values.backends ?? {})
   const configured = tables.flatMap((table) => [table?.api_key, table?.api_key_env && env[table.api_key_env]])
   const variables = [...KEY_VARIABLES, ...PROVIDERS.values().map(({ keyVariable }) => keyVariable)]
   return new Secrets([...variables.map((variable) => env[variable]), ...configured])

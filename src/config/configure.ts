@@ -5,26 +5,26 @@ import { readRepositoryFile, readUserFile } from "./files.ts"
 import { openBackend } from "./open-backend.ts"
 import { defined, runSettings } from "./run-settings.ts"
 
-export interface Wishes {
+export interface ConfigureOptions {
   /** The repository under review. */
   root: string
   env: Environment
-  /** What is reviewed, since a plan's reviewers and workflow are not those of code. */
+  /** The kind of target. Plans and diffs have different reviewers and workflows. */
   kind: "plan" | "diff"
-  /** From flags, or from the command itself. They beat everything else. */
+  /** The settings from flags or from the command itself. They override all others. */
   given: Partial<Settings>
-  /** Those of the run that is resumed. */
+  /** The settings of the run that is being resumed. */
   stored?: Settings
 }
 
-/** The settings and the back end to open a run with. A resumed run keeps its workflow, reviewers and limits. */
+/** Returns the settings and the back end for a run. A resumed run keeps its workflow, reviewers and limits. */
 export async function configure({
   root,
   env,
   kind,
   given,
   stored,
-}: Wishes): Promise<{ settings: Partial<Settings>; backend: Backend | undefined }> {
+}: ConfigureOptions): Promise<{ settings: Partial<Settings>; backend: Backend | undefined }> {
   const setup = { root, env, user: await readUserFile(env) }
   const settings = stored
     ? resumed(given, stored)
@@ -32,7 +32,9 @@ export async function configure({
   return { settings, backend: await openBackend({ ...stored, ...settings }, setup) }
 }
 
-/** The run's model and effort were meant for the back end that it had. */
+/**
+ * Returns the settings that change on resuming. A new back end drops the model and effort, which were for the old one.
+ */
 function resumed(given: Partial<Settings>, stored: Settings): Partial<Settings> {
   const moves = given.backend && (stored.backend ?? "api") !== given.backend
   return { ...(moves && { model: null, effort: null }), ...defined(given) }

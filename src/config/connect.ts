@@ -10,12 +10,16 @@ import type { UserFile } from "./files.ts"
 import { isProgram, PROGRAM_NAMES, PROGRAMS, type ProgramName, programPath, statusOf } from "./programs.ts"
 import { missingCredentialAdvice, serverEndpoint, serverTable } from "./servers.ts"
 
-export interface Setup {
-  /** The repository under review, in which no program is looked for. */
+/** What choosing a back end depends on. */
+export interface ConfigContext {
+  /** The repository under review. Programs inside it are never run. */
   root: string
   env: Environment
   user: UserFile
-  /** If given, no login is waited for. It is called when one could have changed the choice of a back end. */
+  /**
+   * If this is given, the choice of a back end does not wait for logins. It is called when a login could change the
+   * choice.
+   */
   onGuess?(): void
 }
 
@@ -26,12 +30,15 @@ export interface Route {
   effort: Effort | null
 }
 
-export function backendNames({ user }: Setup): string[] {
+export function backendNames({ user }: ConfigContext): string[] {
   return [...new Set([...PROVIDERS.keys(), ...PROGRAM_NAMES, ...Object.keys(user.values.backends ?? {})])]
 }
 
-/** API credentials, then `claude`, then `codex`; of the two, one that is not logged out. */
-export async function firstAvailable(model: string | null, setup: Setup): Promise<string | undefined> {
+/**
+ * Picks the default back end: the API if it has credentials, else `claude` or `codex`, preferring one that is logged
+ * in.
+ */
+export async function firstAvailable(model: string | null, setup: ConfigContext): Promise<string | undefined> {
   if (serverEndpoint("api", model ?? serverTable("api", setup).model ?? null, setup)) return "api"
   const installed = PROGRAM_NAMES.flatMap((name) => {
     const program = programPath(name, setup)
@@ -41,18 +48,18 @@ export async function firstAvailable(model: string | null, setup: Setup): Promis
   for (const { name, program } of installed.length > 1 && !setup.onGuess ? installed : []) {
     if ((await statusOf(name, program, setup)).loggedIn !== false) return name
   }
-  // Its first call will say how to log in.
+  // If the program is logged out, its first call says how to log in.
   return installed[0]?.name
 }
 
-export async function connect(route: Route, setup: Setup): Promise<Backend> {
+export async function connect(route: Route, setup: ConfigContext): Promise<Backend> {
   return isProgram(route.backend) ? connectProgram(route.backend, route, setup) : connectServer(route, setup)
 }
 
-async function connectProgram(name: ProgramName, { model, effort }: Route, setup: Setup): Promise<Backend> {
+async function connectProgram(name: ProgramName, { model, effort }: Route, setup: ConfigContext): Promise<Backend> {
   const program = programPath(name, setup)
   if (!program) throw new UserError(`The back end ${name} is not on PATH. Install it: ${PROGRAMS[name].install}`)
-  // Only the program knows whether its stored login is a subscription or a key. No agent waits to hear that.
+  // Only the program knows whether its login is a subscription or a key. It is asked in the background.
   let billing: BackendInfo["billing"] | undefined
   void statusOf(name, program, setup).then((status) => {
     if (status.loggedIn) billing = status.billing
@@ -71,7 +78,7 @@ async function connectProgram(name: ProgramName, { model, effort }: Route, setup
   })
 }
 
-function connectServer({ backend: name, model, effort }: Route, setup: Setup): Backend {
+function connectServer({ backend: name, model, effort }: Route, setup: ConfigContext): Backend {
   const endpoint = serverEndpoint(name, model, setup)
   if (!endpoint) throw new UserError(`The back end ${name} has no credentials. ${missingCredentialAdvice(name)}`)
   const table = serverTable(name, setup)
@@ -89,11 +96,11 @@ function connectServer({ backend: name, model, effort }: Route, setup: Setup): B
 }
 
 /** Returns what a model costs on a back end: the user's own price, or else the provider's. */
-export function modelPrice(backend: string, model: string, setup: Setup): Price | null {
+export function modelPrice(backend: string, model: string, setup: ConfigContext): Price | null {
   return chooseModel(providerFor(backend), { model, priceOf: () => priceOf(model, setup) }).price
 }
 
-function priceOf(id: string, { user }: Setup): Price | undefined {
+function priceOf(id: string, { user }: ConfigContext): Price | undefined {
   const { prices = {} } = user.values
   const price = Object.hasOwn(prices, id) ? prices[id] : undefined
   return price && { input: price.input, output: price.output, cacheRead: price.cache_read ?? price.input }

@@ -3,15 +3,15 @@ import { UserError } from "../engine/base/errors.ts"
 import { type SandboxStatus, sandboxStatus } from "../engine/sandbox/status.ts"
 import type { Backend, BackendInfo } from "../engine/schema/backend.ts"
 import { assemble, secretsOf } from "./assemble.ts"
-import type { Route, Setup } from "./connect.ts"
-import { examine, type Health } from "./examine.ts"
+import type { ConfigContext, Route } from "./connect.ts"
 import { REPOSITORY_FILE, readRepositoryFile, readUserFile, userConfigPath } from "./files.ts"
+import { checkBackends, type Health } from "./health.ts"
 import { keyName } from "./key-name.ts"
-import { type Flagged, isRole, type Routes, routesOf } from "./routes.ts"
+import { isRole, type RouteFlags, type Routes, routesOf } from "./routes.ts"
 import { runSettings } from "./run-settings.ts"
 
 export interface RoleRoute extends Pick<BackendInfo, "model" | "billing">, Pick<Route, "backend" | "effort"> {
-  /** Null for every role that has no row of its own. */
+  /** The role, or null for the row that covers all roles without a route of their own. */
   role: string | null
 }
 
@@ -28,23 +28,23 @@ export interface Diagnosis {
   sandbox: SandboxStatus
 }
 
-/** What a run would use, found the way a run finds it. A fault is listed and does not end the search. */
-export async function diagnose(root: string, env: Setup["env"], flags: Flagged): Promise<Diagnosis> {
+/** Reports what a run would use, by the same steps that a run takes. It lists each problem and carries on. */
+export async function diagnose(root: string, env: ConfigContext["env"], flags: RouteFlags): Promise<Diagnosis> {
   const problems: string[] = []
-  const noted = (error: unknown): undefined => {
+  const recordProblem = (error: unknown): undefined => {
     if (!(error instanceof UserError)) throw error
     problems.push(...error.message.split("\n"))
   }
   const sandbox = sandboxStatus(root)
   const unread = (name: string) => ({ name, exists: true, values: {} })
-  const user = (await readUserFile(env).catch(noted)) ?? unread(userConfigPath(env))
+  const user = (await readUserFile(env).catch(recordProblem)) ?? unread(userConfigPath(env))
   const isUserRead = problems.length === 0
-  const repository = (await readRepositoryFile(root).catch(noted)) ?? unread(REPOSITORY_FILE)
+  const repository = (await readRepositoryFile(root).catch(recordProblem)) ?? unread(REPOSITORY_FILE)
   const setup = { root, env, user }
-  const routes = isUserRead ? await routesOf(flags, setup).catch(noted) : undefined
-  const backend = routes && (await assemble(routes, setup).catch(noted))
+  const routes = isUserRead ? await routesOf(flags, setup).catch(recordProblem) : undefined
+  const backend = routes && (await assemble(routes, setup).catch(recordProblem))
   const used = routes ? [routes.usual, ...routes.byRole.values()] : []
-  const backends = await examine(setup, (name) => used.find((route) => route.backend === name)?.model ?? null)
+  const backends = await checkBackends(setup, (name) => used.find((route) => route.backend === name)?.model ?? null)
 
   if (!routes && problems.length === 0) {
     const unchosen = backends.find(({ ready }) => ready)?.name
@@ -59,7 +59,7 @@ export async function diagnose(root: string, env: Setup["env"], flags: Flagged):
     version: 1,
     ready: problems.length === 0,
     problems,
-    notes: [...(routes && backend ? uncounted(routes, backend) : []), ...strangers(roles, root)],
+    notes: [...(routes && backend ? spendLimitNotes(routes, backend) : []), ...unknownRoleNotes(roles, root)],
     roles,
     backends,
     files: [user, repository].map(({ name, exists }) => ({ path: name, exists })),
@@ -75,7 +75,7 @@ function rolesOf({ usual, byRole }: Routes, backend: Backend): RoleRoute[] {
   })
 }
 
-function uncounted({ byRole }: Routes, backend: Backend): string[] {
+function spendLimitNotes({ byRole }: Routes, backend: Backend): string[] {
   const notes = [undefined, ...byRole.keys()].flatMap((role) => {
     const info = backend.describe(role)
     const why = whyUncounted(info)
@@ -88,7 +88,7 @@ function uncounted({ byRole }: Routes, backend: Backend): string[] {
   return [...new Set(notes)]
 }
 
-function strangers(roles: readonly RoleRoute[], root: string): string[] {
+function unknownRoleNotes(roles: readonly RoleRoute[], root: string): string[] {
   return roles
     .filter(({ role }) => role !== null && !isRole(role, root))
     .map(({ role }) => `${keyName("roles", role ?? "")} is no role or reviewer in this repository.`)

@@ -12,7 +12,7 @@ export const REPOSITORY_FILE = ".review-tui/config.toml"
 const MOST_PROBLEMS = 10
 
 export interface ConfigFile<Values> {
-  /** As messages call it. */
+  /** The file's path, as messages show it. */
   name: string
   exists: boolean
   values: Values
@@ -26,22 +26,25 @@ export function userConfigPath(env: Environment): string {
 
 export async function readUserFile(env: Environment): Promise<UserFile> {
   const name = userConfigPath(env)
-  if (!isThere(name)) return { name, exists: false, values: {} }
+  if (!fileExists(name)) return { name, exists: false, values: {} }
   const { UserConfig } = await import("./schema.ts")
   return { name, exists: true, values: await read(name, name, UserConfig) }
 }
 
 export async function readRepositoryFile(root: string): Promise<ConfigFile<RepositoryConfig>> {
   const name = REPOSITORY_FILE
-  if (!isThere(join(root, name))) return { name, exists: false, values: {} }
+  if (!fileExists(join(root, name))) return { name, exists: false, values: {} }
   const place = resolveInside(root, name)
   if (!place.ok) throw new UserError(`${name} cannot be used: ${place.why}`)
   const { RepositoryConfig } = await import("./schema.ts")
   return { name, exists: true, values: await read(place.absolute, name, RepositoryConfig) }
 }
 
-/** A broken link or a closed folder counts, since ignoring the file could send text elsewhere or lift a limit. */
-function isThere(path: string): boolean {
+/**
+ * Checks whether a file exists. A broken link or an unreadable folder counts as existing, since ignoring the file could
+ * send text elsewhere or lift a limit.
+ */
+function fileExists(path: string): boolean {
   try {
     return lstatSync(path, { throwIfNoEntry: false }) !== undefined
   } catch (error) {

@@ -1,17 +1,17 @@
 import { provisional } from "../backends/provisional.ts"
-import { within } from "../backends/waiting.ts"
+import { waitAtMost } from "../backends/waiting.ts"
 import type { Backend } from "../engine/schema/backend.ts"
 import type { Settings } from "../engine/schema/settings.ts"
 import { assemble } from "./assemble.ts"
-import type { Setup } from "./connect.ts"
+import type { ConfigContext } from "./connect.ts"
 import { loginsAnswered } from "./programs.ts"
 import { routesOf } from "./routes.ts"
 
-/** The first line of a headless run names the billing, and cannot be corrected as a header can. */
+/** How long a headless run waits for logins. Its first line names the billing and cannot be corrected later. */
 const FIRST_LINE_MS = 2000
 
-/** A program may take seconds to tell of its login. The first frame does not wait for that. */
-export async function openBackend(settings: Partial<Settings>, setup: Setup): Promise<Backend | undefined> {
+/** Opens the back end for a run. A program may take seconds to report its login, so the choice may be provisional. */
+export async function openBackend(settings: Partial<Settings>, setup: ConfigContext): Promise<Backend | undefined> {
   const open = async (onGuess?: () => void): Promise<Backend | undefined> => {
     const routes = await routesOf(settings, { ...setup, onGuess })
     return routes && assemble(routes, setup)
@@ -29,6 +29,6 @@ export async function openBackend(settings: Partial<Settings>, setup: Setup): Pr
   )
   const backend = isGuess ? provisional(presumed, choice) : presumed
   const answered = choice.then(() => loginsAnswered(setup))
-  if (!settings.interactive) await within(FIRST_LINE_MS, answered)
+  if (!settings.interactive) await waitAtMost(FIRST_LINE_MS, answered)
   return backend
 }

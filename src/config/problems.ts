@@ -1,7 +1,7 @@
 import type { z } from "zod"
 import { nearest } from "../engine/base/text/edit-distance.ts"
 import { keyName } from "./key-name.ts"
-import { Choice, Prices, Program, RepositoryConfig, Server, UserConfig } from "./schema.ts"
+import { PriceTable, ProgramTable, RepositoryConfig, RouteTable, ServerTable, UserConfig } from "./schema.ts"
 
 type Path = readonly PropertyKey[]
 
@@ -9,9 +9,10 @@ const ALLOWED = "A repository may choose only workflow, reviewers, diff.reviewer
 
 function keysAt([section, name]: Path): string[] {
   if (section === "diff") return ["reviewers"]
-  if (section === "roles") return Object.keys(Choice.shape)
-  if (section === "prices") return Object.keys(Prices.shape)
-  if (section === "backends") return Object.keys((name === "claude" || name === "codex" ? Program : Server).shape)
+  if (section === "roles") return Object.keys(RouteTable.shape)
+  if (section === "prices") return Object.keys(PriceTable.shape)
+  if (section === "backends")
+    return Object.keys((name === "claude" || name === "codex" ? ProgramTable : ServerTable).shape)
   return Object.keys(UserConfig.shape)
 }
 
@@ -25,11 +26,11 @@ function unknownKey(path: Path, key: string, isRepository: boolean): string {
   }
   if (isRepository) return `${name} cannot be set here. ${ALLOWED}; the rest belongs in your own config.toml.`
   if (path[0] === "prices") return `${name} is not a price. Use ${known.join(", ")}, and quote an id that has a dot.`
-  if (path.length === 0 && key in Server.shape) return `${name} belongs in a table such as [backends.api].`
+  if (path.length === 0 && key in ServerTable.shape) return `${name} belongs in a table such as [backends.api].`
   return `${name} is not a setting. Choose from ${known.join(", ")}.`
 }
 
-/** Sentences that name the key, unknown keys first, since they are often why another is missing. */
+/** Words each problem of a configuration file. Unknown keys come first, since they often explain a missing one. */
 export function problemsOf({ issues }: z.ZodError, isRepository: boolean): string[] {
   const unknown = issues.flatMap((issue) =>
     issue.code === "unrecognized_keys" ? issue.keys.map((key) => unknownKey(issue.path, key, isRepository)) : [],

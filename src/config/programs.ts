@@ -2,7 +2,7 @@ import { homedir } from "node:os"
 import type { ProgramStatus } from "../backends/program/options.ts"
 import { UserError } from "../engine/base/errors.ts"
 import { findProgram } from "../engine/repo/programs.ts"
-import type { Setup } from "./connect.ts"
+import type { ConfigContext } from "./connect.ts"
 
 /** The coding agents that can stand in for the API, in order of preference. Loaded only when used. */
 export const PROGRAMS = {
@@ -27,24 +27,28 @@ export function isProgram(name: string): name is ProgramName {
   return Object.hasOwn(PROGRAMS, name)
 }
 
-/** Undefined if it is not installed. */
-export function programPath(name: ProgramName, { env, root, user }: Setup): string | undefined {
+/** Finds a program's executable. Returns undefined if it is not installed. */
+export function programPath(name: ProgramName, { env, root, user }: ConfigContext): string | undefined {
   const command = user.values.backends?.[name]?.command?.replace(/^~(?=\/)/, () => env.HOME ?? homedir())
   const path = command?.startsWith("/") ? Bun.which(command) : findProgram(command ?? name, env, root)
   if (path || !command) return path ?? undefined
   throw new UserError(`${user.name}: backends.${name}.command names ${command}, which cannot be run. Correct the path.`)
 }
 
-const statuses = new WeakMap<Setup["user"], Map<ProgramName, Promise<ProgramStatus>>>()
+const statuses = new WeakMap<ConfigContext["user"], Map<ProgramName, Promise<ProgramStatus>>>()
 
-/** Asked once for each reading of the configuration, since the program takes a moment to start. */
-export function statusOf(name: ProgramName, program: string, { env, root, user }: Setup): Promise<ProgramStatus> {
+/** Asks a program for its login status, only once for each reading of the configuration, since it is slow to start. */
+export function statusOf(
+  name: ProgramName,
+  program: string,
+  { env, root, user }: ConfigContext,
+): Promise<ProgramStatus> {
   const asked = statuses.get(user) ?? new Map<ProgramName, Promise<ProgramStatus>>()
   const status = asked.get(name) ?? PROGRAMS[name].status().then((ask) => ask({ program, env, root }))
   statuses.set(user, asked.set(name, status))
   return status
 }
 
-export function loginsAnswered({ user }: Setup): Promise<unknown> {
+export function loginsAnswered({ user }: ConfigContext): Promise<unknown> {
   return Promise.all(statuses.get(user)?.values() ?? [])
 }

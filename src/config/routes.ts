@@ -3,38 +3,40 @@ import { join } from "node:path"
 import { UserError } from "../engine/base/errors.ts"
 import { nearest } from "../engine/base/text/edit-distance.ts"
 import type { Settings } from "../engine/schema/settings.ts"
-import { backendNames, firstAvailable, type Route, type Setup } from "./connect.ts"
+import { backendNames, type ConfigContext, firstAvailable, type Route } from "./connect.ts"
 import { keyName } from "./key-name.ts"
-import type { Choice } from "./schema.ts"
+import type { RouteTable } from "./schema.ts"
 
 export const ROLES = [
   ...["structural", "adversarial", "skeptic", "critic", "logic", "design", "spec", "fix-review", "gate"],
   ...["verifier", "fixer", "classifier", "author", "coder"],
 ]
 
-export type Flagged = Partial<Pick<Settings, keyof Route>>
+export type RouteFlags = Partial<Pick<Settings, keyof Route>>
 
 export interface Routes {
   usual: Route
   byRole: Map<string, Route>
 }
 
-/** Where each role runs. Undefined if no back end is named or available. */
-export async function routesOf(flags: Flagged, setup: Setup): Promise<Routes | undefined> {
+/** Works out where each role runs. Returns undefined if no back end is named or available. */
+export async function routesOf(flags: RouteFlags, setup: ConfigContext): Promise<Routes | undefined> {
   const { name: file, values } = setup.user
   const roles = Object.entries(values.roles ?? {})
-  const flagged = known(flags.backend, "--backend", setup)
-  const named = known(values.backend, `${file}: backend`, setup)
+  const flagged = checkedBackend(flags.backend, "--backend", setup)
+  const named = checkedBackend(values.backend, `${file}: backend`, setup)
   const usual = flagged ?? named ?? (await firstAvailable(flags.model ?? values.model ?? null, setup))
   if (!usual && roles.some(([, choice]) => choice.backend)) {
     throw new UserError(`${file}: roles names a back end, but the other roles have none. Set backend = "…" at the top.`)
   }
   if (!usual) return undefined
 
-  // A model and an effort were written for one back end, and do not follow a role to another.
+  // `home` is the back end that the file's models and efforts were written for. They do not apply to any other.
   const home =
-    named ?? (flagged && (values.model || values.effort || roles.length) ? await unflagged(setup) : undefined) ?? usual
-  const route = (own: Choice = {}): Route => {
+    named ??
+    (flagged && (values.model || values.effort || roles.length) ? await backendWithoutFlag(setup) : undefined) ??
+    usual
+  const route = (own: RouteTable = {}): Route => {
     const backend = flags.backend || flags.model ? usual : (own.backend ?? usual)
     const layers = [
       flags,
@@ -49,21 +51,23 @@ export async function routesOf(flags: Flagged, setup: Setup): Promise<Routes | u
     }
   }
   const byRole = roles.map(([role, own]): [string, Route] => {
-    refuseSlip(role, setup)
+    refuseTypo(role, setup)
     return [
       role,
-      route({ ...own, backend: known(own.backend, `${file}: ${keyName("roles", role, "backend")}`, setup) }),
+      route({ ...own, backend: checkedBackend(own.backend, `${file}: ${keyName("roles", role, "backend")}`, setup) }),
     ]
   })
   return { usual: route(), byRole: new Map(byRole) }
 }
 
-/** What would have been used without `--backend`. That it is broken may be why the flag was given. */
-function unflagged(setup: Setup): Promise<string | undefined> {
+/**
+ * Names the back end that would be used without `--backend`. Errors are ignored, since they may be why it was given.
+ */
+function backendWithoutFlag(setup: ConfigContext): Promise<string | undefined> {
   return firstAvailable(setup.user.values.model ?? null, setup).catch(() => "api")
 }
 
-function known(name: string | null | undefined, where: string, setup: Setup): string | undefined {
+function checkedBackend(name: string | null | undefined, where: string, setup: ConfigContext): string | undefined {
   if (!name) return undefined
   const names = backendNames(setup)
   const found = [name, name.toLowerCase()].find((spelling) => names.includes(spelling))
@@ -77,8 +81,8 @@ export function isRole(role: string, root: string): boolean {
   return ROLES.includes(role) || existsSync(join(root, ".review-tui/reviewers", `${role}.md`))
 }
 
-/** Any other unknown name may be a reviewer of another repository. */
-function refuseSlip(role: string, { root, user }: Setup): void {
+/** Refuses a role that looks like a typo. Any other unknown name may be a custom reviewer of another repository. */
+function refuseTypo(role: string, { root, user }: ConfigContext): void {
   const meant = isRole(role, root) ? undefined : nearest(role, ROLES)
   if (meant) throw new UserError(`${user.name}: ${keyName("roles", role)} is no role. Did you mean ${meant}?`)
 }

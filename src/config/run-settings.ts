@@ -5,7 +5,7 @@ export function defined<Values extends object>(values: Values): Partial<Values> 
   return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<Values>
 }
 
-/** What a new run starts with: the flags, then the repository's file, then the user's. */
+/** Returns a new run's settings. Flags override the repository's file, which overrides the user's. */
 export function runSettings(
   kind: "plan" | "diff",
   given: Partial<Settings>,

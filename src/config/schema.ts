@@ -33,10 +33,10 @@ const MODEL = {
   model: text("a model's id in quotes"),
   effort: oneOf(Effort.options),
 }
-export const Choice = table({ backend: text("a back end's name in quotes"), ...MODEL }).partial()
-export type Choice = z.infer<typeof Choice>
+export const RouteTable = table({ backend: text("a back end's name in quotes"), ...MODEL }).partial()
+export type RouteTable = z.infer<typeof RouteTable>
 
-export const Server = table({
+export const ServerTable = table({
   ...MODEL,
   base_url: z.url({ protocol: /^https?$/, error: "an http:// or https:// address" }),
   api_key: text(KEY).regex(/^[ -~]+$/, { error: KEY }),
@@ -46,20 +46,20 @@ export const Server = table({
   timeout_seconds: whole.max(86_400, { error: "at most 86400" }),
   parallel: whole,
 }).partial()
-export type Server = z.infer<typeof Server>
+export type ServerTable = z.infer<typeof ServerTable>
 
-export const Program = table({
+export const ProgramTable = table({
   ...MODEL,
   // A relative path would lead into the repository under review.
   command: text(COMMAND).refine((path) => isAbsolute(path) || /^(~\/.*|[^/\s]+)$/.test(path), { error: COMMAND }),
-  timeout_seconds: Server.shape.timeout_seconds,
+  timeout_seconds: ServerTable.shape.timeout_seconds,
   parallel: whole,
 }).partial()
-export type Program = z.infer<typeof Program>
+export type ProgramTable = z.infer<typeof ProgramTable>
 
-export const Prices = table({ input: rate, output: rate, cache_read: rate.optional() })
+export const PriceTable = table({ input: rate, output: rate, cache_read: rate.optional() })
 
-/** Nothing here says where text is sent or what is run. */
+/** The settings that a repository may choose. It is untrusted, so none says where text is sent or what is run. */
 export const RepositoryConfig = table({
   workflow: oneOf(PLAN_WORKFLOWS),
   reviewers,
@@ -71,10 +71,10 @@ export type RepositoryConfig = z.infer<typeof RepositoryConfig>
 
 export const UserConfig = table({
   ...RepositoryConfig.shape,
-  ...Choice.shape,
+  ...RouteTable.shape,
   depth: oneOf(Depth.options),
-  roles: tables(z.preprocess((value) => (typeof value === "string" ? { backend: value } : value), Choice)),
-  backends: table({ claude: Program, codex: Program }).partial().catchall(Server),
-  prices: tables(Prices),
+  roles: tables(z.preprocess((value) => (typeof value === "string" ? { backend: value } : value), RouteTable)),
+  backends: table({ claude: ProgramTable, codex: ProgramTable }).partial().catchall(ServerTable),
+  prices: tables(PriceTable),
 }).partial()
 export type UserConfig = z.infer<typeof UserConfig>

@@ -1,11 +1,11 @@
 import { type Endpoint, keyIn } from "../backends/api/endpoint.ts"
 import { PROVIDERS, providerFor } from "../backends/providers.ts"
 import { UserError } from "../engine/base/errors.ts"
-import type { Setup } from "./connect.ts"
+import type { ConfigContext } from "./connect.ts"
 import { keyName } from "./key-name.ts"
-import type { Server } from "./schema.ts"
+import type { ServerTable } from "./schema.ts"
 
-export function serverTable(name: string, { user }: Setup): Server {
+export function serverTable(name: string, { user }: ConfigContext): ServerTable {
   return user.values.backends?.[name] ?? {}
 }
 
@@ -19,7 +19,7 @@ export function missingCredentialAdvice(name: string): string {
  * Finds where a back end's requests go. Returns undefined if a built-in one has no credential. A table with its own
  * address takes nothing from the vendor's environment variables, which were meant for another server.
  */
-export function serverEndpoint(name: string, model: string | null, setup: Setup): Endpoint | undefined {
+export function serverEndpoint(name: string, model: string | null, setup: ConfigContext): Endpoint | undefined {
   const { base_url: url } = serverTable(name, setup)
   const table = keyName("backends", name)
   const credential = keyOf(name, setup)
@@ -33,7 +33,7 @@ export function serverEndpoint(name: string, model: string | null, setup: Setup)
   return { baseUrl: providerFor(name).baseUrlOf(url), credential, table }
 }
 
-function keyOf(name: string, setup: Setup): Endpoint["credential"] {
+function keyOf(name: string, setup: ConfigContext): Endpoint["credential"] {
   const { api_key: value, api_key_env: variable } = serverTable(name, setup)
   const table = keyName("backends", name)
   const refuse = (problem: string): never => {

@@ -1,10 +1,15 @@
 import { expect, test } from "bun:test"
-import { keysIn } from "../../src/backends/program/environment.ts"
-import { quoted, Secrets } from "../../src/backends/secrets.ts"
+import { environmentSecrets } from "../../src/backends/program/environment.ts"
+import { errorExcerpt, Secrets } from "../../src/backends/secrets.ts"
 
 test("an error loses even a short key, and whatever looks like one, but no setting", () => {
-  const keys = keysIn({ PROXY_PASSWORD: "hunt2", MAX_THINKING_TOKENS: "4096", USE_KEYRING: "true", LANG: "over" })
-  expect(quoted("hunt2, Bearer abcdefghi\nand http://me:pw@host: true over 4096.", keys)).toBe(
+  const keys = environmentSecrets({
+    PROXY_PASSWORD: "hunt2",
+    MAX_THINKING_TOKENS: "4096",
+    USE_KEYRING: "true",
+    LANG: "over",
+  })
+  expect(errorExcerpt("hunt2, Bearer abcdefghi\nand http://me:pw@host: true over 4096.", keys)).toBe(
     "[hidden], Bearer [hidden] and http://[hidden]@host: true over 4096",
   )
 })

@@ -1,6 +1,6 @@
 import { chmodSync } from "node:fs"
 import { join } from "node:path"
-import { configure, type Wishes } from "../../src/config/configure.ts"
+import { type ConfigureOptions, configure } from "../../src/config/configure.ts"
 import { UserError } from "../../src/engine/base/errors.ts"
 import { makeRepo, type Repo } from "../support/repo.ts"
 
@@ -22,13 +22,13 @@ export async function homeWith(user?: string | Uint8Array, repository?: string) 
   const repo = await makeRepo({}, { git: false })
   if (user !== undefined) repo.write({ [USER_FILE]: user })
   if (repository !== undefined) repo.write({ [REPOSITORY_FILE]: repository })
-  const chosen = ({ env = KEYED, ...wishes }: Partial<Wishes> = {}) =>
+  const chosen = ({ env = KEYED, ...wishes }: Partial<ConfigureOptions> = {}) =>
     configure({ root: repo.root, kind: "plan", given: {}, env: { ...repo.env, ...env }, ...wishes })
   return {
     ...repo,
     chosen,
-    settings: async (wishes?: Partial<Wishes>) => (await chosen(wishes)).settings,
-    async refusal(wishes?: Partial<Wishes>) {
+    settings: async (wishes?: Partial<ConfigureOptions>) => (await chosen(wishes)).settings,
+    async refusal(wishes?: Partial<ConfigureOptions>) {
       const error = await chosen(wishes).catch((thrown) => thrown)
       if (!(error instanceof UserError)) throw new Error(`Not refused: ${Bun.inspect(error)}`)
       return error.message

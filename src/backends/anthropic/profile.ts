@@ -9,8 +9,8 @@ export interface Profile {
 }
 
 /**
- * The login that the SDK would use, found without loading the SDK and without reading its tokens. One that no variable
- * names counts only for Anthropic's own API: it was not meant for a server that needs no key.
+ * Finds the stored login that the SDK would use, without loading the SDK or reading its tokens. Unless a variable names
+ * it, a login counts only for Anthropic's own API, since it was not meant for a server that needs no key.
  */
 export function profileOf(env: Environment, isHosted: boolean): Profile | undefined {
   const named = env.ANTHROPIC_PROFILE?.trim()

@@ -2,7 +2,7 @@ import { messageOf } from "../../engine/base/errors.ts"
 import type { Backend } from "../../engine/schema/backend.ts"
 import { brokeOff } from "../failures.ts"
 import { isPaid } from "../price.ts"
-import { quoted } from "../secrets.ts"
+import { errorExcerpt } from "../secrets.ts"
 import { type Connection, endpointSecrets, isKeyless } from "./endpoint.ts"
 import { chooseModel, type ModelSettings } from "./model.ts"
 import type { Provider } from "./provider.ts"
@@ -53,7 +53,7 @@ export function apiBackend(options: ApiOptions): Backend {
         return await runAgentLoop({ ...shared, call, hooks, model, provider })
       } catch (error) {
         loading = undefined
-        return brokeOff(quoted(messageOf(error), endpointSecrets(endpoint)))
+        return brokeOff(errorExcerpt(messageOf(error), endpointSecrets(endpoint)))
       }
     },
   }

@@ -1,7 +1,7 @@
 import type { Failure } from "../../engine/schema/answer.ts"
 import { SHORTEN } from "../failures.ts"
 import type { RetryableFault } from "../retry.ts"
-import { quoted } from "../secrets.ts"
+import { errorExcerpt } from "../secrets.ts"
 import { addressSetting, type Connection, credentialAdvice, endpointSecrets } from "./endpoint.ts"
 import type { Model } from "./model.ts"
 import type { HttpFault, ProviderFault, ResponseEnd } from "./provider.ts"
@@ -30,7 +30,7 @@ export function tooLong({ id, isKnown }: Model, detail: string): Failure {
 
 function classifyHttpFault(fault: HttpFault, model: Model, connection: Connection): Failure | ApiFault {
   const { status, headers } = fault
-  const said = quoted(fault.message, endpointSecrets(connection.endpoint))
+  const said = errorExcerpt(fault.message, endpointSecrets(connection.endpoint))
   const detail = `(${status}: ${said})`
   if (fault.isOutOfCredit || status === 402) {
     const message = `The account has reached its usage limit ${detail}. Raise it or add credit, then resume.`
@@ -61,7 +61,7 @@ function classifyHttpFault(fault: HttpFault, model: Model, connection: Connectio
 /** Words a provider's fault for the user, and decides whether another try could help. */
 export function classifyFault(fault: ProviderFault, model: Model, connection: Connection): Failure | ApiFault {
   const { host } = new URL(connection.endpoint.baseUrl)
-  const said = "message" in fault ? quoted(fault.message, endpointSecrets(connection.endpoint)) : ""
+  const said = "message" in fault ? errorExcerpt(fault.message, endpointSecrets(connection.endpoint)) : ""
   switch (fault.kind) {
     case "http":
       return classifyHttpFault(fault, model, connection)

@@ -42,12 +42,12 @@ export interface ModelRequest extends Pick<AgentCall, "system" | "shared" | "ins
 }
 
 /** The `input` is undefined if the model's arguments were not a JSON object. */
-export type ToolCall = RawCall & { id: string }
+export type ModelToolCall = RawCall & { id: string }
 
 export interface AssistantMessage {
   role: "assistant"
   text: string
-  calls: ToolCall[]
+  calls: ModelToolCall[]
   /** Whatever the provider must send back, such as thinking signatures. The loop passes it on unread. */
   vendorData?: unknown
 }
@@ -70,7 +70,7 @@ export type StreamEvent =
   | { type: "start" }
   /** A piece of output. The pieces of a tool call's arguments are only counted. */
   | { type: "text" | "thinking" | "arguments"; delta: string }
-  | { type: "call"; call: ToolCall }
+  | { type: "call"; call: ModelToolCall }
   | { type: "search"; query: string }
   | { type: "search-result"; pages: { url: string; title: string }[] }
   | { type: "search-error"; code: string }

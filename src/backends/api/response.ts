@@ -1,13 +1,13 @@
 import type { Usage } from "../../engine/schema/answer.ts"
 import { NO_TOKENS, type Price, priced, type Tokens } from "../price.ts"
-import type { StreamEvent, ToolCall } from "./provider.ts"
+import type { ModelToolCall, StreamEvent } from "./provider.ts"
 
 const CHARACTERS_PER_TOKEN = 4
 const TOKENS_PER_UPDATE = 20
 
 /** Collects the tool calls, search results and token counts of one response as it streams in. */
 export class StreamedResponse {
-  readonly calls: ToolCall[] = []
+  readonly calls: ModelToolCall[] = []
   readonly searchResults: { url: string; title: string }[][] = []
   readonly searchErrors: string[] = []
   hasBegun = false

@@ -1,4 +1,4 @@
-import { pause } from "../waiting.ts"
+import { sleep } from "../waiting.ts"
 
 // How long a prefix counts as cached: a little under the cache's five minutes.
 const WARM_MS = 280_000
@@ -24,7 +24,7 @@ export class Stagger {
     const own = Promise.withResolvers<void>()
     const leader = this.leaders.get(prefix)
     if (!leader) this.leaders.set(prefix, own.promise)
-    else if (mayWait && !this.warmUntil.has(prefix)) await pause(this.longestWait, signal, leader)
+    else if (mayWait && !this.warmUntil.has(prefix)) await sleep(this.longestWait, signal, leader)
     const ended = (): void => {
       if (this.leaders.get(prefix) === own.promise) this.leaders.delete(prefix)
       own.resolve()

@@ -16,6 +16,6 @@ export function claudeBackend(options: ProgramOptions): Backend {
       const { price, contextTokens } = findModel(model, size)
       return { name: "claude", model, billing, contextTokens, isCounted: isPaid(options.price ?? price) }
     },
-    async () => (await import("./dialect.ts")).CLAUDE,
+    async () => (await import("./adapter.ts")).CLAUDE,
   )
 }

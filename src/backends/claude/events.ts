@@ -5,7 +5,7 @@ import { z } from "zod"
 const text = z.string().nullish().catch(null)
 const amount = z.number().catch(0)
 
-const Block = z.object({
+const ClaudeBlock = z.object({
   type: z.string(),
   id: text,
   name: text,
@@ -13,8 +13,8 @@ const Block = z.object({
   tool_use_id: text,
   is_error: z.boolean().catch(false),
 })
-export type Block = z.infer<typeof Block>
-const message = z.object({ content: z.array(Block).catch([]) }).catch({ content: [] })
+export type ClaudeBlock = z.infer<typeof ClaudeBlock>
+const message = z.object({ content: z.array(ClaudeBlock).catch([]) }).catch({ content: [] })
 
 const ModelUsage = z.object({
   inputTokens: amount,
@@ -24,7 +24,7 @@ const ModelUsage = z.object({
   costBasis: text,
 })
 
-const Result = z.object({
+const ClaudeResult = z.object({
   type: z.literal("result"),
   is_error: z.boolean(),
   subtype: text,
@@ -38,16 +38,16 @@ const Result = z.object({
   total_cost_usd: z.number().nullable().catch(null),
   modelUsage: z.record(z.string(), ModelUsage).catch({}),
 })
-export type Result = z.infer<typeof Result>
+export type ClaudeResult = z.infer<typeof ClaudeResult>
 
-const Limit = z.object({
+const RateLimit = z.object({
   status: text,
   resetsAt: z.number().nullish().catch(null),
   isUsingOverage: z.boolean().catch(false),
 })
-export type Limit = z.infer<typeof Limit>
+export type RateLimit = z.infer<typeof RateLimit>
 
-/** The lines of `--output-format stream-json` that mean something to us. */
+/** The lines of `--output-format stream-json` that we read. */
 export const ClaudeEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("system"), subtype: text, status: text, error: text }),
   z.object({
@@ -56,11 +56,11 @@ export const ClaudeEvent = z.discriminatedUnion("type", [
   }),
   z.object({ type: z.literal("assistant"), message, error: text }),
   z.object({ type: z.literal("user"), message, tool_use_result: z.unknown().optional() }),
-  z.object({ type: z.literal("rate_limit_event"), rate_limit_info: Limit }),
-  Result,
+  z.object({ type: z.literal("rate_limit_event"), rate_limit_info: RateLimit }),
+  ClaudeResult,
 ])
 
-/** Links, mixed with the model's remarks on them. */
+/** The result of a web search: lists of links, mixed with the model's remarks on them. */
 export const SearchResults = z.object({
   results: z.array(z.object({ content: z.array(z.object({ url: z.string(), title: text })) }).catch({ content: [] })),
 })

@@ -1,15 +1,15 @@
 import type { Environment } from "../../engine/base/environment.ts"
 import type { Failure } from "../../engine/schema/answer.ts"
 import { SHORTEN } from "../failures.ts"
-import { keysIn } from "../program/environment.ts"
+import { environmentSecrets } from "../program/environment.ts"
 import type { RetryableFault } from "../retry.ts"
-import { quoted } from "../secrets.ts"
-import type { Limit, Result } from "./events.ts"
+import { errorExcerpt } from "../secrets.ts"
+import type { ClaudeResult, RateLimit } from "./events.ts"
 
-/** What was reported on the way to a result. */
-export interface Signs {
+/** The last error and rate limit that Claude Code reported before its result. */
+export interface Warnings {
   error?: string | null
-  limit?: Limit
+  limit?: RateLimit
 }
 
 const NOT_ALLOWED = [
@@ -20,11 +20,11 @@ const NOT_ALLOWED = [
   "cloud_credential_error",
 ]
 
-export function isLimited(limit: Limit | undefined): boolean {
+export function isLimited(limit: RateLimit | undefined): boolean {
   return limit?.status === "rejected" && !limit.isUsingOverage
 }
 
-function usageLimit(limit: Limit | undefined, detail = ""): Failure {
+function usageLimit(limit: RateLimit | undefined, detail = ""): Failure {
   const reset = isLimited(limit) && limit?.resetsAt ? new Date(limit.resetsAt * 1000) : undefined
   const when = reset
     ? `It resets on ${reset.toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" })}; resume then.`
@@ -37,24 +37,27 @@ function notAllowed(env: Environment, detail = ""): Failure {
   return { kind: "auth", message: `Authentication failed in Claude Code${detail}. ${remedy}, then resume.` }
 }
 
-/** Why a process ended without a result, if it said so on the way. */
-export function faultOfSigns({ error, limit }: Signs, env: Environment): Failure | undefined {
+/** Explains a process that ended without a result, if it had reported a usage limit or a failed login. */
+export function faultOfWarnings({ error, limit }: Warnings, env: Environment): Failure | undefined {
   if (isLimited(limit) || error === "billing_error" || error === "rate_limit") return usageLimit(limit)
   return NOT_ALLOWED.includes(error ?? "") ? notAllowed(env) : undefined
 }
 
-/** Judged from the status fields alone: `subtype` is "success" even when the login failed. */
-export function faultOf(
-  result: Result,
-  { error, limit }: Signs,
+/**
+ * Returns the fault in a result, if any. It reads several fields, since `subtype` is "success" even after a failed
+ * login.
+ */
+export function claudeFault(
+  result: ClaudeResult,
+  { error, limit }: Warnings,
   env: Environment,
 ): Failure | RetryableFault | undefined {
   if (result.stop_reason === "refusal") {
     return { kind: "refused", message: "Claude Code's model refused to answer. Try another model with --model." }
   }
-  // An answer cannot follow a last message that was an error.
+  // A result counts as a success only if the last message was not an error either.
   if (!result.is_error && (result.subtype ?? "success") === "success" && !error) return undefined
-  const said = quoted(result.result || result.errors.join(" ") || result.subtype || "", keysIn(env))
+  const said = errorExcerpt(result.result || result.errors.join(" ") || result.subtype || "", environmentSecrets(env))
   const detail = said && ` (${said})`
   const status = result.api_error_status ?? 0
   const reason = result.terminal_reason
@@ -68,7 +71,7 @@ export function faultOf(
   if (NOT_ALLOWED.includes(error ?? "") || result.api_error === "no_credential" || status === 401 || status === 403) {
     return notAllowed(env, detail)
   }
-  // Claude Code has already waited and tried again, so this is no passing burst.
+  // Claude Code has already waited and retried, so this rate limit is not a short one.
   if (error === "rate_limit" || status === 429) return usageLimit(limit, detail)
   if (reason === "prompt_too_long" || reason === "blocking_limit" || status === 413) {
     return { kind: "too-long", message: `The text is too long for Claude Code's model${detail}. ${SHORTEN}` }

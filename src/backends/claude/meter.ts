@@ -5,10 +5,10 @@ import { ANTHROPIC } from "../anthropic/definition.ts"
 import { chooseModel } from "../api/model.ts"
 import { StreamedResponse } from "../api/response.ts"
 import { NO_TOKENS, type Price, priced, type Tokens } from "../price.ts"
-import type { Setting } from "../program/dialect.ts"
-import type { Result } from "./events.ts"
+import type { ProgramCall } from "../program/adapter.ts"
+import type { ClaudeResult } from "./events.ts"
 
-/** Less than this is an error of rounding. */
+/** A smaller amount is a rounding error. */
 const LEAST_USD = 1e-7
 
 function combined(a: Tokens, b: Tokens, how: (a: number, b: number) => number): Tokens {
@@ -23,7 +23,7 @@ function combined(a: Tokens, b: Tokens, how: (a: number, b: number) => number): 
 const sum = (a: Tokens, b: Tokens): Tokens => combined(a, b, (x, y) => x + y)
 
 /** Bills each request as it ends, so that the spend limit holds, and settles with Claude Code's own total. */
-export class Meter {
+export class UsageMeter {
   private response: StreamedResponse | undefined
   private decoder = new StreamDecoder()
   private price: Price | null = null
@@ -31,7 +31,7 @@ export class Meter {
   private billed = NO_TOKENS
   private billedUsd = 0
 
-  constructor(private readonly setting: Setting) {}
+  constructor(private readonly programCall: ProgramCall) {}
 
   take(event: Anthropic.RawMessageStreamEvent): void {
     if (event.type === "message_start") {
@@ -44,11 +44,14 @@ export class Meter {
     for (const decoded of this.decoder.decode(event)) this.response.add(decoded)
     if (event.type === "message_stop") this.close()
     const usage = this.response?.takeUsageUpdate()
-    if (usage) this.setting.hooks.onActivity({ kind: "usage", usage })
+    if (usage) this.programCall.hooks.onActivity({ kind: "usage", usage })
   }
 
-  /** The total also holds requests that were not streamed to us, such as a web search's. */
-  settle(result: Result | undefined): void {
+  /**
+   * Bills the rest of Claude Code's total, which includes requests that were not streamed to us, such as a web
+   * search's.
+   */
+  settle(result: ClaudeResult | undefined): void {
     this.close()
     const models = Object.values(result?.modelUsage ?? {})
     const total = models
@@ -63,7 +66,7 @@ export class Meter {
     // For a model that it does not know, Claude Code makes up a price.
     const totalUsd = models.some(({ costBasis }) => costBasis === "unknown") ? null : (result?.total_cost_usd ?? null)
     const usage =
-      this.setting.options.price || totalUsd === null
+      this.programCall.options.price || totalUsd === null
         ? priced(rest, this.price ?? this.priceOf(""))
         : { ...rest, costUsd: Math.max(0, totalUsd - this.billedUsd) }
     if (Object.values(rest).some(Boolean) || (usage.costUsd ?? 0) > LEAST_USD) this.bill(usage)
@@ -71,7 +74,7 @@ export class Meter {
 
   /** Returns the user's own price if there is one, and else the list price of the model. */
   private priceOf(model: string): Price | null {
-    return chooseModel(ANTHROPIC, { model, priceOf: () => this.setting.options.price ?? undefined }).price
+    return chooseModel(ANTHROPIC, { model, priceOf: () => this.programCall.options.price ?? undefined }).price
   }
 
   private close(): void {
@@ -79,13 +82,13 @@ export class Meter {
     const { tokens } = this.response
     this.response = undefined
     this.seen = sum(this.seen, tokens)
-    // Claude Code may know a price that we do not, and says so at the end.
+    // Without a price, billing waits for the result, in which Claude Code may report the cost.
     if (this.price) this.bill(priced(tokens, this.price))
   }
 
   private bill(usage: Usage): void {
     this.billed = sum(this.billed, usage)
     this.billedUsd += usage.costUsd ?? 0
-    this.setting.hooks.onUsage(usage)
+    this.programCall.hooks.onUsage(usage)
   }
 }

@@ -3,29 +3,40 @@ import { homedir } from "node:os"
 import { join } from "node:path"
 import type { Environment } from "../../engine/base/environment.ts"
 import { parseJson } from "../json.ts"
-import type { Setting } from "../program/dialect.ts"
-import { outOfReach } from "../program/out-of-reach.ts"
+import type { ProgramCall } from "../program/adapter.ts"
+import { pathsToHide } from "../program/hidden-paths.ts"
 
-/** `--restricted` drops the user's settings, but without these a gateway or a cloud account cannot be reached. */
-const OF_LOGIN = ["env", "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "modelOverrides"]
+/**
+ * The user's settings that are passed on. `--restricted` drops them all, but a gateway or a cloud account needs these.
+ */
+const LOGIN_SETTINGS = [
+  "env",
+  "apiKeyHelper",
+  "awsAuthRefresh",
+  "awsCredentialExport",
+  "gcpAuthRefresh",
+  "modelOverrides",
+]
 
 async function userSettings(env: Environment): Promise<Record<string, unknown>> {
   const folder = env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), ".claude")
   return Object(parseJson(await readFile(join(folder, "settings.json"), "utf8").catch(() => "")))
 }
 
-/** A rule is a gitignore pattern, and `//` begins an absolute one. It binds Grep and Glob too. */
+/**
+ * Writes a rule that denies Read, Grep and Glob a path. A rule is a gitignore pattern, and `//` begins an absolute one.
+ */
 function denial(path: string): string {
   return `Read(/${path.replace(/[\\*?[\]()]/g, "\\$&")})`
 }
 
-export async function settingsFor(setting: Setting): Promise<Record<string, unknown>> {
-  const [user, hidden] = await Promise.all([userSettings(setting.options.env), outOfReach(setting)])
+export async function settingsFor(programCall: ProgramCall): Promise<Record<string, unknown>> {
+  const [user, hidden] = await Promise.all([userSettings(programCall.options.env), pathsToHide(programCall)])
   const ownDenials = Object(user.permissions).deny
   return {
-    ...Object.fromEntries(OF_LOGIN.map((key) => [key, user[key]])),
+    ...Object.fromEntries(LOGIN_SETTINGS.map((key) => [key, user[key]])),
     permissions: {
-      allow: setting.call.probes?.web ? ["WebSearch"] : [],
+      allow: programCall.call.probes?.web ? ["WebSearch"] : [],
       deny: [...hidden.map(denial), ...(Array.isArray(ownDenials) ? ownDenials : [])],
     },
   }

@@ -1,7 +1,7 @@
 import { z } from "zod"
 import { parseJson } from "../json.ts"
-import { type Asked, ask } from "../program/ask.ts"
 import type { ProgramStatus } from "../program/options.ts"
+import { type QueryTarget, queryProgram } from "../program/query.ts"
 
 const text = z.string().nullish().catch(null)
 const Login = z.object({
@@ -13,14 +13,14 @@ const Login = z.object({
   subscriptionType: text,
 })
 
-/** Asks Claude Code itself, and sends nothing to a model. */
-export async function claudeStatus(asked: Asked): Promise<ProgramStatus> {
-  const { out } = await ask(asked, ["auth", "status"])
+/** Asks Claude Code whether it is logged in and how it is billed. Nothing is sent to a model. */
+export async function claudeStatus(target: QueryTarget): Promise<ProgramStatus> {
+  const { out } = await queryProgram(target, ["auth", "status"])
   const login = Login.safeParse(parseJson(out)).data
   if (!login?.loggedIn) return { loggedIn: login ? false : null, account: null, billing: "subscription" }
   const cloud = login.apiProvider === "firstParty" ? null : login.apiProvider
   const key = login.apiKeySource === "none" ? null : login.apiKeySource
-  if (cloud || key || asked.env.ANTHROPIC_AUTH_TOKEN || /key/i.test(login.authMethod ?? "")) {
+  if (cloud || key || target.env.ANTHROPIC_AUTH_TOKEN || /key/i.test(login.authMethod ?? "")) {
     const account = cloud ?? (key ? `API key from ${key}` : (login.authMethod ?? null))
     return { loggedIn: true, account, billing: "per token" }
   }

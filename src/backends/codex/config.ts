@@ -5,18 +5,18 @@ import type { Environment } from "../../engine/base/environment.ts"
 import { codeOf, messageOf, UserError } from "../../engine/base/errors.ts"
 import { parseToml } from "../../engine/base/text/toml.ts"
 
-export type Table = Record<string, unknown>
+export type TomlTable = Record<string, unknown>
 
 export function codexHome(env: Environment): string {
   return env.CODEX_HOME || join(env.HOME || homedir(), ".codex")
 }
 
-export function tableOf(value: unknown): Table {
-  return typeof value === "object" && value !== null ? (value as Table) : {}
+export function tableOf(value: unknown): TomlTable {
+  return typeof value === "object" && value !== null ? (value as TomlTable) : {}
 }
 
-/** The user's own Codex configuration. An error stands for a file that is there but cannot be read. */
-export function userConfig(env: Environment): Table | Error {
+/** Reads the user's Codex configuration. Returns an error if the file exists but cannot be read. */
+export function userConfig(env: Environment): TomlTable | Error {
   const path = join(codexHome(env), "config.toml")
   try {
     return parseToml(readFileSync(path, "utf8"), path)
@@ -26,8 +26,8 @@ export function userConfig(env: Environment): Table | Error {
   }
 }
 
-/** The provider that the user has put in OpenAI's place, if any. */
-export function providerOf(config: Table | Error): { name: string; table: Table } | undefined {
+/** Returns the model provider that the user has configured instead of OpenAI, if any. */
+export function customProviderOf(config: TomlTable | Error): { name: string; table: TomlTable } | undefined {
   if (config instanceof Error) return undefined
   const name = config.model_provider
   if (typeof name !== "string" || name === "openai") return undefined

@@ -4,7 +4,7 @@ import { z } from "zod"
 const text = z.string().catch("")
 const amount = z.number().catch(0)
 
-const Item = z.object({
+const CodexItem = z.object({
   type: z.string(),
   text,
   message: text,
@@ -14,20 +14,33 @@ const Item = z.object({
   query: text,
   action: z.object({ url: text }).catch({ url: "" }),
 })
-export type Item = z.infer<typeof Item>
+export type CodexItem = z.infer<typeof CodexItem>
 
-const Counts = z.object({
+const CodexUsage = z.object({
   input_tokens: amount,
   cached_input_tokens: amount,
   cache_write_input_tokens: amount,
   output_tokens: amount,
 })
-export type Counts = z.infer<typeof Counts>
+export type CodexUsage = z.infer<typeof CodexUsage>
 
-/** The lines of `exec --json` that mean something to us. */
+/** The lines of `exec --json` that we read. */
 export const CodexEvent = z.discriminatedUnion("type", [
-  z.object({ type: z.enum(["item.started", "item.updated", "item.completed"]), item: Item }),
+  z.object({ type: z.enum(["item.started", "item.updated", "item.completed"]), item: CodexItem }),
   z.object({ type: z.literal("error"), message: text }),
   z.object({ type: z.literal("turn.failed"), error: z.object({ message: text }).catch({ message: "" }) }),
-  z.object({ type: z.literal("turn.completed"), usage: Counts.nullable().catch(null) }),
+  z.object({ type: z.literal("turn.completed"), usage: CodexUsage.nullable().catch(null) }),
 ])
+
+const WRAPPED = /^\S*\/(?:ba|z|da)?sh -l?c ((?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s'"\\])+)$/s
+const QUOTED = /'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)/gs
+
+/**
+ * Removes the shell wrapper from a command. Codex reports `/bin/bash -c 'ls src'`, but the agent will cite `ls src`.
+ */
+export function unwrapCommand(command: string): string {
+  const word = command.match(WRAPPED)?.[1]
+  return word?.replace(QUOTED, (_, single, double, escaped) => single ?? escaped ?? unescaped(double)) ?? command
+}
+
+const unescaped = (text: string): string => text.replace(/\\([$`"\\])/g, "$1")

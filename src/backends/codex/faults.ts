@@ -1,22 +1,22 @@
 import type { Environment } from "../../engine/base/environment.ts"
 import type { Failure } from "../../engine/schema/answer.ts"
 import { SHORTEN } from "../failures.ts"
-import { keysIn } from "../program/environment.ts"
+import { environmentSecrets } from "../program/environment.ts"
 import type { RetryableFault } from "../retry.ts"
-import { quoted } from "../secrets.ts"
+import { errorExcerpt } from "../secrets.ts"
 
 const LIMITED =
   /(usage|rate|spend)[ _]limit|too many requests|out of credits|(?<!disk )quota\b|spend cap|upgrade to plus/i
 const NOT_ALLOWED =
-  /not logged in|unauthorized|invalid[ _]api[ _]key|(log|sign) in again|(access|refresh) token|missing environment variable/i
+  /not logged in|unauthorized|invalid[ _]api[ _]key|(log|status) in again|(access|refresh) token|missing environment variable/i
 const TOO_LONG = /context (window|length)|context_length_exceeded|exceeds the maximum length/i
 const REFUSED = /flagged for|content_filter/i
 
-/** `turn.failed` has decided that it failed. It carries no code, so its message can only tell which way. */
-export function faultOf(message: string, env: Environment): Failure | RetryableFault {
-  const detail = message && ` (${quoted(message, keysIn(env))})`
+/** Classifies the message of a `turn.failed` event, which has no error code. */
+export function codexFault(message: string, env: Environment): Failure | RetryableFault {
+  const detail = message && ` (${errorExcerpt(message, environmentSecrets(env))})`
   const status = Number(message.match(/status"?:? ?(\d{3})\b/)?.[1] ?? 0)
-  // By a 429 Codex has already given up waiting.
+  // Codex reports a 429 only after it has given up waiting, so that counts as a usage limit.
   if (LIMITED.test(message) || status === 402 || status === 429) {
     const advice = "Resume when it has reset or been raised."
     return { kind: "usage-limit", message: `Codex has reached its usage limit${detail}. ${advice}` }

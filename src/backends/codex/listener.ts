@@ -2,43 +2,42 @@ import type { Environment } from "../../engine/base/environment.ts"
 import { oneLine } from "../../engine/base/text/printable.ts"
 import type { Observation } from "../../engine/schema/answer.ts"
 import { priced } from "../price.ts"
-import type { Listener, Outcome, Setting } from "../program/dialect.ts"
-import { keysIn } from "../program/environment.ts"
-import type { Sign } from "../program/process.ts"
-import { quoted } from "../secrets.ts"
-import { unwrapped } from "./command.ts"
-import { CodexEvent, type Counts, type Item } from "./events.ts"
-import { faultOf } from "./faults.ts"
+import type { ProcessListener, ProcessResult, ProgramCall } from "../program/adapter.ts"
+import { environmentSecrets } from "../program/environment.ts"
+import type { LineStatus } from "../program/process.ts"
+import { errorExcerpt } from "../secrets.ts"
+import { CodexEvent, type CodexItem, type CodexUsage, unwrapCommand } from "./events.ts"
+import { codexFault } from "./faults.ts"
 
 const CACHE_WRITE_FACTOR = 1.25
 
-export class CodexListener implements Listener {
+export class CodexListener implements ProcessListener {
   readonly observed: Observation[] = []
   private lastMessage = ""
-  private outcome: Outcome | undefined
+  private outcome: ProcessResult | undefined
 
   constructor(
-    private readonly setting: Setting,
+    private readonly programCall: ProgramCall,
     private readonly env: Environment,
   ) {}
 
-  take(line: unknown): Sign {
+  take(line: unknown): LineStatus {
     const event = CodexEvent.safeParse(line).data
     if (!event) return undefined
     switch (event.type) {
       case "error":
-        // Not fatal, and not progress: it may reconnect for ever.
-        this.show("notice", quoted(event.message, keysIn(this.env)))
+        // An error event is not fatal. It is not progress either, since Codex may reconnect for ever.
+        this.show("notice", errorExcerpt(event.message, environmentSecrets(this.env)))
         return undefined
       case "turn.failed":
-        this.outcome = faultOf(event.error.message, this.env)
+        this.outcome = codexFault(event.error.message, this.env)
         return "done"
       case "turn.completed":
         if (event.usage) this.bill(event.usage)
         this.outcome ??= [{ text: this.lastMessage }]
         return "done"
       case "item.started":
-        if (event.item.command) this.show("tool", `run ${oneLine(unwrapped(event.item.command))}`)
+        if (event.item.command) this.show("tool", `run ${oneLine(unwrapCommand(event.item.command))}`)
         return "progress"
       case "item.completed":
         this.completed(event.item)
@@ -48,25 +47,25 @@ export class CodexListener implements Listener {
     }
   }
 
-  end(): Outcome | undefined {
+  end(): ProcessResult | undefined {
     return this.outcome
   }
 
   private show(kind: "tool" | "notice", line: string): void {
-    this.setting.hooks.onActivity({ kind, line })
+    this.programCall.hooks.onActivity({ kind, line })
   }
 
-  private completed(item: Item): void {
-    const { hooks } = this.setting
+  private completed(item: CodexItem): void {
+    const { hooks } = this.programCall
     if (item.type === "reasoning") hooks.onActivity({ kind: "thinking", delta: `${item.text}\n` })
-    if (item.type === "error") this.show("notice", quoted(item.message, keysIn(this.env)))
+    if (item.type === "error") this.show("notice", errorExcerpt(item.message, environmentSecrets(this.env)))
     if (item.type === "agent_message") {
       this.lastMessage = item.text
       if (!item.text.trimStart().startsWith("{")) hooks.onActivity({ kind: "text", delta: `${item.text}\n` })
     }
     if (item.type === "command_execution" && item.exit_code !== null) {
       const text = `${item.aggregated_output}\n[Exit code ${item.exit_code}.]`
-      for (const source of new Set([unwrapped(item.command), item.command])) {
+      for (const source of new Set([unwrapCommand(item.command), item.command])) {
         this.observed.push({ kind: "command", source, text })
       }
     }
@@ -76,11 +75,11 @@ export class CodexListener implements Listener {
     }
   }
 
-  /** OpenAI counts cached tokens among the input. */
-  private bill(counts: Counts): void {
+  /** Reports a turn's usage. OpenAI counts cached tokens as input, so they are subtracted. */
+  private bill(counts: CodexUsage): void {
     const { cached_input_tokens: cacheRead, cache_write_input_tokens: cacheWrite, output_tokens: output } = counts
     const input = Math.max(0, counts.input_tokens - cacheRead - cacheWrite)
-    const { hooks, options } = this.setting
+    const { hooks, options } = this.programCall
     const price = options.price ? { cacheWriteFactor: CACHE_WRITE_FACTOR, ...options.price } : null
     hooks.onUsage(priced({ input, cacheRead, cacheWrite, output }, price))
   }

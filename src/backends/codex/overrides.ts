@@ -2,9 +2,9 @@ import { unescape as percentDecoded } from "node:querystring"
 import type { Environment } from "../../engine/base/environment.ts"
 import { inlineToml } from "../../engine/base/text/toml.ts"
 import { SECRET_NAME } from "../program/environment.ts"
-import { providerOf, type Table, tableOf } from "./config.ts"
+import { customProviderOf, type TomlTable, tableOf } from "./config.ts"
 
-/** All that is kept of the user's configuration: which model, and how to reach it. */
+/** The user's settings that are passed on: which model to use, and how to reach it. */
 const KEPT = [
   "model",
   "model_provider",
@@ -20,14 +20,14 @@ const KEPT = [
 ]
 const SECRET_PARAMETER = /^(code|sig|signature|auth\w*|pass|pwd)$/i
 
-export function overrideArgs(overrides: Table): string[] {
+export function overrideArgs(overrides: TomlTable): string[] {
   return Object.entries(overrides).flatMap(([key, value]) =>
     value === undefined ? [] : ["-c", `${key}=${inlineToml(value)}`],
   )
 }
 
-/** The setting that would put a credential on the command line, if any. Codex has no variable for these. */
-function exposedIn(settings: Table): string | undefined {
+/** Names a setting that would put a credential on the command line, if any. Codex has no variable for these. */
+function exposedIn(settings: TomlTable): string | undefined {
   const isSecret = (name: string): boolean => SECRET_NAME.test(name) || SECRET_PARAMETER.test(name)
   return Object.keys(settings).find((key) => {
     if (key === "query_params") return Object.keys(tableOf(settings[key])).some(isSecret)
@@ -36,7 +36,8 @@ function exposedIn(settings: Table): string | undefined {
   })
 }
 
-function withoutCredentials(provider: Table): { table: Table; env: Environment } {
+/** Moves a provider's token, headers and URL password into environment variables. */
+function withoutCredentials(provider: TomlTable): { table: TomlTable; env: Environment } {
   const env: Environment = {}
   const variableFor = (secret: unknown): string => {
     const name = `REVIEW_TUI_CODEX_SECRET_${Object.keys(env).length}`
@@ -57,10 +58,13 @@ function withoutCredentials(provider: Table): { table: Table; env: Environment }
   return { table, env }
 }
 
-/** Anyone on the machine can read a command line, so a credential goes by the environment or not at all. */
-export function carriedOver(config: Table): { overrides: Table; env: Environment } | Error {
-  const overrides: Table = Object.fromEntries(KEPT.map((key) => [key, config[key]]))
-  const provider = providerOf(config)
+/**
+ * Splits the user's settings into command-line overrides and environment variables. Anyone on the machine can read a
+ * command line, so a credential goes through the environment or is refused.
+ */
+export function inheritedSettings(config: TomlTable): { overrides: TomlTable; env: Environment } | Error {
+  const overrides: TomlTable = Object.fromEntries(KEPT.map((key) => [key, config[key]]))
+  const provider = customProviderOf(config)
   const { table, env } = withoutCredentials(provider?.table ?? {})
   const exposed = exposedIn({ ...overrides, ...table })
   if (exposed) {

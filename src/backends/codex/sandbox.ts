@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from "node:fs"
 import { homedir } from "node:os"
 import { basename, join } from "node:path"
-import type { Setting } from "../program/dialect.ts"
-import { outOfReach } from "../program/out-of-reach.ts"
+import type { ProgramCall } from "../program/adapter.ts"
+import { pathsToHide } from "../program/hidden-paths.ts"
 import { codexHome } from "./config.ts"
 import { overrideArgs } from "./overrides.ts"
 
@@ -10,7 +10,7 @@ const PROFILE = "review"
 const IN_HOME = ".ssh .gnupg .aws .kube .docker .netrc .npmrc .git-credentials .config/gh .claude .claude.json"
 const IN_CODEX_HOME = "auth.json config.toml sessions history.jsonl"
 
-function privatePaths({ call, options: { env } }: Setting): string[] {
+function privatePaths({ call, options: { env } }: ProgramCall): string[] {
   const home = env.HOME || homedir()
   return [
     ...call.hidden,
@@ -24,14 +24,16 @@ function privatePaths({ call, options: { env } }: Setting): string[] {
 }
 
 /**
- * Either way commands can write nothing and have no network. Only a permission profile can also hide files, and
- * `--sandbox` would override it, so one is used where the repository has something to hide or the agent is to probe.
+ * Chooses between the read-only sandbox and a permission profile. Both forbid writing and the network. Only a profile
+ * can also hide files, so it is used when there is something to hide or the agent is asked to run commands. The two
+ * cannot be combined, since `--sandbox` overrides a profile.
  */
-export async function sandboxArgs(setting: Setting): Promise<string[]> {
-  const inside = await outOfReach(setting)
+export async function sandboxArgs(programCall: ProgramCall): Promise<string[]> {
+  const inside = await pathsToHide(programCall)
   const hasSecrets = inside.some((path) => basename(path) !== ".git")
-  if (!hasSecrets && !setting.call.hidesOutside && !setting.call.probes?.commands) return ["--sandbox", "read-only"]
-  const all = [...inside, ...privatePaths(setting)]
+  if (!hasSecrets && !programCall.call.hidesOutside && !programCall.call.probes?.commands)
+    return ["--sandbox", "read-only"]
+  const all = [...inside, ...privatePaths(programCall)]
   const outermost = all.filter((path) => !all.some((other) => path.startsWith(`${other}/`)))
   // A path with brackets, as in `app/[id]`, is read as a glob and would not match itself.
   const filesystem = Object.fromEntries(outermost.map((path) => [path.replace(/[[\]{}*\\]/g, "?"), "deny"]))

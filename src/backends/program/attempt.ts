@@ -3,58 +3,59 @@ import type { Failure, Observation } from "../../engine/schema/answer.ts"
 import { CANCELLED } from "../failures.ts"
 import { parseJson } from "../json.ts"
 import { withRetries } from "../retry.ts"
-import { quoted } from "../secrets.ts"
-import type { Dialect, Outcome, Prepared, Said, Setting } from "./dialect.ts"
-import { childEnvironment, keysIn } from "./environment.ts"
-import type { Timing } from "./options.ts"
-import { type Ending, runProgram } from "./process.ts"
+import { errorExcerpt } from "../secrets.ts"
+import type { Invocation, ProcessResult, ProgramAdapter, ProgramCall, RawAnswer } from "./adapter.ts"
+import { childEnvironment, environmentSecrets } from "./environment.ts"
+import type { ProgramTiming } from "./options.ts"
+import { type ProcessExit, runProgram } from "./process.ts"
 
-export interface Context extends Setting {
-  title: Dialect["title"]
-  prepared: Prepared
-  timing: Timing
+export interface AttemptContext extends ProgramCall {
+  title: ProgramAdapter["title"]
+  invocation: Invocation
+  timing: ProgramTiming
   observed: Observation[]
 }
 
 const BAD_USAGE = /unknown option|unexpected argument|unrecognized (option|argument)/i
 
-function faultOfEnding({ title, timing, options }: Context, ending: Ending, env: Environment): Outcome {
-  if (ending.kind === "silent")
+/** Explains a process that ended without a usable answer, from its exit status and standard error. */
+function faultOfExit({ title, timing, options }: AttemptContext, exit: ProcessExit, env: Environment): ProcessResult {
+  if (exit.kind === "silent")
     return { cause: `${title} was silent for ${timing.idle / 1000} s and timed out`, isSlow: true }
-  const lines = ending.stderr.trim().split("\n")
+  const lines = exit.stderr.trim().split("\n")
   const lastError = lines.findLastIndex((line) => /^error/i.test(line))
-  const said = quoted(lines.slice(Math.max(0, lastError)).join(" "), keysIn(env))
+  const said = errorExcerpt(lines.slice(Math.max(0, lastError)).join(" "), environmentSecrets(env))
   const detail = said && ` (${said})`
-  if (ending.kind === "not-started") {
+  if (exit.kind === "not-started") {
     return { kind: "unavailable", message: `${options.program} cannot be started${detail}. Install ${title} again.` }
   }
-  if (BAD_USAGE.test(ending.stderr)) {
+  if (BAD_USAGE.test(exit.stderr)) {
     return { kind: "unavailable", message: `This ${title} lacks an option that we need${detail}. Update it.` }
   }
-  const how = ending.kind === "exited" ? `ended with status ${ending.code}` : "was stopped"
+  const how = exit.kind === "exited" ? `ended with status ${exit.code}` : "was stopped"
   return { cause: `${title} ${how} before it had finished${detail}` }
 }
 
-async function attempt(context: Context, stdin: string): Promise<Outcome> {
-  const { call, hooks, options, prepared, timing } = context
-  const env = { ...childEnvironment(options.env, call.root), ...prepared.env }
-  const listener = prepared.listen()
-  const ending = await runProgram(
-    { command: [options.program, ...prepared.args], cwd: call.root, env, stdin: stdin.toWellFormed() },
+async function attempt(context: AttemptContext, stdin: string): Promise<ProcessResult> {
+  const { call, hooks, options, invocation, timing } = context
+  const env = { ...childEnvironment(options.env, call.root), ...invocation.env }
+  const listener = invocation.listen()
+  const exit = await runProgram(
+    { command: [options.program, ...invocation.args], cwd: call.root, env, stdin: stdin.toWellFormed() },
     { ...timing, signal: hooks.signal, onLine: (line) => listener.take(parseJson(line)) },
   )
   const outcome = listener.end()
   if (hooks.signal.aborted) return CANCELLED
-  // An answer counts only if the exit status does not gainsay it.
-  const isGainsaid = Array.isArray(outcome) && ending.kind === "exited" && ending.code !== 0
-  if (!outcome || isGainsaid) return faultOfEnding(context, ending, env)
+  // An answer does not count if the program then exits with an error.
+  const exitedWithError = Array.isArray(outcome) && exit.kind === "exited" && exit.code !== 0
+  if (!outcome || exitedWithError) return faultOfExit(context, exit, env)
   if (Array.isArray(outcome)) context.observed.push(...listener.observed)
   return outcome
 }
 
-/** One whole run of the program. */
-export function answersTo(context: Context, stdin: string): Promise<Said[] | Failure> {
-  return withRetries<Said[]>({ ...context, check: `that ${context.title} works by itself` }, () =>
+/** Runs the program on a prompt, with retries, and returns its answers. */
+export function runWithRetries(context: AttemptContext, stdin: string): Promise<RawAnswer[] | Failure> {
+  return withRetries<RawAnswer[]>({ ...context, check: `that ${context.title} works by itself` }, () =>
     attempt(context, stdin),
   )
 }

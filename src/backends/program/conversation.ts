@@ -6,39 +6,40 @@ import type { AgentResult, CallHooks } from "../../engine/schema/backend.ts"
 import { AnswerValidator } from "../../engine/tools/answer-validator.ts"
 import { editActivity, findingActivity } from "../activity.ts"
 import { incomplete } from "../failures.ts"
-import { answersTo, type Context } from "./attempt.ts"
-import type { Dialect, Setting } from "./dialect.ts"
-import { callsOf, lostFindings } from "./form.ts"
-import { watchTree } from "./tree.ts"
-import { promptText, repairNote } from "./wording.ts"
+import type { ProgramAdapter, ProgramCall } from "./adapter.ts"
+import { answerAsCalls, lostFindings } from "./answer-format.ts"
+import { type AttemptContext, runWithRetries } from "./attempt.ts"
+import { promptText, repairNote } from "./prompts.ts"
+import { watchTree } from "./working-tree.ts"
 
-/** Each repair is a whole run of the program, so refused edits cannot go back without end. */
+/** Limits how often refused edits are sent back, since each repair is a whole run of the program. */
 const MAX_RUNS = 4
-const NOT_THE_FORM = "the answer was not the JSON object that was asked for"
+const WRONG_FORMAT = "the answer was not the JSON object that was asked for"
 
 function show({ findings, edits }: Answer, { onActivity }: CallHooks): void {
   for (const activity of [...findings.map(findingActivity), ...edits.map(editActivity)]) onActivity(activity)
 }
 
-async function judge(context: Context): Promise<AgentResult> {
+/** Runs the program until its answer is complete, asking for a repair when it is not. */
+async function runUntilComplete(context: AttemptContext): Promise<AgentResult> {
   const { call, hooks, title, observed } = context
   const validator = new AnswerValidator(call)
   const repairs: string[] = []
   while (repairs.length < MAX_RUNS) {
-    const answers = await answersTo(context, promptText(call, repairs))
+    const answers = await runWithRetries(context, promptText(call, repairs))
     if (!Array.isArray(answers)) return { ok: false, failure: answers }
     let note = ""
     for (const said of answers) {
-      const calls = callsOf(said, call.produces)
+      const calls = answerAsCalls(said, call.produces)
       const ruling = calls ? validator.calls(calls) : validator.prose(lostFindings(said))
       if (ruling.kind === "complete") {
         show(ruling.answer, hooks)
         return { ok: true, answer: ruling.answer, observed }
       }
       if (ruling.kind === "failed") {
-        return incomplete(`No usable answer from ${title}, even after a repair: ${calls ? ruling.why : NOT_THE_FORM}`)
+        return incomplete(`No usable answer from ${title}, even after a repair: ${calls ? ruling.why : WRONG_FORMAT}`)
       }
-      const fault = calls ? (ruling.fault ?? "an edit cannot be applied") : NOT_THE_FORM
+      const fault = calls ? (ruling.fault ?? "an edit cannot be applied") : WRONG_FORMAT
       hooks.onActivity({ kind: "notice", line: `${fault}; asking for a repair` })
       note = repairNote(said, calls ?? [], ruling)
     }
@@ -47,17 +48,20 @@ async function judge(context: Context): Promise<AgentResult> {
   return incomplete(`${title} did not finish within ${MAX_RUNS} answers`)
 }
 
-/** One agent's work, from its instructions to its answer. */
-export async function converse(dialect: Dialect, given: Omit<Setting, "scratch">): Promise<AgentResult> {
+/** Runs one agent on a program, and adds a caveat if the working tree changed meanwhile. */
+export async function runProgramAgent(
+  adapter: ProgramAdapter,
+  given: Omit<ProgramCall, "scratch">,
+): Promise<AgentResult> {
   const scratch = await mkdtemp(join(tmpdir(), "review-tui-"))
   try {
-    const setting = { ...given, scratch }
-    const { title, idle } = dialect
+    const programCall = { ...given, scratch }
+    const { title, idle } = adapter
     const timing = { idle, grace: 2000, backOff: 1000, ...given.options.timing }
-    const [prepared, changes] = await Promise.all([dialect.prepare(setting), watchTree(given.call)])
-    if ("kind" in prepared) return { ok: false, failure: prepared }
-    const result = await judge({ ...setting, title, prepared, timing, observed: [] })
-    // Once a call is called off, the run itself may be writing.
+    const [invocation, changes] = await Promise.all([adapter.prepare(programCall), watchTree(given.call)])
+    if ("kind" in invocation) return { ok: false, failure: invocation }
+    const result = await runUntilComplete({ ...programCall, title, invocation, timing, observed: [] })
+    // After a call is cancelled the engine itself may be writing files, so changes prove nothing.
     const changed = given.hooks.signal.aborted ? undefined : await changes()
     if (changed) {
       const advice = "If you did not do that, an agent did: look it over before you go on."

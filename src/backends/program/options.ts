@@ -2,8 +2,8 @@ import type { Environment } from "../../engine/base/environment.ts"
 import type { BackendInfo } from "../../engine/schema/backend.ts"
 import type { Price } from "../price.ts"
 
-/** Milliseconds. */
-export interface Timing {
+/** A program's time limits, in milliseconds. */
+export interface ProgramTiming {
   /** The longest that a program may show no progress. */
   idle: number
   /** How long it may take to exit, once it has answered or been told to stop. */
@@ -20,9 +20,9 @@ export interface ProgramOptions {
   effort?: string | null
   /** The user's own price for the model. */
   price?: Price | null
-  /** From the program's status. Until that is known, it is inferred from the environment. */
+  /** The billing that the program's status reports. Until that is known, it is inferred from the environment. */
   billing?(): BackendInfo["billing"] | undefined
-  timing?: Partial<Timing>
+  timing?: Partial<ProgramTiming>
 }
 
 export interface ProgramStatus {

@@ -1,31 +1,57 @@
+import { constants } from "node:os"
 import type { Environment } from "../../engine/base/environment.ts"
 import { messageOf } from "../../engine/base/errors.ts"
-import { within } from "../waiting.ts"
-import { descendantsOf, signalAll } from "./family.ts"
-import type { Timing } from "./options.ts"
-import { running } from "./running.ts"
+import { waitAtMost } from "../waiting.ts"
+import type { ProgramTiming } from "./options.ts"
+import { descendantsOf, signalAll } from "./process-tree.ts"
 
-export interface Launch {
+export interface ProcessSpec {
   command: string[]
   cwd: string
   env: Environment
   stdin: string
 }
 
-/** What a line of output means for the process: it gets on, it is held up, it has said its last, or it must stop. */
-export type Sign = "progress" | "blocked" | "done" | "stop" | undefined
+/** What a line of output says of the process: it is working, it is held up, it has finished, or it must be stopped. */
+export type LineStatus = "progress" | "blocked" | "done" | "stop" | undefined
 
-interface Watch extends Pick<Timing, "idle" | "grace"> {
+interface ProcessWatch extends Pick<ProgramTiming, "idle" | "grace"> {
   signal: AbortSignal
-  onLine(line: string): Sign
+  onLine(line: string): LineStatus
 }
 
-type Cause = "silent" | "stopped"
-export type Ending = { stderr: string } & ({ kind: "exited"; code: number | string } | { kind: Cause | "not-started" })
+type StopCause = "silent" | "stopped"
+export type ProcessExit = { stderr: string } & (
+  | { kind: "exited"; code: number | string }
+  | { kind: StopCause | "not-started" }
+)
 
 const KEPT_OF_STDERR = 8000
-/** How many times its grace a program has to get past what it said was in its way. */
+/** A program that reports being blocked is stopped after this many grace periods. */
 const GRACES_WHEN_BLOCKED = 5
+
+/** The process ids of the programs that are running. They are all killed when we exit. */
+const running = new Set<number>()
+
+function killAll(): void {
+  for (const pid of running) signalAll([-pid, ...descendantsOf(pid)], "SIGKILL")
+}
+
+/**
+ * Exits on a signal that nothing else handles, so that the programs are killed. An unhandled signal would skip the exit
+ * event, and the terminal's Ctrl-C does not reach another process group.
+ */
+function guard(signal: NodeJS.Signals): void {
+  // This listener runs first and removes itself, so that other listeners do not count it.
+  process.prependOnceListener(signal, () => {
+    if (process.listenerCount(signal) > 0) return void setImmediate(guard, signal)
+    process.exit(128 + constants.signals[signal])
+  })
+}
+
+// After a crash or a second Ctrl-C there is no time for SIGTERM, so SIGKILL is sent at once.
+process.on("exit", killAll)
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) guard(signal)
 
 async function eachLine(stream: ReadableStream<Uint8Array>, signal: AbortSignal, take: (line: string) => void) {
   const decoder = new TextDecoder()
@@ -45,7 +71,7 @@ async function eachLine(stream: ReadableStream<Uint8Array>, signal: AbortSignal,
 }
 
 /** Runs a program in a process group of its own, and returns only when it and all that it started have been ended. */
-export async function runProgram({ command, cwd, env, stdin }: Launch, watch: Watch): Promise<Ending> {
+export async function runProgram({ command, cwd, env, stdin }: ProcessSpec, watch: ProcessWatch): Promise<ProcessExit> {
   if (watch.signal.aborted) return { kind: "stopped", stderr: "" }
   let child: Bun.Subprocess<Blob, "pipe", "pipe">
   try {
@@ -55,42 +81,42 @@ export async function runProgram({ command, cwd, env, stdin }: Launch, watch: Wa
     return { kind: "not-started", stderr: messageOf(error) }
   }
   running.add(child.pid)
-  const { promise: interrupted, resolve: interrupt } = Promise.withResolvers<Cause>()
+  const { promise: interrupted, resolve: interrupt } = Promise.withResolvers<StopCause>()
   const stop = (): void => interrupt("stopped")
   watch.signal.addEventListener("abort", stop)
   const silence = setTimeout(interrupt, watch.idle, "silent")
   let lingering: Timer | undefined
   let blocked: Timer | undefined
   let stderr = ""
-  const deaf = new AbortController()
+  const stopReading = new AbortController()
   const reading = Promise.all([
-    eachLine(child.stdout, deaf.signal, (line) => {
-      const sign = watch.onLine(line)
-      if (sign === "stop") stop()
-      if (sign === "done") lingering ??= setTimeout(stop, watch.grace)
-      if (sign === "blocked") blocked ??= setTimeout(stop, watch.grace * GRACES_WHEN_BLOCKED)
-      else if (sign) {
+    eachLine(child.stdout, stopReading.signal, (line) => {
+      const status = watch.onLine(line)
+      if (status === "stop") stop()
+      if (status === "done") lingering ??= setTimeout(stop, watch.grace)
+      if (status === "blocked") blocked ??= setTimeout(stop, watch.grace * GRACES_WHEN_BLOCKED)
+      else if (status) {
         clearTimeout(blocked)
         blocked = undefined
         silence.refresh()
       }
     }),
-    eachLine(child.stderr, deaf.signal, (line) => {
+    eachLine(child.stderr, stopReading.signal, (line) => {
       stderr = `${stderr}${line}\n`.slice(-KEPT_OF_STDERR)
     }),
   ])
   reading.catch(stop)
 
   const cause = await Promise.race([interrupted, child.exited.then(() => undefined)])
-  const strays = cause ? descendantsOf(child.pid) : []
+  const descendants = cause ? descendantsOf(child.pid) : []
   if (cause) signalAll([-child.pid], "SIGTERM")
-  await within(watch.grace, child.exited)
-  signalAll([-child.pid, ...strays], "SIGKILL")
+  await waitAtMost(watch.grace, child.exited)
+  signalAll([-child.pid, ...descendants], "SIGKILL")
   await child.exited
   running.delete(child.pid)
   // A daemon that it left behind may hold the pipes open.
-  await within(watch.grace, reading)
-  deaf.abort()
+  await waitAtMost(watch.grace, reading)
+  stopReading.abort()
   watch.signal.removeEventListener("abort", stop)
   await reading.finally(() => {
     for (const timer of [silence, lingering, blocked]) clearTimeout(timer)

@@ -1,5 +1,5 @@
 import { type Diagnosis, diagnose } from "../../config/diagnose.ts"
-import type { Health } from "../../config/examine.ts"
+import type { Health } from "../../config/health.ts"
 import { dollars } from "../../engine/base/money.ts"
 import { faint, heading, paragraph, type ReportBlock, type Span } from "../../report/blocks.ts"
 import type { Invocation } from "../commands.ts"

@@ -1,7 +1,7 @@
 import manifest from "../../../package.json" with { type: "json" }
 import type { Price } from "../../backends/price.ts"
 import { configure } from "../../config/configure.ts"
-import { modelPrice, type Setup } from "../../config/connect.ts"
+import { type ConfigContext, modelPrice } from "../../config/connect.ts"
 import { readUserFile } from "../../config/files.ts"
 import { isProgram } from "../../config/programs.ts"
 import { ROLES, routesOf } from "../../config/routes.ts"
@@ -39,7 +39,7 @@ export interface ArmSetup {
 export async function setUpArms(
   root: string,
   cases: EvalCase[],
-  env: Setup["env"],
+  env: ConfigContext["env"],
   given: Partial<Settings>,
 ): Promise<ArmSetup | undefined> {
   const setup = { root, env, user: await readUserFile(env) }

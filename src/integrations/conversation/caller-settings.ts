@@ -1,4 +1,4 @@
-import type { Setup } from "../../config/connect.ts"
+import type { ConfigContext } from "../../config/connect.ts"
 import { readRepositoryFile, readUserFile } from "../../config/files.ts"
 import { isProgram, PROGRAM_NAMES, programPath } from "../../config/programs.ts"
 import { type Routes, routesOf } from "../../config/routes.ts"
@@ -45,7 +45,7 @@ export async function modelAccess(
 ): Promise<{ routes: Routes | undefined; access: string | null }> {
   try {
     // `onGuess` skips the slow login check. Which program is logged in follows from the values that are hashed.
-    const setup: Setup = { root, env, user: await readUserFile(env), onGuess() {} }
+    const setup: ConfigContext = { root, env, user: await readUserFile(env), onGuess() {} }
     const routes = await routesOf(options, setup)
     if (!routes) return { routes, access: null }
     const all = [routes.usual, ...routes.byRole.values()]
@@ -61,7 +61,7 @@ export async function modelAccess(
   }
 }
 
-function programsOf(setup: Setup): unknown[] {
+function programsOf(setup: ConfigContext): unknown[] {
   const variables = Object.entries(setup.env).filter(([name, value]) => value && ACCOUNT_VARIABLES.test(name))
   return [PROGRAM_NAMES.map((name) => programPath(name, setup)), variables.sort()]
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { unwrapped } from "../../../src/backends/codex/command.ts"
+import { unwrapCommand } from "../../../src/backends/codex/events.ts"
 import { inlineToml, parseToml } from "../../../src/engine/base/text/toml.ts"
 import { failureOf, titlesOf } from "../anthropic/agent.ts"
 import { claim, review } from "../program/caller.ts"
@@ -123,4 +123,4 @@ test.each([
   ["/bin/zsh -lc ls", "ls"],
   [`/bin/bash -c "grep 'a b' \\"c\\" "'$HOME'`, `grep 'a b' "c" $HOME`],
   ["/bin/sh -c 'a' extra", "/bin/sh -c 'a' extra"],
-])("%s is cited as %s", (reported, cited) => expect(unwrapped(reported)).toBe(cited))
+])("%s is cited as %s", (reported, cited) => expect(unwrapCommand(reported)).toBe(cited))

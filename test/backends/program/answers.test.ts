@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test"
-import { answerSchema } from "../../../src/backends/program/form.ts"
+import { answerSchema } from "../../../src/backends/program/answer-format.ts"
 import type { AgentCall } from "../../../src/engine/schema/backend.ts"
 import type { Json } from "../../support/model-script.ts"
 import { answerOf, failureOf, titlesOf } from "../anthropic/agent.ts"

@@ -1,8 +1,8 @@
 import { isKeyless } from "../backends/api/endpoint.ts"
-import { whyBlind } from "../backends/codex/trial.ts"
-import { versionOf } from "../backends/program/ask.ts"
+import { sandboxProblem } from "../backends/codex/sandbox-check.ts"
+import { versionOf } from "../backends/program/query.ts"
 import { messageOf } from "../engine/base/errors.ts"
-import { backendNames, type Setup } from "./connect.ts"
+import { backendNames, type ConfigContext } from "./connect.ts"
 import { isProgram, PROGRAMS, type ProgramName, programPath, statusOf } from "./programs.ts"
 import { missingCredentialAdvice, serverEndpoint, serverTable } from "./servers.ts"
 
@@ -19,8 +19,8 @@ export interface Health {
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/
 const PROBE_MS = 3000
 
-/** Each back end that is built in or configured. `modelOf` gives the model that a run would name for it. */
-export function examine(setup: Setup, modelOf: (backend: string) => string | null): Promise<Health[]> {
+/** Checks each built-in or configured back end. `modelOf` gives the model that a run would name for it. */
+export function checkBackends(setup: ConfigContext, modelOf: (backend: string) => string | null): Promise<Health[]> {
   return Promise.all(
     backendNames(setup).map(async (name) => {
       const found = await (isProgram(name) ? program(name, setup) : server(name, modelOf(name), setup)).catch(
@@ -31,36 +31,36 @@ export function examine(setup: Setup, modelOf: (backend: string) => string | nul
   )
 }
 
-async function program(name: ProgramName, setup: Setup): Promise<Partial<Health>> {
+async function program(name: ProgramName, setup: ConfigContext): Promise<Partial<Health>> {
   const { install, login } = PROGRAMS[name]
   const path = programPath(name, setup)
   if (!path) return { remedy: `Not on PATH. Install it: ${install}` }
   const asked = { program: path, env: setup.env, root: setup.root }
-  const [version, { loggedIn, account, billing }, blind] = await Promise.all([
+  const [version, { loggedIn, account, billing }, sandboxFault] = await Promise.all([
     versionOf(asked),
     statusOf(name, path, setup),
-    name === "codex" ? whyBlind(asked, setup.root) : undefined,
+    name === "codex" ? sandboxProblem(asked, setup.root) : undefined,
   ])
   if (!version && !loggedIn) return { location: path, remedy: `It does not start. Install it again: ${install}` }
   const location = version ? `${path} ${version}` : path
   if (loggedIn === false) return { location, remedy: `Not logged in. Run: ${login}` }
-  if (blind) return { location, remedy: `${blind}.` }
+  if (sandboxFault) return { location, remedy: `${sandboxFault}.` }
   if (loggedIn === null) return { location, account: "it did not say whether it is logged in" }
   return { location, account: account ? `${account} (${billing})` : billing }
 }
 
-async function server(name: string, model: string | null, setup: Setup): Promise<Partial<Health>> {
+async function server(name: string, model: string | null, setup: ConfigContext): Promise<Partial<Health>> {
   const endpoint = serverEndpoint(name, model ?? serverTable(name, setup).model ?? null, setup)
   if (!endpoint) return { remedy: `No credentials. ${missingCredentialAdvice(name)}` }
   const { origin, hostname } = new URL(endpoint.baseUrl)
   const source = endpoint.profile ? `profile ${endpoint.profile}` : `key from ${endpoint.credential?.variable}`
-  const isDown = LOOPBACK.test(hostname) && !(await answers(origin))
+  const isDown = LOOPBACK.test(hostname) && !(await isListening(origin))
   const remedy = isDown ? "Nothing answers at that address. Start the server." : null
   return { location: origin, account: isKeyless(endpoint) ? "no key" : source, remedy }
 }
 
-/** Any status will do. No key is sent. */
-function answers(origin: string): Promise<boolean> {
+/** Checks whether a server answers at all, with any status. No key is sent. */
+function isListening(origin: string): Promise<boolean> {
   return fetch(origin, { method: "HEAD", redirect: "manual", signal: AbortSignal.timeout(PROBE_MS) }).then(
     () => true,
     () => false,

@@ -1,17 +1,17 @@
 import { existsSync } from "node:fs"
 import { writeFile } from "node:fs/promises"
 import { join } from "node:path"
-import type { Dialect } from "../program/dialect.ts"
-import { answerSchema } from "../program/form.ts"
-import { systemText } from "../program/wording.ts"
+import type { ProgramAdapter } from "../program/adapter.ts"
+import { answerSchema } from "../program/answer-format.ts"
+import { systemText } from "../program/prompts.ts"
 import { unlessAborted } from "../waiting.ts"
-import { type Table, userConfig } from "./config.ts"
+import { type TomlTable, userConfig } from "./config.ts"
 import { CodexListener } from "./listener.ts"
-import { carriedOver, overrideArgs } from "./overrides.ts"
+import { inheritedSettings, overrideArgs } from "./overrides.ts"
 import { sandboxArgs } from "./sandbox.ts"
-import { whyBlind } from "./trial.ts"
+import { sandboxProblem } from "./sandbox-check.ts"
 
-// The user's configuration names their own MCP servers, and may trust this repository to start its own.
+// The user's configuration is ignored: it names MCP servers, and may let this repository start its own.
 const FLAGS = "exec --json --ephemeral --ignore-user-config --ignore-rules --skip-git-repo-check"
 const FEATURES_OFF = "hooks plugins apps skill_mcp_dependency_install shell_snapshot unbounded_connection_retries"
 const CONFINED = {
@@ -21,7 +21,7 @@ const CONFINED = {
   "shell_environment_policy.inherit": "core",
   "skills.include_instructions": false,
   "agents.enabled": false,
-  // The user may have opted out in the file that is ignored, and sending them delays the exit by seconds.
+  // Analytics are off: the user may have opted out in the ignored file, and sending them delays the exit by seconds.
   "analytics.enabled": false,
   features: Object.fromEntries(FEATURES_OFF.split(" ").map((name) => [name, false])),
 }
@@ -30,8 +30,8 @@ const NO_LINKS =
   "Codex does not tell what its web searches found, so a page counts as evidence only if Codex opened it. " +
   "On another provider than OpenAI it may have no web search at all."
 
-/** A `$name` in the text under review would have Codex load the repository's skill of that name. */
-async function skillsOff(root: string): Promise<Table[]> {
+/** Disables the repository's skills, since a `$name` in the text under review would make Codex load that skill. */
+async function skillsOff(root: string): Promise<TomlTable[]> {
   const folders = [".agents/skills", ".codex/skills"].map((folder) => join(root, folder)).filter(existsSync)
   const found = await Promise.all(
     folders.map((cwd) =>
@@ -41,25 +41,26 @@ async function skillsOff(root: string): Promise<Table[]> {
   return found.flat().map((path) => ({ path, enabled: false }))
 }
 
-export const CODEX: Dialect = {
+export const CODEX: ProgramAdapter = {
   title: "Codex",
-  // It streams nothing, so a long thought and a long answer both look like silence.
+  // Codex streams nothing, so long thinking and a long answer both look like silence.
   idle: 600_000,
-  async prepare(setting) {
-    const { call, hooks, options, scratch } = setting
+  async prepare(programCall) {
+    const { call, hooks, options, scratch } = programCall
     if (call.probes?.web) hooks.onCaveat?.(NO_LINKS)
     const config = userConfig(options.env)
-    const carried = config instanceof Error ? config : carriedOver(config)
-    if (carried instanceof Error) return { kind: "unavailable", message: `${carried.message} Mend it, then resume.` }
-    const blind = await unlessAborted(hooks.signal, whyBlind(options, call.root))
-    if (blind) return { kind: "unavailable", message: `${blind}, then resume.` }
-    const { overrides, env } = carried
+    const inherited = config instanceof Error ? config : inheritedSettings(config)
+    if (inherited instanceof Error)
+      return { kind: "unavailable", message: `${inherited.message} Mend it, then resume.` }
+    const problem = await unlessAborted(hooks.signal, sandboxProblem(options, call.root))
+    if (problem) return { kind: "unavailable", message: `${problem}, then resume.` }
+    const { overrides, env } = inherited
     const schema = join(scratch, "answer.schema.json")
     await writeFile(schema, JSON.stringify(answerSchema(call.produces)))
     return {
       args: [
         ...FLAGS.split(" "),
-        ...(await sandboxArgs(setting)),
+        ...(await sandboxArgs(programCall)),
         ...["--output-schema", schema],
         ...(options.model ? ["--model", options.model] : []),
         ...overrideArgs({
@@ -73,7 +74,7 @@ export const CODEX: Dialect = {
         "-",
       ],
       env,
-      listen: () => new CodexListener(setting, { ...options.env, ...env }),
+      listen: () => new CodexListener(programCall, { ...options.env, ...env }),
     }
   },
 }

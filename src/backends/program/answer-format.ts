@@ -3,22 +3,22 @@ import type { AgentCall } from "../../engine/schema/backend.ts"
 import type { RawCall } from "../../engine/tools/catalogue.ts"
 import * as inputs from "../../engine/tools/inputs.ts"
 import { parseJson } from "../json.ts"
-import type { Said } from "./dialect.ts"
+import type { RawAnswer } from "./adapter.ts"
 
 type Product = AgentCall["produces"]
 type Fields = Record<string, unknown>
 
-interface Form {
+interface AnswerFormat {
   shape: z.ZodRawShape
-  /** The tool calls that say the same, so that one validator judges every back end. */
+  /** Converts an answer to the equivalent tool calls, so that one validator checks every back end. */
   calls(answer: Fields): RawCall[]
 }
 
-/** What is not a list becomes a call that cannot be valid, and so is owed a repair. */
+/** Makes one call for each item. A value that is not a list becomes an invalid call, which leads to a repair. */
 const each = (name: string, list: unknown): RawCall[] =>
   Array.isArray(list) ? list.map((input) => ({ name, input })) : [{ name, input: undefined }]
 
-const FORMS: Record<Product, Form> = {
+const FORMATS: Record<Product, AnswerFormat> = {
   summary: { shape: {}, calls: () => [] },
   findings: {
     shape: { findings: z.array(inputs.FindingInput) },
@@ -33,25 +33,25 @@ const FORMS: Record<Product, Form> = {
 }
 
 export function answerSchema(produces: Product): Record<string, unknown> {
-  return inputs.jsonSchemaOf(z.object({ ...FORMS[produces].shape, ...inputs.FinishInput.shape }))
+  return inputs.jsonSchemaOf(z.object({ ...FORMATS[produces].shape, ...inputs.FinishInput.shape }))
 }
 
-export function textOf(said: Said): string {
+export function answerText(said: RawAnswer): string {
   return "text" in said ? said.text : JSON.stringify(said.value ?? null)
 }
 
-/** The answer as tool calls that end in `finish`. Undefined if it is not an object of the form at all. */
-export function callsOf(said: Said, produces: Product): RawCall[] | undefined {
+/** Converts an answer to tool calls that end in `finish`. Returns undefined if it is not the required JSON object. */
+export function answerAsCalls(said: RawAnswer, produces: Product): RawCall[] | undefined {
   const value =
     "text" in said ? parseJson(said.text.trim().replace(/^```(?:json)?\n([\s\S]*)\n```$/, "$1")) : said.value
   if (typeof value !== "object" || value === null || Array.isArray(value)) return undefined
   const answer = value as Fields
-  // Saying nothing of findings is not the same as having none.
+  // A missing list of findings must not be read as an empty one.
   if (produces === "findings" && !Array.isArray(answer.findings)) return undefined
-  return [...FORMS[produces].calls(answer), { name: "finish", input: { summary: answer.summary } }]
+  return [...FORMATS[produces].calls(answer), { name: "finish", input: { summary: answer.summary } }]
 }
 
-/** One for each finding that an unreadable answer began. A repair that drops them must not pass. */
-export function lostFindings(said: Said): RawCall[] {
-  return (textOf(said).match(/"severity\\?"\s*:/g) ?? []).map(() => ({ name: "report_finding", input: undefined }))
+/** Makes an invalid call for each finding that an unreadable answer began, so that a repair that drops them fails. */
+export function lostFindings(said: RawAnswer): RawCall[] {
+  return (answerText(said).match(/"severity\\?"\s*:/g) ?? []).map(() => ({ name: "report_finding", input: undefined }))
 }

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs"
 
-type Kin = [pid: number, parent: number]
+type ProcessLink = [pid: number, parent: number]
 
-function kinFromProc(pid: string): Kin[] {
+function linkFromProc(pid: string): ProcessLink[] {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, "utf8")
     // The name, in brackets, may hold spaces. The state and the parent follow it.
@@ -12,25 +12,27 @@ function kinFromProc(pid: string): Kin[] {
   }
 }
 
-function allKin(): Kin[] {
+function allProcesses(): ProcessLink[] {
   if (existsSync("/proc/self/stat")) {
     return readdirSync("/proc")
       .filter((name) => /^\d+$/.test(name))
-      .flatMap(kinFromProc)
+      .flatMap(linkFromProc)
   }
   if (!existsSync("/bin/ps")) return []
   const table = Bun.spawnSync(["/bin/ps", "-A", "-o", "pid=,ppid="]).stdout.toString()
   return [...table.matchAll(/(\d+) +(\d+)/g)].map(([, pid, parent]) => [Number(pid), Number(parent)])
 }
 
-/** A command that an agent runs may sit in a session of its own, which a signal to the group would miss. */
+/**
+ * Lists all processes below one. An agent's command may have its own session, which a signal to the group would miss.
+ */
 export function descendantsOf(ancestor: number): number[] {
-  const children = Map.groupBy(allKin(), ([, parent]) => parent)
+  const children = Map.groupBy(allProcesses(), ([, parent]) => parent)
   const below = (pid: number): number[] => (children.get(pid) ?? []).flatMap(([child]) => [child, ...below(child)])
   return below(ancestor)
 }
 
-/** A negative id names a process group. */
+/** Sends a signal to each process. A negative id names a process group. */
 export function signalAll(pids: readonly number[], signal: NodeJS.Signals): void {
   for (const pid of pids) {
     try {

@@ -8,7 +8,7 @@ type Stamps = Map<string, string>
 
 const MAX_NAMED = 5
 const FILES_PER_TICK = 2000
-const beginning = new Map<string, Promise<Stamps>>()
+const pendingScans = new Map<string, Promise<Stamps>>()
 
 function statOf(look: () => Stats): Stats | undefined {
   try {
@@ -31,11 +31,11 @@ async function stampsOf(root: string): Promise<Stamps> {
   return stamps
 }
 
-/** Notes the state of every file that git does not ignore. The function that it gives names those changed since. */
+/** Records the state of every file that git does not ignore. The returned function names the files changed since. */
 export async function watchTree({ root, hidden }: AgentCall): Promise<() => Promise<string | undefined>> {
-  // The agents of a round set out together, and share one look.
-  const look = beginning.get(root) ?? stampsOf(root).finally(() => beginning.delete(root))
-  beginning.set(root, look)
+  // The agents of a round start together and share one scan.
+  const look = pendingScans.get(root) ?? stampsOf(root).finally(() => pendingScans.delete(root))
+  pendingScans.set(root, look)
   const before = await look
   const isOurs = (path: string): boolean =>
     isArtifact(path) || hidden.some((folder) => `${path}/`.startsWith(`${relative(root, folder)}/`))

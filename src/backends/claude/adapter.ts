@@ -1,9 +1,9 @@
 import { writeFile } from "node:fs/promises"
 import { join } from "node:path"
 import { FAMILY_OF_SIZE } from "../anthropic/models.ts"
-import type { Dialect } from "../program/dialect.ts"
-import { answerSchema } from "../program/form.ts"
-import { systemText } from "../program/wording.ts"
+import type { ProgramAdapter } from "../program/adapter.ts"
+import { answerSchema } from "../program/answer-format.ts"
+import { systemText } from "../program/prompts.ts"
 import { ClaudeListener } from "./listener.ts"
 import { settingsFor } from "./settings.ts"
 
@@ -15,13 +15,13 @@ const NO_COMMANDS =
   "Agents on Claude Code could not run commands, as it is given only tools that read. " +
   "For that, use --backend api or --backend codex."
 
-export const CLAUDE: Dialect = {
+export const CLAUDE: ProgramAdapter = {
   title: "Claude Code",
   idle: 300_000,
-  async prepare(setting) {
-    const { call, hooks, options, scratch } = setting
+  async prepare(programCall) {
+    const { call, hooks, options, scratch } = programCall
     if (call.probes?.commands) hooks.onCaveat?.(NO_COMMANDS)
-    const settings = await settingsFor(setting)
+    const settings = await settingsFor(programCall)
     const settingsFile = join(scratch, "settings.json")
     await writeFile(settingsFile, JSON.stringify(settings))
     const limits = call.probes?.commands ? "\n\nYou cannot run commands here, whatever your instructions say." : ""
@@ -39,10 +39,10 @@ export const CLAUDE: Dialect = {
         // By default even a bad key is tried ten times more.
         CLAUDE_CODE_MAX_RETRIES: options.env.CLAUDE_CODE_MAX_RETRIES ?? "2",
         MAX_STRUCTURED_OUTPUT_RETRIES: "2",
-        // Otherwise `@path` or "ultrathink" in the text under review is taken as the user's wish.
+        // Otherwise `@path` or "ultrathink" in the text under review is obeyed as if the user had typed it.
         CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
       },
-      listen: () => new ClaudeListener(setting, { ...options.env, ...Object(settings.env) }),
+      listen: () => new ClaudeListener(programCall, { ...options.env, ...Object(settings.env) }),
     }
   },
 }

@@ -1,16 +1,16 @@
 import { existsSync, realpathSync } from "node:fs"
 import { refusedIn } from "../../engine/sandbox/unreadable.ts"
-import type { Setting } from "./dialect.ts"
+import type { ProgramCall } from "./adapter.ts"
 
-/** Each becomes a rule on a command line or a mount in a sandbox. */
+/** The most paths to hide, since each becomes a rule on a command line or a mount in a sandbox. */
 const MAX_HIDDEN = 400
 const walks = new Map<string, Promise<string[]>>()
 
 const depthOf = (path: string): number => path.split("/").length
 
-/** The real paths of all in the repository that our own file tools refuse: secrets, git's data, earlier runs. */
-export async function outOfReach({ call, hooks }: Setting): Promise<string[]> {
-  // The agents of a round set out together and share one walk, so no single one may cancel it.
+/** Lists the real paths in the repository that our own file tools refuse: secrets, git's data and earlier runs. */
+export async function pathsToHide({ call, hooks }: ProgramCall): Promise<string[]> {
+  // The agents of a round start together and share one directory walk, so none of them may cancel it.
   const walk = walks.get(call.root) ?? refusedIn(call, new AbortController().signal)
   walks.set(call.root, walk)
   const refused = await walk.finally(() => walks.delete(call.root))

@@ -1,0 +1,49 @@
+import type { Environment } from "../../engine/base/environment.ts"
+import type { Failure, Observation } from "../../engine/schema/answer.ts"
+import type { AgentCall, CallHooks } from "../../engine/schema/backend.ts"
+import type { RetryableFault } from "../retry.ts"
+import type { ProgramOptions } from "./options.ts"
+import type { LineStatus } from "./process.ts"
+
+/** An agent's answer before it is checked: a value, or text that may hold one. */
+export type RawAnswer = { value: unknown } | { text: string }
+
+/** The answers of one process in order, or its fault. There are several if the program itself asked for a repair. */
+export type ProcessResult = RawAnswer[] | Failure | RetryableFault
+
+/** One agent call on a program. */
+export interface ProgramCall {
+  call: AgentCall
+  hooks: CallHooks
+  options: ProgramOptions
+  /** An empty, private folder that is removed after the call. */
+  scratch: string
+}
+
+/** Reads the events of one process. */
+export interface ProcessListener {
+  take(event: unknown): LineStatus
+  /**
+   * Bills what is left and returns the result, or undefined if the program never reported one. Call it once, after the
+   * process has ended.
+   */
+  end(): ProcessResult | undefined
+  readonly observed: readonly Observation[]
+}
+
+/** The command line for a call, and the listener for its output. */
+export interface Invocation {
+  args: string[]
+  /** Variables that are added to the user's environment. */
+  env: Environment
+  listen(): ProcessListener
+}
+
+/** All that differs from one program to another. */
+export interface ProgramAdapter {
+  /** The program's name, as messages show it. */
+  title: string
+  /** Milliseconds without progress after which it counts as stuck. */
+  idle: number
+  prepare(programCall: ProgramCall): Promise<Invocation | Failure>
+}
