@@ -5,8 +5,8 @@ import { slotNameOf } from "../engine/schema/call-keys.ts"
 import type { RunEvent } from "../engine/schema/events.ts"
 import type { Session, Update } from "../engine/schema/session.ts"
 import type { Run } from "../engine/schema/state.ts"
+import { targetTitle } from "../engine/schema/target.ts"
 import { CLASSIFY, tierOf } from "../engine/state/tiers.ts"
-import { targetTitle } from "../report/wording.ts"
 
 export function describeStart({ run, backend }: Session): string {
   const model = backend ? `${backendLabel(backend)} · ${billingLabel(backend)}` : "no model"

@@ -1,10 +1,11 @@
 import { dollars } from "../engine/base/money.ts"
 import { count } from "../engine/base/text/printable.ts"
+import { targetTitle } from "../engine/schema/target.ts"
 import { code, faint, heading, paragraph, type ReportBlock, type Span } from "./blocks.ts"
 import { findingDetails, headline, isStillOpen, roundTable, settledBlocks, worstFirst } from "./finding-blocks.ts"
 import type { ReviewReport } from "./shape.ts"
 import { targetBlocks } from "./target-blocks.ts"
-import { duration, STATUS_TONES, targetTitle } from "./wording.ts"
+import { duration, STATUS_TONES } from "./wording.ts"
 
 const SUMMARY_ROWS = 5
 

@@ -14,10 +14,6 @@ export const STATUS_TONES: Record<Status, Tone> = {
 
 export const SEVERITY_TONES: Record<Severity, Tone> = { blocker: "bad", major: "warn", minor: "strong", nit: "faint" }
 
-export function targetTitle(target: { path: string } | { label: string }): string {
-  return "path" in target ? target.path : target.label
-}
-
 export function duration(ms: number): string {
   const seconds = Math.round(ms / 1000)
   return seconds < 60 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`

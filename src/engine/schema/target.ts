@@ -50,6 +50,6 @@ export function targetName(ref: TargetRef): string {
   return ref.kind === "plan" ? `plan:${ref.path}` : `diff:${ref.branch ?? ref.base}`
 }
 
-export function targetTitle(ref: TargetRef): string {
-  return ref.kind === "plan" ? ref.path : ref.label
+export function targetTitle(target: { path: string } | { label: string }): string {
+  return "path" in target ? target.path : target.label
 }

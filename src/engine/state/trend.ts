@@ -49,9 +49,7 @@ export function blockingByReviewers(run: Run): number | undefined {
 
 export function trendOf(run: Run): Trend | undefined {
   const before = finishedCounts(run).at(-2)?.blocking
-  // The gate and the user look for other problems than the reviewers do, so their findings do not show that a fix was
-  // bad.
-  const now = finishedCounts(run, ["gate", "user"]).at(-1)?.blocking
+  const now = blockingByReviewers(run)
   if (before === undefined || now === undefined) return undefined
   if (now === before) return now === 0 ? undefined : "stable"
   return now < before ? "converging" : "diverging"
