@@ -23,7 +23,7 @@ export function faint(text: string): Span {
   return { text, tone: "faint" }
 }
 
-export function code(text: string): Span {
+export function inlineCode(text: string): Span {
   return { text, tone: "code" }
 }
 

@@ -1,5 +1,5 @@
 import { SEVERITIES } from "../engine/schema/severity.ts"
-import { code, faint, heading, type ReportBlock, type Span } from "./blocks.ts"
+import { faint, heading, inlineCode, type ReportBlock, type Span } from "./blocks.ts"
 import type { ReportedFinding } from "./shape.ts"
 import { pathAndLine, SEVERITY_TONES } from "./wording.ts"
 
@@ -18,7 +18,7 @@ function severity(finding: ReportedFinding): Span {
 }
 
 function place({ path, line }: ReportedFinding): Span {
-  return code(pathAndLine(path, line))
+  return inlineCode(pathAndLine(path, line))
 }
 
 function decision({ state, decision: { by, reason } }: ReportedFinding): string {

@@ -1,7 +1,7 @@
 import { dollars } from "../engine/base/money.ts"
 import { count } from "../engine/base/text/printable.ts"
 import { targetTitle } from "../engine/schema/target.ts"
-import { code, faint, heading, paragraph, type ReportBlock, type Span } from "./blocks.ts"
+import { faint, heading, inlineCode, paragraph, type ReportBlock, type Span } from "./blocks.ts"
 import { findingDetails, headline, isStillOpen, roundTable, settledBlocks, worstFirst } from "./finding-blocks.ts"
 import type { ReviewReport } from "./shape.ts"
 import { targetBlocks } from "./target-blocks.ts"
@@ -112,13 +112,13 @@ function verdict(report: ReviewReport): ReportBlock[] {
       ? [
           [
             report.rounds.length > 0 ? "The code is in " : "Its worktree is ",
-            code(report.worktree),
+            inlineCode(report.worktree),
             ". Nothing was pushed.",
           ],
         ]
       : []),
-    ...(report.questions_file ? [["Write your answers in ", code(report.questions_file), " and resume."]] : []),
-    ...next.map(({ why, command }) => [`${why}: `, code(command)]),
+    ...(report.questions_file ? [["Write your answers in ", inlineCode(report.questions_file), " and resume."]] : []),
+    ...next.map(({ why, command }) => [`${why}: `, inlineCode(command)]),
   ]
   return [{ kind: "lines", lines }]
 }

@@ -1,6 +1,6 @@
 import { count } from "../engine/base/text/printable.ts"
 import type { TaskProgress } from "../engine/diff/tasks.ts"
-import { code, faint, heading, paragraph, type ReportBlock, type Span, type Tone } from "./blocks.ts"
+import { faint, heading, inlineCode, paragraph, type ReportBlock, type Span, type Tone } from "./blocks.ts"
 import type { ReportedTarget } from "./target.ts"
 
 const MOST_LISTED = 40
@@ -23,11 +23,11 @@ export function targetBlocks(target: ReportedTarget): ReportBlock[] {
     paragraph(faint(range)),
     ...listed(
       `Reviewed: ${count(files.length, "file")}`,
-      files.map((path) => [code(path)]),
+      files.map((path) => [inlineCode(path)]),
     ),
     ...listed(
       `Left out: ${count(omitted.length, "file")}`,
-      omitted.map(({ path, why }) => [code(path), faint(` (${why})`)]),
+      omitted.map(({ path, why }) => [inlineCode(path), faint(` (${why})`)]),
     ),
     ...(rows.length > 0
       ? [
@@ -37,7 +37,7 @@ export function targetBlocks(target: ReportedTarget): ReportBlock[] {
       : []),
     ...listed(
       "Commits made",
-      commits.map((commit) => [code(commit.slice(0, 7))]),
+      commits.map((commit) => [inlineCode(commit.slice(0, 7))]),
     ),
   ]
 }

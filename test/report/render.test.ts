@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
 import * as fc from "fast-check"
 import MarkdownIt from "markdown-it"
-import { code, heading, paragraph, type ReportBlock } from "../../src/report/blocks.ts"
+import { heading, inlineCode, paragraph, type ReportBlock } from "../../src/report/blocks.ts"
 import { renderMarkdown } from "../../src/report/markdown.ts"
 import { renderText } from "../../src/report/text.ts"
 
@@ -17,7 +17,7 @@ function everywhere(text: string): ReportBlock[] {
     heading(text),
     paragraph(text),
     { kind: "list", items: [[text]] },
-    { kind: "table", head: ["A", "B"], rows: [[text, code(text)]] },
+    { kind: "table", head: ["A", "B"], rows: [[text, inlineCode(text)]] },
   ]
 }
 
