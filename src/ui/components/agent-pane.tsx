@@ -52,9 +52,8 @@ function lastRows(
     ...paragraph(run.failures[key]?.message ?? "", width, bad),
   ]
   for (const { kind, text } of pane?.entries.toReversed() ?? []) {
-    for (const line of endOf(text, width * height)
-      .split("\n")
-      .reverse()) {
+    const lines = endOf(text, width * height).split("\n")
+    for (const line of lines.reverse()) {
       if (rows.length >= height) return rows.slice(-height)
       if (line.trim() === "") continue
       const wrapped = wrap(printable(line).toWellFormed(), width).slice(-height)

@@ -75,13 +75,8 @@ export function Agents(screen: Size): ReactElement {
 
 export function ZoomedAgent(size: Size): ReactElement {
   const view = useView()
-  const agent = chosenAgent(
-    view,
-    agentsOf(
-      view,
-      useLive((live) => live.panes),
-    ),
-  )
+  const panes = useLive((live) => live.panes)
+  const agent = chosenAgent(view, agentsOf(view, panes))
   return agent ? <AgentPane agent={agent} focused {...size} /> : <Box {...size} />
 }
 
@@ -92,11 +87,8 @@ function summaryRow(agents: ShownAgent[], now: number, width: number): string {
   const labels = [...alike.values()].flatMap(([first, ...others]) => {
     if (!first) return []
     const merged = others.length > 0 ? { name: `${others.length + 1} verifiers`, result: "" } : {}
-    return [
-      agentLabel({ ...first, ...merged, pane: undefined }, now)
-        .replace(" found", "")
-        .trimEnd(),
-    ]
+    const label = agentLabel({ ...first, ...merged, pane: undefined }, now)
+    return [label.replace(" found", "").trimEnd()]
   })
   return clip(joinWithDots(labels), width)
 }

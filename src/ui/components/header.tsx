@@ -30,10 +30,7 @@ export function Header({ width }: { width: number }): ReactElement {
     { rank: 2, text: ["plan", "code"].includes(workflow) ? "" : `${workflow} ${tierOf(run) ?? ""}`.trim() },
     { rank: 3, text: round?.depth ?? "" },
     { rank: 9, text: dim(oneLine(round?.depthReason ?? "")) },
-    {
-      rank: 2,
-      text: backend ? oneLine(backendLabel(backend)) : warning("no model"),
-    },
+    { rank: 2, text: backend ? oneLine(backendLabel(backend)) : warning("no model") },
     { rank: billing === "per token" ? 8 : 4, text: dim(billing ?? "") },
   ]
   const right = [
@@ -61,10 +58,8 @@ function trendText(run: Run): string {
   const isCounted = round !== undefined && hasCount(run, round)
   const counts = finishedCounts(run).filter((counted) => isCounted || counted.round !== round?.number)
   if (counts.length === 0) return ""
-  const text = `blocking ${counts
-    .slice(-3)
-    .map(({ blocking }) => blocking)
-    .join(" → ")}`
+  const recent = counts.slice(-3).map(({ blocking }) => blocking)
+  const text = `blocking ${recent.join(" → ")}`
   const trend = isCounted ? trendOf(run) : undefined
   if (!trend) return text
   return TREND_STYLES[trend](trend === "converging" ? text : `${text} ${trend}`)

@@ -1,5 +1,6 @@
 import { diffLines } from "diff"
 import { oneLine } from "../../engine/base/text/printable.ts"
+import type { Splice } from "../../engine/schema/findings.ts"
 import type { Document } from "../../engine/schema/target.ts"
 import { editRows } from "../text/edit-diff.ts"
 import { sections } from "../text/layout.ts"
@@ -9,11 +10,7 @@ import { bold } from "../text/style.ts"
 const NEAR_LINES = 6
 const LIMIT = { maxEditLength: 2000 }
 
-interface Hunk {
-  start: number
-  old: string
-  new: string
-}
+type Hunk = Omit<Splice, "path">
 
 /** Draws the differences between two versions of a plan, in the same form as a fix's edits. */
 export function changeRows(before: readonly Document[], after: readonly Document[], width: number): string[] {

@@ -154,10 +154,7 @@ export const RESULT = on("result", [
   {
     keys: ["y"],
     help: "Sign off a conditional pass, or a debate's GO",
-    hint: {
-      rank: 0,
-      text: (view) => (awaitsSignOff(view) ? "sign off" : undefined),
-    },
+    hint: { rank: 0, text: (view) => (awaitsSignOff(view) ? "sign off" : undefined) },
     act: () => ({ send: { type: "sign-off" } }),
   },
   ADD_FINDING,

@@ -24,12 +24,8 @@ export function HelpScreen(size: Size): ReactElement {
   const marks = [bold("Marks"), ...MARKS.map(({ sign, meaning, style }) => fit(` ${style(sign)}`, 11) + meaning)]
   const left = sections(...here.map(describe))
   const right = sections(marks, ...elsewhere.map(describe))
-  const lines =
-    column === width
-      ? sections(left, right)
-      : Array.from(
-          { length: Math.max(left.length, right.length) },
-          (_, at) => fit(left[at] ?? "", column) + (right[at] ?? ""),
-        )
+  const length = Math.max(left.length, right.length)
+  const sideBySide = Array.from({ length }, (_, at) => fit(left[at] ?? "", column) + (right[at] ?? ""))
+  const lines = column === width ? sections(left, right) : sideBySide
   return <ScrollPanel {...size} focused region="overlay" moreKey="j" title="Keys" lines={lines} />
 }

@@ -41,13 +41,8 @@ function isRaisedIn(finding: Finding, round: number): boolean {
 }
 
 function wordsOf({ id, severity, decision, reports, note }: Finding): string {
-  const texts = reports.flatMap(({ reviewer, title, problem, path, category }) => [
-    reviewer,
-    title,
-    problem,
-    path,
-    category,
-  ])
+  const fields = ["reviewer", "title", "problem", "path", "category"] as const
+  const texts = reports.flatMap((report) => fields.map((field) => report[field]))
   const state = decision.state === "open" ? "open uncertain" : decision.state
   return [id, severity, state, note, ...texts].join("\n").toLowerCase()
 }
