@@ -1,6 +1,10 @@
-import { basename, resolve } from "node:path"
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { basename, join, resolve } from "node:path"
 import { isatty } from "node:tty"
+import { messageOf } from "../engine/base/errors.ts"
 import type { Session } from "../engine/schema/session.ts"
+import { type InputLine, insert, lineText } from "./state/line-editor.ts"
 import { selectedRow } from "./state/rows.ts"
 import { screenOf, type View } from "./state/view.ts"
 import { locateReport } from "./text/source.ts"
@@ -35,4 +39,25 @@ export async function runEditor(location: EditorLocation): Promise<string | unde
   }).exited
   if (exitCode === 127) return `The editor "${command}" was not found. Set VISUAL or EDITOR.`
   return exitCode === 0 ? undefined : `The editor "${command}" ended with an error.`
+}
+
+/**
+ * Lets the user change a text in their editor. If the editor fails, as Vim's `:cq` makes it do, the text stays as it
+ * was and `notice` says so. `name` is the temporary file's name, from which the editor learns the language.
+ */
+export async function editText(line: InputLine, name = "text.md"): Promise<{ line: InputLine; notice: string | null }> {
+  let folder: string | undefined
+  try {
+    folder = mkdtempSync(join(tmpdir(), "review-tui-"))
+    const file = join(folder, basename(name))
+    writeFileSync(file, lineText(line))
+    const notice = await runEditor({ file, line: line.before.split("\n").length })
+    if (notice) return { line, notice }
+    const text = readFileSync(file, "utf8").replace(/\r?\n$/, "")
+    return { line: insert({ before: "", after: "" }, text), notice: null }
+  } catch (error) {
+    return { line, notice: `The text could not be edited: ${messageOf(error)}` }
+  } finally {
+    if (folder) rmSync(folder, { recursive: true, force: true })
+  }
 }

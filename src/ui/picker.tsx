@@ -6,11 +6,11 @@ import { oneLine } from "../engine/base/text/printable.ts"
 import { keyHint } from "./components/footer.tsx"
 import { ListPanel } from "./components/list-panel.tsx"
 import { StyledLines } from "./components/panel.tsx"
-import { TextInput } from "./components/text-input.tsx"
 import { fullscreen } from "./fullscreen.tsx"
 import { decodeKeys } from "./keys/decode.ts"
 import { editLine, type InputLine, insert, lineText } from "./state/line-editor.ts"
 import { age } from "./text/format.ts"
+import { inputRows } from "./text/input.ts"
 import { clamp, clipStart, fit, type Size } from "./text/layout.ts"
 import { accent, dim } from "./text/style.ts"
 
@@ -85,7 +85,16 @@ function Picker({ plans, root, onPick, width, height }: Props): ReactElement {
         empty={[dim("No plan matches.")]}
       />
       {filter ? (
-        <TextInput label={accent("Filter ›")} line={filter} placeholder="a title or a path" width={width} />
+        <StyledLines
+          width={width}
+          lines={inputRows({
+            label: accent("Filter ›"),
+            line: filter,
+            placeholder: "a title or a path",
+            width,
+            maxRows: 1,
+          })}
+        />
       ) : (
         <StyledLines width={width} lines={[` ${hints.join("  ")}`]} />
       )}

@@ -57,7 +57,7 @@ function Frame({ width, height, isSettled }: Size & { isSettled?: boolean }): Re
   return (
     <>
       <Header width={width} />
-      <Body width={width} height={height - 1 - footerHeight(view)} />
+      <Body width={width} height={height - 1 - footerHeight(view, width)} />
       <Footer width={width} isSettled={isSettled} />
     </>
   )

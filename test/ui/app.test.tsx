@@ -65,7 +65,7 @@ test("a note takes wide characters and pastes, and a paste outside it presses no
   await app.see("Pasted text is ignored")
   app.press("n", "端数 👩‍👧👩‍👧", "backspace", "\x1b[200~ q\nr\x1b[201~", "enter")
   await app.see("✎")
-  expect(rowOf(app.session.run, ROUNDING)).toMatchObject({ note: "端数 👩‍👧 q r", decision: { state: "open" } })
+  expect(rowOf(app.session.run, ROUNDING)).toMatchObject({ note: "端数 👩‍👧 q\nr", decision: { state: "open" } })
 })
 
 test("the cursor keeps its row while findings arrive", async () => {

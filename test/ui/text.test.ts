@@ -67,13 +67,15 @@ test.each([
   ["one two", ["ctrl-a", "delete", "ctrl-e"], "ne two|"],
   ["one two", ["alt-b", "ctrl-u"], "|two"],
   ["one two", ["home", "alt-f", "ctrl-k", "pgdn"], "one|"],
+  ["one", ["ctrl-j", "t", "w", "up"], "on|e\ntw"],
+  ["one\ntwo three", ["up", "home", "right", "down", "ctrl-k"], "one\nt|"],
 ])("typing on %p: %p", (before, keys, expected) => {
   const line = keys.reduce(editLine, { before, after: "" })
   expect(`${line.before}|${line.after}`).toBe(expected)
 })
 
-test("a paste becomes one plain line", () => {
-  expect(insert({ before: "", after: "" }, "a\r\nb\x1b[31m\tc").before).toBe("a b c")
+test("a paste keeps its lines and tabs, and loses its control sequences", () => {
+  expect(insert({ before: "", after: "" }, "a\r\nb\x1b[31m\tc").before).toBe("a\nb\tc")
 })
 
 test.each([

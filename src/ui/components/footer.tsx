@@ -5,10 +5,10 @@ import { type Binding, keyLabel } from "../keys/binding.ts"
 import { bindingsOn } from "../keys/keymap.ts"
 import { useView } from "../state/store.ts"
 import { screenOf, type TextField, type View } from "../state/view.ts"
+import { inputRows } from "../text/input.ts"
 import { clip, mostThatFit } from "../text/layout.ts"
 import { accent, bold, dim, severityLabel, warning } from "../text/style.ts"
 import { StyledLines } from "./panel.tsx"
-import { TextInput } from "./text-input.tsx"
 
 const PLACEHOLDERS: Record<TextField["purpose"], string> = {
   filter: "words, a severity, a reviewer or a state",
@@ -24,8 +24,14 @@ export function keyHint(keys: string, text: string): string {
   return `${accent(bold(keys))} ${text}`
 }
 
-export function footerHeight({ input }: View): number {
-  return input ? 2 : 1
+export const WRITING_HINTS = [keyHint("ctrl-j", "new line"), keyHint("ctrl-g", "editor")]
+
+export function footerHeight(view: View, width: number): number {
+  return fieldRows(view, width).length + 1
+}
+
+function fieldRows({ input }: View, width: number): string[] {
+  return input ? inputRows({ label: labelOf(input), line: input, placeholder: PLACEHOLDERS[input.purpose], width }) : []
 }
 
 export function Footer({ width, isSettled = true }: { width: number; isSettled?: boolean }): ReactElement {
@@ -33,14 +39,7 @@ export function Footer({ width, isSettled = true }: { width: number; isSettled?:
   const { input, notice } = view
   const hints = input ? inputHints(input) : screenHints(view, width - 2)
   const text = notice ? warning(oneLine(notice)) : isSettled ? hints.join("  ") : dim(KEY_GUARD_HINT)
-  return (
-    <>
-      {input && (
-        <TextInput label={labelOf(input)} line={input} placeholder={PLACEHOLDERS[input.purpose]} width={width} />
-      )}
-      <StyledLines width={width} lines={[` ${clip(text, width - 1)}`]} />
-    </>
-  )
+  return <StyledLines width={width} lines={[...fieldRows(view, width), ` ${clip(text, width - 1)}`]} />
 }
 
 function labelOf(input: TextField): string {
@@ -51,7 +50,12 @@ function labelOf(input: TextField): string {
 
 function inputHints({ purpose }: TextField): string[] {
   const severity = purpose === "add" ? [keyHint("tab", "severity")] : []
-  return [keyHint("enter", "done"), ...severity, keyHint("esc", "cancel")]
+  return [
+    keyHint("enter", "done"),
+    ...severity,
+    ...(purpose === "filter" ? [] : WRITING_HINTS),
+    keyHint("esc", "cancel"),
+  ]
 }
 
 function screenHints(view: View, width: number): string[] {

@@ -3,7 +3,7 @@ import { oneLine } from "../../engine/base/text/printable.ts"
 import type { QueueEntry } from "../../integrations/inbox/queue.ts"
 import { KEY_GUARD_HINT, keyHint } from "../components/footer.tsx"
 import { innerSize, Panel, StyledLines } from "../components/panel.tsx"
-import { TextInput } from "../components/text-input.tsx"
+import { inputRows } from "../text/input.ts"
 import { clamp, clipStart, joinWithDots, mostThatFit, paragraph, type Size, spread } from "../text/layout.ts"
 import { accent, bold, dim, inverse, warning } from "../text/style.ts"
 import { INBOX_KEYS, type PageState } from "./keys.ts"
@@ -32,7 +32,15 @@ export function RequestPage({ entry, page, isSettled, extent, width, height }: P
   const tab = tabs.at(page.tab % tabs.length)
   const rows = useMemo(() => tab?.rows(width - 4) ?? [], [tab, width])
   const intro = introRows(entry, width)
-  const size = { width, height: height - intro.length - (page.input ? 2 : 1) }
+  const field = page.input
+    ? inputRows({
+        label: accent(page.input.accepts ? "Note ›" : "Decline ›"),
+        line: page.input,
+        placeholder: page.input.accepts ? "it goes to the agent with your yes" : "feedback: what should change?",
+        width,
+      })
+    : []
+  const size = { width, height: height - intro.length - field.length - 1 }
   const room = innerSize(size).height
   extent.current = { room, lastTop: Math.max(0, rows.length - room) }
   const top = clamp(page.top, 0, extent.current.lastTop)
@@ -48,15 +56,10 @@ export function RequestPage({ entry, page, isSettled, extent, width, height }: P
         lines={rows.slice(top, top + room)}
         window={{ top, total: rows.length }}
       />
-      {page.input && (
-        <TextInput
-          label={accent(page.input.accepts ? "Note ›" : "Decline ›")}
-          line={page.input}
-          placeholder={page.input.accepts ? "it goes to the agent with your yes" : "feedback: what should change?"}
-          width={width}
-        />
-      )}
-      <StyledLines width={width} lines={[` ${isSettled ? hintsOf(entry, page, width) : dim(KEY_GUARD_HINT)}`]} />
+      <StyledLines
+        width={width}
+        lines={[...field, ` ${isSettled ? hintsOf(entry, page, width) : dim(KEY_GUARD_HINT)}`]}
+      />
     </>
   )
 }

@@ -18,7 +18,7 @@ const NAMED: [keyof Key, string][] = [
 
 const CHARACTER_NAMES: Record<string, string> = {
   "\r": "enter",
-  "\n": "enter",
+  "\n": "ctrl-j",
   "\r\n": "enter",
   "\t": "tab",
   " ": "space",
@@ -27,6 +27,7 @@ const CHARACTER_NAMES: Record<string, string> = {
 /** Returns the names of the keys in one of Ink's input events. Keys that arrive together share an event. */
 export function decodeKeys(input: string, key: Key): string[] {
   if (key.tab) return [key.shift ? "shift-tab" : "tab"]
+  if (key.return && (key.meta || key.shift)) return ["ctrl-j"]
   const named = NAMED.find(([flag]) => key[flag])
   if (named) return [named[1]]
   if (key.ctrl) return [`ctrl-${input}`]

@@ -12,6 +12,7 @@ export function withLine(input: TextField, line: InputLine): Partial<View> {
 /** Returns a key's action while a text field is open. */
 export function typeKey(view: View, input: TextField, key: string): KeyAction | string {
   if (key === "esc") return { set: { input: null, ...(input.purpose === "filter" && { filter: "" }) } }
+  if (key === "ctrl-g") return { effect: "edit" }
   if (key === "enter") return submit(view, input)
   if (key === "tab" && input.purpose === "add") {
     return { set: { input: { ...input, severity: SEVERITIES[SEVERITIES.indexOf(input.severity) + 1] ?? "blocker" } } }
@@ -32,7 +33,7 @@ function submit(view: View, input: TextField): KeyAction | string {
     case "reply":
       return text ? send({ type: "reply", question: input.question, answer: text }) : "Write an answer first."
     case "add": {
-      const [, named, line, title = text] = /^(?:(\S+):)?([1-9]\d*):\s+(.+)$/.exec(text) ?? []
+      const [, named, line, title = text] = /^(?:(\S+):)?([1-9]\d*):\s+(.+)$/s.exec(text) ?? []
       if (!title) return "Say what is wrong first."
       const { target, current } = view.run
       const shown = target.kind === "plan" ? target.path : (selectedRow(view)?.lead ?? current.diff?.files[0])?.path

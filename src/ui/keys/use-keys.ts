@@ -1,8 +1,9 @@
 import { useApp, useInput, usePaste } from "ink"
-import { locationToEdit, runEditor } from "../editor.ts"
+import { editText, locationToEdit, runEditor } from "../editor.ts"
 import type { ReviewStore } from "../state/store.ts"
 import { decodeKeys } from "./decode.ts"
 import { paste, press } from "./dispatch.ts"
+import { withLine } from "./typing.ts"
 
 export type Exit = "quit" | "interrupted"
 
@@ -17,7 +18,18 @@ export interface KeyGuard {
 export function useKeys(store: ReviewStore, onExit: (exit: Exit) => void, hidden: boolean, keyGuard?: KeyGuard): void {
   const { suspendTerminal } = useApp()
 
+  /** Opens the editor on the text that is being typed, or else on the file under review. */
   async function edit(): Promise<void> {
+    const { input } = store.view.getState()
+    if (input) {
+      return suspendTerminal(async () => {
+        const {
+          line: { before, after },
+          notice,
+        } = await editText(input)
+        store.view.setState({ ...withLine(input, { before, after }), notice })
+      })
+    }
     const location = locationToEdit(store.session, store.view.getState())
     await suspendTerminal(async () => store.view.setState({ notice: (await runEditor(location)) ?? null }))
     store.session.refresh()

@@ -1,6 +1,6 @@
 import { printable } from "../../engine/base/text/printable.ts"
 
-/** A line that is being typed, as the text before and after its cursor. */
+/** A text that is being typed, as the parts before and after its cursor. It may hold several lines. */
 export interface InputLine {
   before: string
   after: string
@@ -30,16 +30,27 @@ function moveTo(line: InputLine, offset: number): InputLine {
 }
 
 function wordStart({ before }: InputLine): number {
-  return before.trimEnd().lastIndexOf(" ") + 1
+  const text = before.trimEnd()
+  return Math.max(...[" ", "\t", "\n"].map((space) => text.lastIndexOf(space))) + 1
 }
 
-const home = (line: InputLine): InputLine => moveTo(line, 0)
-const end = (line: InputLine): InputLine => moveTo(line, lineText(line).length)
+/** Moves to the same column of the line in which `target` has its cursor, or to its end if it is shorter. */
+function moveToLineOf(line: InputLine, target: InputLine): InputLine {
+  const column = charactersOf(line.before.slice(home(line).before.length)).length
+  const start = home(target).before.length
+  const characters = charactersOf(end(target).before.slice(start))
+  return moveTo(line, start + characters.slice(0, column).join("").length)
+}
+
+const home = (line: InputLine): InputLine => moveTo(line, line.before.lastIndexOf("\n") + 1)
+const end = (line: InputLine): InputLine => moveTo(line, line.before.length + line.after.search(/\n|$/))
 const left = (line: InputLine): InputLine => moveTo(line, line.before.length - lastCharacter(line.before).length)
 const right = (line: InputLine): InputLine => moveTo(line, line.before.length + firstCharacter(line.after).length)
 const wordLeft = (line: InputLine): InputLine => moveTo(line, wordStart(line))
 const wordRight = (line: InputLine): InputLine =>
   moveTo(line, line.before.length + (/^\s*\S*/.exec(line.after)?.[0].length ?? 0))
+const up = (line: InputLine): InputLine => moveToLineOf(line, left(home(line)))
+const down = (line: InputLine): InputLine => moveToLineOf(line, right(end(line)))
 const eraseBack = (move: typeof left) => (line: InputLine) => ({ before: move(line).before, after: line.after })
 const eraseOn = (move: typeof left) => (line: InputLine) => ({ before: line.before, after: move(line).after })
 
@@ -52,6 +63,9 @@ const EDITS = new Map<string, (line: InputLine) => InputLine>([
   ["ctrl-b", left],
   ["right", right],
   ["ctrl-f", right],
+  ["up", up],
+  ["down", down],
+  ["ctrl-j", (line) => insert(line, "\n")],
   ["alt-b", wordLeft],
   ["alt-f", wordRight],
   ["backspace", eraseBack(left)],
@@ -62,8 +76,10 @@ const EDITS = new Map<string, (line: InputLine) => InputLine>([
   ["ctrl-k", eraseOn(end)],
 ])
 
+/** Inserts text at the cursor. Line ends and tabs are kept, and other control characters are removed. */
 export function insert(line: InputLine, text: string): InputLine {
-  return { before: line.before + printable(text.replace(/\r\n?|[\n\t]/g, " ")), after: line.after }
+  const clean = text.replace(/\r\n?/g, "\n").split("\t").map(printable).join("\t")
+  return { before: line.before + clean, after: line.after }
 }
 
 /** Applies a key press to a line. `key` is one character or the name of a key. */
