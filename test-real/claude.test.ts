@@ -54,7 +54,7 @@ test("the links that a web search found are recorded, and its request is billed"
     if (!role) return [{ raw: { type: "web_search_tool_result", tool_use_id: "search", content: [link] } }]
     return turn === 0 ? [{ tool: "WebSearch", input: { query: "backup tools" } }] : [{ answer: review() }]
   })
-  const result = await app.run({ probes: { commands: true, web: true } })
+  const result = await app.run({ listsRunCommand: true, web: "expected" })
   expect(result).toMatchObject({ observed: [{ kind: "url", source: link.url }] })
   expect(app.caveats).toEqual([expect.stringContaining("could not run commands")])
   expect(app.usage.reduce((sum, { output }) => sum + output, 0)).toBe(300)

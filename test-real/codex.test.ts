@@ -39,7 +39,7 @@ test.each([{}, HIDDEN_FILES])("commands can neither write nor reach a server (%#
 test("a command is recorded as the agent wrote it, with its output", async () => {
   const cmd = `grep -c 'answer' src/a.ts && echo "it's $((6 * 7))" \\!`
   await using app = await openReal("codex", runs(cmd))
-  const result = await app.run({ probes: { commands: true, web: false } })
+  const result = await app.run({ web: "expected" })
   expect(result.ok && result.observed[0]).toEqual({ kind: "command", source: cmd, text: expect.stringContaining("42") })
 })
 
@@ -51,7 +51,7 @@ test("web search is offered only where it is asked for, and an opened page is re
   ]
   await using app = await openReal("codex", script, {}, { model: "gpt-5.5", effort: "high" })
   await app.run()
-  expect(await app.run({ probes: { commands: false, web: true } })).toMatchObject({
+  expect(await app.run({ web: "expected" })).toMatchObject({
     observed: [{ source: action.url }],
   })
   expect(app.server.requests.map(({ body }) => JSON.stringify(body.tools).includes('"web_search"'))).toEqual([

@@ -26,10 +26,24 @@ export interface CommandSpec {
 
 const PLAN = ["latest", "spec", "repo"] as const
 const OUTPUT = ["format", "json"] as const
-const LOOP = ["fix", "depth", "reviewers", "max-rounds", "max-cost", "backend", "model", "effort", "artifacts"] as const
+const PROOF = ["commands", "no-commands", "no-web"] as const
+const LOOP = [
+  "fix",
+  ...PROOF,
+  "depth",
+  "reviewers",
+  "max-rounds",
+  "max-cost",
+  "backend",
+  "model",
+  "effort",
+  "artifacts",
+] as const
 const REQUEST = [
   "wait",
   "no-tmux",
+  "workflow",
+  ...PROOF,
   "depth",
   "reviewers",
   "max-rounds",
@@ -40,7 +54,10 @@ const REQUEST = [
   "repo",
 ] as const
 
-const REQUEST_HELP = { "max-rounds": "Blocked rounds before you decide (default: 3)" }
+const REQUEST_HELP = {
+  workflow: "Only quick, for one reviewer and no gate",
+  "max-rounds": "Blocked rounds before you decide (default: 3)",
+}
 
 const ABOUT_PLAN = "PLAN is a file, a feature folder, or - for standard input. Without it, a picker opens."
 const ABOUT_RUN = "RUN is an id from review-tui runs, or a plan for its newest run. The default is the newest run here."
@@ -72,7 +89,8 @@ export const COMMANDS = {
     operand: "[RANGE]",
     summary: "Review code: this branch against its base, with uncommitted work",
     details: "RANGE is A..B, COMMIT^! for one commit, or a base to compare the working tree with.",
-    flags: [...OUTPUT, "plan", "commit", ...LOOP, "repo"],
+    flags: [...OUTPUT, "plan", "commit", "workflow", ...LOOP, "repo"],
+    flagHelp: { workflow: "Only quick, for one reviewer whatever the size of the change" },
     load: () => import("./commands/diff.ts"),
   },
   implement: {

@@ -50,6 +50,10 @@ function eventLines(event: RunEvent, run: Run): string[] {
           ? `${event.id}: ${event.decision.reason}`
           : `verifier: ${event.id} is ${event.decision.state}`,
       ]
+    case "reproduced":
+      return event.result ? [`a reproduction ${event.result.exit === 0 ? "passes" : "fails"}`] : []
+    case "reopened":
+      return [`${event.id}: ${event.decision.reason}`]
     case "failed":
       return [`${event.role} stopped: ${event.failure.message}`]
     case "adapted":

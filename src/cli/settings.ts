@@ -11,6 +11,9 @@ import { isInteractive } from "./terminal.ts"
  */
 export function settingsOf(invocation: Invocation): Partial<Settings> {
   const { workflow, depth, reviewers, backend, model, effort, fix = false, ...flags } = invocation.flags
+  if (flags.commands && flags["no-commands"]) {
+    throw new UserError("--commands and --no-commands contradict each other. Give one of them.")
+  }
   const given = {
     workflow,
     depth,
@@ -18,6 +21,8 @@ export function settingsOf(invocation: Invocation): Partial<Settings> {
     backend,
     model,
     effort,
+    commands: flags["no-commands"] ? false : flags.commands,
+    web: flags["no-web"] && false,
     commit: flags.commit,
     maxRounds: flags["max-rounds"],
     maxCost: flags["max-cost"],
@@ -41,4 +46,10 @@ export function artifactsFolder({ flags, cwd }: Invocation): string | undefined 
   } catch (error) {
     throw new UserError(`--artifacts ${flags.artifacts} is no folder that can be written (${messageOf(error)}).`)
   }
+}
+
+/** The workflow of a review of code. */
+export function codeWorkflow({ flags: { workflow } }: Invocation): string {
+  if (workflow === undefined || workflow === "quick") return workflow ?? "code"
+  throw new UserError(`--workflow ${workflow} is for plans. Code takes only --workflow quick.`)
 }

@@ -1,9 +1,10 @@
 import { dirname } from "node:path"
 import { PROVIDERS } from "../backends/providers.ts"
-import { Queue } from "../backends/queue.ts"
+import { queued } from "../backends/queue.ts"
 import { router } from "../backends/router.ts"
 import { KEY_VARIABLES, redacting, Secrets } from "../backends/secrets.ts"
 import { UserError } from "../engine/base/errors.ts"
+import { Semaphore } from "../engine/base/semaphore.ts"
 import type { Backend } from "../engine/schema/backend.ts"
 import { type ConfigContext, connect, type Route } from "./connect.ts"
 import { keyName } from "./key-name.ts"
@@ -11,13 +12,13 @@ import type { Routes } from "./routes.ts"
 import type { ServerTable } from "./schema.ts"
 
 /** The queues last for the whole process, since reviews that run side by side use the same server. */
-const queues = new Map<string, Queue>()
+const queues = new Map<string, Semaphore>()
 
-function queueOf(backend: string, { user }: ConfigContext): Queue | undefined {
+function queueOf(backend: string, { user }: ConfigContext): Semaphore | undefined {
   const parallel = user.values.backends?.[backend]?.parallel
   if (!parallel) return undefined
   const key = JSON.stringify([user.name, backend, parallel])
-  if (!queues.has(key)) queues.set(key, new Queue(parallel))
+  if (!queues.has(key)) queues.set(key, new Semaphore(parallel))
   return queues.get(key)
 }
 
@@ -30,7 +31,7 @@ export async function assemble({ usual, byRole }: Routes, setup: ConfigContext):
     const backend = opened.get(key) ?? (await connect(route, setup))
     opened.set(key, backend)
     const queue = queueOf(route.backend, setup)
-    return queue ? queue.around(backend) : backend
+    return queue ? queued(backend, queue) : backend
   }
   const first = await open(usual)
   const others = new Map<string, Backend>()

@@ -16,7 +16,10 @@ export function runSettings(
     kind === "plan"
       ? planReview(given, user, repository)
       : { reviewers: repository.diff?.reviewers ?? user.diff?.reviewers }
-  return { ...defined({ ...review, ...limits(user, repository) }), ...defined(given) }
+  return {
+    ...defined({ ...review, ...limits(user, repository), commands: user.commands, web: user.web }),
+    ...defined(given),
+  }
 }
 
 function planReview(given: Partial<Settings>, user: UserConfig, repository: RepositoryConfig): Partial<Settings> {

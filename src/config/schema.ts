@@ -18,6 +18,7 @@ const WHOLE = { error: "a whole number from 1 up, without quotes" }
 const whole = z.int(WHOLE).positive(WHOLE)
 const RATE = { error: "dollars for a million tokens, as a number such as 0 or 2.5" }
 const rate = z.number(RATE).nonnegative(RATE)
+const SWITCH = { error: "true or false, without quotes" }
 const DOLLARS = { error: "dollars above 0, as a number such as 2.5" }
 const NAMES = { error: 'a list of names, such as ["structural", "skeptic"]' }
 const reviewers = z
@@ -73,6 +74,8 @@ export const UserConfig = table({
   ...RepositoryConfig.shape,
   ...RouteTable.shape,
   depth: oneOf(Depth.options),
+  commands: z.boolean(SWITCH),
+  web: z.boolean(SWITCH),
   roles: tables(z.preprocess((value) => (typeof value === "string" ? { backend: value } : value), RouteTable)),
   backends: table({ claude: ProgramTable, codex: ProgramTable }).partial().catchall(ServerTable),
   prices: tables(PriceTable),

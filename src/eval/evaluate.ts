@@ -1,5 +1,5 @@
-import { Queue } from "../backends/queue.ts"
 import { messageOf } from "../engine/base/errors.ts"
+import { Semaphore } from "../engine/base/semaphore.ts"
 import type { Failure } from "../engine/schema/answer.ts"
 import type { Backend } from "../engine/schema/backend.ts"
 import { type Arm, type Attempt, type FinishedReview, NO_USAGE } from "./arms/arm.ts"
@@ -51,13 +51,13 @@ export function runChecks(one: EvalCase): Promise<ArmResult> {
  * Runs the trials and adds to `results`. A case's arms run in turn, so hitting a limit leaves whole cases to compare.
  */
 export async function runTrials(trials: Trial[], results: ResultsByCase, evaluation: Evaluation): Promise<void> {
-  const queue = new Queue(evaluation.parallel)
+  const queue = new Semaphore(evaluation.parallel)
   const inTurn = async (ofCase: Trial[]): Promise<void> => {
     for (const trial of ofCase)
       results.set(trial.one, { ...results.get(trial.one), [trial.arm]: await runTrial(trial, evaluation) })
   }
   const cases = [...Map.groupBy(trials, ({ one }) => one).values()]
-  await Promise.all(cases.map((ofCase) => queue.inTurn(evaluation.signal, () => inTurn(ofCase))))
+  await Promise.all(cases.map((ofCase) => queue.run(evaluation.signal, () => inTurn(ofCase))))
 }
 
 async function runTrial(trial: Trial, evaluation: Evaluation): Promise<ArmResult> {

@@ -1,5 +1,6 @@
 import { SEVERITIES } from "../engine/schema/severity.ts"
 import { faint, heading, inlineCode, type ReportBlock, type Span } from "./blocks.ts"
+import { BASIS_MEANINGS, describeBasis, describeReproduction, firstLine, lastLines } from "./proof.ts"
 import type { ReportedFinding } from "./shape.ts"
 import { pathAndLine, SEVERITY_TONES } from "./wording.ts"
 
@@ -38,29 +39,35 @@ export function headline(finding: ReportedFinding): Span[] {
 export function roundTable(round: number, findings: readonly ReportedFinding[]): ReportBlock[] {
   const rows = findings
     .filter((finding) => finding.rounds.includes(round))
-    .map((finding) => [finding.id, severity(finding), place(finding), finding.title, decision(finding)])
-  const table: ReportBlock = { kind: "table", head: ["ID", "Severity", "Place", "Finding", "Decision"], rows }
+    .map((finding) => [finding.id, severity(finding), place(finding), finding.title, finding.basis, decision(finding)])
+  const table: ReportBlock = { kind: "table", head: ["ID", "Severity", "Place", "Finding", "Basis", "Decision"], rows }
   return rows.length > 0 ? [heading(`Round ${round}`), table] : [heading(`Round ${round}: no findings`)]
 }
 
 /** Shows all that is needed to fix a finding. `showsDecision` is false where no triage applies, as in `check`. */
 export function findingDetails(finding: ReportedFinding, showsDecision: boolean): ReportBlock {
   const { title, problem, scenario, fix, quote, note } = finding
+  const cited = [...finding.reports.flatMap((report) => report.evidence), ...finding.verifier_evidence]
   const evidence = new Map(
-    finding.reports
-      .flatMap((report) => report.evidence)
-      .map((piece) => [pathAndLine(piece.source, piece.line), piece.holds]),
+    cited.map(({ kind, source, line, quote, holds }) => [
+      kind === "command" ? `$ ${firstLine(source)}${quote && ` → ${quote}`}` : pathAndLine(source, line ?? null),
+      holds !== false,
+    ]),
   )
   const marks = [
     finding.returned && "returned after its fix",
     finding.in_last_fix && "in text that the last fix wrote",
     finding.outside_diff && "outside the diff",
+    finding.preexisting && "there before this work",
   ]
   const fields: [string, string][] = [
     ["Quote", quote],
     ["Problem", problem === title ? "" : problem],
     ["Scenario", scenario === problem ? "" : scenario],
-    ["Evidence", [...evidence].map(([source, holds]) => `${source}${holds ? "" : " (does not hold)"}`).join(", ")],
+    ["Evidence", [...evidence].map(([source, holds]) => `${source}${holds ? "" : " (does not hold)"}`).join("\n")],
+    ["Basis", finding.rule ? "" : describeBasis(finding.basis)],
+    ...finding.assumes.map((fact): [string, string] => ["Assumes", fact]),
+    ...reproductionFields(finding),
     ["Fix", fix],
     ["Effort", finding.effort ?? ""],
     ["Note", note],
@@ -68,6 +75,20 @@ export function findingDetails(finding: ReportedFinding, showsDecision: boolean)
     ["Decision", showsDecision ? decision(finding) : ""],
   ]
   return { kind: "entry", spans: headline(finding), fields: fields.filter(([, value]) => value.trim()) }
+}
+
+function reproductionFields({ reproduction }: ReportedFinding): [string, string][] {
+  if (!reproduction) return []
+  const { script, before, after } = reproduction
+  return [
+    ["Script", script],
+    ["Result", describeReproduction(reproduction)],
+    ["Output", lastLines((after ?? before)?.output ?? "")],
+  ]
+}
+
+function proofOfFix({ reproduction, basis }: ReportedFinding): string {
+  return reproduction?.after ? `its reproduction ${describeReproduction(reproduction)}` : BASIS_MEANINGS[basis]
 }
 
 /** Names the reviewer that first reported a finding, so that fixed findings can be grouped by who caught them. */
@@ -92,7 +113,7 @@ export function settledBlocks(findings: readonly ReportedFinding[]): ReportBlock
   const edgeCases = fixed.filter(({ scenario, reports }) => scenario && reports.some(isEdgeCase))
   const demoted = findings.filter((finding) => finding.demoted_from)
   return [
-    ...[...Map.groupBy(fixed, originOf)].flatMap(([origin, group]) => listed(`Fixed: ${origin}`, group)),
+    ...[...Map.groupBy(fixed, originOf)].flatMap(([origin, group]) => listed(`Fixed: ${origin}`, group, proofOfFix)),
     ...listed("Best edge cases caught", edgeCases.slice(0, EDGE_CASES_SHOWN), (finding) => finding.scenario),
     ...listed("Rejected", inState("rejected"), decision),
     ...listed("Demoted", demoted, (finding) => `was ${finding.demoted_from}`),

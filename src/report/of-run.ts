@@ -4,6 +4,7 @@ import { promptOf } from "../engine/rules/next-steps.ts"
 import { goVerdictOf, outcomeOf } from "../engine/rules/outcome.ts"
 import { worst } from "../engine/schema/severity.ts"
 import type { Finding, Run } from "../engine/schema/state.ts"
+import { assumptionsOf, basisOf, isPreexisting, reproductionOf, wasLowered } from "../engine/state/proof.ts"
 import { waitingQuestions } from "../engine/state/questions.ts"
 import { evidenceStatus, findingsOfRound, isBlocking, lacksProof, lastRound } from "../engine/state/select.ts"
 import { tierOf } from "../engine/state/tiers.ts"
@@ -69,6 +70,11 @@ function reported(run: Run, finding: Finding, rounds: number[]): ReportedFinding
     severity: finding.severity,
     state,
     evidence: evidenceStatus(finding.reports),
+    basis: basisOf(run, finding),
+    assumes: assumptionsOf(finding),
+    reproduction: reproductionOf(run, finding),
+    preexisting: isPreexisting(finding.reports),
+    verifier_evidence: finding.verification?.verdict?.evidence ?? [],
     rule: check?.rule ?? null,
     subject: check?.subject ?? null,
     blocking: isBlocking(run, finding),
@@ -76,7 +82,8 @@ function reported(run: Run, finding: Finding, rounds: number[]): ReportedFinding
     effort: finding.lead.effort || null,
     decision,
     rounds,
-    demoted_from: finding.demotions > 0 ? worst(finding.reports.map((report) => report.severity)) : null,
+    demoted_from:
+      finding.demotions > 0 || wasLowered(finding) ? worst(finding.reports.map((report) => report.severity)) : null,
     returned: finding.returned,
     in_last_fix: finding.lead.inLastFix,
     outside_diff: finding.lead.outsideDiff ?? false,

@@ -71,13 +71,17 @@ function resultsOf(findings: readonly ReportedFinding[]): object[] {
       message: { text: sarifText(resultMessage(finding)) },
       locations: [{ physicalLocation: { artifactLocation: locationOf(path), region: { startLine: line ?? 1 } } }],
       partialFingerprints: { "reviewTui/v1": `${identity}:${seen.get(identity)}` },
-      properties: { id, severity, state, blocking, outside_diff },
+      properties: { id, severity, state, blocking, outside_diff, basis: finding.basis, assumes: finding.assumes },
     }
   })
 }
 
-function resultMessage({ title, problem, scenario, fix }: ReportedFinding): string {
-  return [...new Set([title, problem, scenario, fix && `Fix: ${fix}`])].filter(Boolean).join("\n\n") || "A finding"
+function resultMessage({ title, problem, scenario, fix, assumes }: ReportedFinding): string {
+  const unchecked = assumes.map((fact) => `Assumed, and not checked: ${fact}`)
+  return (
+    [...new Set([title, problem, scenario, ...unchecked, fix && `Fix: ${fix}`])].filter(Boolean).join("\n\n") ||
+    "A finding"
+  )
 }
 
 function locationOf(path: string): object {

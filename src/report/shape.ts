@@ -2,9 +2,10 @@ import type { Condition } from "../engine/rules/conditions.ts"
 import type { Status } from "../engine/rules/outcome.ts"
 import type { Question, Tier } from "../engine/schema/answer.ts"
 import type { PauseReason } from "../engine/schema/events.ts"
-import type { Claim, Decision, EvidenceStatus, FindingState } from "../engine/schema/findings.ts"
+import type { Basis, Claim, Decision, EvidenceStatus, FindingState, Verdict } from "../engine/schema/findings.ts"
 import type { Severity } from "../engine/schema/severity.ts"
 import type { Depth } from "../engine/schema/target.ts"
+import type { Reproduction } from "../engine/state/proof.ts"
 import type { RoundCounts, Trend } from "../engine/state/trend.ts"
 import type { ReportedTarget } from "./target.ts"
 
@@ -55,6 +56,14 @@ export interface ReportedFinding extends FindingText {
   id: string
   state: FindingState
   evidence: EvidenceStatus
+  basis: Basis
+  /** The facts that no one has checked. */
+  assumes: string[]
+  reproduction: Reproduction | null
+  /** The defect is older than the work under review. */
+  preexisting: boolean
+  /** What the verifier cited. */
+  verifier_evidence: Verdict["evidence"]
   rule: string | null
   subject: string | null
   blocking: boolean

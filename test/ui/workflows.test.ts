@@ -98,7 +98,9 @@ test.skipIf(process.platform !== "linux")(
     await app.see("echo no > refused")
     app.press("n")
     await app.see(" GO ")
-    expect(["allowed", "refused"].map((name) => existsSync(join(app.repo.root, name)))).toEqual([true, false])
+    expect(["allowed", "refused"].map((name) => existsSync(join(app.repo.root, name)))).toEqual([false, false])
+    const results = JSON.stringify(app.model.calls.at(-1).results)
+    expect(results).toMatch(/Exit code 0.*the user declined/s)
   },
 )
 

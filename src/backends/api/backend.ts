@@ -17,8 +17,6 @@ export interface ApiTiming {
   longestRetryAfter: number
   /** The longest wait for another call to fill the cache. */
   stagger: number
-  /** The longest that an agent's command may run. */
-  command: number
 }
 
 export interface ApiOptions extends Connection, ModelSettings {
@@ -26,7 +24,7 @@ export interface ApiOptions extends Connection, ModelSettings {
   timing?: Partial<ApiTiming>
 }
 
-const TIMING: ApiTiming = { idle: 180_000, backOff: 500, longestRetryAfter: 30_000, stagger: 5000, command: 30_000 }
+const TIMING: ApiTiming = { idle: 180_000, backOff: 500, longestRetryAfter: 30_000, stagger: 5000 }
 
 // A server without a key is usually local, and a model on a CPU is silent until it has read the whole prompt.
 const KEYLESS_IDLE = 900_000

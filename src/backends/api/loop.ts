@@ -1,13 +1,11 @@
 import { count } from "../../engine/base/text/printable.ts"
-import type { AgentResult } from "../../engine/schema/backend.ts"
+import type { AgentResult, ToolResult } from "../../engine/schema/backend.ts"
 import { AnswerValidator, type ToolReply } from "../../engine/tools/answer-validator.ts"
 import { toolsFor } from "../../engine/tools/catalogue.ts"
-import { jsonSchemaOf } from "../../engine/tools/inputs.ts"
-import { describeLookup, runLookup, type ToolResult } from "../../engine/tools/lookups.ts"
-import { Shell } from "../../engine/tools/shell.ts"
+import { describeLookup, runLookup } from "../../engine/tools/lookups.ts"
 import { incomplete } from "../failures.ts"
 import type { Tokens } from "../price.ts"
-import type { HistoryMessage, ModelRequest } from "./provider.ts"
+import type { HistoryMessage } from "./provider.ts"
 import { type LoopContext, send } from "./send.ts"
 import { WebSearch } from "./web-search.ts"
 
@@ -17,10 +15,12 @@ const NEARLY_FULL = 0.8
 const MAX_LOOKUPS = 30
 const WRAP_UP = "Report what you have and call finish, or all of your work is lost."
 
+const NO_COMMANDS = { text: "Not run: you cannot run commands in this job. Go on by reading.", isError: true }
 const OUT_OF_TURNS = incomplete(`The agent did not finish within ${MAX_TURNS} turns`)
 
 function repairNote(fault: string): string {
-  const how = "Send every call that was not recorded again, corrected, and end with finish. Recorded calls stand."
+  const how =
+    "Send every call that was not recorded again, corrected. Recorded calls stand. Call finish only once you need no more results."
   return `That response cannot be used: ${fault}. You have one chance to repair it. ${how}`
 }
 
@@ -34,24 +34,18 @@ function limitWarning({ model }: LoopContext, tokens: Tokens, turnsLeft: number)
 }
 
 /** Runs the look-ups and commands of one response, and returns a result for each call. */
-function runTools({ call, hooks }: LoopContext, shell: Shell, replies: ToolReply[]): Promise<ToolResult[]> {
+function runTools({ call, hooks }: LoopContext, replies: ToolReply[]): Promise<ToolResult[]> {
   let lookups = 0
   return Promise.all(
     replies.map((reply) => {
       if ("text" in reply) return reply
       if (++lookups > MAX_LOOKUPS)
         return { text: `Not run: at most ${MAX_LOOKUPS} look-ups a response.`, isError: true }
-      if (reply.name === "run_command") return shell.run(reply.input.command)
+      if (reply.name === "run_command") return call.runCommand?.(reply.input.command) ?? NO_COMMANDS
       hooks.onActivity({ kind: "tool", line: describeLookup(reply) })
       return runLookup(call, reply, hooks.signal)
     }),
   )
-}
-
-function toolList({ call }: LoopContext): ModelRequest["tools"] {
-  return Object.entries(toolsFor(call.probes)).map(([name, { description, input }]) => {
-    return { name, description, schema: jsonSchemaOf(input) }
-  })
 }
 
 /**
@@ -60,11 +54,10 @@ function toolList({ call }: LoopContext): ModelRequest["tools"] {
  */
 export async function runAgentLoop(context: LoopContext): Promise<AgentResult> {
   const { call, hooks, model } = context
-  const { system, shared, instructions, probes } = call
-  const prompt = { model, system, shared, instructions, tools: toolList(context) }
-  const cacheKey = Bun.hash([model.id, probes?.commands, probes?.web, system, ...shared].join("\0")).toString()
+  const { system, shared, instructions } = call
+  const prompt = { model, system, shared, instructions, tools: toolsFor(call) }
+  const cacheKey = Bun.hash([model.id, call.listsRunCommand, call.web, system, ...shared].join("\0")).toString()
   const validator = new AnswerValidator(call)
-  const shell = new Shell(call, hooks, context.timing.command)
   const web = new WebSearch(context)
   const history: HistoryMessage[] = []
   const ask = (): ReturnType<typeof send> => send(context, { ...prompt, history, webSearch: web.isOffered }, cacheKey)
@@ -87,7 +80,7 @@ export async function runAgentLoop(context: LoopContext): Promise<AgentResult> {
       (end.stop === "tools" || isPaused) && calls.length > 0 ? validator.calls(calls) : validator.prose(calls)
     if (ruling.kind === "complete") {
       web.reportCaveats()
-      return { ok: true, answer: ruling.answer, observed: [...shell.observed, ...web.observed] }
+      return { ok: true, answer: ruling.answer, observed: web.observed }
     }
     hasCalled ||= calls.length > 0
     if (ruling.kind === "failed") {
@@ -100,7 +93,7 @@ export async function runAgentLoop(context: LoopContext): Promise<AgentResult> {
     if (turnsLeft === 0) return OUT_OF_TURNS
     if (ruling.fault) hooks.onActivity({ kind: "notice", line: `${ruling.fault}; asking for a repair` })
 
-    const results = await runTools(context, shell, ruling.replies)
+    const results = await runTools(context, ruling.replies)
     const notes = [ruling.fault ? repairNote(ruling.fault) : "", limitWarning(context, response.tokens, turnsLeft)]
     history.push({
       role: "user",

@@ -1,7 +1,6 @@
 import type { Environment } from "../../engine/base/environment.ts"
-import type { AgentCall, ModelSize } from "../../engine/schema/backend.ts"
+import type { AgentCall, ModelSize, ToolResult } from "../../engine/schema/backend.ts"
 import type { RawCall } from "../../engine/tools/catalogue.ts"
-import type { ToolResult } from "../../engine/tools/lookups.ts"
 import type { Surcharges, Tokens } from "../price.ts"
 import type { Endpoint } from "./endpoint.ts"
 import type { Model, ModelFacts } from "./model.ts"

@@ -1,9 +1,9 @@
+import { Semaphore } from "../../engine/base/semaphore.ts"
 import type { Failure } from "../../engine/schema/answer.ts"
 import type { Activity, AgentCall, CallHooks } from "../../engine/schema/backend.ts"
 import { parseCall } from "../../engine/tools/catalogue.ts"
 import { editActivity, findingActivity } from "../activity.ts"
 import { CANCELLED, whyStopped } from "../failures.ts"
-import { Queue } from "../queue.ts"
 import { withRetries } from "../retry.ts"
 import type { ApiTiming } from "./backend.ts"
 import { addressSetting, type Connection } from "./endpoint.ts"
@@ -22,7 +22,7 @@ export interface LoopContext extends Connection {
   timing: ApiTiming
   stagger: Stagger
   /** Gets a queue once the server has shown that it cannot hold several requests at once. */
-  serial: { queue?: Queue }
+  serial: { queue?: Semaphore }
 }
 
 /** A response that the model ended by itself. */
@@ -46,9 +46,9 @@ export async function send(
   const check = `the connection and ${addressSetting(context)}`
   return withRetries<WholeResponse>({ ...context, check }, async () => {
     const { queue } = serial
-    const outcome = (await (queue ? queue.inTurn(hooks.signal, once) : once())) ?? CANCELLED
+    const outcome = (await (queue ? queue.run(hooks.signal, once) : once())) ?? CANCELLED
     if (!("cause" in outcome && outcome.failureIfAlone)) return outcome
-    serial.queue ??= new Queue(1)
+    serial.queue ??= new Semaphore(1)
     return queue ? outcome.failureIfAlone : outcome
   })
 }

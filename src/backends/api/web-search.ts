@@ -16,9 +16,8 @@ export class WebSearch {
   constructor(private readonly context: LoopContext) {
     const { call, model, definition } = context
     const isKnown = definition.webSearchHost !== undefined && model.price !== null
-    this.isOffered = isKnown && call.probes?.web === true
-    if (call.probes?.web && !isKnown)
-      this.addCaveat(`The web was not searched: ${model.id} is not known to have web search.`)
+    this.isOffered = isKnown && call.web !== undefined
+    if (!isKnown) this.addCaveat(`The web was not searched: ${model.id} is not known to have web search.`)
   }
 
   /** Stops offering the tool if the server refused it, and returns true if the request should be sent again. */
@@ -51,6 +50,6 @@ export class WebSearch {
   }
 
   private addCaveat(caveat: string): void {
-    this.context.hooks.onCaveat?.(caveat)
+    if (this.context.call.web === "expected") this.context.hooks.onCaveat?.(caveat)
   }
 }

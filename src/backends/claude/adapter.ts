@@ -20,18 +20,18 @@ export const CLAUDE: ProgramAdapter = {
   idle: 300_000,
   async prepare(programCall) {
     const { call, hooks, options, scratch } = programCall
-    if (call.probes?.commands) hooks.onCaveat?.(NO_COMMANDS)
+    if (call.runCommand) hooks.onCaveat?.(NO_COMMANDS)
     const settings = await settingsFor(programCall)
     const settingsFile = join(scratch, "settings.json")
     await writeFile(settingsFile, JSON.stringify(settings))
-    const limits = call.probes?.commands ? "\n\nYou cannot run commands here, whatever your instructions say." : ""
+    const limits = call.runCommand ? "\n\nYou cannot run commands here, whatever your instructions say." : ""
     return {
       args: [
         ...`${OUTPUT} ${CONFINED} --max-turns ${MAX_TURNS}`.split(" "),
-        ...["--tools", call.probes?.web ? "Read,Grep,Glob,WebSearch" : "Read,Grep,Glob"],
+        ...["--tools", call.web ? "Read,Grep,Glob,WebSearch" : "Read,Grep,Glob"],
         ...["--settings", settingsFile],
         ...["--system-prompt", systemText(call) + limits],
-        ...["--json-schema", JSON.stringify(answerSchema(call.produces))],
+        ...["--json-schema", JSON.stringify(answerSchema(call))],
         ...["--model", options.model ?? FAMILY_OF_SIZE[call.size ?? "standard"]],
         ...(options.effort ? ["--effort", options.effort] : []),
       ],

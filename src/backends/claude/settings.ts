@@ -36,7 +36,7 @@ export async function settingsFor(programCall: ProgramCall): Promise<Record<stri
   return {
     ...Object.fromEntries(LOGIN_SETTINGS.map((key) => [key, user[key]])),
     permissions: {
-      allow: programCall.call.probes?.web ? ["WebSearch"] : [],
+      allow: programCall.call.web ? ["WebSearch"] : [],
       deny: [...hidden.map(denial), ...(Array.isArray(ownDenials) ? ownDenials : [])],
     },
   }

@@ -47,7 +47,7 @@ export const CODEX: ProgramAdapter = {
   idle: 600_000,
   async prepare(programCall) {
     const { call, hooks, options, scratch } = programCall
-    if (call.probes?.web) hooks.onCaveat?.(NO_LINKS)
+    if (call.web === "expected") hooks.onCaveat?.(NO_LINKS)
     const config = userConfig(options.env)
     const inherited = config instanceof Error ? config : inheritedSettings(config)
     if (inherited instanceof Error)
@@ -56,7 +56,7 @@ export const CODEX: ProgramAdapter = {
     if (problem) return { kind: "unavailable", message: `${problem}, then resume.` }
     const { overrides, env } = inherited
     const schema = join(scratch, "answer.schema.json")
-    await writeFile(schema, JSON.stringify(answerSchema(call.produces)))
+    await writeFile(schema, JSON.stringify(answerSchema(call)))
     return {
       args: [
         ...FLAGS.split(" "),
@@ -67,9 +67,9 @@ export const CODEX: ProgramAdapter = {
           ...overrides,
           ...CONFINED,
           model_reasoning_effort: options.effort ?? overrides.model_reasoning_effort ?? "medium",
-          web_search: call.probes?.web ? "live" : "disabled",
+          web_search: call.web ? "live" : "disabled",
           "skills.config": await skillsOff(call.root),
-          developer_instructions: systemText(call) + (call.probes?.web ? OPEN_PAGES : ""),
+          developer_instructions: systemText(call) + (call.web ? OPEN_PAGES : ""),
         }),
         "-",
       ],

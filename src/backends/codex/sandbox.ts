@@ -31,7 +31,7 @@ function privatePaths({ call, options: { env } }: ProgramCall): string[] {
 export async function sandboxArgs(programCall: ProgramCall): Promise<string[]> {
   const inside = await pathsToHide(programCall)
   const hasSecrets = inside.some((path) => basename(path) !== ".git")
-  if (!hasSecrets && !programCall.call.hidesOutside && !programCall.call.probes?.commands)
+  if (!hasSecrets && !programCall.call.hidesOutside && programCall.call.web !== "expected")
     return ["--sandbox", "read-only"]
   const all = [...inside, ...privatePaths(programCall)]
   const outermost = all.filter((path) => !all.some((other) => path.startsWith(`${other}/`)))

@@ -32,8 +32,9 @@ const FORMATS: Record<Product, AnswerFormat> = {
   tier: { shape: inputs.TierInput.shape, calls: (input) => [{ name: "report_tier", input }] },
 }
 
-export function answerSchema(produces: Product): Record<string, unknown> {
-  return inputs.jsonSchemaOf(z.object({ ...FORMATS[produces].shape, ...inputs.FinishInput.shape }))
+export function answerSchema(call: Pick<AgentCall, "produces" | "asksEffort">): Record<string, unknown> {
+  const findings = call.produces === "findings" && { findings: z.array(inputs.findingInputFor(call)) }
+  return inputs.jsonSchemaOf(z.object({ ...FORMATS[call.produces].shape, ...findings, ...inputs.FinishInput.shape }))
 }
 
 export function answerText(said: RawAnswer): string {

@@ -5,14 +5,14 @@ import { resolvePlan } from "../../engine/plan/resolve.ts"
 import { startRun } from "../../engine/runtime/open.ts"
 import type { Invocation } from "../commands.ts"
 import { runSession } from "../run-session.ts"
-import { settingsOf } from "../settings.ts"
+import { codeWorkflow, settingsOf } from "../settings.ts"
 import { storeOf } from "../store.ts"
 
 export async function run(invocation: Invocation): Promise<number> {
   const { operand, flags, cwd, env } = invocation
   const store = storeOf(invocation)
   const { root } = store
-  const given = { ...settingsOf(invocation), workflow: "code" }
+  const given = { ...settingsOf(invocation), workflow: codeWorkflow(invocation) }
   if (given.commit && !given.fix && !given.interactive) {
     throw new UserError("--commit commits fixes, and a headless run makes none without --fix. Add --fix.")
   }

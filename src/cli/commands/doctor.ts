@@ -21,8 +21,8 @@ function blocks({ ready, problems, notes, roles, backends, files, max_cost_usd, 
   })
   const head = ["Role", "Back end", "Model", "Effort", "Billing"]
   const sandboxLine = sandbox.available
-    ? "Commands of the debate workflow run in a sandbox."
-    : `Only the debate workflow needs one. ${sandbox.remedy ?? ""}`
+    ? "Agents test findings and fixes by running commands in a sandbox."
+    : `Agents can only read, so nothing is run to test a finding or a fix. ${sandbox.remedy ?? ""}`
   return [
     paragraph(verdict),
     ...(remarks.length > 0 ? [{ kind: "list", items: remarks } satisfies ReportBlock] : []),

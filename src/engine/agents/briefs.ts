@@ -1,10 +1,12 @@
 import { prompt } from "../base/prompts.ts"
 import { tagged } from "../base/text/tagged.ts"
 import type { Batch, ReviewerSlot } from "../schema/events.ts"
-import type { Report } from "../schema/findings.ts"
+import type { FindingState, Report, ScriptResult } from "../schema/findings.ts"
 import { isNote } from "../schema/own-reports.ts"
+import { isAtLeast } from "../schema/severity.ts"
 import type { Finding, Fix, Run } from "../schema/state.ts"
 import { patchOf, unreviewedFix } from "../state/last-fix.ts"
+import { assumptionsOf, reproductionOf, stillFails } from "../state/proof.ts"
 import { blocks, findingsById, hasAdapted, lastRound, latestReports } from "../state/select.ts"
 
 // A brief is what one call is told besides its prompt and the target. Briefs alone decide what an agent learns about
@@ -54,14 +56,28 @@ function alreadyFixed(run: Run): string {
   )
 }
 
+/** Each state in words that the gate cannot misread: to a model, "accepted" sounds like an accepted risk. */
+const OUTCOMES: Record<FindingState, string> = {
+  open: "undecided",
+  accepted: "agreed, not yet fixed",
+  rejected: "rejected",
+  skipped: "left as it is",
+  fixed: "fixed",
+}
+
 function history(run: Run): string {
   if (run.findings.length === 0) return "There is no history: no finding was raised, and nothing was fixed."
-  const findings = run.findings.map(({ id, severity, lead, decision, note, demotions }) =>
+  const findings = run.findings.map(({ id, severity, lead, decision, note }) =>
     lines(
       field(id, lead.title),
-      field("Severity", demotions > 0 ? `${severity}, demoted from ${lead.severity}` : severity),
+      field(
+        "Severity",
+        severity !== lead.severity && isAtLeast(lead.severity, severity)
+          ? `${severity}, demoted from ${lead.severity}`
+          : severity,
+      ),
       field("Problem", lead.problem),
-      field("Outcome", `${decision.state} by ${decision.by}. ${decision.reason}`),
+      field("Outcome", `${OUTCOMES[decision.state]} (decided by: ${decision.by}). ${decision.reason}`),
       field("The user's note", note),
     ),
   )
@@ -70,8 +86,23 @@ function history(run: Run): string {
 }
 
 /** Describes one finding without its reviewer or any opinion of it, so that the verifier is not swayed. */
-export function verifierBrief({ lead, severity }: Finding): string {
-  return tagged("finding", lines(field("Title", lead.title), field("Claimed severity", severity), describeReport(lead)))
+export function verifierBrief(run: Run, finding: Finding): string {
+  const { lead, severity } = finding
+  const claim = lines(field("Title", lead.title), field("Claimed severity", severity), describeReport(lead))
+  return tagged("finding", lines(claim, describeProof(run, finding)))
+}
+
+/** What a finding still assumes, and its script with what that printed. */
+function describeProof(run: Run, finding: Finding): string {
+  const { script = "", before, after } = reproductionOf(run, finding) ?? {}
+  const result = (name: string, ran: ScriptResult | null | undefined): string =>
+    ran ? field(name, `exit code ${ran.exit}\n${ran.output}`) : ""
+  return lines(
+    ...assumptionsOf(finding).map((fact) => field("Assumed, and not checked", fact)),
+    field("Reproduction", script),
+    result("Its result", before),
+    result("Its result after the last fix", after),
+  )
 }
 
 export function fixerBrief(run: Run, batch: Batch): string {
@@ -86,10 +117,11 @@ export function fixerBrief(run: Run, batch: Batch): string {
       ...latestReports(finding.reports)
         .filter((report) => report.id !== finding.lead.id)
         .map((report) => field("Another reviewer's view", lines(report.problem, report.fix))),
+      describeProof(run, finding),
       field("The verifier", finding.verification?.verdict?.reason ?? ""),
       field("The user's note", finding.note),
       isNote(finding) ? prompt("note") : "",
-      finding.returned ? "An earlier fix did not cure it." : "",
+      finding.returned || stillFails(run, finding) ? "An earlier fix did not cure it." : "",
     ),
   )
   return sections(

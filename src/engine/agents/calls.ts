@@ -1,18 +1,21 @@
 import { prompt } from "../base/prompts.ts"
 import { checkClaim, checkVerdict } from "../findings/evidence.ts"
-import { artifactFoldersIn } from "../repo/artifact-folder.ts"
-import type { AgentCall, Backend, CallHooks, Probes } from "../schema/backend.ts"
+import type { AgentCall, Backend, CallHooks } from "../schema/backend.ts"
 import type { RunEvent } from "../schema/events.ts"
 import type { Report } from "../schema/findings.ts"
+import { isAtLeast } from "../schema/severity.ts"
 import type { Run } from "../schema/state.ts"
 import type { Call } from "../schema/steps.ts"
 import type { Snapshot } from "../schema/target.ts"
 import { addedLines, unreviewedFix } from "../state/last-fix.ts"
 import { lastRound, workflowOf } from "../state/select.ts"
 import { modelSizeOf } from "../state/tiers.ts"
+import { Shell } from "../tools/shell.ts"
 import { sections } from "./briefs.ts"
 import { jobOf } from "./jobs.ts"
-import { textsIn, type Workspace } from "./workspace.ts"
+import { permissionsFor } from "./permissions.ts"
+import { reproduce } from "./reproduce.ts"
+import { scopeOf, textsIn, type Workspace } from "./workspace.ts"
 
 const SPEND_LIMIT_REACHED = { kind: "spend-limit", message: "the spend limit is reached" } as const
 
@@ -34,6 +37,7 @@ export async function callAgent(
   hooks: CallHooks,
 ): Promise<RunEvent | undefined> {
   const { key, role } = call
+  if (call.job === "reproduce") return reproduce(call.script, run, workspace, hooks)
   if (hooks.budget() <= 0) return { type: "failed", key, role, failure: SPEND_LIMIT_REACHED }
   const snapshot = (call.job === "review" && lastRound(run)?.snapshot) || run.current
   const job = jobOf(call)
@@ -43,22 +47,29 @@ export async function callAgent(
   const excerpt = focus && workspace.target.excerpt?.(snapshot, focus)
   const checkEdit = job.editChecker?.(call, run, workspace)
   const refusedPaths = new Set<string>()
+  const scope = scopeOf(workspace, run, snapshot)
+  const [{ commands, ...tools }, context] = await Promise.all([
+    permissionsFor(call, run, hooks),
+    job.omitsTarget ? [] : contextOf(snapshot, workspace),
+  ])
+  await using shell = commands === "none" ? undefined : new Shell(scope, hooks, commands === "ask")
+  const instructions = sections(
+    custom ? sections(prompt("custom"), custom) : promptFor(role, run),
+    !job.omitsTarget && commandsBrief(run, job.produces, shell !== undefined),
+    brief,
+  )
   const agentCall: AgentCall = {
     key,
     role,
     produces: job.produces,
     size: job.modelSize ?? modelSizeOf(run, role),
-    probes: probesFor(call, run),
-    root: workspace.target.folder?.() ?? run.root,
-    hidden: [
-      ...workspace.hidden,
-      ...artifactFoldersIn(run.settings.artifacts),
-      ...(workspace.target.withheld?.(snapshot) ?? []),
-    ],
-    planAt: run.target.kind === "plan" ? (path) => workspace.target.textOf(path, snapshot) : undefined,
+    ...scope,
+    ...tools,
+    runCommand: shell && ((command) => shell.run(command)),
+    asksEffort: workflowOf(run).givesGo,
     system: prompt("system"),
-    shared: job.omitsTarget ? [] : [...(await contextOf(snapshot, workspace)), ...(excerpt ? [excerpt] : [])],
-    instructions: `Role: ${role}\n\n${sections(custom ? sections(prompt("custom"), custom) : promptFor(role, run), brief)}`,
+    shared: [...context, ...(excerpt ? [excerpt] : [])],
+    instructions: `Role: ${role}\n\n${instructions}`,
     checkEdit:
       checkEdit &&
       ((edit, taken) => {
@@ -79,15 +90,20 @@ export async function callAgent(
   const round = run.rounds.length
   const sources = {
     texts: textsIn(workspace, run, snapshot),
-    observed: result.observed,
+    observed: [...(shell?.observed ?? []), ...result.observed],
     fixedLines: addedLines(findings.length > 0 ? unreviewedFix(run, round) : []),
   }
+  // Mending a plan changes no code, so a script could not tell whether the mend worked.
+  const scriptOf = ({ reproduction }: { reproduction?: string | null }): string | null =>
+    run.target.kind === "diff" ? (reproduction ?? null) : null
   const reports = findings.map((claim, index): Report => {
     const checked = checkClaim(claim, sources)
     const outsideDiff = workspace.target.isOutside?.(checked.path, checked.line, snapshot)
     return {
       ...claim,
       ...checked,
+      severity: claim.preexisting && isAtLeast(claim.severity, "minor") ? "minor" : claim.severity,
+      reproduction: scriptOf(claim),
       outsideDiff,
       id: `${key}#${index + 1}`,
       reviewer: role,
@@ -96,13 +112,16 @@ export async function callAgent(
       subject: null,
     }
   })
-  const verdict = answer.verdict && checkVerdict(answer.verdict, sources)
+  const verdict = answer.verdict && checkVerdict({ ...answer.verdict, reproduction: scriptOf(answer.verdict) }, sources)
   return { type: "answered", key, answer: { ...answer, verdict }, reports }
 }
 
-function probesFor({ role }: Call, run: Run): Probes | undefined {
-  if (workflowOf(run).probes) return { commands: true, web: true }
-  return role === "author" ? { commands: false, web: true } : undefined
+/** Tells an agent whether it can run commands, and how to use them. */
+function commandsBrief(run: Run, produces: AgentCall["produces"], canRun: boolean): string {
+  if (!canRun) return prompt("no-commands")
+  if (run.target.kind !== "diff" || (produces !== "findings" && produces !== "verdict")) return prompt("commands")
+  const before = `The code from before the change is at commit ${run.target.base}, which \`git worktree add /tmp/before COMMIT\` checks out.`
+  return sections(prompt("commands"), before, prompt("reproduction"))
 }
 
 function promptFor(role: string, run: Run): string {

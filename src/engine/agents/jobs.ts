@@ -39,7 +39,7 @@ export interface SideJob extends Job<CallOf<"side">> {
 }
 
 /** The jobs that the outcome depends on. `nextSteps` says when they are due. */
-const JOBS: { [Name in Exclude<Call["job"], "side">]: Job<CallOf<Name>> } = {
+const JOBS: { [Name in Exclude<Call["job"], "side" | "reproduce">]: Job<CallOf<Name>> } = {
   review: {
     produces: "findings",
     brief: ({ slot }, run, workspace) => sections(reviewerBrief(run, slot), successCriteria(run, workspace)),
@@ -47,7 +47,7 @@ const JOBS: { [Name in Exclude<Call["job"], "side">]: Job<CallOf<Name>> } = {
   },
   verify: {
     produces: "verdict",
-    brief: ({ finding }, run) => sections(...findingsById(run, [finding]).map(verifierBrief)),
+    brief: ({ finding }, run) => sections(...findingsById(run, [finding]).map((one) => verifierBrief(run, one))),
     excerpt: ({ finding }, run) => aroundFinding(run, finding),
     label: ({ role, finding }) => `${role} ${finding}`,
   },
@@ -70,12 +70,13 @@ const JOBS: { [Name in Exclude<Call["job"], "side">]: Job<CallOf<Name>> } = {
 export const SIDE_JOBS: Record<string, SideJob> = {}
 
 export function jobOf(call: Call): Job {
-  const job = call.job === "side" ? SIDE_JOBS[call.role] : JOBS[call.job]
-  if (!job) throw new Error(`There is no side job for the role ${call.role}`)
+  const job = call.job === "side" || call.job === "reproduce" ? SIDE_JOBS[call.role] : JOBS[call.job]
+  if (!job) throw new Error(`There is no job for the role ${call.role}`)
   return job
 }
 
 export function callLabel(call: Call): string {
+  if (call.job === "reproduce") return `${call.role} ${call.finding}`
   return jobOf(call).label?.(call) ?? call.role
 }
 

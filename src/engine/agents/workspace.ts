@@ -1,5 +1,6 @@
+import { artifactFoldersIn } from "../repo/artifact-folder.ts"
 import { type Texts, textsOf } from "../repo/texts.ts"
-import type { Backend } from "../schema/backend.ts"
+import type { Backend, Scope } from "../schema/backend.ts"
 import type { Run } from "../schema/state.ts"
 import type { Snapshot, Target } from "../schema/target.ts"
 
@@ -16,4 +17,15 @@ export interface Workspace {
 
 export function textsIn(workspace: Workspace, run: Run, snapshot: Snapshot = run.current): Texts {
   return textsOf(run.root, workspace.hidden, workspace.target, snapshot)
+}
+
+/** The files that agents and their commands may see. */
+export function scopeOf({ target, hidden }: Workspace, run: Run, snapshot: Snapshot): Scope {
+  return {
+    root: target.folder?.() ?? run.root,
+    hidden: [...hidden, ...artifactFoldersIn(run.settings.artifacts), ...(target.withheld?.(snapshot) ?? [])],
+    planAt: run.target.kind === "plan" ? (path) => target.textOf(path, snapshot) : undefined,
+    checkout: run.origin,
+    commit: (run.target.kind === "diff" && run.target.head) || undefined,
+  }
 }

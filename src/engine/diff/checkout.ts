@@ -2,7 +2,7 @@ import { cpSync, lstatSync, mkdirSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { resolveInside } from "../repo/access.ts"
 import { git, withoutFilters } from "../repo/git.ts"
-import { scratchFolder, sweepScratch } from "./scratch.ts"
+import { scratchFolder } from "../repo/scratch.ts"
 
 /** A commit's files in a temporary folder. Agents read it when the working tree differs from what is under review. */
 export interface TemporaryCheckout {
@@ -12,11 +12,6 @@ export interface TemporaryCheckout {
 }
 
 const checkouts = new Map<string, Promise<TemporaryCheckout>>()
-const folders: Disposable[] = []
-
-process.on("exit", () => {
-  for (const folder of folders) folder[Symbol.dispose]()
-})
 
 /** Checks out a commit into a temporary folder. Calls with the same commit and `key` share one checkout. */
 export function temporaryCheckout(root: string, commit: string, key: string): Promise<TemporaryCheckout> {
@@ -28,9 +23,7 @@ export function temporaryCheckout(root: string, commit: string, key: string): Pr
 }
 
 async function checkOut(root: string, commit: string): Promise<TemporaryCheckout> {
-  sweepScratch()
   const scratch = scratchFolder()
-  folders.push(scratch)
   const folder = join(scratch.path, "tree")
   mkdirSync(folder)
   const env = { ...(await withoutFilters(root)), GIT_INDEX_FILE: join(scratch.path, "index") }

@@ -3,9 +3,9 @@ import { join } from "node:path"
 import { UserError } from "../base/errors.ts"
 import type { Content } from "../repo/changes.ts"
 import { git, gitBytes, queryGit, tryGit } from "../repo/git.ts"
+import { scratchFolder } from "../repo/scratch.ts"
 import type { FileChange } from "../schema/events.ts"
 import { commitNamed, refuseUnfinishedMerge } from "./repository.ts"
-import { scratchFolder } from "./scratch.ts"
 
 /** A file's mode and blob id in git, or null if git has no such file. */
 type GitFile = { mode: string; blob: string } | null

@@ -2,8 +2,8 @@ import { copyFileSync, existsSync, mkdirSync, statSync, utimesSync } from "node:
 import { join, resolve } from "node:path"
 import { isArtifact } from "../repo/artifact-folder.ts"
 import { decodePath, git, gitBytes, joinFields, splitFields, tryGit, withoutFilters } from "../repo/git.ts"
+import { scratchFolder } from "../repo/scratch.ts"
 import { gitFolder } from "./repository.ts"
-import { scratchFolder } from "./scratch.ts"
 
 export const MODES = { absent: "000000", link: "120000", submodule: "160000", nested: "040000" }
 

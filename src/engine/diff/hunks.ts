@@ -3,8 +3,8 @@ import { dirname, join } from "node:path"
 import { parsePatch } from "diff"
 import { UserError } from "../base/errors.ts"
 import { tryGit } from "../repo/git.ts"
+import { scratchFolder } from "../repo/scratch.ts"
 import type { Hunk } from "../schema/diff.ts"
-import { scratchFolder } from "./scratch.ts"
 
 /** The lines of context around a hunk. More than git's usual three saves reviewers many lookups. */
 const CONTEXT_LINES = 8

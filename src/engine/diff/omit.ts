@@ -2,11 +2,11 @@ import { fstatSync, type Stats } from "node:fs"
 import { join } from "node:path"
 import { isArtifact } from "../repo/artifact-folder.ts"
 import { decodePath, git, gitBytes, joinFields, splitFields } from "../repo/git.ts"
+import { scratchFolder } from "../repo/scratch.ts"
 import { isSecret } from "../repo/secrets.ts"
 import { WHY_OWN, WHY_SECRET } from "../schema/diff.ts"
 import type { DiffRef } from "../schema/target.ts"
 import { type DiffEntry, type FileVersion, MODES, pathOf, versionsOf } from "./entries.ts"
-import { scratchFolder } from "./scratch.ts"
 
 const LOCK_FILE =
   /(^|\/)([^/]+\.(lock|lockb|lockfile)|[^/]+[-.]lock\.(json|ya?ml|hcl)|npm-shrinkwrap\.json|go\.(work\.)?sum|Package\.resolved)$/

@@ -35,17 +35,18 @@ export function checkClaim(claim: Claim, sources: EvidenceSources): Checked {
   return { path, line: lineAt(text, range.start), quoteStanding: "holds", evidence, inLastFix }
 }
 
-/** Turns a verdict that dismisses a finding into `unverifiable` if it cites evidence and none of that holds. */
-export function checkVerdict(verdict: Verdict, sources: EvidenceSources): Verdict {
-  const dismisses = verdict.verdict === "refuted" || verdict.verdict === "harmless"
-  const isInvented =
-    verdict.evidence.length > 0 && !verdict.evidence.some((piece) => checkEvidence(piece, sources).holds)
-  if (!dismisses || !isInvented) return verdict
-  return {
-    ...verdict,
-    verdict: "unverifiable",
-    reason: `It said "${verdict.verdict}" on evidence that does not hold. ${verdict.reason}`,
-  }
+/**
+ * Checks a verdict's evidence. A dismissal that rests on invented evidence or on memory becomes `unverifiable`, and
+ * invented evidence lowers no severity, since either could let a defect pass.
+ */
+export function checkVerdict(given: Verdict, sources: EvidenceSources): Verdict {
+  const evidence = given.evidence.map((piece) => checkEvidence(piece, sources))
+  const isInvented = evidence.length > 0 && !evidence.some(({ holds }) => holds)
+  const verdict = { ...given, evidence, severity: isInvented ? null : given.severity }
+  const flaw = isInvented ? "evidence that does not hold" : given.assumes?.length ? "a fact that it did not check" : ""
+  if (!flaw || (given.verdict !== "refuted" && given.verdict !== "harmless")) return verdict
+  const reason = `It said "${given.verdict}" on ${flaw}. ${given.reason}`
+  return { ...verdict, verdict: "unverifiable", reason, severity: null }
 }
 
 /** Whether an edit changed the very passage that a report quotes, and not merely another copy of it. */
@@ -72,11 +73,10 @@ function withoutLine(source: string, texts: Texts): string {
 
 function checkEvidence(piece: Evidence, { texts, observed }: EvidenceSources): CheckedEvidence {
   const quote = piece.quote.trim()
-  if (piece.kind !== "file") {
-    const plain = piece.kind === "url" ? plainUrl : plainCommand
-    const seen = observed.filter(({ kind, source }) => kind === piece.kind && plain(source) === plain(piece.source))
+  if (piece.kind === "command") return checkCommand(piece, observed)
+  if (piece.kind === "url") {
     // A search result's text reaches the model encrypted, so only its address can be checked.
-    const holds = seen.some(({ kind, text }) => kind === "url" || quote === "" || locateQuote(text, quote).length > 0)
+    const holds = observed.some(({ kind, source }) => kind === "url" && plainUrl(source) === plainUrl(piece.source))
     return { ...piece, holds, line: null }
   }
   const source = texts.canonical(withoutLine(piece.source, texts))
@@ -85,6 +85,17 @@ function checkEvidence(piece: Evidence, { texts, observed }: EvidenceSources): C
   const range = nearest(text, quote, Number(piece.source.match(/[:L](\d+)[\d:,L-]*$/)?.[1] ?? 0))
   const holds = range !== undefined || texts.removedAt(source, quote) !== undefined
   return { ...piece, source, holds, line: range ? lineAt(text, range.start) : null }
+}
+
+/** A long command may be cited by a part of it. The evidence then shows the whole command that printed the quote. */
+function checkCommand(piece: Evidence, observed: readonly Observation[]): CheckedEvidence {
+  const [cited, quote] = [plainCommand(piece.source), piece.quote.trim()]
+  const printing = observed.filter(
+    ({ kind, text }) => kind === "command" && (quote === "" || locateQuote(text, quote).length > 0),
+  )
+  if (printing.some(({ source }) => plainCommand(source) === cited)) return { ...piece, holds: true, line: null }
+  const whole = cited && quote ? printing.findLast(({ source }) => plainCommand(source).includes(cited)) : undefined
+  return { ...piece, source: whole?.source ?? piece.source, holds: whole !== undefined, line: null }
 }
 
 function plainUrl(source: string): string {

@@ -2,6 +2,7 @@ import type { Decision, Report } from "../schema/findings.ts"
 import { isFromAgent } from "../schema/own-reports.ts"
 import type { Severity } from "../schema/severity.ts"
 import type { Run } from "../schema/state.ts"
+import { assumedBy, isPreexisting } from "../state/proof.ts"
 import {
   blocks,
   evidenceStatus,
@@ -34,10 +35,14 @@ export function screen(run: Run, severity: Severity, allReports: readonly Report
   if (isBroken && mayVanish) return decide("rejected", "its evidence does not hold")
   if (isIgnoredSeverity(run, severity))
     return decide("skipped", severity === "nit" ? "a nit" : "minor findings are ignored")
+  if (isPreexisting(reports)) {
+    return decide(blocks(run, severity) ? "skipped" : "open", "it was there before this work, so it does not block")
+  }
   const isCertain = ({ rule }: Report): boolean =>
     rule !== null && !(run.settings.hasModel && DOUBTFUL_RULES.includes(rule))
   if (reports.some(isCertain)) return decide("accepted", "a built-in check found it")
 
+  if (assumedBy(reports).length > 0) return decide("open", "it rests on a fact that no one has checked")
   const byAgents = reports.filter(isFromAgent)
   const reviewers = new Set(byAgents.map((report) => report.reviewer)).size
   if (reviewers >= 2 && byAgents.some((report) => report.quoteStanding === "holds")) {
@@ -47,5 +52,5 @@ export function screen(run: Run, severity: Severity, allReports: readonly Report
     return decide("accepted", "high confidence, and its evidence holds")
   }
   if (byAgents.length === 0) return decide("open", "a built-in check found it, but the plan may mean it")
-  return decide("open", isBroken ? "its evidence does not hold" : "one reviewer's word")
+  return decide("open", isBroken ? "its evidence does not hold" : "only one reviewer reported it, without proof")
 }

@@ -21,6 +21,11 @@ function realPath(path: string, links = 0): string {
   return realPath(resolve(dirname(real), readlinkSync(real)), links + 1)
 }
 
+/** Whether `path` is `folder` or lies inside it. Both are absolute and have no `.` or `..` in them. */
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`)
+}
+
 function isOutside(path: string): boolean {
   return path === ".." || path.startsWith("../") || isAbsolute(path)
 }

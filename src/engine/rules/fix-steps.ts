@@ -60,9 +60,10 @@ export function hasFreshNotes(run: Run, round: Round): boolean {
   return fixable(run, round).some((finding) => isNote(finding) && !handled.includes(finding.id))
 }
 
-/** The findings whose edits collided with those that were just written. */
+/** The findings that the last written fix left to do: their edits collided with others, or their scripts still fail. */
 export function leftToRedo(round: Round): string[] {
-  return round.fixes.findLast((fix) => fix.end === "written")?.proposal?.redo ?? []
+  const fix = round.fixes.findLast(({ end }) => end === "written")
+  return [...(fix?.proposal?.redo ?? []), ...(fix?.uncured ?? [])]
 }
 
 export function whyStuck(run: Run, round: Round): string {

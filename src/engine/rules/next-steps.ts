@@ -11,6 +11,7 @@ import { authoringSteps } from "./authoring-steps.ts"
 import { fixable, fixSteps, hasFreshNotes, leftToRedo, whyStuck } from "./fix-steps.ts"
 import { divergencePause, externalChangesPause, growthPause, roundLimitPause } from "./limits.ts"
 import { pendingCalls } from "./pending-calls.ts"
+import { reproductionSteps, weighReproductions } from "./reproduction.ts"
 import { verifierCalls, verifyUndecided, weighVerdict } from "./verification.ts"
 
 /** How long verification waits for the other reviewers. If one reports the same finding, no verifier is needed. */
@@ -33,7 +34,12 @@ export function nextSteps(run: Run): Step[] {
   const round = lastRound(run)
   const fix = mayEdit(run) ? activeFix(run) : undefined
   if (!round) return nextRound(run)
-  if (!fix && isRoundOver(run, round)) return notesFirst(run, round) ?? nextRound(run)
+  const reopened = fix ? undefined : weighReproductions(run)
+  if (reopened) return record(reopened)
+  if (!fix && isRoundOver(run, round)) {
+    const scripts = reproductionSteps(run)
+    return scripts.length > 0 ? scripts : (notesFirst(run, round) ?? nextRound(run))
+  }
   if (round.checkedSha256 !== run.current.sha256) return effect("check")
   const judged = weighVerdict(run)
   if (judged) return record(judged)
@@ -81,7 +87,7 @@ function reviewCall(round: Round, slot: ReviewerSlot): Call {
 function reviewAndTriage(run: Run, round: Round): Step[] | undefined {
   const reviews = round.slots.map((slot) => reviewCall(round, slot))
   const waitsForUser = asksUser(run) && round.triage === "open"
-  const calls = pendingCalls(run, [...reviews, ...verifierCalls(run)])
+  const calls = [...reproductionSteps(run), ...pendingCalls(run, [...reviews, ...verifierCalls(run)])]
   if (waitsForUser) return [...calls, ...ask({ kind: "triage" })]
 
   const verify = verifyUndecided(run)

@@ -1,10 +1,12 @@
 import { isIgnoredSeverity } from "../findings/screening.ts"
 import type { RunEvent } from "../schema/events.ts"
 import type { Decision, Verdict } from "../schema/findings.ts"
-import { lowered } from "../schema/severity.ts"
+import { isAtLeast, lowered } from "../schema/severity.ts"
 import type { Finding, Run } from "../schema/state.ts"
 import type { Call } from "../schema/steps.ts"
+import { stillFails } from "../state/proof.ts"
 import { blockingFindings, isReviewed, isVerifying, lastRound, workflowOf } from "../state/select.ts"
+import { awaitsReproduction } from "./reproduction.ts"
 
 const STATE_AFTER: Record<Verdict["verdict"], Decision["state"]> = {
   confirmed: "accepted",
@@ -13,9 +15,10 @@ const STATE_AFTER: Record<Verdict["verdict"], Decision["state"]> = {
   unverifiable: "open",
 }
 
+/** The verifier's calls that are due. A finding's script runs first, so that the verifier sees its output. */
 export function verifierCalls(run: Run): Call[] {
   return run.findings
-    .filter(isVerifying)
+    .filter((finding) => isVerifying(finding) && !awaitsReproduction(run, finding))
     .map(({ id, verification }) => ({ key: verification?.key ?? "", role: "verifier", job: "verify", finding: id }))
 }
 
@@ -30,6 +33,8 @@ export function verifyUndecided(run: Run): RunEvent | undefined {
       ({ decision, verification, hasUndecidedReturn }) =>
         decision.state === "open" && !verification && !(holdsReturns && hasUndecidedReturn),
     )
+    // A script that still fails after its fixes is for the user to weigh.
+    .filter((finding) => !stillFails(run, finding))
     .map((finding) => finding.id)
   return ids.length > 0 ? { type: "verifying", ids, byUser: false } : undefined
 }
@@ -45,12 +50,17 @@ export function weighVerdict(run: Run): RunEvent | undefined {
 
 function decisionFromVerdict(
   run: Run,
-  { id, severity, demotions, hasUndecidedReturn, lead }: Finding,
-  { verdict, reason }: Verdict,
+  { id, severity: claimed, demotions, hasUndecidedReturn, lead }: Finding,
+  { verdict, reason, severity: judgedAs }: Verdict,
 ): RunEvent {
   const { unattended, decays } = workflowOf(run)
   const decision: Decision = { state: STATE_AFTER[verdict], by: "verifier", reason: `${verdict}: ${reason}` }
+  // The verifier may lower a reviewer's severity, but neither raise it nor change that of a built-in check.
+  const severity = judgedAs && !lead.rule && !isAtLeast(judgedAs, claimed) ? judgedAs : claimed
   const judged = { type: "judged", id, decision, severity, demotions } as const
+  if (severity !== claimed && decision.state !== "rejected" && isIgnoredSeverity(run, severity)) {
+    return { ...judged, decision: { ...decision, state: "skipped" } }
+  }
   if (verdict === "confirmed") return { ...judged, demotions: hasUndecidedReturn ? 0 : demotions }
   if (verdict !== "unverifiable" || !unattended) return judged
   if (!decays || !hasUndecidedReturn || lead.rule) return { ...judged, decision: { ...decision, state: "accepted" } }

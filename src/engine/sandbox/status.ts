@@ -1,21 +1,19 @@
-import { mkdtemp, realpath, rm } from "node:fs/promises"
-import { tmpdir } from "node:os"
+import { existsSync, mkdirSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { messageOf } from "../base/errors.ts"
+import { shellQuote } from "../base/shell-quote.ts"
 import { oneLine } from "../base/text/printable.ts"
 import { findProgram } from "../repo/programs.ts"
-import { bashPath, runConfined } from "./run.ts"
+import { scratchFolder } from "../repo/scratch.ts"
 
 export interface SandboxStatus {
   available: boolean
   /** System packages, by the name that package managers know them by. */
   missing: string[]
-  /** Why the sandbox is unavailable and how to fix that, in whole sentences. */
+  /** The cause and the way out, in whole sentences. */
   remedy: string | null
 }
 
-/** The programs that the sandbox library takes from PATH and runs outside the sandbox. */
-const UNCONFINED = ["bwrap", "rg", "env", "sandbox-exec"]
 const TRIAL_MS = 20_000
 const MAX_QUOTED = 200
 const NAMESPACES =
@@ -24,47 +22,40 @@ const NAMESPACES =
 
 const unavailable = (remedy: string, missing: string[] = []): SandboxStatus => ({ available: false, missing, remedy })
 
-/** Runs a test command to prove that the sandbox confines it. Returns what went wrong, if anything did. */
-async function trial(): Promise<string | undefined> {
-  const root = await realpath(await mkdtemp(join(tmpdir(), "review-tui-trial-")))
-  try {
-    const bounds = { signal: new AbortController().signal, timeoutMs: TRIAL_MS }
-    const { output, code } = await runConfined(
-      "{ : > written; } 2>/dev/null || echo confined",
-      { root, hidden: [] },
-      bounds,
-    )
-    return code === 0 && output.includes("confined") ? undefined : output || "a trial command was not confined"
-  } finally {
-    await rm(root, { recursive: true, force: true })
-  }
+/** Runs one command for real, since being installed is not enough. Returns what went wrong, if anything did. */
+async function trial(checkout: string): Promise<string | undefined> {
+  const { Workbench } = await import("./workbench.ts")
+  await using folder = scratchFolder()
+  const [root, outside] = [join(folder.path, "repository"), join(folder.path, "outside")]
+  mkdirSync(root)
+  writeFileSync(outside, "")
+  await using workbench = new Workbench({ root, hidden: [] }, { limits: { timeMs: TRIAL_MS }, distrusted: checkout })
+  const command = `: > written && ! { : < ${shellQuote(outside)}; } 2>/dev/null && echo confined`
+  const { output } = await workbench.run(command, new AbortController().signal)
+  const isConfined = output.includes("confined") && !existsSync(join(root, "written"))
+  return isConfined ? undefined : output || "a trial command was not confined"
 }
 
-async function examine(PATH: string): Promise<SandboxStatus> {
+async function examine(root: string): Promise<SandboxStatus> {
   const isLinux = process.platform === "linux"
   if (!isLinux && process.platform !== "darwin") return unavailable("The sandbox needs Linux, WSL 2 or macOS.")
-  const missing = [...(isLinux && !Bun.which("bwrap", { PATH }) ? ["bubblewrap"] : []), ...(bashPath() ? [] : ["bash"])]
+  const missing = [
+    ...(isLinux && !findProgram("bwrap", process.env, root) ? ["bubblewrap"] : []),
+    ...(existsSync("/bin/bash") || Bun.which("bash") ? [] : ["bash"]),
+  ]
   if (missing.length > 0) return unavailable(`Install ${missing.join(" and ")} with your package manager.`, missing)
-  // Without the library's filter a command could reach a daemon, such as Docker's, through its socket.
-  if (isLinux && process.arch !== "x64" && process.arch !== "arm64")
-    return unavailable("On Linux the sandbox needs an x64 or arm64 processor.")
-  const fault = await trial().catch(messageOf)
+  const fault = await trial(root).catch(messageOf)
   if (fault === undefined) return { available: true, missing: [], remedy: null }
   const advice = isLinux ? NAMESPACES : "It cannot start inside another sandbox."
   return unavailable(`The sandbox does not start (${oneLine(fault).slice(0, MAX_QUOTED)}). ${advice}`)
 }
 
-const working = new Set<string>()
+const known = new Map<string, Promise<SandboxStatus>>()
 
-/** Checks whether the sandbox works. Only success is cached, so installing a missing package takes effect mid-run. */
-export async function sandboxStatus(root: string): Promise<SandboxStatus> {
-  const PATH = process.env.PATH ?? ""
-  const supplied = UNCONFINED.find(
-    (name) => (Bun.which(name, { PATH }) ?? undefined) !== findProgram(name, process.env, root),
-  )
-  if (supplied) return unavailable(`PATH leads to the repository's own ${supplied}. Take that folder off PATH.`)
-  if (working.has(PATH)) return { available: true, missing: [], remedy: null }
-  const status = await examine(PATH)
-  if (status.available) working.add(PATH)
+/** Whether commands can be confined on this machine. It is tried once for each process. */
+export function sandboxStatus(root: string): Promise<SandboxStatus> {
+  const key = JSON.stringify([root, process.env.PATH])
+  const status = known.get(key) ?? examine(root)
+  known.set(key, status)
   return status
 }

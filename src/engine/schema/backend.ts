@@ -3,10 +3,10 @@ import type { Answer, Failure, Observation, ProposedEdit, Usage } from "./answer
 /** How capable a model a workflow asks for. Each back end maps the sizes to its own models. */
 export type ModelSize = "small" | "standard" | "large"
 
-/** The tools that let an agent test a claim: running commands and searching the web. */
-export interface Probes {
-  commands: boolean
-  web: boolean
+/** What a tool returns to the agent. */
+export interface ToolResult {
+  text: string
+  isError: boolean
 }
 
 /** One fresh conversation with one agent. */
@@ -30,14 +30,25 @@ export interface AgentCall {
   shared: string[]
   /** Begins with the line `Role: NAME`. */
   instructions: string
-  /** What the agent may do besides reading the repository. If this is left out, it may only read. */
-  probes?: Probes
+  /** Runs a command in the agent's own scratch copy. It is left out for an agent that may only read. */
+  runCommand?(command: string): Promise<ToolResult>
+  /** Lists `run_command` among the tools even for an agent that may not use it, so that all share one cached prefix. */
+  listsRunCommand?: boolean
+  /** Offers web search. If it is `expected`, the report says when it was not to be had. */
+  web?: "expected" | "optional"
+  /** Each finding must say what its fix costs. */
+  asksEffort?: boolean
   /** Returns why an edit cannot be applied on top of the edits already `taken` from this call. */
   checkEdit?: (edit: ProposedEdit, taken: readonly ProposedEdit[]) => string | undefined
 }
 
 /** The files that an agent may read. */
-export type Scope = Pick<AgentCall, "root" | "hidden" | "planAt">
+export interface Scope extends Pick<AgentCall, "root" | "hidden" | "planAt"> {
+  /** The user's own checkout, where `root` is a worktree or an export of a commit. Installed packages come from it. */
+  checkout?: string
+  /** The commit whose history commands see. The default is `HEAD`. */
+  commit?: string
+}
 
 /** Live progress of a call, for the TUI. It is not logged, and may still hold terminal control sequences. */
 export type Activity =

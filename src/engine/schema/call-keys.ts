@@ -17,6 +17,10 @@ export function fixKey(round: number, attempt: number, batch: number): string {
   return `r${round}/fix/${attempt}${batch > 1 ? `/${batch}` : ""}`
 }
 
+export function reproduceKey(script: string, codeSha256: string): string {
+  return `reproduce/${Bun.hash(script).toString(36)}/${codeSha256}`
+}
+
 export function authoringKey(attempt: number): string {
   return `make/${attempt}`
 }

@@ -1,6 +1,6 @@
 import { z } from "zod"
 import { Answer, Failure, Usage } from "./answer.ts"
-import { Decision, Report, Severity, Splice } from "./findings.ts"
+import { Decision, Report, ScriptResult, Severity, Splice } from "./findings.ts"
 import { Settings } from "./settings-schema.ts"
 import { Depth, Document, Snapshot, TargetRef } from "./target-schema.ts"
 
@@ -140,6 +140,10 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("decided", { rulings: z.array(FindingDecision) }),
   event("verifying", { ids: z.array(z.string()), byUser: z.boolean() }),
   event("judged", { id: z.string(), decision: Decision, severity: Severity, demotions: z.number() }),
+  /** A finding's script has run on the code with this hash. `result` is null if it could not be run. */
+  event("reproduced", { script: z.string(), sha256: z.string(), result: ScriptResult.nullable() }),
+  /** The result of a finding's script contradicts the finding's state. */
+  event("reopened", { id: z.string(), decision: Decision }),
   event("decision_undone", {}),
   event("noted", { id: z.string(), text: z.string() }),
   event("triage", { open: z.boolean() }),

@@ -30,6 +30,12 @@ export const Claim = z.object({
   line: z.number().nullable(),
   quote: z.string(),
   evidence: z.array(Evidence),
+  /** The facts that the claim needs and that its agent did not check. */
+  assumes: z.array(z.string()).optional(),
+  /** A shell script that fails for as long as the defect stands. Only findings on code keep one. */
+  reproduction: z.string().nullish(),
+  /** The defect is older than the work under review, so it does not block. */
+  preexisting: z.boolean().optional(),
 })
 export type Claim = z.infer<typeof Claim>
 
@@ -79,6 +85,18 @@ export type Decision = z.infer<typeof Decision>
 export const Verdict = z.object({
   verdict: z.enum(["confirmed", "refuted", "harmless", "unverifiable"]),
   reason: z.string(),
-  evidence: z.array(Evidence),
+  /** `holds` is set once the engine has checked the evidence. */
+  evidence: z.array(CheckedEvidence.partial({ holds: true, line: true })),
+  assumes: Claim.shape.assumes,
+  reproduction: Claim.shape.reproduction,
+  /** A severity below the claimed one, where the verifier found the harm to be smaller. */
+  severity: Severity.nullish(),
 })
 export type Verdict = z.infer<typeof Verdict>
+
+/** How a finding is known: a command showed it, files or a search did, or it rests on a fact that no one checked. */
+export type Basis = "ran" | "read" | "recalled"
+
+/** How one run of a reproduction ended. */
+export const ScriptResult = z.object({ exit: z.number(), output: z.string() })
+export type ScriptResult = z.infer<typeof ScriptResult>

@@ -45,6 +45,10 @@ export const Settings = z.object({
   readOnly: z.union([ReadOnlyReason, ReadOnlySentence]).nullable().default(null),
   /** The conversation with the coding agent that asked for the review: the one exception to reviewers' isolation. */
   briefing: z.string().default(""),
+  /** Whether agents may run commands, where the sandbox works. */
+  commands: z.boolean().default(true),
+  /** Whether agents may search the web, where the back end can. */
+  web: z.boolean().default(true),
   /** Each round's edits become a commit. */
   commit: z.boolean().default(false),
   /** The absolute path of the folder for the rounds' Markdown files. */

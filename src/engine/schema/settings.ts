@@ -25,6 +25,8 @@ export const DEFAULT_SETTINGS: Settings = {
   hasModel: false,
   readOnly: null,
   briefing: "",
+  commands: true,
+  web: true,
   commit: false,
   artifacts: null,
 }

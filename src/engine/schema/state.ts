@@ -1,5 +1,15 @@
 import type { Answer, Failure, Usage } from "./answer.ts"
-import type { Adaptation, Authoring, Batch, FixEnd, PauseReason, Proposal, ReviewerSlot, Write } from "./events.ts"
+import type {
+  Adaptation,
+  Authoring,
+  Batch,
+  EventOf,
+  FixEnd,
+  PauseReason,
+  Proposal,
+  ReviewerSlot,
+  Write,
+} from "./events.ts"
 import type { Decision, Report, Verdict } from "./findings.ts"
 import type { Settings } from "./settings.ts"
 import type { Severity } from "./severity.ts"
@@ -27,6 +37,10 @@ export interface Finding {
   verification: { key: string; byUser: boolean; verdict: Verdict | null } | null
   /** The id of the rejection from an earlier run that it repeats. */
   remembered: string | null
+  /** Its reproduction: a script that fails for as long as the defect stands. */
+  script: string | null
+  /** The hashes of the code on which the script still failed after a fix. */
+  reopenedOn: string[]
   note: string
 }
 
@@ -38,6 +52,8 @@ export interface Fix {
   proposal: Proposal | null
   approved: string[] | null
   end: FixEnd | null
+  /** The findings that go back to a fixer, because their scripts still failed after this fix was written. */
+  uncured: string[]
   /** What the user said when sending the fix back. */
   note: string
 }
@@ -106,6 +122,8 @@ export interface Run {
   unmerged: Report[]
   /** The answers of finished calls, by call key. */
   answers: Record<string, Omit<Answer, "findings">>
+  /** Every run of a reproduction, the oldest first. */
+  scriptRuns: Omit<EventOf<"reproduced">, "type">[]
   failures: Record<string, Failure & { role: string }>
   /** How many times in a row the target changed with no work done in between, and which files changed last. */
   externalChanges: { changes: number; paths: string[] }

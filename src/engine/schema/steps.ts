@@ -6,6 +6,8 @@ export type Call = { key: string; role: string } & (
   | { job: "review"; slot: ReviewerSlot }
   | { job: "verify"; finding: string }
   | { job: "fix"; batch: Batch }
+  /** The engine runs a finding's script itself. No model takes part, but it runs beside the agents as they do. */
+  | { job: "reproduce"; finding: string; script: string }
   | { job: "classify" }
   | { job: "make" }
   | ({ job: "side" } & SideRequest)

@@ -57,11 +57,11 @@ export function startVerifying(run: Run, { ids, byUser }: EventOf<"verifying">):
 }
 
 export function applyVerdict(run: Run, { id, decision, severity, demotions }: EventOf<"judged">): Run {
-  return updateFindings(applyDecisions(run, [{ id, decision }]), [id], ({ verification }) => ({
-    severity,
-    demotions,
-    verification: verification && { ...verification, verdict: run.answers[verification.key]?.verdict ?? null },
-  }))
+  return updateFindings(applyDecisions(run, [{ id, decision }]), [id], ({ verification, script }) => {
+    const verdict = (verification && run.answers[verification.key]?.verdict) ?? null
+    const checked = verification && { ...verification, verdict }
+    return { severity, demotions, verification: checked, script: verdict?.reproduction ?? script }
+  })
 }
 
 function newFinding(run: Run, id: string, lead: Report, decision: Decision): Finding {
@@ -78,6 +78,8 @@ function newFinding(run: Run, id: string, lead: Report, decision: Decision): Fin
     demotions: 0,
     verification: null,
     remembered: null,
+    script: null,
+    reopenedOn: [],
     note: "",
   }
 }
@@ -123,11 +125,15 @@ function mergedFinding(
   if (!lead || !decision) throw new Error(`${row.id} refers to something that the log does not hold`)
   const finding = old ?? newFinding(run, row.id, lead, decision)
   const returns = finding.decision.state === "fixed" && decision.state !== "fixed"
+  const own = row.reports.flatMap((id) => reports.get(id) ?? [])
+  const offered = lead.reproduction ?? own.findLast(({ reproduction }) => reproduction)?.reproduction ?? null
   return {
     ...finding,
+    // A row keeps the script that it was decided on, unless it is split, or returns although that script has passed.
+    script: byUser || !finding.pinned ? offered : returns ? (offered ?? finding.script) : (finding.script ?? offered),
     ...(row.decision && { decision, decidedIn: run.rounds.length, verification: null }),
     lead,
-    reports: row.reports.flatMap((id) => reports.get(id) ?? []),
+    reports: own,
     severity: row.severity,
     remembered: row.remembered,
     pinned: finding.pinned || byUser,

@@ -1,6 +1,6 @@
 import type { EventOf } from "../schema/events.ts"
 import type { Fix, Round, Run } from "../schema/state.ts"
-import { addUserFinding, applyDecisions } from "./reduce-findings.ts"
+import { addUserFinding, applyDecisions, updateFindings } from "./reduce-findings.ts"
 import { activeFix, blockingFindings, findingsById, isReviewed, isUnresolved } from "./select.ts"
 import { growthByFixes } from "./trend.ts"
 
@@ -71,7 +71,7 @@ export function applyRevision(run: Run, { rulings }: EventOf<"revised">): Run {
 }
 
 export function appendFix(run: Run, { batches, repairs }: EventOf<"fix_planned">): Run {
-  const fix: Fix = { batches, repairs, proposal: null, approved: null, end: null, note: "" }
+  const fix: Fix = { batches, repairs, proposal: null, approved: null, end: null, uncured: [], note: "" }
   return updateRound({ ...run, undoable: [] }, ({ fixes }) => ({ fixes: [...fixes, fix] }))
 }
 
@@ -99,4 +99,16 @@ export function continueAfterPause(run: Run, { reason, maxRounds, maxCost }: Eve
     default:
       return continued
   }
+}
+
+/** Reopens a finding whose script contradicts it. One that is accepted again goes back to a fixer in the same round. */
+export function applyReopening(run: Run, { id, decision }: EventOf<"reopened">): Run {
+  const decided = applyDecisions(run, [{ id, decision }])
+  if (decision.by !== "engine") return openTriage(decided)
+  const counted = updateFindings(decided, [id], ({ reopenedOn }) => ({
+    reopenedOn: [...reopenedOn, run.current.sha256],
+  }))
+  const fix = run.rounds.at(-1)?.fixes.at(-1)
+  const goesBack = decision.state === "accepted" && fix?.end === "written"
+  return goesBack ? updateFix(counted, { uncured: [...fix.uncured, id] }) : counted
 }

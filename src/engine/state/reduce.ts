@@ -17,6 +17,7 @@ import {
   appendRound,
   applyAdaptation,
   applyExternalChange,
+  applyReopening,
   applyRevision,
   continueAfterPause,
   openTriage,
@@ -48,6 +49,7 @@ export function initialRun({ id, root, target, settings, snapshot, making, origi
     lastId: 0,
     unmerged: [],
     answers: {},
+    scriptRuns: [],
     failures: {},
     externalChanges: NO_EXTERNAL_CHANGES,
     halted: null,
@@ -125,6 +127,12 @@ function apply(run: Run, event: RunEvent): Run {
       return startVerifying(run, event)
     case "judged":
       return event.decision.state === "open" ? openTriage(applyVerdict(run, event)) : applyVerdict(run, event)
+    case "reproduced": {
+      const { script, sha256, result } = event
+      return { ...run, scriptRuns: [...run.scriptRuns, { script, sha256, result }] }
+    }
+    case "reopened":
+      return applyReopening(run, event)
     case "decision_undone":
       return undoDecision(run)
     case "noted":

@@ -9,7 +9,7 @@ import type { Workflow } from "../workflows/workflow.ts"
 import { tierRow } from "./tiers.ts"
 
 export function workflowOf(run: Run): Workflow {
-  return workflowNamed(run.settings.workflow)
+  return workflowNamed(run.settings.workflow, run.target.kind)
 }
 
 /** Whether the run waits for a person at triage and before it writes. */

@@ -2,6 +2,7 @@ import { contentText } from "../repo/changes.ts"
 import { SEVERITIES, type Severity, worst } from "../schema/severity.ts"
 import type { Finding, Run } from "../schema/state.ts"
 import type { Snapshot } from "../schema/target.ts"
+import { wasLowered } from "./proof.ts"
 import { blocks } from "./select.ts"
 
 /** Counts a round's findings that were not rejected. `blocking` includes those that earlier rounds left open. */
@@ -33,8 +34,9 @@ function severityIn(finding: Finding, round: number, ignoredReviewers: readonly 
     (report) => report.round === round && !ignoredReviewers.includes(report.reviewer),
   )
   if (reports.length === 0) return undefined
-  const hasDecayed = finding.demotions > 0 && finding.reports.every((report) => report.round <= round)
-  return hasDecayed ? finding.severity : worst(reports.map((report) => report.severity))
+  const isLowered = finding.demotions > 0 || wasLowered(finding)
+  const countsAsLowered = isLowered && finding.reports.every((report) => report.round <= round)
+  return countsAsLowered ? finding.severity : worst(reports.map((report) => report.severity))
 }
 
 /** The counts of the rounds whose review was not given up. */

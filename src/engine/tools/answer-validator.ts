@@ -1,8 +1,8 @@
 import type { Answer } from "../schema/answer.ts"
-import type { AgentCall } from "../schema/backend.ts"
+import type { AgentCall, ToolResult } from "../schema/backend.ts"
 import { type CommandCall, parseCall, type RawCall } from "./catalogue.ts"
 import { Draft } from "./draft.ts"
-import type { Lookup, ToolResult } from "./lookups.ts"
+import type { Lookup } from "./lookups.ts"
 
 /** The response to one tool call: a finished result, or a lookup or command that must be run to get the result. */
 export type ToolReply = ToolResult | Lookup | CommandCall
@@ -24,7 +24,7 @@ export class AnswerValidator {
   private wasRepaired = false
   private isRepairing = false
 
-  constructor(private readonly call: Pick<AgentCall, "produces" | "checkEdit" | "probes">) {
+  constructor(private readonly call: Pick<AgentCall, "produces" | "checkEdit">) {
     this.draft = new Draft(call)
   }
 
@@ -42,7 +42,7 @@ export class AnswerValidator {
     let refusal: string | undefined
     const editsBefore = this.draft.answer.edits.length
     const replies = calls.map((raw): ToolReply => {
-      const call = parseCall(raw, this.call.produces, this.call.probes)
+      const call = parseCall(raw, this.call.produces)
       if ("invalid" in call) {
         invalid.set(raw, call.invalid)
         return bad(`Invalid: ${call.invalid}.`)

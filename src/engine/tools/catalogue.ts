@@ -1,5 +1,5 @@
 import type { z } from "zod"
-import type { AgentCall, Probes } from "../schema/backend.ts"
+import type { AgentCall } from "../schema/backend.ts"
 import * as inputs from "./inputs.ts"
 
 type Product = AgentCall["produces"]
@@ -46,26 +46,28 @@ export const TOOLS = {
       "End your work; nothing counts without it, even if you have nothing to report. " +
       "Call it last, in the same response as your final reports.",
   },
-} as const satisfies Record<string, { input: z.ZodType; only?: Product; description: string }>
-
-const WITH_COMMANDS = {
-  ...TOOLS,
   run_command: {
     input: inputs.CommandInput,
     description:
-      "Run a short command in the repository's root; you get its output and exit code. There is no network, only " +
-      "$TMPDIR can be written, and nothing lasts to the next command. The home folder, secret files and .git are " +
-      "hidden, so git, and programs installed under the home folder, do not work: a failure for one of these " +
-      "reasons says nothing about the project. As evidence, give the command exactly as you ran it.",
+      "Only where your instructions allow it. Run bash from the root of your own scratch copy of the repository, with " +
+      "no network. You get the output and the exit code. Files that you change stay so for your later commands.",
   },
-} as const
+} as const satisfies Record<string, { input: z.ZodType; only?: Product; description: string }>
 
-export function toolsFor(probes?: Probes): typeof TOOLS | typeof WITH_COMMANDS {
-  return probes?.commands ? WITH_COMMANDS : TOOLS
+/** The tools as a model is shown them. */
+export function toolsFor(
+  call: Pick<AgentCall, "listsRunCommand" | "asksEffort">,
+): { name: string; description: string; schema: Record<string, unknown> }[] {
+  return Object.entries(TOOLS)
+    .filter(([name]) => name !== "run_command" || call.listsRunCommand)
+    .map(([name, { description, input }]) => {
+      const shown = name === "report_finding" ? inputs.findingInputFor(call) : input
+      return { name, description, schema: inputs.jsonSchemaOf(shown) }
+    })
 }
 
-type Name = keyof typeof WITH_COMMANDS
-export type ToolCall = { [N in Name]: { name: N; input: z.output<(typeof WITH_COMMANDS)[N]["input"]> } }[Name]
+type Name = keyof typeof TOOLS
+export type ToolCall = { [N in Name]: { name: N; input: z.output<(typeof TOOLS)[N]["input"]> } }[Name]
 export type CommandCall = Extract<ToolCall, { name: "run_command" }>
 
 /** A tool call before validation. `input` is undefined if the model did not send valid JSON. */
@@ -74,13 +76,9 @@ export interface RawCall {
   input: unknown
 }
 
-export function parseCall(
-  { name, input }: RawCall,
-  produces: Product,
-  probes?: Probes,
-): ToolCall | { invalid: string } {
-  if (!Object.hasOwn(toolsFor(probes), name)) return { invalid: `there is no tool named ${name}` }
-  const tool = WITH_COMMANDS[name as Name]
+export function parseCall({ name, input }: RawCall, produces: Product): ToolCall | { invalid: string } {
+  if (!Object.hasOwn(TOOLS, name)) return { invalid: `there is no tool named ${name}` }
+  const tool = TOOLS[name as Name]
   if ("only" in tool && tool.only !== produces) return { invalid: `${name} is not for your role` }
   if (input === undefined) return { invalid: `the input of ${name} is not valid JSON` }
   const parsed = tool.input.safeParse(input)

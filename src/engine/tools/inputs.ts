@@ -1,5 +1,6 @@
 import { z } from "zod"
 import { Tier } from "../schema/answer.ts"
+import type { AgentCall } from "../schema/backend.ts"
 import { Claim, Evidence, Severity, Verdict } from "../schema/findings.ts"
 
 // These helpers accept what models often send: a missing or null field, the wrong case, or a number as a string. Such
@@ -29,6 +30,22 @@ const evidence = orElse(
   [],
 ).describe("What you saw that backs this up. It is checked; leave it empty rather than guess.")
 
+const assumes = z
+  .preprocess(
+    (value) =>
+      [value ?? []]
+        .flat()
+        .filter((fact) => typeof fact !== "string" || !/^(|none|nothing|n\/a)\.?$/i.test(fact.trim())),
+    z.array(z.string()),
+  )
+  .describe("Each fact about another program, library or device that this needs and that you did not check.")
+const reproduction = z
+  .preprocess(
+    (value) => (typeof value === "string" && value.trim() === "" ? null : (value ?? null)),
+    z.string().nullable(),
+  )
+  .describe("A bash script that fails while the defect stands, if your instructions ask for one; else null.")
+
 export const ReadFileInput = z.object({
   path: nonBlank.describe("Relative to the repository's root."),
   start_line: position.describe("From 1."),
@@ -51,24 +68,39 @@ export const SearchInput = z.object({
 })
 export type SearchInput = z.infer<typeof SearchInput>
 
-export const CommandInput = z.object({ command: nonBlank.describe("A bash command line.") })
+export const CommandInput = z.object({ command: nonBlank.describe("A bash script, of one line or many.") })
 
 export const FindingInput = z.object({
   severity: anyCase(Severity),
-  title: nonBlank.describe("The defect itself, in under ten words."),
+  title: nonBlank.describe("The defect itself, in at most twelve words."),
   problem: nonBlank.describe("What is wrong, and why."),
   scenario: z.string().describe("A concrete course of events in which it does harm."),
   fix: z.string().describe("The exact change that removes it."),
   confidence: orElse(anyCase(Claim.shape.confidence), "medium"),
   category: optionalText.describe("The dimension or technique, from your instructions, that found it; else empty."),
-  effort: optionalText.describe("What the fix costs, if your instructions ask for that; else empty."),
+  effort: optionalText.describe("What the fix costs, in a few words."),
   path: optionalText.describe("The file under review in which the defect lies."),
   line: line.describe("Where the quote begins; null for the document as a whole."),
   quote: optionalText.describe("A short passage copied exactly from that place, without line numbers; may be empty."),
   evidence,
+  assumes,
+  reproduction,
+  preexisting: orElse(z.boolean(), false).describe("True if the work under review neither causes nor worsens it."),
 })
 
-export const VerdictInput = z.object({ verdict: anyCase(Verdict.shape.verdict), reason: nonBlank, evidence })
+/** The fields of a finding that an agent is shown. Only a debate asks what a fix costs. */
+export function findingInputFor({ asksEffort }: Pick<AgentCall, "asksEffort">): z.ZodType {
+  return asksEffort ? FindingInput : FindingInput.omit({ effort: true })
+}
+
+export const VerdictInput = z.object({
+  verdict: anyCase(Verdict.shape.verdict),
+  reason: nonBlank,
+  evidence,
+  assumes,
+  reproduction,
+  severity: orElse(anyCase(Severity).nullable(), null).describe("A lower severity than the claimed one; else null."),
+})
 
 export const EditInput = z.object({
   finding: optionalText.describe("The id of the finding that this addresses; empty if you were given none."),

@@ -6,16 +6,11 @@ import { count } from "../base/text/printable.ts"
 import { accessFilter, resolveInside } from "../repo/access.ts"
 import { listFiles } from "../repo/files.ts"
 import { search } from "../repo/search.ts"
-import type { Scope } from "../schema/backend.ts"
+import type { Scope, ToolResult } from "../schema/backend.ts"
 import type { ToolCall } from "./catalogue.ts"
 import type { ListInput, ReadFileInput, SearchInput } from "./inputs.ts"
 
 export type Lookup = Extract<ToolCall, { name: "read_file" | "list_files" | "search" }>
-
-export interface ToolResult {
-  text: string
-  isError: boolean
-}
 
 const SEARCH_PAGE = 80
 

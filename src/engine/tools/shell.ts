@@ -1,76 +1,62 @@
 import { messageOf } from "../base/errors.ts"
 import { oneLine } from "../base/text/printable.ts"
-import { type Bounds, type CommandResult, MAX_OUTPUT_MB } from "../sandbox/bounded.ts"
-import { runConfined, runUnconfined } from "../sandbox/run.ts"
-import { sandboxStatus } from "../sandbox/status.ts"
+import { describeLimit, type Limits } from "../sandbox/limits.ts"
+import type { CommandResult } from "../sandbox/process.ts"
+import { Workbench } from "../sandbox/workbench.ts"
 import type { Observation } from "../schema/answer.ts"
-import type { CallHooks, Scope } from "../schema/backend.ts"
-import type { ToolResult } from "./lookups.ts"
+import type { CallHooks, Scope, ToolResult } from "../schema/backend.ts"
 
 const INSTEAD = "Use read_file, list_files and search, and do not cite this command as evidence."
 
-function ending({ end, code }: CommandResult, timeoutMs: number): string {
-  if (end === "time") return `[Stopped after ${timeoutMs / 1000} s.]`
-  if (end === "output") return `[Stopped after ${MAX_OUTPUT_MB} MB of output.]`
+function ending({ end, code }: CommandResult, limits: Limits): string {
+  if (end !== "exit" && end !== "cancelled") return `[${describeLimit(end, limits)}.]`
   return code === null ? "[Ended by a signal.]" : `[Exit code ${code}.]`
 }
 
-/** Waits for the user's answer, but returns false as soon as the call is cancelled. */
-async function unlessCancelled(answer: Promise<boolean>, signal: AbortSignal): Promise<boolean> {
-  const { promise, resolve } = Promise.withResolvers<boolean>()
-  const cancel = (): void => resolve(false)
-  if (signal.aborted) cancel()
-  signal.addEventListener("abort", cancel)
-  return Promise.race([promise, answer]).finally(() => signal.removeEventListener("abort", cancel))
-}
-
-/** Runs the `run_command` tool for one agent call. Commands run in turn, so the user is asked about one at a time. */
-export class Shell {
+/** Runs the `run_command` tool for one agent call. Its commands run in turn, in one workbench. */
+export class Shell implements AsyncDisposable {
   /** The commands that really ran, each with the text that the agent was shown. */
   readonly observed: Observation[] = []
-  private readonly said = new Set<string>()
+  private readonly workbench: Workbench
+  private readonly closing = new AbortController()
   private last: Promise<unknown> = Promise.resolve()
 
+  /** With `asksFirst`, there is no sandbox, and a command runs only if the user allows it. */
   constructor(
-    private readonly scope: Scope,
+    scope: Scope,
     private readonly hooks: CallHooks,
-    private readonly timeoutMs: number,
-  ) {}
+    private readonly asksFirst = false,
+    limits?: Partial<Limits>,
+  ) {
+    this.workbench = new Workbench(scope, { withoutSandbox: asksFirst, limits })
+  }
 
   run(command: string): Promise<ToolResult> {
     const result = this.last
       .then(() => this.perform(command))
-      .catch((error) => ({ text: `Not run: ${messageOf(error)}`, isError: true }))
+      .catch((error) => ({ text: `Not run: ${messageOf(error)}. ${INSTEAD}`, isError: true }))
     this.last = result
     return result
   }
 
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.closing.abort()
+    await this.last
+    await this.workbench[Symbol.asyncDispose]()
+  }
+
   private async perform(command: string): Promise<ToolResult> {
-    const { hooks, timeoutMs } = this
-    hooks.signal.throwIfAborted()
-    hooks.onActivity({ kind: "tool", line: `run ${oneLine(command)}` })
-    const ran = await this.start(command, { signal: hooks.signal, timeoutMs })
-    const text = [ran.output.trimEnd(), ending(ran, timeoutMs)].filter(Boolean).join("\n")
-    this.observed.push({ kind: "command", source: command, text })
-    return { text, isError: ran.end !== "exit" }
-  }
-
-  private async start(command: string, bounds: Bounds): Promise<CommandResult> {
-    const { hooks, scope } = this
-    const { available, remedy } = await sandboxStatus(scope.root)
-    if (available) return runConfined(command, scope, bounds)
-    if (!hooks.permit) {
-      this.say(`Commands were refused, because there is no sandbox. ${remedy}`)
-      throw new Error(`this machine has no sandbox, so no command can run. ${INSTEAD}`)
+    const { hooks, workbench } = this
+    const signal = AbortSignal.any([hooks.signal, this.closing.signal])
+    signal.throwIfAborted()
+    hooks.onActivity({ kind: "tool", line: `run ${oneLine(command).slice(0, 300)}` })
+    if (this.asksFirst) {
+      if (!(await hooks.permit?.(command))) throw new Error("the user declined")
+      hooks.onCaveat?.('Commands that you allowed ran without a sandbox. "review-tui doctor" says how to get one.')
     }
-    hooks.signal.throwIfAborted()
-    if (!(await unlessCancelled(hooks.permit(command), hooks.signal))) throw new Error(`the user declined. ${INSTEAD}`)
-    this.say(`Commands that you allowed ran without a sandbox. ${remedy}`)
-    return runUnconfined(command, scope.root, bounds)
-  }
-
-  private say(caveat: string): void {
-    if (!this.said.has(caveat)) this.hooks.onCaveat?.(caveat)
-    this.said.add(caveat)
+    const result = await workbench.run(command, signal)
+    const text = [result.output.trimEnd(), ending(result, workbench.limits)].filter(Boolean).join("\n")
+    this.observed.push({ kind: "command", source: command, text })
+    return { text, isError: result.end !== "exit" }
   }
 }

@@ -37,6 +37,9 @@ export const code: Workflow = {
   prompts: { fixer: "code-fixer", verifier: "code-verifier", "fix-review": "code-fix-review" },
 }
 
+/** The `quick` workflow for code: `logic` alone, whatever the size of the change. */
+export const quickCode: Workflow = { ...code, reviewers: () => ["logic"], maxRounds: 3, reviewsFixes: false }
+
 function hasPlan({ target }: Run): boolean {
   return target.kind === "diff" && target.plan !== null
 }

@@ -13,6 +13,16 @@ export const plan: Workflow = {
   reviewsFixes: true,
 }
 
+/** One reviewer who covers everything, at about the price of one prompt. */
+export const quick: Workflow = {
+  reviewers: () => ["skeptic"],
+  blocksAt: "major",
+  maxRounds: 3,
+  gate: false,
+  reviewsFixes: false,
+  prompts: { skeptic: "quick" },
+}
+
 export const auto: Workflow = {
   reviewers: () => ["structural", "adversarial"],
   blocksAt: "minor",

@@ -33,7 +33,7 @@ export interface Workflow {
   adapts?: boolean
   /** The models and the round limit for each tier. A classifier chooses the tier. */
   tiers?: Record<Tier, { writer: ModelSize; reviewer: ModelSize; maxRounds: number }>
-  /** Its agents run commands and search the web. */
+  /** All of its agents run commands and search the web. Without a sandbox, the user is asked about each command. */
   probes?: boolean
   /** A finding without evidence that holds is unverifiable, and screening never accepts it. */
   demandsProof?: boolean

@@ -1,8 +1,10 @@
 import { prompt } from "../../engine/base/prompts.ts"
 import { numbered } from "../../engine/base/text/lines.ts"
-import type { AgentCall } from "../../engine/schema/backend.ts"
+import { sandboxStatus } from "../../engine/sandbox/status.ts"
+import type { AgentCall, CallHooks } from "../../engine/schema/backend.ts"
 import { isAtLeast } from "../../engine/schema/severity.ts"
 import { addUsage } from "../../engine/state/reduce.ts"
+import { Shell } from "../../engine/tools/shell.ts"
 import { plan } from "../../engine/workflows/plan.ts"
 import type { CaseCopy } from "../copy.ts"
 import { type ArmContext, type Attempt, NO_USAGE, wordingOf } from "./arm.ts"
@@ -30,7 +32,7 @@ export async function plainReview(
   const started = performance.now()
   const caveats = new Set<string>()
   let usage = NO_USAGE
-  const result = await backend.run(call, {
+  const hooks: CallHooks = {
     signal,
     onActivity() {},
     onUsage(more) {
@@ -38,7 +40,10 @@ export async function plainReview(
     },
     onCaveat: (caveat) => caveats.add(caveat),
     budget: () => Infinity,
-  })
+  }
+  await using shell = (await sandboxStatus(root)).available ? new Shell(call, hooks) : undefined
+  const commands = shell && { listsRunCommand: true, runCommand: (command: string) => shell.run(command) }
+  const result = await backend.run({ ...call, ...commands }, hooks)
   if (!result.ok) return { failure: result.failure }
   const findings = result.answer.findings.map((claim, index) => ({
     id: `F${index + 1}`,

@@ -2,7 +2,7 @@ import type { ConfigContext } from "../../config/connect.ts"
 import { readRepositoryFile, readUserFile } from "../../config/files.ts"
 import { isProgram, PROGRAM_NAMES, programPath } from "../../config/programs.ts"
 import { type Routes, routesOf } from "../../config/routes.ts"
-import { runSettings } from "../../config/run-settings.ts"
+import { defined, runSettings } from "../../config/run-settings.ts"
 import { serverEndpoint } from "../../config/servers.ts"
 import type { Environment } from "../../engine/base/environment.ts"
 import { sha256 } from "../../engine/base/text/hash.ts"
@@ -14,8 +14,8 @@ import type { ReviewOptions, ReviewRequest } from "./schema.ts"
 const ACCOUNT_VARIABLES =
   /^(ANTHROPIC_|OPENAI_|AWS_|CLAUDE_CODE_(USE_|OAUTH)|CLAUDE_CONFIG_DIR$|CODEX_(HOME|API_KEY)$|HOME$)/
 
-export function workflowFor({ kind }: TargetRef): string {
-  return kind === "diff" ? "code" : "plan"
+export function workflowFor({ kind }: TargetRef, { workflow }: ReviewOptions): string {
+  return workflow ?? (kind === "diff" ? "code" : "plan")
 }
 
 /** Resolves the caller's configuration into the settings stored with a request. The review reports any error in it. */
@@ -26,12 +26,17 @@ export async function callerSettings(
 ): Promise<Pick<ReviewRequest, "options" | "access">> {
   try {
     const [user, repository] = await Promise.all([readUserFile(env), readRepositoryFile(root)])
-    const given = { ...options, workflow: workflowFor(target) }
+    const isQuick = target.kind === "plan" && (repository.values.workflow ?? user.values.workflow) === "quick"
+    const workflow = isQuick ? "quick" : options.workflow
+    const given = { ...options, workflow: workflowFor(target, { workflow }) }
     const settings = runSettings(target.kind, given, user.values, repository.values)
-    const { depth = null, reviewers = null, maxCost, roundCap } = settings
+    const { depth = null, reviewers = null, maxCost, roundCap, commands, web } = settings
     const maxRounds = settings.maxRounds ?? Math.min(DEFAULT_ROUNDS, roundCap ?? DEFAULT_ROUNDS)
     const { access } = await modelAccess(root, env, options)
-    return { options: { ...options, depth, reviewers, maxCost, maxRounds }, access }
+    return {
+      options: { ...options, ...defined({ workflow, commands, web }), depth, reviewers, maxCost, maxRounds },
+      access,
+    }
   } catch {
     return { options, access: null }
   }

@@ -1,9 +1,11 @@
 import { sections as paragraphs } from "../../engine/agents/briefs.ts"
-import { count, oneLine } from "../../engine/base/text/printable.ts"
+import { count, oneLine, printable } from "../../engine/base/text/printable.ts"
 import { outcomeOf } from "../../engine/rules/outcome.ts"
 import { SEVERITIES } from "../../engine/schema/severity.ts"
 import type { Finding, Run } from "../../engine/schema/state.ts"
+import { assumptionsOf, basisOf, reproductionOf } from "../../engine/state/proof.ts"
 import { findingsOfRound, isBlocking, isUnresolved } from "../../engine/state/select.ts"
+import { describeBasis, describeReproduction, firstLine } from "../../report/proof.ts"
 import { feedbackOf, isPass, roundLimitOf, undeliveredAnswers } from "./rules.ts"
 import type { Conversation, RequestResult } from "./schema.ts"
 
@@ -26,7 +28,7 @@ export function resultOfRun(run: Run, conversation: Conversation): PendingResult
 
   const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity)
   const open = run.findings.filter(isUnresolved).sort((a, b) => rank(a) - rank(b))
-  const entries = findingEntries(open)
+  const entries = findingEntries(run, open)
   const listed = (blocking: boolean): string[] =>
     open.flatMap((finding, at) => (isBlocking(run, finding) === blocking ? (entries[at] ?? []) : []))
   const round = `Round ${conversation.rounds + 1} of ${Math.max(conversation.rounds + 1, roundLimitOf(conversation))}`
@@ -107,9 +109,11 @@ function clipped(text: string, length: number): string {
   return line.length > length ? `${line.slice(0, length).toWellFormed()}…` : line
 }
 
-function findingEntries(findings: readonly Finding[]): string[] {
+function findingEntries(run: Run, findings: readonly Finding[]): string[] {
   let used = 0
-  return findings.map(({ id, severity, lead, note, returned, decision }) => {
+  return findings.map((finding) => {
+    const { id, severity, lead, note, returned, decision } = finding
+    const reproduction = reproductionOf(run, finding)
     const isBrief = used > DETAIL_BUDGET
     const field = (name: string, text: string): string[] =>
       text.trim() ? [`  ${name}: ${clipped(text, isBrief ? SHORT_FIELD : LONGEST_FIELD)}`] : []
@@ -119,11 +123,21 @@ function findingEntries(findings: readonly Finding[]): string[] {
       ...field("Quote", lead.quote),
       ...field("Problem", lead.problem === lead.title ? "" : lead.problem),
       ...field("Scenario", lead.scenario === lead.problem ? "" : lead.scenario),
-      ...lead.evidence.flatMap(({ holds, source, quote }) => (holds ? field("Evidence", `${source}: ${quote}`) : [])),
+      ...lead.evidence.flatMap(({ holds, source, quote }) =>
+        holds ? field("Evidence", `${firstLine(source)}: ${quote}`) : [],
+      ),
+      // As a JSON string, the script keeps its line breaks and still cannot pose as another line of the feedback.
+      ...(reproduction?.before && reproduction.script.length <= LONGEST_FIELD
+        ? [
+            `  Reproduction, which ${describeReproduction(reproduction)}: ${JSON.stringify(printable(reproduction.script))}`,
+          ]
+        : []),
     ]
     const entry = [
       `- ${id} (${labels.filter(Boolean).join(", ")}) ${clipped(lead.title, LONGEST_FIELD)} [${place}]`,
       ...(isBrief ? [] : details),
+      ...field("Basis", lead.rule ? "" : describeBasis(basisOf(run, finding))),
+      ...assumptionsOf(finding).flatMap((fact) => field("Check this first, since it is only assumed", fact)),
       ...field("Fix", lead.fix),
       ...(note ? [`  The user's note: ${oneLine(note)}`] : []),
     ].join("\n")

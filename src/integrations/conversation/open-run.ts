@@ -32,7 +32,7 @@ export async function openRun(
   const own = existingRun(store, conversation)
   const given: Partial<Settings> = {
     ...request.options,
-    workflow: workflowFor(target),
+    workflow: workflowFor(target, request.options),
     fix: false,
     interactive,
     readOnly: { kind: "author-fixes" },

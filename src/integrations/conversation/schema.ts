@@ -24,6 +24,10 @@ export type ConversationTurn = z.infer<typeof ConversationTurn>
 
 /** The caller's flags and configuration. They are stored with the request because the inbox may run the review. */
 export const ReviewOptions = z.object({
+  /** A request is reviewed by the usual workflow of its kind, unless `quick` is asked for. */
+  workflow: z.literal("quick").optional(),
+  commands: z.boolean().optional(),
+  web: z.boolean().optional(),
   depth: Depth.nullish(),
   reviewers: z.array(z.string()).nullish(),
   maxRounds: z.number().nullish(),

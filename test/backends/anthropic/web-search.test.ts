@@ -11,19 +11,19 @@ const toolsOf = (call: Json): string[] => call.body.tools.map(({ name }: Json) =
 async function searching(script: Script, model?: string) {
   await using agent = await openAgent(script, { model })
   const caveats: string[] = []
-  const result = await agent.run({ probes: { commands: false, web: true } }, { onCaveat: (said) => caveats.push(said) })
+  const result = await agent.run({ web: "expected" }, { onCaveat: (said) => caveats.push(said) })
   return { result, caveats, calls: agent.model.calls, usage: agent.usage, activity: agent.activity }
 }
 
-test("a call is offered only the probes that it asks for, and can use no other", async () => {
+test("a call is offered only the tools that it asks for, and can use no other", async () => {
   await using agent = await openAgent(turns(reply([tool("run_command", { command: "true" })]), answer()))
   await agent.run()
-  await agent.run({ probes: { commands: false, web: false } })
+  await agent.run()
   const [plain, refusal, none] = agent.model.calls
-  expect(refusal?.results).toContain("there is no tool named run_command")
+  expect(refusal?.results).toContain("you cannot run commands in this job")
   expect(none?.body).toEqual(plain?.body)
   agent.model.scripts.others = []
-  await agent.run({ probes: { commands: true, web: true } })
+  await agent.run({ listsRunCommand: true, web: "expected" })
   expect(toolsOf(agent.model.calls.at(-1))).toEqual([...toolsOf(plain), "run_command", "web_search"])
 })
 

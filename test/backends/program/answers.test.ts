@@ -88,5 +88,5 @@ test.each(["findings", "verdict", "edits", "tier"] as const)("the schema of %s s
     for (const inner of [Object.values(schema.properties ?? {}), schema.anyOf ?? [], schema.items ?? []].flat())
       check(inner)
   }
-  check(answerSchema(produces))
+  check(answerSchema({ produces }))
 })

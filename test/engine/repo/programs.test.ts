@@ -6,6 +6,7 @@ import { story } from "../../cli/story.ts"
 import { runCli, runJson } from "../../support/cli.ts"
 import { answer, reply, tool, turns } from "../../support/model-server.ts"
 import { makeRepo } from "../../support/repo.ts"
+import { sandboxTest } from "../../support/sandbox.ts"
 
 test("a program that the repository supplies is passed over, by whatever path it is reached", async () => {
   await using repo = await makeRepo({}, { git: false })
@@ -46,10 +47,10 @@ test("doctor starts no program on an interpreter that the repository supplies", 
   expect(existsSync(join(repo.home, "ran"))).toBe(false)
 })
 
-test.each(["bwrap", "rg"])("the sandbox is not started with the repository's %s", async (name) => {
-  await using repo = await makeRepo({ [`bin/${name}`]: PLANTED })
-  chmodSync(join(repo.root, "bin", name), 0o755)
+sandboxTest("the sandbox is not started with the repository's bwrap", async () => {
+  await using repo = await makeRepo({ "bin/bwrap": "#!/bin/sh\nexit 1\n" })
+  chmodSync(join(repo.root, "bin/bwrap"), 0o755)
   expect(await runJson(repo, ["doctor"], { env: { PATH: `${repo.root}/bin:${repo.env.PATH}` } })).toMatchObject({
-    sandbox: { available: false, remedy: expect.stringContaining(`the repository's own ${name}`) },
+    sandbox: { available: true },
   })
 })

@@ -1,23 +1,27 @@
+import { exceededLimit, type LimitName, type Limits } from "./limits.ts"
+
+/** A program that is ready to start. */
+export interface Launch {
+  argv: string[]
+  cwd: string
+  env: Record<string, string>
+}
+
 /** How a command ended, and what it printed on both streams. */
 export interface CommandResult {
   output: string
-  end: "exit" | "time" | "output" | "cancelled"
+  end: "exit" | "cancelled" | LimitName
   /** Null if a signal ended it. */
   code: number | null
 }
 
-export interface Bounds {
-  signal: AbortSignal
-  timeoutMs: number
-}
-
-const HEAD = 12_000
-const TAIL = 4000
-export const MAX_OUTPUT_MB = 10
+const HEAD = 10_000
+const TAIL = 6000
 const DRAIN_MS = 500
+const WATCH_MS = 250
 
-/** Keeps the start and the end of a text of any length, and drops the middle. */
-class HeadAndTail {
+/** Keeps the beginning and the end of a text of any length. */
+class ClippedText {
   private head = ""
   private tail = ""
   length = 0
@@ -31,20 +35,21 @@ class HeadAndTail {
 
   toString(): string {
     const cut = this.length - HEAD - TAIL
-    return this.head + (cut > 0 ? `\n[${cut} characters cut]\n` : "") + this.tail
+    return (this.head + (cut > 0 ? `\n[${cut} characters cut]\n` : "") + this.tail).toWellFormed()
   }
 }
 
-/** Runs a program with limits on time and output, then kills its whole process group. Only stdout is read. */
-export async function runBounded(
-  argv: string[],
-  cwd: string,
-  env: Record<string, string>,
-  bounds: Bounds,
+/** Runs a program within the limits, in a process group of its own, of which nothing is left afterwards. */
+export async function runLimited(
+  { argv, cwd, env }: Launch,
+  limits: Limits,
+  signal: AbortSignal,
+  isDiskFull: () => Promise<boolean>,
 ): Promise<CommandResult> {
-  const { signal, timeoutMs } = bounds
   if (signal.aborted) return { output: "", end: "cancelled", code: null }
-  const child = Bun.spawn(argv, { cwd, env, stdin: "ignore", stderr: "ignore", detached: true })
+  // One pipe for both streams keeps their lines in order. A crash must not fill the disk with a core file.
+  const withOnePipe = ["/bin/sh", "-c", 'ulimit -c 0; exec "$@" 2>&1', "sh", ...argv]
+  const child = Bun.spawn(withOnePipe, { cwd, env, stdin: "ignore", stderr: "ignore", detached: true })
   let end: CommandResult["end"] = "exit"
   const kill = (): void => {
     try {
@@ -58,22 +63,32 @@ export async function runBounded(
     kill()
   }
   const cancel = (): void => stop("cancelled")
-  const timer = setTimeout(stop, timeoutMs, "time")
+  const timer = setTimeout(stop, limits.timeMs, "time")
+  let isRunning = true
+  const watch = async (): Promise<void> => {
+    const exceeded = exceededLimit(child.pid, limits) ?? ((await isDiskFull()) ? "disk" : undefined)
+    if (!isRunning) return
+    if (exceeded) stop(exceeded)
+    else watcher.refresh()
+  }
+  const watcher = setTimeout(watch, WATCH_MS)
   signal.addEventListener("abort", cancel)
   process.on("exit", kill)
 
-  const output = new HeadAndTail()
+  const output = new ClippedText()
   const reader = child.stdout.getReader()
   const read = async (): Promise<void> => {
     const decoder = new TextDecoder()
     for (let part = await reader.read(); !part.done; part = await reader.read()) {
       output.add(decoder.decode(part.value, { stream: true }))
-      if (output.length > MAX_OUTPUT_MB * 1e6) return stop("output")
+      if (output.length > limits.outputBytes) return stop("output")
     }
   }
   const reading = read().catch(() => {})
   await child.exited
+  isRunning = false
   clearTimeout(timer)
+  clearTimeout(watcher)
   signal.removeEventListener("abort", cancel)
   process.off("exit", kill)
   kill()

@@ -1,0 +1,71 @@
+import type { Basis, CheckedEvidence, Report, ScriptResult } from "../schema/findings.ts"
+import type { Finding, Run } from "../schema/state.ts"
+import { latestReports } from "./select.ts"
+
+// Says how far a finding has been shown to be true: what it still assumes, and what was run to test it.
+
+/** A finding's script, with its results on the code that had the defect and on the present code. */
+export interface Reproduction {
+  script: string
+  before: ScriptResult | null
+  /** Null until the script has run on changed code. */
+  after: ScriptResult | null
+}
+
+type Cited = Pick<CheckedEvidence, "kind"> & { holds?: boolean }
+
+const wasRun = ({ kind, holds }: Cited): boolean => kind === "command" && holds === true
+
+/**
+ * The unchecked facts that these reports rest on. Reviewers of one model share its memory, so a second report that
+ * merely lists none settles nothing. One that lists none and ran a command does.
+ */
+export function assumedBy(reports: readonly Report[]): string[] {
+  const latest = latestReports(reports)
+  if (latest.some(({ assumes = [], evidence }) => assumes.length === 0 && evidence.some(wasRun))) return []
+  return [...new Set(latest.flatMap(({ assumes = [] }) => assumes))]
+}
+
+/** The facts that are still unchecked. The verifier's list replaces the reviewers' only if it cites something that holds. */
+export function assumptionsOf({ reports, verification }: Finding): string[] {
+  const { assumes = [], evidence = [] } = verification?.verdict ?? {}
+  if (evidence.some(({ holds }) => holds)) return assumes
+  return [...new Set([...assumedBy(reports), ...assumes])]
+}
+
+export function basisOf(run: Run, finding: Finding): Basis {
+  if (assumptionsOf(finding).length > 0) return "recalled"
+  const cited = [
+    ...latestReports(finding.reports).flatMap(({ evidence }) => evidence),
+    ...(finding.verification?.verdict?.evidence ?? []),
+  ]
+  // `exit 1` fails too, so a failing script counts only once the finding has been accepted on other grounds.
+  const isAgreed = finding.decision.state === "accepted" || finding.decision.state === "fixed"
+  return cited.some(wasRun) || (isAgreed && hasFailed(reproductionOf(run, finding)?.before)) ? "ran" : "read"
+}
+
+export function reproductionOf(run: Run, { script }: Finding): Reproduction | null {
+  if (script === null) return null
+  const [first, ...later] = run.scriptRuns.filter((one) => one.script === script)
+  return { script, before: first?.result ?? null, after: later.at(-1)?.result ?? null }
+}
+
+export function hasFailed(result: ScriptResult | null | undefined): boolean {
+  return result !== null && result !== undefined && result.exit !== 0
+}
+
+/** Whether the script failed before a fix, and has failed again since. */
+export function stillFails(run: Run, finding: Finding): boolean {
+  const { before, after } = reproductionOf(run, finding) ?? {}
+  return hasFailed(before) && hasFailed(after)
+}
+
+/** Whether every reviewer says that the defect is older than the work under review. */
+export function isPreexisting(reports: readonly Report[]): boolean {
+  return latestReports(reports).every(({ preexisting }) => preexisting === true)
+}
+
+/** Whether the verifier has lowered the finding to its present severity. */
+export function wasLowered({ verification, severity, reports }: Finding): boolean {
+  return verification?.verdict?.severity === severity && latestReports(reports).some((one) => one.severity !== severity)
+}

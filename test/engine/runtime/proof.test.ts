@@ -1,0 +1,200 @@
+import { describe, expect, test } from "bun:test"
+import { resolveDiff } from "../../../src/engine/diff/resolve.ts"
+import { reportOfRun } from "../../../src/report/of-run.ts"
+import { act, like, openEngine, ROUNDING, ROUNDING_FIX } from "../../support/engine.ts"
+import { answer, finding, fixer, reply, tool, turns } from "../../support/model-server.ts"
+import { sandboxTest } from "../../support/sandbox.ts"
+
+const BELIEF = "The gateway rounds half to even."
+const ASSUMED = like(ROUNDING, { assumes: [BELIEF], confidence: "high" })
+const run = (command) => reply([tool("run_command", { command })])
+const says = (verdict, more = {}) => answer(tool("report_verdict", { verdict, reason: "Checked.", ...more }))
+const firstRow = (ended) => reportOfRun(ended, ended.root).findings[0]
+const asked = (engine, role) => engine.model.calls.filter((call) => call.role === role && call.turn === 0)
+const toolsOf = ({ body }) => body.tools.map(({ name }) => name)
+
+describe("assumptions", () => {
+  test("agreement settles none, and the fixer is told what is left", async () => {
+    await using engine = await openEngine({
+      structural: [answer(ASSUMED)],
+      adversarial: [answer(ROUNDING)],
+      verifier: [says("confirmed")],
+      fixer: fixer(ROUNDING_FIX),
+    })
+    expect(firstRow(await engine.review({ fix: true }))).toMatchObject({ basis: "recalled", assumes: [BELIEF] })
+    for (const role of ["verifier", "fixer"]) expect(asked(engine, role)[0].text).toContain(BELIEF)
+  })
+
+  sandboxTest("the verifier settles one by a command, which it may cite by its first line", async () => {
+    const command = "cat > try.sh <<'END'\necho $((6 * 7))\nEND\nsh try.sh"
+    const evidence = [{ kind: "command", source: "cat > try.sh <<'END'", quote: "42" }]
+    await using engine = await openEngine({
+      structural: [answer(ASSUMED)],
+      verifier: turns(run(command), says("confirmed", { evidence })),
+    })
+    const row = firstRow(await engine.review())
+    expect(row).toMatchObject({ basis: "ran", assumes: [], verifier_evidence: [{ source: command, holds: true }] })
+  })
+
+  test("a command that never ran settles none", async () => {
+    const evidence = [{ kind: "command", source: "gateway --version", quote: "2" }]
+    await using engine = await openEngine({
+      structural: [answer(ASSUMED)],
+      verifier: [says("confirmed", { evidence })],
+    })
+    expect(firstRow(await engine.review())).toMatchObject({ basis: "recalled", assumes: [BELIEF] })
+  })
+
+  test("a dismissal from memory is no pass", async () => {
+    await using engine = await openEngine({
+      structural: [answer(ROUNDING)],
+      verifier: [says("refuted", { assumes: [BELIEF] })],
+    })
+    const ended = await engine.review()
+    expect([ended.status, firstRow(ended).state]).toEqual(["blocked", "open"])
+  })
+
+  test("only a verifier with an assumption to check may search the web, and not with --no-web", async () => {
+    await using engine = await openEngine({ structural: [answer(ASSUMED), answer(ROUNDING), answer(ASSUMED)] })
+    for (const web of [true, true, false]) expect((await engine.review({ web })).caveats.join()).not.toContain("search")
+    const searchers = engine.model.calls.filter((call) => toolsOf(call).includes("web_search"))
+    expect(searchers).toEqual(asked(engine, "verifier").slice(0, 1))
+  })
+})
+
+test.each([
+  ["minor", {}, "passed", "minor"],
+  ["blocker", {}, "blocked", "major"],
+  ["minor", { evidence: [{ kind: "file", source: "no.ts", quote: "x" }] }, "blocked", "major"],
+])("the verifier may lower a severity, on evidence that is not invented (%#)", async (severity, more, status, left) => {
+  await using engine = await openEngine({
+    structural: [answer(ROUNDING)],
+    verifier: [says("confirmed", { severity, ...more })],
+  })
+  const ended = await engine.review()
+  expect([ended.status, firstRow(ended).severity]).toEqual([status, left])
+})
+
+test.each(["plan", "auto"])("a defect that was there before is shown and does not block, in %s", async (workflow) => {
+  await using engine = await openEngine({
+    structural: [answer(like(ROUNDING, { severity: "blocker", preexisting: true }))],
+  })
+  const ended = await engine.review({ workflow, fix: true })
+  expect([ended.status, firstRow(ended).preexisting, asked(engine, "fixer")]).toEqual(["passed", true, []])
+})
+
+sandboxTest("all reviewers are shown the same tools, and only the skeptic's commands run", async () => {
+  await using engine = await openEngine({ others: turns(run("echo $((6 * 7))-ran"), answer()) })
+  await engine.review({ depth: "standard" })
+  const { calls } = engine.model
+  expect(calls.filter(({ results }) => results.includes("42-ran")).map(({ role }) => role)).toEqual(["skeptic"])
+  expect(new Set(calls.map(({ body }) => JSON.stringify(body.tools))).size).toBe(1)
+})
+
+test("a quick review of a plan or of any change is one call", async () => {
+  await using engine = await openEngine()
+  expect((await engine.review({ workflow: "quick", depth: "deep" })).status).toBe("passed")
+  engine.repo.write({ "a.ts": "a\n".repeat(600) })
+  const target = await resolveDiff(engine.repo.root, {})
+  expect((await engine.review({ workflow: "quick" }, { target })).status).toBe("passed")
+  expect(engine.model.calls.map(({ role }) => role)).toEqual(["skeptic", "logic"])
+})
+
+describe("reproductions", () => {
+  const SCRIPT = '. ./limit.sh; echo "limit is $limit"; [ "$limit" -gt 0 ]'
+  const ZERO = finding({
+    title: "A zero limit never expires",
+    path: "limit.sh",
+    quote: "limit=0",
+    reproduction: SCRIPT,
+  })
+  const setTo = (...values) =>
+    values.map(([old, value]) => answer(tool("propose_edit", { finding: "F1", path: "limit.sh", old, new: value })))
+
+  async function change(scripts) {
+    const engine = await openEngine({ logic: [answer(ZERO)], ...scripts })
+    engine.repo.write({ "limit.sh": "limit=0\n" })
+    const target = await resolveDiff(engine.repo.root, {})
+    const settings = { workflow: "code", fix: true }
+    return {
+      ...engine,
+      fix: (more = {}) => engine.review({ ...settings, ...more }, { target }),
+      open: () => engine.start({ ...settings, interactive: true }, { target }),
+    }
+  }
+
+  sandboxTest("a script fails before the verifier sees it, and passes after the fix", async () => {
+    await using engine = await change({ fixer: setTo(["=0", "=30"]) })
+    const ended = await engine.fix()
+    const reproduction = { before: { exit: 1, output: "limit is 0" }, after: { exit: 0, output: "limit is 30" } }
+    expect([ended.status, firstRow(ended)]).toMatchObject(["passed", { basis: "ran", reproduction }])
+    expect(asked(engine, "verifier")[0].text).toContain("limit is 0")
+  })
+
+  sandboxTest("a fix that leaves it failing goes back once, with the output, before any review", async () => {
+    await using engine = await change({ fixer: setTo(["=0", "=-1"], ["=-1", "=30"]) })
+    const ended = await engine.fix()
+    expect([ended.status, ended.rounds.length]).toEqual(["passed", 2])
+    expect(asked(engine, "fixer")[1].text).toContain("limit is -1")
+  })
+
+  sandboxTest.each([[["=-1", "=-2"]], [["absent", "=30"]]])(
+    "after a second try the row stays open (%#)",
+    async (second) => {
+      await using engine = await change({ fixer: setTo(["=0", "=-1"], second) })
+      const ended = await engine.fix()
+      expect([ended.status, firstRow(ended).state]).toEqual(["blocked", "open"])
+      expect([asked(engine, "fixer").length, asked(engine, "verifier").length]).toEqual([2, 1])
+    },
+  )
+
+  sandboxTest("a failing script alone accepts nothing", async () => {
+    await using engine = await change({
+      logic: [answer(like(ZERO, { reproduction: "exit 1" }))],
+      verifier: [says("refuted")],
+    })
+    const ended = await engine.fix()
+    expect([ended.status, firstRow(ended)]).toMatchObject(["passed", { state: "rejected", basis: "read" }])
+  })
+
+  sandboxTest("a script that does not fail sends even a confident finding to the verifier", async () => {
+    const evidence = [{ kind: "file", source: "limit.sh", quote: "limit=0" }]
+    await using engine = await change({
+      logic: [answer(like(ZERO, { reproduction: "true", confidence: "high", evidence }))],
+    })
+    expect(firstRow(await engine.fix({ fix: false })).decision.by).toBe("verifier")
+  })
+
+  sandboxTest("the verifier's own script takes the reviewer's place", async () => {
+    await using engine = await change({
+      logic: [answer(like(ZERO, { reproduction: "exit 1" }))],
+      verifier: [says("confirmed", { reproduction: SCRIPT })],
+      fixer: setTo(["=0", "=30"]),
+    })
+    const ended = await engine.fix()
+    expect([ended.status, firstRow(ended).reproduction]).toMatchObject([
+      "passed",
+      { script: SCRIPT, before: { exit: 1 } },
+    ])
+  })
+
+  sandboxTest("the user's own edit is tested too, and marking it done overrules the script", async () => {
+    await using engine = await change({})
+    const session = await engine.open()
+    await session.settled()
+    engine.repo.write({ "limit.sh": "limit=-1\n" })
+    session.refresh()
+    expect(firstRow(await session.settled()).state).toBe("accepted")
+    await act(session, { type: "decide", ids: ["F1"], state: "fixed" }, { type: "close-triage" })
+    expect(reportOfRun(session.run, "/").status).toBe("passed")
+  })
+
+  test("without commands a script is kept and never run", async () => {
+    await using engine = await change({ fixer: setTo(["=0", "=30"]) })
+    expect(firstRow(await engine.fix({ commands: false })).reproduction).toEqual({
+      script: SCRIPT,
+      before: null,
+      after: null,
+    })
+  })
+})

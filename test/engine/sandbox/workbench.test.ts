@@ -1,0 +1,101 @@
+import { describe, expect } from "bun:test"
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs"
+import { dirname, join } from "node:path"
+import { makeRepo } from "../../support/repo.ts"
+import { sandboxTest, withEnvironment } from "../../support/sandbox.ts"
+import { openShell } from "./shell.ts"
+
+function put(folder, files) {
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true })
+    writeFileSync(join(folder, path), text, { mode: 0o755 })
+  }
+}
+
+/** Puts a bubblewrap on PATH that, like those before 0.11, lists no overlay among its options. */
+function withoutOverlays(home) {
+  const real = Bun.which("bwrap")
+  put(home, {
+    "old/bwrap": `#!/bin/sh\n[ "$1" = --help ] && exit\ncase "$*" in *--overlay*) exit 1;; esac\nexec ${real} "$@"\n`,
+  })
+  return withEnvironment({ PATH: `${home}/old:${process.env.PATH}` })
+}
+
+const PACKAGES = {
+  ".gitignore": "node_modules\n.venv\n",
+  "node_modules/left/index.js": "left\n",
+  ".venv/pyvenv.cfg": "",
+  ".venv/lib/certifi/cacert.pem": "public\n",
+}
+
+describe.each([
+  ["as an overlay", () => undefined],
+  ["as a copy", withoutOverlays],
+])("%s", (_name, choose) => {
+  sandboxTest("uncommitted work, installed packages and history are there, and secrets are not", async () => {
+    await using shell = await openShell({ ...PACKAGES, "config/.env": "canary", "config/app.ini": "" })
+    using _ = choose(shell.repo.home)
+    shell.repo.git("tag", "--annotate", "--message", "One", "v1")
+    shell.repo.commit({ "src/a.ts": "second\n" }, "Second")
+    shell.repo.write({ "new.txt": "untracked\n" })
+    const { shown } = await shell.run([
+      "cat new.txt node_modules/left/index.js .venv/lib/certifi/cacert.pem; ls -A config",
+      "git log --format=%s; git status --short; git describe --abbrev=0",
+      "git checkout -q HEAD~1 -- src && git commit -qm Mine && head -1 src/a.ts; echo x > node_modules/left/index.js",
+    ])
+    expect(shown[0]).toBe("untracked\nleft\npublic\napp.ini\n[Exit code 0.]")
+    expect(shown[1]).toBe("Second\nChange files\n?? new.txt\nv1\n[Exit code 0.]")
+    expect(shown[2]).toStartWith("one\n")
+    expect(shell.repo.git("log", "-1", "--format=%s") + shell.repo.read("node_modules/left/index.js")).toBe(
+      "Second\nleft\n",
+    )
+  })
+
+  sandboxTest("a worktree borrows the packages of the user's checkout, and none of its other files", async () => {
+    await using shell = await openShell(PACKAGES)
+    using _ = choose(shell.repo.home)
+    const root = join(shell.repo.home, "worktree")
+    shell.repo.git("worktree", "add", "--quiet", "--detach", root)
+    shell.repo.write({ "src/a.ts": "unfinished\n" })
+    const scope = { root, checkout: shell.repo.root }
+    const { shown } = await shell.run(["cat node_modules/left/index.js; head -1 src/a.ts"], { scope })
+    expect(shown).toEqual(["left\none\n[Exit code 0.]"])
+  })
+
+  sandboxTest("a link left by one command does not lead the next one's mounts elsewhere", async () => {
+    await using shell = await openShell()
+    await using other = await makeRepo({}, { git: false })
+    using _ = choose(shell.repo.home)
+    put(shell.repo.home, { ".cargo/bin/tool": "" })
+    const { shown } = await shell.run([`mv ~/.cargo ~/away; ln -s /oldroot${other.root} ~/.cargo`, "ls ~/.cargo/bin"])
+    expect([shown[1], other.git("init", "--quiet") + other.git("status", "--short")]).toEqual([
+      "tool\n[Exit code 0.]",
+      "",
+    ])
+    expect(await Bun.$`ls ${other.root}`.text()).toBe("")
+  })
+})
+
+sandboxTest("toolchains under the home folder work, and the tokens beside them cannot be read", async () => {
+  await using shell = await openShell()
+  const { home } = shell.repo
+  put(home, {
+    ".nvm/versions/node/v9/bin/node": '#!/bin/sh\ncat "$(dirname "$0")/../lib/version"\n',
+    ".nvm/versions/node/v9/lib/version": "nine\n",
+    ".cargo/bin/cargo": '#!/bin/sh\ncat "$HOME/.rustup/toolchains/stable/version" "$HOME/go/pkg/mod/m/version"\n',
+    ".rustup/toolchains/stable/version": "stable\n",
+    "go/pkg/mod/m/version": "module\n",
+    "tools/kit/bin/kit": "#!/bin/sh\necho linked\n",
+    ".cargo/credentials.toml": "canary",
+    ".local/bin/.env": "canary",
+    ".local/share/keyrings/login": "canary",
+    "tools/notes": "canary",
+    ".npmrc": "canary",
+  })
+  symlinkSync(join(home, "tools/kit/bin/kit"), join(home, ".local/bin/kit"))
+  const folders = [".nvm/versions/node/v9/bin", ".cargo/bin", ".local/bin", "."].map((one) => join(home, one))
+  using _ = withEnvironment({ PATH: [...folders, process.env.PATH].join(":") })
+  const { shown } = await shell.run(["node; cargo; kit", "grep -Rs canar[y] ~"])
+  expect(shown[0]).toBe("nine\nstable\nmodule\nlinked\n[Exit code 0.]")
+  expect(shown[1]).not.toContain("canary")
+})
