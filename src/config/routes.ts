@@ -9,7 +9,7 @@ import type { RouteTable } from "./schema.ts"
 
 export const ROLES = [
   ...["structural", "adversarial", "skeptic", "critic", "logic", "design", "spec", "fix-review", "gate"],
-  ...["verifier", "fixer", "classifier", "author", "coder"],
+  ...["verifier", "fixer", "classifier", "author", "coder", "explainer"],
 ]
 
 export type RouteFlags = Partial<Pick<Settings, keyof Route>>

@@ -92,6 +92,7 @@ function activityOf(event: StreamEvent, { produces }: AgentCall): Activity | und
   if ((event.type === "text" || event.type === "thinking") && event.delta) {
     return { kind: event.type, delta: event.delta }
   }
+  if (event.type === "arguments" && produces === "summary") return { kind: "tool-input", delta: event.delta }
   if (event.type === "search") return { kind: "tool", line: `web "${event.query}"` }
   const call = event.type === "call" ? parseCall(event.call, produces) : undefined
   if (!call || "invalid" in call) return undefined

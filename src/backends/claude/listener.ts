@@ -91,6 +91,9 @@ export class ClaudeListener implements ProcessListener {
     const delta = event.type === "content_block_delta" ? event.delta : undefined
     if (delta?.type === "text_delta" && delta.text) onActivity({ kind: "text", delta: delta.text })
     if (delta?.type === "thinking_delta" && delta.thinking) onActivity({ kind: "thinking", delta: delta.thinking })
+    if (delta?.type === "input_json_delta" && this.programCall.call.produces === "summary") {
+      onActivity({ kind: "tool-input", delta: delta.partial_json })
+    }
     this.meter.take(event)
   }
 

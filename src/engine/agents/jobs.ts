@@ -8,6 +8,7 @@ import { findingById, findingsById, planPath, workflowOf } from "../state/select
 import { authorBrief, classifierBrief, successBrief } from "./authoring-briefs.ts"
 import { answersBrief, fixerBrief, reviewerBrief, sections, verifierBrief } from "./briefs.ts"
 import { codeChecker, draftChecker, editChecker } from "./edit-check.ts"
+import { dueInquiries, explainerBrief, explainerExcerpt } from "./explainer.ts"
 import { textsIn, type Workspace } from "./workspace.ts"
 
 type CallOf<Name extends Call["job"]> = Extract<Call, { job: Name }>
@@ -67,7 +68,9 @@ const JOBS: { [Name in Exclude<Call["job"], "side" | "reproduce">]: Job<CallOf<N
 }
 
 /** The side jobs, by role. */
-export const SIDE_JOBS: Record<string, SideJob> = {}
+export const SIDE_JOBS: Record<string, SideJob> = {
+  explainer: { produces: "summary", due: dueInquiries, brief: explainerBrief, excerpt: explainerExcerpt },
+}
 
 export function jobOf(call: Call): Job {
   const job = call.job === "side" || call.job === "reproduce" ? SIDE_JOBS[call.role] : JOBS[call.job]

@@ -9,7 +9,18 @@ import { resolveInside } from "./access.ts"
 const CONVENTIONS = ["AGENTS.md", "CLAUDE.md", ".review-tui/rules.md"]
 const REVIEWERS = ".review-tui/reviewers"
 const USABLE_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,39}$/u
-const RESERVED_NAMES = ["fixer", "verifier", "gate", "fix-review", "classifier", "author", "coder", "check", "user"]
+const RESERVED_NAMES = [
+  "fixer",
+  "verifier",
+  "gate",
+  "fix-review",
+  "classifier",
+  "author",
+  "coder",
+  "explainer",
+  "check",
+  "user",
+]
 
 export type CustomReviewer = { name: string; instructions: string }
 

@@ -50,6 +50,8 @@ export function interpret(run: Run, command: Command): Interpretation {
       return findingById(run, command.id)
         ? [{ type: "noted", id: command.id, text: command.text.trim() }]
         : NO_FINDING_SELECTED
+    case "ask":
+      return askExplainer(run, command)
     case "close-triage":
       return closeTriage(run)
     case "retry":
@@ -95,6 +97,13 @@ export function interpret(run: Run, command: Command): Interpretation {
 }
 
 const NO_PROPOSAL = "No edits wait for approval"
+
+function askExplainer(run: Run, { topic, question }: CommandOf<"ask">): Interpretation {
+  if (!run.settings.hasModel) return NO_MODEL_CONNECTED
+  if ("finding" in topic && !findingById(run, topic.finding)) return NO_FINDING_SELECTED
+  if (question.trim() === "") return "Write a question first"
+  return [{ type: "asked", inquiry: { id: `Q${run.inquiries.length + 1}`, topic, question: question.trim() } }]
+}
 
 function approve(edits: string[]): Interpretation {
   return edits.length > 0 ? [{ type: "approved", edits }] : "No edit is selected"

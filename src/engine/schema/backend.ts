@@ -53,6 +53,8 @@ export interface Scope extends Pick<AgentCall, "root" | "hidden" | "planAt"> {
 /** Live progress of a call, for the TUI. It is not logged, and may still hold terminal control sequences. */
 export type Activity =
   | { kind: "text" | "thinking"; delta: string }
+  /** A piece of the JSON of a tool call. It is passed on only where the call's summary is its whole answer. */
+  | { kind: "tool-input"; delta: string }
   /** One line, such as `read src/a.ts:30-80`, `found MAJOR …` or `overloaded, trying again`. */
   | { kind: "tool" | "found" | "notice"; line: string }
   /** The usage so far of the request in flight. `onUsage` gives the final figure. */

@@ -1,5 +1,6 @@
 import { z } from "zod"
 import { Severity } from "./findings.ts"
+import { Topic } from "./inquiry.ts"
 
 /** Everything that a person can tell a run. */
 export const Command = z.discriminatedUnion("type", [
@@ -22,6 +23,8 @@ export const Command = z.discriminatedUnion("type", [
     line: z.number().nullable(),
   }),
   z.object({ type: z.literal("split"), id: z.string() }),
+  /** Puts a question to the explainer. */
+  z.object({ type: z.literal("ask"), topic: Topic, question: z.string() }),
   z.object({ type: z.literal("close-triage") }),
   z.object({ type: z.literal("retry") }),
   z.object({ type: z.literal("approve"), edits: z.array(z.string()) }),

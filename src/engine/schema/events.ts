@@ -1,6 +1,7 @@
 import { z } from "zod"
 import { Answer, Failure, Usage } from "./answer.ts"
 import { Decision, Report, ScriptResult, Severity, Splice } from "./findings.ts"
+import { Inquiry } from "./inquiry.ts"
 import { Settings } from "./settings-schema.ts"
 import { Depth, Document, Snapshot, TargetRef } from "./target-schema.ts"
 
@@ -146,6 +147,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("reopened", { id: z.string(), decision: Decision }),
   event("decision_undone", {}),
   event("noted", { id: z.string(), text: z.string() }),
+  event("asked", { inquiry: Inquiry }),
   event("triage", { open: z.boolean() }),
   event("gate_due", {}),
   event("fix_planned", { batches: z.array(Batch), repairs: z.array(z.string()) }),

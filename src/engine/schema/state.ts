@@ -11,6 +11,7 @@ import type {
   Write,
 } from "./events.ts"
 import type { Decision, Report, Verdict } from "./findings.ts"
+import type { Inquiry } from "./inquiry.ts"
 import type { Settings } from "./settings.ts"
 import type { Severity } from "./severity.ts"
 import type { Depth, Snapshot, TargetRef } from "./target.ts"
@@ -132,6 +133,8 @@ export interface Run {
   /** The undo stack. Each item holds the findings' decisions from before one action of the user's. */
   undoable: Pick<Finding, "id" | "decision" | "decidedIn">[][]
   replies: AnsweredQuestion[]
+  /** The user's questions to the explainer, oldest first. */
+  inquiries: Inquiry[]
   /** The round whose text is about to be restored. */
   restoreTo: number | null
   /** A write that was logged and is not yet known to be on disk. */

@@ -55,6 +55,7 @@ export function initialRun({ id, root, target, settings, snapshot, making, origi
     halted: null,
     undoable: [],
     replies: [],
+    inquiries: [],
     restoreTo: null,
     writing: null,
     writes: [],
@@ -137,6 +138,8 @@ function apply(run: Run, event: RunEvent): Run {
       return undoDecision(run)
     case "noted":
       return updateFindings(run, [event.id], () => ({ note: event.text, pinned: true }))
+    case "asked":
+      return recordInquiry(run, event)
     case "triage":
       return event.open ? openTriage(run) : updateRound(run, () => ({ triage: "closed" }))
     case "gate_due":
@@ -208,6 +211,12 @@ function recordReply(run: Run, { question, answer, assumed = false }: EventOf<"r
     ...run,
     replies: [...run.replies, { question, answer, assumed, awaitedBy: writerKeys(run), recordedIn: null }],
   }
+}
+
+/** Records a question. Its finding is pinned, so that no merge takes the finding away from its thread. */
+function recordInquiry(run: Run, { inquiry }: EventOf<"asked">): Run {
+  const ids = "finding" in inquiry.topic ? [inquiry.topic.finding] : []
+  return updateFindings({ ...run, inquiries: [...run.inquiries, inquiry] }, ids, () => ({ pinned: true }))
 }
 
 function spend(run: Run, usage: Usage): Run {

@@ -16,6 +16,7 @@ const PLACEHOLDERS: Record<TextField["purpose"], string> = {
   add: "what is wrong; begin with “12: ” to name a line",
   "send-back": "what should the fixer do differently?",
   reply: "your answer",
+  ask: "your question; the answer decides nothing",
 }
 
 export const KEY_GUARD_HINT = "Keys work after a short pause."
@@ -44,6 +45,9 @@ export function Footer({ width, isSettled = true }: { width: number; isSettled?:
 
 function labelOf(input: TextField): string {
   if (input.purpose === "add") return `${accent("New")} ${severityLabel(input.severity)}${accent(" finding ›")}`
+  if (input.purpose === "ask") {
+    return accent(`Ask about ${"finding" in input.topic ? input.topic.finding : `line ${input.topic.line}`} ›`)
+  }
   const names = { filter: "Filter", "send-back": "Send back", reply: "Answer" }
   return accent(`${input.purpose === "note" ? `Note on ${input.id}` : names[input.purpose]} ›`)
 }

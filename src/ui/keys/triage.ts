@@ -11,12 +11,13 @@ import {
 } from "../../engine/state/select.ts"
 import { rowsOf, selectedRow } from "../state/rows.ts"
 import { dueScreen, isPastTriage, type View } from "../state/view.ts"
+import { askAbout, keepAnswerAsNote } from "./ask.ts"
 import type { Binding, KeyAction } from "./binding.ts"
 
-function onRow(act: (row: Finding) => KeyAction): Binding["act"] {
+function onRow(act: (row: Finding, view: View) => KeyAction | string): Binding["act"] {
   return (view) => {
     const row = selectedRow(view)
-    return row ? act(row) : "There is no finding to act on."
+    return row ? act(row, view) : "There is no finding to act on."
   }
 }
 
@@ -45,6 +46,11 @@ function closingHint(view: View): string {
   if (round && run.settings.hasModel && isReviewed(run, round) && needsReview(run, round)) return "review again"
   const leavesSome = blockingFindings(run).length === 0 && run.findings.some((row) => row.decision.state === "accepted")
   return leavesSome ? "go on, minors unfixed" : "go on"
+}
+
+function keepAnswerHint(view: View): string | undefined {
+  const row = selectedRow(view)
+  return row && typeof keepAnswerAsNote(view, row) !== "string" ? "answer as note" : undefined
 }
 
 export const ADD_FINDING: Binding = {
@@ -86,6 +92,18 @@ const BINDINGS: Binding[] = [
     help: "Note for the fixer, or reason for a rejection",
     hint: { rank: 5, text: "note" },
     act: onRow(({ id, note }) => ({ set: { input: { purpose: "note", id, before: note, after: "" } } })),
+  },
+  {
+    keys: ["w"],
+    help: "Ask about the finding; again for a follow-up",
+    hint: { rank: 3, text: "ask" },
+    act: onRow(({ id }, view) => askAbout(view, { finding: id })),
+  },
+  {
+    keys: ["W"],
+    help: "Make the last answer a note for the fixer",
+    hint: { rank: 3, text: keepAnswerHint },
+    act: onRow((row, view) => keepAnswerAsNote(view, row)),
   },
   ADD_FINDING,
   { keys: ["S"], help: "Split a wrong merge", act: onRow(({ id }) => ({ send: { type: "split", id } })) },

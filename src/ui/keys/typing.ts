@@ -28,6 +28,11 @@ function submit(view: View, input: TextField): KeyAction | string {
       return { set: { input: null, selectedId: selectedRow(view)?.id ?? view.selectedId } }
     case "note":
       return send({ type: "note", id: input.id, text })
+    case "ask":
+      return {
+        send: { type: "ask", topic: input.topic, question: text },
+        set: { input: null, asked: input.topic, scroll: { ...view.scroll, detail: 0 } },
+      }
     case "send-back":
       return send({ type: "send-back", note: text })
     case "reply":

@@ -2,6 +2,7 @@ import { count, oneLine } from "../../engine/base/text/printable.ts"
 import { GATE } from "../../engine/rules/next-steps.ts"
 import { reviewKey } from "../../engine/schema/call-keys.ts"
 import type { Run } from "../../engine/schema/state.ts"
+import { EXPLAINER } from "../../engine/state/threads.ts"
 import { tierOf } from "../../engine/state/tiers.ts"
 import type { Pane, Panes } from "./live.ts"
 import { shownRound, type View } from "./view.ts"
@@ -40,7 +41,8 @@ export function chosenAgent(view: View, agents: readonly ShownAgent[]): ShownAge
 function nonReviewer(run: Run, pane: Pane, panes: Panes): ShownAgent[] {
   const { call } = pane
   const status = statusOf(run, call.key, panes)
-  if (call.job === "review" || status === "waiting") return []
+  // The explainer has no pane, since its answer is shown below the question.
+  if (call.job === "review" || call.role === EXPLAINER || status === "waiting") return []
   const answer = run.answers[call.key]
   const tier = call.job === "classify" ? tierOf(run) : undefined
   const result =

@@ -8,7 +8,7 @@ const KEPT_ENTRIES = 120
 
 /** A piece of an agent's output. Control sequences are removed only when it is drawn, since one may span two deltas. */
 export interface OutputItem {
-  kind: Exclude<Activity["kind"], "usage">
+  kind: Exclude<Activity["kind"], "usage" | "tool-input">
   text: string
 }
 
@@ -18,6 +18,8 @@ export interface Pane {
   startedAt: number
   endedAt: number | null
   entries: OutputItem[]
+  /** The JSON of its tool calls so far, from which an answer is shown while it is being written. */
+  toolInput: string
   /** The usage of the request in flight, which the run's total does not include yet. */
   usage: Usage | null
 }
@@ -48,15 +50,18 @@ export function applyUpdate(panes: Map<string, Pane>, update: Update, now: numbe
       startedAt: now,
       endedAt: null,
       entries: [],
+      toolInput: "",
       usage: null,
     })
   } else if (update.kind === "call-ended") {
     change(update.key, () => ({ endedAt: now, usage: null }))
   } else if (update.kind === "activity") {
     const { activity } = update
-    change(update.key, ({ entries }) =>
-      activity.kind === "usage" ? { usage: activity.usage } : { entries: append(entries, activity) },
-    )
+    change(update.key, ({ entries, toolInput }) => {
+      if (activity.kind === "usage") return { usage: activity.usage }
+      if (activity.kind === "tool-input") return { toolInput: toolInput + activity.delta }
+      return { entries: append(entries, activity) }
+    })
   } else if (update.event.type === "spent") {
     change(update.event.key, () => ({ usage: null }))
   } else if (update.event.type === "round_started") {
@@ -64,7 +69,7 @@ export function applyUpdate(panes: Map<string, Pane>, update: Update, now: numbe
   }
 }
 
-function append(entries: OutputItem[], activity: Exclude<Activity, { kind: "usage" }>): OutputItem[] {
+function append(entries: OutputItem[], activity: Exclude<Activity, { kind: "usage" | "tool-input" }>): OutputItem[] {
   const last = entries.at(-1)
   const continues = "delta" in activity && last?.kind === activity.kind
   const text = "delta" in activity ? (continues ? last.text : "") + activity.delta : activity.line

@@ -1,6 +1,7 @@
 import { promptOf } from "../../engine/rules/next-steps.ts"
 import { isFinished } from "../../engine/rules/outcome.ts"
 import type { BackendInfo } from "../../engine/schema/backend.ts"
+import type { Topic } from "../../engine/schema/inquiry.ts"
 import type { Severity } from "../../engine/schema/severity.ts"
 import type { Run } from "../../engine/schema/state.ts"
 import type { Prompt } from "../../engine/schema/steps.ts"
@@ -28,6 +29,7 @@ export type TextField = InputLine &
     | { purpose: "filter" | "send-back" }
     | { purpose: "note"; id: string }
     | { purpose: "add"; severity: Severity }
+    | { purpose: "ask"; topic: Topic }
     | { purpose: "reply"; question: string }
   )
 
@@ -44,6 +46,8 @@ export interface View {
   selectedId: string | null
   /** Whether the user has pressed a key on this round's table. If so, the selection no longer moves by itself. */
   touched: boolean
+  /** What the user last asked about. That finding's detail opens at the question, so that the answer is in sight. */
+  asked: Topic | null
   filter: string
   focus: FocusedPane
   zoomed: boolean
@@ -67,6 +71,7 @@ export function initialView(run: Run, backend: BackendInfo | undefined): View {
     round: null,
     selectedId: null,
     touched: false,
+    asked: null,
     filter: "",
     focus: "findings",
     zoomed: false,
