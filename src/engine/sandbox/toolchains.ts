@@ -1,5 +1,5 @@
 import { accessSync, constants, existsSync, readdirSync, realpathSync } from "node:fs"
-import { basename, delimiter, dirname, isAbsolute, join } from "node:path"
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path"
 import type { Environment } from "../base/environment.ts"
 import { isWithin } from "../repo/access.ts"
 import { isSecret } from "../repo/secrets.ts"
@@ -127,7 +127,21 @@ function outermost(paths: readonly string[], beside: readonly string[] = []): st
   return kept
 }
 
-export function findToolchains(env: Environment, home: string): Toolchains {
+/**
+ * The folder of the Python that a virtual environment was made from. The repository chooses where that link leads, so
+ * it is followed only to a real installation of Python.
+ */
+function pythonOf(environment: string): string[] {
+  return executableAt(join(environment, "bin/python"))
+    .map(dirname)
+    .filter((bin) => {
+      const lib = join(bin, "../lib")
+      return namesIn(lib).some(({ name }) => /^python\d/.test(name) && existsSync(join(lib, name, "os.py")))
+    })
+}
+
+/** `dependencies` are the repository's folders of installed packages. */
+export function findToolchains(env: Environment, home: string, dependencies: readonly string[]): Toolchains {
   const folderOf = (variable: string | undefined): string | undefined => {
     const value = variable && env[variable]?.split(delimiter)[0]
     return value && isAbsolute(value) ? value : undefined
@@ -135,7 +149,8 @@ export function findToolchains(env: Environment, home: string): Toolchains {
   const isNarrow = (path: string): boolean => !isWithin(path, home) && !isWithin(path, join(home, ".local/share"))
   // A relative entry would change its meaning with every `cd`.
   const onPath = (env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder))
-  const folders = [...new Set(onPath.map((folder) => join(folder, ".")))].filter(isNarrow)
+  const named = [...onPath, ...dependencies.flatMap(pythonOf)]
+  const folders = [...new Set(named.map((folder) => resolve(folder)))].filter(isNarrow)
   const managed = MANAGED.flatMap(([folder, variable, parts = "."]) =>
     words(parts).map((part) => join(folderOf(variable) ?? join(home, folder), part)),
   )

@@ -87,9 +87,13 @@ export class Workbench implements AsyncDisposable {
     this.folder = scratchFolder()
     const scratch = this.folder.path
     const home = existsSync(homedir()) && homedir() !== "/" ? realpathSync(homedir()) : "/home/reviewer"
-    const toolchains = findToolchains(process.env, home)
-    const base = { scratch, checkout, home, toolchains, hidden, history: undefined }
     const [survey, installed] = await Promise.all([surveyOf(root, hidden), surveyOf(checkout, hidden)])
+    const toolchains = findToolchains(
+      process.env,
+      home,
+      installed.dependencies.map((path) => join(checkout, path)),
+    )
+    const base = { scratch, checkout, home, toolchains, hidden, history: undefined }
     const lacked = lackedIn(root, installed.dependencies)
     const layout =
       (await this.overlay({ ...base, overlayOn: root, lent: lacked }, survey, signal)) ??

@@ -99,3 +99,17 @@ sandboxTest("toolchains under the home folder work, and the tokens beside them c
   expect(shown[0]).toBe("nine\nstable\nmodule\nlinked\n[Exit code 0.]")
   expect(shown[1]).not.toContain("canary")
 })
+
+sandboxTest("a virtual environment's link is followed to a Python installation, and to nothing else", async () => {
+  await using shell = await openShell({ ".venv/pyvenv.cfg": "", "other/pyvenv.cfg": "" })
+  const { home, root } = shell.repo
+  put(home, { "py/bin/python3": "#!/bin/sh\necho snake\n", "py/lib/python3.9/os.py": "", "own/bin/deploy": "canary" })
+  for (const [link, target] of [
+    [".venv", "py/bin/python3"],
+    ["other", "own/bin/deploy"],
+  ]) {
+    mkdirSync(join(root, link, "bin"))
+    symlinkSync(join(home, target), join(root, link, "bin/python"))
+  }
+  expect((await shell.run([".venv/bin/python; cat other/bin/python 2>&-"])).shown).toEqual(["snake\n[Exit code 1.]"])
+})
