@@ -120,7 +120,9 @@ export async function callAgent(
 function commandsBrief(run: Run, produces: AgentCall["produces"], canRun: boolean): string {
   if (!canRun) return prompt("no-commands")
   if (run.target.kind !== "diff" || (produces !== "findings" && produces !== "verdict")) return prompt("commands")
-  const before = `The code from before the change is at commit ${run.target.base}, which \`git worktree add /tmp/before COMMIT\` checks out.`
+  const before =
+    "To run the code from before the change, keep your scripts in /tmp and switch with " +
+    `\`git add -A; git commit -qm now; git checkout -q ${run.target.base}\`. \`git checkout -q -\` comes back.`
   return sections(prompt("commands"), before, prompt("reproduction"))
 }
 

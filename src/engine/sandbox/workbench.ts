@@ -16,7 +16,7 @@ import { inSeatbelt, withoutSandbox } from "./seatbelt.ts"
 import { type Survey, surveyOf } from "./survey.ts"
 import { findToolchains } from "./toolchains.ts"
 
-/** A command that does not mention git waits only this long for the history, which takes seconds in a large repository. */
+/** How long the first command waits for the history, which can take seconds. One that mentions git waits for all of it. */
 const HISTORY_WAIT_MS = 300
 
 /** All agents share the machine, so their commands take turns. */
@@ -61,7 +61,7 @@ export class Workbench implements AsyncDisposable {
   async run(command: string, signal: AbortSignal): Promise<CommandResult> {
     this.layout ??= this.prepare(signal)
     const layout = await this.layout
-    await (/\bgit\b/.test(command) ? this.history : Promise.race([this.history, Bun.sleep(HISTORY_WAIT_MS)]))
+    if (/\bgit\b/.test(command)) await this.history
     const result = await commandSlots.run(signal, () => this.execute(layout, [BASH, "-c", command], signal))
     return result ?? { output: "", end: "cancelled", code: null }
   }
@@ -105,6 +105,7 @@ export class Workbench implements AsyncDisposable {
       rmSync(join(scratch, "tree/.git"), { force: true })
       writeFileSync(join(scratch, "tree/.git"), `gitdir: ${join(scratch, "git")}\n`)
       this.history = this.lendHistory(layout, repository)
+      await Promise.race([this.history, Bun.sleep(HISTORY_WAIT_MS)])
     }
     return layout
   }
