@@ -1,6 +1,6 @@
 import { UserError } from "../base/errors.ts"
 import { git, queryGit } from "../repo/git.ts"
-import { isShallow } from "./repository.ts"
+import { isShallow, reflogOf } from "./repository.ts"
 
 export interface Base {
   /** The branch as the user would name it, such as `origin/main`. */
@@ -19,38 +19,99 @@ interface Branch {
 }
 
 const USUAL_DEFAULTS = ["main", "master", "trunk"]
-const INTEGRATION = ["develop", "development"]
+const INTEGRATION = ["develop", "development", "dev", "devel", "next", "staging", "integration"]
+const RELEASE = /^(releases?|stable|maint(enance)?|support)([/_-]v?\d|$)|^releases?\/|^v?\d+(\.\d+)*[.-](x|stable)$/
+const MAX_CANDIDATES = 30
 const MAX_REFLOGS = 50
 
 export const DEEPEN = "Fetch more history with `git fetch --unshallow`"
 
-/** Finds where HEAD forked from the default branch, taking the nearest of the local and remote merge bases. */
+/**
+ * Finds the nearest plausible base: the default branch, this branch's parent, or another long-lived branch, each in its
+ * local and remote copies. Other branches are never tried, since a backup or a child of this one would hide its work.
+ */
 export async function findBase(root: string, current: string | undefined): Promise<Base | undefined> {
-  const branches = await listBranches(root)
-  const name = await defaultBranch(root, branches, current)
-  if (name === undefined || name === current) return undefined
-  const basesOn = async (names: readonly string[]): Promise<Base[]> => {
-    const found = await Promise.all(branches.filter((b) => names.includes(b.name)).map(({ ref }) => baseOn(root, ref)))
+  const all = await listBranches(root)
+  const main = await defaultBranch(root, all, current)
+  if (main !== undefined && main === current) return undefined
+  const branches = all.filter(({ name, leadsTo }) => name !== current && !leadsTo)
+  const parents = current === undefined ? [] : await parentsOf(root, current, branches)
+  const basesOn = async (isWanted: (name: string) => boolean, find = baseOn): Promise<Base[]> => {
+    const wanted = branches.filter(({ name }) => isWanted(name)).slice(0, MAX_CANDIDATES)
+    const found = await Promise.all(
+      wanted
+        .map(({ ref }) => ref)
+        .sort()
+        .map((ref) => find(root, ref)),
+    )
     return found.filter((base) => base !== undefined)
   }
-  // Other usual names are tried too, because an unused `main` may exist beside the real `master`, or the reverse.
-  const alternatives = [...INTEGRATION, ...USUAL_DEFAULTS].filter((other) => other !== current && other !== name)
-  const [own, nearer] = await Promise.all([basesOn([name]), basesOn(alternatives)])
-  if (own.length === 0 && (await isShallow(root))) {
-    throw new UserError(`This clone is too shallow to tell where the branch left ${name}. ${DEEPEN}, or name a range.`)
+  // Releases are cut from an integration branch, so they are not its base.
+  const isShared = (name: string): boolean => isLongLived(name) && !(RELEASE.test(name) && isLongLived(current ?? ""))
+  const [onMain, onSharedParent, onParent, onShared] = await Promise.all([
+    basesOn((name) => name === main),
+    basesOn((name) => parents.includes(name) && isLongLived(name)),
+    basesOn((name) => parents.includes(name) && !isLongLived(name)),
+    basesOn((name) => name !== main && !parents.includes(name) && isShared(name), forkOn),
+  ])
+  // A less certain base counts only if it leaves some commits to review.
+  const likely = [...onParent, ...onShared].filter(({ distance }) => distance > 0)
+  const [nearest] = [...onMain, ...onSharedParent, ...likely].sort((a, b) => a.distance - b.distance)
+  const expected = parents[0] ?? main
+  if (!nearest && expected !== undefined && (await isShallow(root))) {
+    throw new UserError(
+      `This clone is too shallow to tell where the branch left ${expected}. ${DEEPEN}, or name a range.`,
+    )
   }
-  return [...own, ...nearer.filter(({ distance }) => distance > 0)].sort((a, b) => a.distance - b.distance)[0]
+  return nearest
+}
+
+function isLongLived(name: string): boolean {
+  return USUAL_DEFAULTS.includes(name) || INTEGRATION.includes(name) || RELEASE.test(name)
+}
+
+/** Names the branch that `current` tracks and the one that it was created from. */
+async function parentsOf(root: string, current: string, branches: readonly Branch[]): Promise<string[]> {
+  const [upstream, log] = await Promise.all([
+    queryGit(root, ["rev-parse", "--symbolic-full-name", "@{upstream}"]),
+    reflogOf(root, `refs/heads/${current}`),
+  ])
+  const tracked = branches.find(({ ref }) => ref === upstream)
+  // A branch that was pushed under another name tracks its own copy, which is not its base.
+  const isOwnCopy =
+    tracked && !isLongLived(tracked.name) && (await reflogOf(root, tracked.ref)).includes("update by push")
+  let source = log.at(-1)?.match(/^branch: Created from (.+)/)?.[1]
+  if (source === "HEAD") {
+    const moves = (await reflogOf(root, "HEAD")).map((entry) => /^checkout: moving from (\S+) to (\S+)$/.exec(entry))
+    source = moves.findLast((move) => move?.[2] === current)?.[1]
+  }
+  const creator = branches.find(({ ref }) => ref === source || shortName(ref) === source)
+  return [isOwnCopy ? undefined : tracked, creator].flatMap((branch) => branch?.name ?? [])
+}
+
+/** Like `baseOn`, but finds nothing if the shared commit was merged into `ref`, as when work is tried on `staging`. */
+async function forkOn(root: string, ref: string): Promise<Base | undefined> {
+  const base = await baseOn(root, ref)
+  if (!base) return undefined
+  const since = await git(root, ["rev-list", "--first-parent", "--parents", `${base.commit}..${ref}`, "--"])
+  return since === "" || since.split("\n").at(-1)?.split(" ")[1] === base.commit ? base : undefined
+}
+
+function shortName(ref: string): string {
+  return ref.replace(/^refs\/\w+\//, "")
 }
 
 async function baseOn(root: string, ref: string): Promise<Base | undefined> {
   const commit = await queryGit(root, ["merge-base", ref, "HEAD"])
   if (commit === undefined) return undefined
   const distance = Number(await git(root, ["rev-list", "--count", `${commit}..HEAD`, "--"]))
-  return { name: ref.replace(/^refs\/\w+\//, ""), commit, distance }
+  return { name: shortName(ref), commit, distance }
 }
 
+/** Lists the local and remote branches, the most recently changed first. */
 async function listBranches(root: string): Promise<Branch[]> {
-  const listed = await git(root, ["for-each-ref", "--format=%(refname) %(symref)", "refs/heads", "refs/remotes"])
+  const flags = ["--sort=-committerdate", "--format=%(refname) %(symref)"]
+  const listed = await git(root, ["for-each-ref", ...flags, "refs/heads", "refs/remotes"])
   const bare = (ref: string): string => ref.replace(/^refs\/(heads|remotes\/[^/]+)\//, "")
   return (listed.match(/.+/g) ?? []).map((line) => {
     const [ref = "", symref = ""] = line.split(" ")
@@ -77,8 +138,7 @@ async function defaultBranch(
 /** Finds the branch that holds the repository's first commit, according to the reflogs. */
 async function firstBranch(root: string, branches: readonly Branch[]): Promise<string | undefined> {
   for (const { ref, name } of branches.filter((b) => b.ref.startsWith("refs/heads/")).slice(0, MAX_REFLOGS)) {
-    const log = await queryGit(root, ["log", "--walk-reflogs", "--format=%gs", ref, "--"])
-    if (log?.split("\n").at(-1)?.startsWith("commit (initial)")) return name
+    if ((await reflogOf(root, ref)).at(-1)?.startsWith("commit (initial)")) return name
   }
   return undefined
 }

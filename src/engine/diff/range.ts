@@ -2,7 +2,7 @@ import { UserError } from "../base/errors.ts"
 import type { DiffRef } from "../schema/target.ts"
 import { temporaryCheckout } from "./checkout.ts"
 import { committedEntries, type DiffEntry, pathsOf, withoutPaths, workingEntries } from "./entries.ts"
-import { currentBranch, isAncestor, isCheckedOut, refuseUnfinishedMerge, shortCommit } from "./repository.ts"
+import { currentBranch, isAncestor, isCheckedOut, namesOf, refuseUnfinishedMerge, shortCommit } from "./repository.ts"
 
 /** Lists the files that differ now, and returns the folder that holds the version of the repository under review. */
 export async function readRange(root: string, ref: DiffRef): Promise<{ entries: DiffEntry[]; folder: string }> {
@@ -23,14 +23,15 @@ export async function readRange(root: string, ref: DiffRef): Promise<{ entries: 
 }
 
 /** Says why a commit range cannot be fixed. Fixes are written to the working tree, so it must match the range's end. */
-export async function whyUnfixable(
-  root: string,
-  { base, head, setAside, label }: DiffRef,
-): Promise<string | undefined> {
+export async function whyUnfixable(root: string, ref: DiffRef): Promise<string | undefined> {
+  const { base, head, setAside, label } = ref
   if (head === null) return undefined
   if (setAside === null || !(await isCheckedOut(root, head))) {
     return `${label} ends at ${shortCommit(head)}, which is not what is checked out. To fix it, check that out and review it again`
   }
+  const left = await abandonedBranch(root, ref)
+  if (left)
+    return `This review began on ${left}, which is no longer checked out. To fix it, go back: git checkout ${left}`
   const uncommitted = new Set(setAside)
   const changed = pathsOf(await committedEntries(root, base, head)).find((path) => uncommitted.has(path))
   return (
@@ -39,10 +40,22 @@ export async function whyUnfixable(
   )
 }
 
-/** Throws if the user has switched away from the reviewed work. A branch that contains that work is accepted. */
-async function refuseOtherBranch(root: string, { head, branch, tip }: DiffRef): Promise<void> {
-  if (head !== null || tip === null) return
-  if ((branch !== null && (await currentBranch(root)) === branch) || (await isAncestor(root, tip, "HEAD"))) return
-  const name = branch ?? shortCommit(tip)
-  throw new UserError(`This review is of ${name}, which is no longer checked out. Go back: git checkout ${name}`)
+/**
+ * Throws if the user has switched away from the branch that the run began on. Another branch will not do even if it
+ * contains the reviewed work, since it would get the run's commits, and its code would pass under the wrong name.
+ */
+export async function refuseOtherBranch(root: string, ref: DiffRef): Promise<void> {
+  const name = await abandonedBranch(root, ref)
+  if (name)
+    throw new UserError(`This review is of ${name}, which is no longer checked out. Go back: git checkout ${name}`)
+}
+
+/** Returns the branch or detached commit that the run began on, if something else is checked out now. */
+async function abandonedBranch(root: string, { head, branch, startedOn, tip }: DiffRef): Promise<string | undefined> {
+  const expected = head === null ? branch : startedOn
+  if (expected === undefined) return undefined
+  const current = await currentBranch(root)
+  if (expected !== null) return current && (await namesOf(root, current)).includes(expected) ? undefined : expected
+  if (tip === null) return undefined
+  return current === undefined && (await isAncestor(root, tip, "HEAD")) ? undefined : shortCommit(tip)
 }

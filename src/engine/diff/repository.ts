@@ -3,6 +3,7 @@ import { join } from "node:path"
 import { UserError } from "../base/errors.ts"
 import { resolveInside } from "../repo/access.ts"
 import { git, queryGit, tryGit, withoutFilters } from "../repo/git.ts"
+import { isJujutsuOnly } from "../repo/root.ts"
 
 /** The trailer of the commits that hold a review's fixes. */
 export const TRAILER = "Review-Run"
@@ -16,6 +17,11 @@ const UNDER_WAY = {
 }
 
 export async function requireRepository(root: string): Promise<void> {
+  if (isJujutsuOnly(root)) {
+    throw new UserError(
+      `${root} is a jj workspace without a git checkout of its own, so git cannot read its changes. In a colocated workspace, name its commits as a range.`,
+    )
+  }
   const { code, output, error } = await tryGit(root, ["rev-parse", "--show-toplevel"])
   if (code !== 0 && error.includes("not a git repository")) {
     throw new UserError(`${root} is not a git repository. Run this in one, or name one with --repo.`)
@@ -50,6 +56,17 @@ export async function commitNamed(root: string, name: string): Promise<string | 
 /** Returns the name of the checked-out branch, or undefined on a detached head. */
 export async function currentBranch(root: string): Promise<string | undefined> {
   return (await queryGit(root, ["symbolic-ref", "--quiet", "HEAD"]))?.replace("refs/heads/", "")
+}
+
+/** Lists the subjects of a ref's reflog, newest first. */
+export async function reflogOf(root: string, ref: string): Promise<string[]> {
+  return (await queryGit(root, ["log", "--walk-reflogs", "--format=%gs", ref, "--"]))?.split("\n") ?? []
+}
+
+/** Lists a branch's name and the names that it had before it was renamed. */
+export async function namesOf(root: string, branch: string): Promise<string[]> {
+  const log = await reflogOf(root, `refs/heads/${branch}`)
+  return [branch, ...log.flatMap((entry) => /^Branch: renamed refs\/heads\/(\S+) to /.exec(entry)?.[1] ?? [])]
 }
 
 /** Returns the id of the empty tree, which a first commit is compared with. The id depends on the hash function. */

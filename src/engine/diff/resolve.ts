@@ -65,22 +65,36 @@ async function committed(
   const branch = named?.match(/^refs\/(?:heads|remotes\/[^/]+)\/(.+)/)?.[1] ?? null
   // Every file that differs from the range's end is set aside, whether it is uncommitted or in a review's own commit.
   const setAside = (await isCheckedOut(root, head)) ? pathsOf(await workingEntries(root, head)) : null
-  return { kind: "diff", label, base, head, branch, tip: head, setAside, plan }
+  const startedOn = (await currentBranch(root)) ?? null
+  return { kind: "diff", label, base, head, branch, startedOn, tip: head, setAside, plan }
 }
 
 /** Finds the merge base, so that commits made on `from` after the fork are not part of the change. */
 async function forkPoint(root: string, from: string, to: string, mayBeUnrelated: boolean): Promise<string> {
   const start = await requireCommit(root, from)
-  const shared = await queryGit(root, ["merge-base", start, await requireCommit(root, to)])
-  if (shared !== undefined || mayBeUnrelated) return shared ?? start
-  const way = (await isShallow(root)) ? ` in this shallow clone. ${DEEPEN}` : `. To compare them, name ${from}..${to}`
-  throw new UserError(`${from} and ${to} share no history${way}.`)
+  const end = await requireCommit(root, to)
+  const shared = await queryGit(root, ["merge-base", start, end])
+  if (shared !== undefined) return shared
+  if (await isShallow(root)) {
+    // The oldest commits of a shallow clone still name their parents, which may be enough to show the fork.
+    const oldest = (await git(root, ["rev-list", "--max-parents=0", end, "--"])).split("\n")
+    const parents = await Promise.all(oldest.map((commit) => recordedParents(root, commit)))
+    if (parents.flat().includes(start)) return start
+    throw new UserError(`This clone is too shallow to tell where ${to} left ${from}. ${DEEPEN}.`)
+  }
+  if (mayBeUnrelated) return start
+  throw new UserError(`${from} and ${to} share no history. To compare them, name ${from}..${to}.`)
+}
+
+/** Lists the parents that a commit names, even those that a shallow clone hides. */
+async function recordedParents(root: string, commit: string): Promise<string[]> {
+  const [header = ""] = (await git(root, ["cat-file", "commit", commit])).split("\n\n")
+  return header.match(/(?<=^parent )\w+$/gm) ?? []
 }
 
 async function parentOf(root: string, name: string): Promise<string> {
-  const commit = await requireCommit(root, name)
-  const [header = ""] = (await git(root, ["cat-file", "commit", commit])).split("\n\n")
-  return header.includes("\nparent ") ? requireCommit(root, `${name}^`) : emptyTree(root)
+  const parents = await recordedParents(root, await requireCommit(root, name))
+  return parents.length > 0 ? requireCommit(root, `${name}^`) : emptyTree(root)
 }
 
 async function requireCommit(root: string, name: string): Promise<string> {

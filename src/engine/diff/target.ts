@@ -10,7 +10,7 @@ import { commitChanges, uncommittable } from "./commit.ts"
 import { diffContext, diffExcerpt } from "./context.ts"
 import { type DiffEntry, pathOf } from "./entries.ts"
 import { fileAt, isOutsideDiff, removedAt } from "./lines.ts"
-import { readRange, whyUnfixable } from "./range.ts"
+import { readRange, refuseOtherBranch, whyUnfixable } from "./range.ts"
 import { refuseEdit } from "./refuse-edit.ts"
 import { messagesBetween } from "./repository.ts"
 import { diffDepth, whyEmpty } from "./size.ts"
@@ -66,8 +66,14 @@ export function diffTarget(root: string, ref: DiffRef, hidden: readonly string[]
     whyUnfixable: () => whyUnfixable(root, ref),
     isOutside: (path, line, snapshot) => isOutsideDiff(diffOf(snapshot), path, line),
     removedAt: (path, quote, snapshot) => removedAt(diffOf(snapshot), path, quote),
-    uncommittable: (changes) => uncommittable(root, changes),
-    commit: (changes, message) => commitChanges(root, changes, message),
+    async uncommittable(changes) {
+      await refuseOtherBranch(root, ref)
+      return uncommittable(root, changes)
+    },
+    async commit(changes, message) {
+      await refuseOtherBranch(root, ref)
+      return commitChanges(root, changes, message)
+    },
   }
 }
 

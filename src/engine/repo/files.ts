@@ -2,7 +2,7 @@ import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { queryGit } from "./git.ts"
 
-const WALK = "--no-config --files --null --hidden --no-require-git --no-ignore-parent -g !.git -g !node_modules"
+const WALK = "--no-config --files --null --hidden --no-require-git --no-ignore-parent -g !.git -g !.jj -g !node_modules"
 const SUBMODULE_MODE = "160000"
 
 const splitAtNul = (output = ""): string[] => output.split("\0").filter(Boolean)

@@ -8,7 +8,7 @@ export function findRoot(cwd: string, repoFlag: string | null): string {
   const start = realpathSync(cwd)
   // Git itself is not asked: it may be absent, and it refuses a checkout that another user owns.
   for (let folder = start; ; folder = dirname(folder)) {
-    if (isGitRoot(folder)) return folder
+    if (isGitRoot(folder) || isJujutsuOnly(folder)) return folder
     if (folder === dirname(folder)) return start
   }
 }
@@ -18,6 +18,11 @@ export function pathFromRoot(root: string, absolute: string): string {
   const steps = relative(root, absolute)
   const isOutside = steps === ".." || steps.startsWith(`..${sep}`) || isAbsolute(steps)
   return isOutside ? absolute : steps.replaceAll(sep, "/") || "."
+}
+
+/** Whether a folder is a jj workspace with no `.git`. Git would take it for a part of any checkout around it. */
+export function isJujutsuOnly(folder: string): boolean {
+  return existsSync(join(folder, ".jj", "repo")) && !isGitRoot(folder)
 }
 
 // In a worktree or a submodule, `.git` is a file.

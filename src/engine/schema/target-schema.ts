@@ -24,6 +24,8 @@ export const DiffRef = z.object({
   /** The branch under review, and its commit when the run began. */
   branch: z.string().nullable(),
   tip: z.string().nullable(),
+  /** For an explicit range, the branch that was checked out when the run began. Null is a detached head. */
+  startedOn: z.string().nullable().optional(),
   /** The paths whose uncommitted work is no part of an explicit range. Null if `head` was not checked out. */
   setAside: z.array(z.string()).nullable(),
   /** The path of the plan that the code should implement. */

@@ -1,4 +1,5 @@
 import type { Workspace } from "../../agents/workspace.ts"
+import { UserError } from "../../base/errors.ts"
 import { mergeReports } from "../../findings/rows.ts"
 import type { RunEvent } from "../../schema/events.ts"
 import type { Run } from "../../schema/state.ts"
@@ -35,6 +36,7 @@ export async function runEffect(effect: Effect, run: Run, workspace: Workspace):
     case "propose":
       return propose(run, required(activeFix(run)), workspace)
     case "apply":
+      await requireFixable(workspace)
       return apply(run, required(activeFix(run)))
     case "restore":
       return stageRevert(run, required(run.restoreTo), "restore")
@@ -45,6 +47,12 @@ export async function runEffect(effect: Effect, run: Run, workspace: Workspace):
     case "conclude":
       return conclude(run, workspace)
   }
+}
+
+/** Throws if the working tree has stopped holding the target, as after a switch to another branch. */
+async function requireFixable({ target }: Workspace): Promise<void> {
+  const why = await target.whyUnfixable?.()
+  if (why) throw new UserError(why)
 }
 
 function required<Value>(value: Value | null | undefined): Value {
