@@ -1,12 +1,26 @@
-import { render, useWindowSize } from "ink"
+import { render, useApp, useInput, useWindowSize } from "ink"
 import type { ReactElement } from "react"
 import { Keyboard } from "./keyboard.ts"
+import { decodeKeys } from "./keys/decode.ts"
 import type { Size } from "./text/layout.ts"
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const
 const CRASHES = ["uncaughtException", "unhandledRejection"] as const
 
 type Draw<T> = (size: Size, finish: (result: T) => void) => ReactElement
+
+/** Makes Ctrl-Z stop the process group, as the terminal itself would if it were not in raw mode. */
+function useSuspendKey(): void {
+  const { suspendTerminal } = useApp()
+  useInput((input, modifiers) => {
+    if (!decodeKeys(input, modifiers).includes("ctrl-z")) return
+    void suspendTerminal(async () => {
+      process.kill(0, "SIGTSTP")
+      // This runs after `fg`. A stopped process is not told when its window is resized.
+      process.kill(process.pid, "SIGWINCH")
+    })
+  })
+}
 
 /** Draws on the alternate screen until `finish` is called, and restores the terminal however it ends. */
 export async function fullscreen<T>(draw: Draw<T>, interrupted: T): Promise<T> {
@@ -19,6 +33,7 @@ export async function fullscreen<T>(draw: Draw<T>, interrupted: T): Promise<T> {
 
   function Window(): ReactElement {
     const { columns, rows } = useWindowSize()
+    useSuspendKey()
     return draw({ width: columns, height: rows }, resolve)
   }
 

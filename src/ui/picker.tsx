@@ -8,6 +8,7 @@ import { ListPanel } from "./components/list-panel.tsx"
 import { StyledLines } from "./components/panel.tsx"
 import { fullscreen } from "./fullscreen.tsx"
 import { decodeKeys } from "./keys/decode.ts"
+import { latinKey } from "./keys/layouts.ts"
 import { editLine, type InputLine, insert, lineText } from "./state/line-editor.ts"
 import { age } from "./text/format.ts"
 import { inputRows } from "./text/input.ts"
@@ -52,8 +53,9 @@ function Picker({ plans, root, onPick, width, height }: Props): ReactElement {
     )
   }
 
-  function press(key: string): void {
+  function press(typed: string): void {
     const { cursor, filter } = store.getState()
+    const key = filter ? typed : latinKey(typed)
     const shown = matching(filter)
     const step = filter && key.length === 1 ? undefined : STEPS[key]
     if (key === "ctrl-c" || (!filter && (key === "q" || key === "esc"))) onPick(undefined)
@@ -82,6 +84,7 @@ function Picker({ plans, root, onPick, width, height }: Props): ReactElement {
         items={shown}
         cursor={cursor}
         line={line}
+        onSelect={(at) => store.setState({ cursor: at })}
         empty={[dim("No plan matches.")]}
       />
       {filter ? (

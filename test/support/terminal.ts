@@ -77,6 +77,13 @@ export function openTerminal(command: string[], { cwd, env, size: [cols, rows] =
     seeNo: (pattern: string | RegExp) => until(() => !shows(screen(), pattern), `the end of ${pattern}`),
     /** Each is a key's name or text to type. After `esc`, wait for its effect: with a key behind it, it reads as Alt. */
     press: (...keys: string[]) => void pty.write(keys.map(bytesOf).join("")),
+    /** Clicks, or turns the wheel, over the first cell of a text on the screen. */
+    mouse(action: "click" | "wheel-up" | "wheel-down", over: string) {
+      const lines = screen().split("\n")
+      const row = lines.findIndex((line) => line.includes(over))
+      const report = `\x1b[<${{ click: 0, "wheel-up": 64, "wheel-down": 65 }[action]};${(lines[row]?.indexOf(over) ?? 0) + 1};${row + 1}`
+      pty.write(action === "click" ? `${report}M${report}m` : `${report}M`)
+    },
     paste: (text: string) => void pty.write(`\x1b[200~${text}\x1b[201~`),
     resize(columns: number, lines: number) {
       emulator.resize(columns, lines)
@@ -86,9 +93,12 @@ export function openTerminal(command: string[], { cwd, env, size: [cols, rows] =
       await until(() => child.exitCode !== null || child.signalCode !== null, "the command to exit")
       return child.exitCode
     },
-    /** Whether the terminal is as a shell needs it: normal screen, no bracketed paste, lines echoed. */
+    /** Whether the terminal is as a shell needs it: normal screen, no bracketed paste or mouse reports, lines echoed. */
     isRestored: () =>
-      emulator.buffer.active.type === "normal" && !emulator.modes.bracketedPasteMode && (pty.localFlags & 8) !== 0,
+      emulator.buffer.active.type === "normal" &&
+      !emulator.modes.bracketedPasteMode &&
+      emulator.modes.mouseTrackingMode === "none" &&
+      (pty.localFlags & 8) !== 0,
     /** The path's ending chooses between SVG and PNG. */
     async screenshot(path: string, { theme = "dark", zoom = 1 }: { theme?: Theme; zoom?: number } = {}) {
       const svg = toSvg(emulator, theme)

@@ -2,6 +2,7 @@ import { type ReactElement, useMemo } from "react"
 import { oneLine } from "../../engine/base/text/printable.ts"
 import type { Finding, Run } from "../../engine/schema/state.ts"
 import { blockingFindings, isReviewed, isUnresolved, isVerifying, reviewersOf } from "../../engine/state/select.ts"
+import { point } from "../keys/dispatch.ts"
 import { rowsOf, selectedRow } from "../state/rows.ts"
 import { useReviewStore, useView } from "../state/store.ts"
 import { shownRound, type View } from "../state/view.ts"
@@ -17,7 +18,8 @@ const ROOM_FOR = { reviewers: 94, reason: 110 }
 
 export function FindingsTable(size: Size): ReactElement {
   const view = useView()
-  const { session } = useReviewStore()
+  const store = useReviewStore()
+  const { session } = store
   const rows = rowsOf(view)
   const row = selectedRow(view)
   const cursor = row ? rows.indexOf(row) : 0
@@ -37,6 +39,7 @@ export function FindingsTable(size: Size): ReactElement {
       items={rows}
       cursor={cursor}
       cursorId={row?.id}
+      onSelect={(at) => point(store, { selectedId: rows[at]?.id, focus: "findings", touched: true, scroll: {} })}
       line={(finding, width) => rowLine(run, finding, place(finding), width)}
       empty={paragraph(whyEmpty(view), innerSize(size).width, dim)}
     />

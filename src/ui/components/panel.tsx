@@ -1,5 +1,6 @@
 import { Box, Transform } from "ink"
 import type { ReactElement } from "react"
+import { type MouseHandlers, useMouse } from "../mouse.ts"
 import { clip, fit, type Size } from "../text/layout.ts"
 import { accent, bold, dim, type Style } from "../text/style.ts"
 
@@ -7,10 +8,14 @@ import { accent, bold, dim, type Style } from "../text/style.ts"
  * Draws lines that are already styled and free of untrusted control characters. Ink lays out a placeholder, and a
  * transform swaps the lines in. That spares Ink measuring and wrapping them, which is most of a frame's cost.
  */
-export function StyledLines({ lines, width }: { lines: readonly string[]; width: number }): ReactElement {
+export function StyledLines({
+  lines,
+  width,
+  ...mouse
+}: MouseHandlers & { lines: readonly string[]; width: number }): ReactElement {
   const shown = lines.map((line) => clip(line, width))
   return (
-    <Box flexShrink={0} width={width} height={shown.length}>
+    <Box ref={useMouse(mouse)} flexShrink={0} width={width} height={shown.length}>
       <Transform transform={(_, row) => shown[row] ?? ""} accessibilityLabel={shown.join("\n")}>
         {shown.map(() => ".").join("\n")}
       </Transform>
@@ -18,7 +23,8 @@ export function StyledLines({ lines, width }: { lines: readonly string[]; width:
   )
 }
 
-export interface PanelProps extends Size {
+/** `onClick` counts rows from the first of `lines`, so the borders are at -1 and at the inner height. */
+export interface PanelProps extends Size, MouseHandlers {
   title: string
   /** Text at the right of the top border. */
   aside?: string
@@ -35,7 +41,17 @@ export function innerSize({ width, height }: Size): Size {
   return { width: width - 4, height: height - 2 }
 }
 
-export function Panel({ title, aside = "", footnote = "", focused, lines, window, ...size }: PanelProps): ReactElement {
+export function Panel({
+  title,
+  aside = "",
+  footnote = "",
+  focused,
+  lines,
+  window,
+  onClick,
+  onWheel,
+  ...size
+}: PanelProps): ReactElement {
   const room = innerSize(size)
   const edge = focused ? accent : dim
   const thumb = thumbOf(window, room.height)
@@ -44,7 +60,14 @@ export function Panel({ title, aside = "", footnote = "", focused, lines, window
     return `${edge("│")} ${fit(lines[at] ?? "", room.width)} ${edge(right)}`
   })
   const top = border("╭╮", focused ? accent(bold(title)) : title, aside, size.width, edge)
-  return <StyledLines width={size.width} lines={[top, ...body, border("╰╯", "", footnote, size.width, edge)]} />
+  return (
+    <StyledLines
+      width={size.width}
+      lines={[top, ...body, border("╰╯", "", footnote, size.width, edge)]}
+      onWheel={onWheel}
+      onClick={onClick && ((row, column) => onClick(row - 1, column - 2))}
+    />
+  )
 }
 
 function border(corners: string, title: string, aside: string, width: number, edge: Style): string {

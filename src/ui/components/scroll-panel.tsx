@@ -6,6 +6,8 @@ import { clamp } from "../text/layout.ts"
 import { dim } from "../text/style.ts"
 import { innerSize, Panel, type PanelProps } from "./panel.tsx"
 
+const WHEEL_ROWS = 3
+
 interface Props extends Omit<PanelProps, "window"> {
   region: Region
   /** The first row shown before any scrolling. */
@@ -29,8 +31,12 @@ export function ScrollPanel({ region, start = 0, moreKey, partial, lines, ...pan
     if (top !== home + offset) view.setState(({ scroll }) => ({ scroll: { ...scroll, [region]: top - home } }))
   }, [view, region, top, home, offset])
 
+  const onWheel = (by: number): void =>
+    view.setState(({ scroll }) => ({ scroll: { ...scroll, [region]: (scroll[region] ?? 0) + by * WHEEL_ROWS } }))
+
   return (
     <Panel
+      onWheel={onWheel}
       footnote={moreKey && top < lastTop ? dim(`${moreKey} ↓ ${lastTop - top} more`) : ""}
       {...panel}
       lines={lines.slice(top, top + height)}

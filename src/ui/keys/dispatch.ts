@@ -3,11 +3,13 @@ import type { ReviewStore } from "../state/store.ts"
 import { screenOf, type View } from "../state/view.ts"
 import type { KeyAction } from "./binding.ts"
 import { bindingsOn, KEYMAP } from "./keymap.ts"
+import { latinKey, layoutNotice } from "./layouts.ts"
 import { typeKey, withLine } from "./typing.ts"
 
 /** Handles one key press. Quitting and opening the editor need the terminal, so they are returned to the caller. */
-export function press({ view, live, session }: ReviewStore, key: string): KeyAction["effect"] {
+export function press({ view, live, session }: ReviewStore, typed: string): KeyAction["effect"] {
   const before = view.getState()
+  const key = before.input ? typed : latinKey(typed)
   const binding = bindingsOn(screenOf(before)).find(({ keys }) => keys.includes(key))
   const action = before.input
     ? typeKey(before, before.input, key)
@@ -31,9 +33,14 @@ export function paste({ view }: ReviewStore, text: string): void {
   view.setState(input ? withLine(input, insert(input, text)) : { notice: "Pasted text is ignored here." })
 }
 
+/** Changes the view for a click or a step of the wheel, unless the user is typing about what is selected now. */
+export function point({ view }: ReviewStore, change: Partial<View>): void {
+  if (!view.getState().input) view.setState({ notice: null, ...change })
+}
+
 function whyUnbound(view: View, key: string): KeyAction | string {
   const elsewhere = KEYMAP.find(({ bindings }) => bindings.some(({ keys }) => keys.includes(key)))
-  if (!elsewhere) return {}
+  if (!elsewhere) return layoutNotice(key) ?? {}
   if (view.overlay) return "Close this page with esc first."
   if (elsewhere.title === "Triage") return `${key} acts on a finding: esc shows the table.`
   return `${key} does nothing on this screen. ? lists the keys.`

@@ -6,7 +6,8 @@ import type { Run } from "../../engine/schema/state.ts"
 import { findingsById } from "../../engine/state/select.ts"
 import { type EditLayout, EditPair, fileOf, layOutEdit, RECORDS_ANSWERS } from "../components/edit-pair.tsx"
 import { ListPanel } from "../components/list-panel.tsx"
-import { useView } from "../state/store.ts"
+import { point } from "../keys/dispatch.ts"
+import { useReviewStore, useView } from "../state/store.ts"
 import { clamp, clipStart, type Size, spread } from "../text/layout.ts"
 import { dim, good, severityCell, warning } from "../text/style.ts"
 
@@ -14,6 +15,7 @@ const SHORTEST_PAIR = 8
 
 export function ApprovalScreen({ proposal, width, height }: Size & { proposal: Proposal }): ReactElement {
   const { run, choice, excludedEdits, zoomed } = useView()
+  const store = useReviewStore()
   const { edits } = proposal
   const listHeight = zoomed ? 0 : clamp(edits.length + 2, 3, Math.floor(height / 3))
   const stack = useMemo(() => {
@@ -43,6 +45,7 @@ export function ApprovalScreen({ proposal, width, height }: Size & { proposal: P
           items={edits}
           cursor={choice}
           line={line}
+          onSelect={(at) => point(store, { choice: at, scroll: {} })}
         />
       )}
       {stack.map((item, at) => (
