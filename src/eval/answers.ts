@@ -1,6 +1,6 @@
 import { z } from "zod"
 
-export const SEEN_IN = ["checks", "plan", "code"] as const
+export const SEEN_IN = ["checks", "plan", "code", "run"] as const
 export type SeenIn = (typeof SEEN_IN)[number]
 
 const NonBlank = z.string().regex(/[\p{L}\p{N}]/u, "must hold a letter or a digit")
@@ -16,7 +16,7 @@ export type KeywordGroups = z.infer<typeof KeywordGroups>
 export const Defect = z.strictObject({
   id: NonBlank,
   kind: NonBlank,
-  seen_in: z.enum(SEEN_IN, 'must be "checks", "plan" or "code"'),
+  seen_in: z.enum(SEEN_IN, 'must be "checks", "plan", "code" or "run"'),
   quote: NonBlank,
   description: NonBlank,
   signs: KeywordGroups,

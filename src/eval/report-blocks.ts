@@ -14,6 +14,7 @@ const MEASURES: [name: string, cell: (totals: Totals, cases: number) => string][
   ["· within the checks' reach", ({ seen_in }) => outOf(seen_in.checks)],
   ["· seen in the plan", ({ seen_in }) => outOf(seen_in.plan)],
   ["· seen only in the code", ({ seen_in }) => outOf(seen_in.code)],
+  ["· seen only by running something", ({ seen_in }) => outOf(seen_in.run)],
   ["Caught as blocking", ({ caught_blocking, defects }) => outOf({ caught: caught_blocking, defects })],
   ["Found, but wrongly dismissed", ({ wrongly_dismissed }) => `${wrongly_dismissed}`],
   ["False blocking, sound plans", ({ false_blocking }) => falseIn(false_blocking.sound)],

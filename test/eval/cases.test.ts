@@ -37,9 +37,10 @@ test("the bundled set is large enough, and mostly beyond the checks", async () =
   const defects = cases.flatMap(({ answers }) => answers.defect)
   const seenIn = (place) => defects.filter(({ seen_in }) => seen_in === place).length
   expect(cases.length).toBeGreaterThanOrEqual(12)
-  expect(cases.filter(({ answers }) => answers.defect.length === 0)).toHaveLength(3)
+  expect(cases.filter(({ answers }) => answers.defect.length === 0)).toHaveLength(5)
   expect(defects.length).toBeGreaterThanOrEqual(40)
   expect(seenIn("checks")).toBeGreaterThan(0)
   expect(seenIn("checks")).toBeLessThan(defects.length / 2)
+  expect(seenIn("run")).toBeGreaterThanOrEqual(4)
   expect(seenIn("code")).toBeGreaterThanOrEqual(5)
 })

@@ -16,7 +16,10 @@ test.each([
   ["version must be 1", answers("version = 2")],
   ["version is missing", answers("")],
   ["defect double-refund: there is no such key as hint", withKey('hint = "x"')],
-  ['defect double-refund: seen_in must be "checks", "plan" or "code"', answers(ANSWERS.replace('"code"', '"tests"'))],
+  [
+    'defect double-refund: seen_in must be "checks", "plan", "code" or "run"',
+    answers(ANSWERS.replace('"code"', '"tests"')),
+  ],
   ["signs must be a group of signs", answers(ANSWERS.replace(/signs = .*/, 'signs = ["twice"]'))],
   ["double-refund: its quote occurs 2 times", { "cases/pays-twice/plan.md": FLAWED_PLAN.repeat(2) }],
   ["double-refund: repeating its line would score", answers(ANSWERS.replace(/signs = .*/, 'signs = [["retry"]]'))],
