@@ -91,7 +91,7 @@ function attemptAt(
     describe,
     run: (call, hooks) =>
       run(
-        { ...call, hidden: [...call.hidden, ...hidden], hidesOutside: true },
+        { ...call, hidesOutside: true },
         {
           ...hooks,
           onActivity(activity) {
@@ -104,7 +104,7 @@ function attemptAt(
   const { one, arm } = trial
   return withCopy(one, (copy) =>
     arm === "plain"
-      ? plainReview(copy, one.plan, { backend, signal })
-      : firstRound(copy, { folder: cache.folderOf(one, arm), depth: armSetup.depth }, { backend, signal }),
+      ? plainReview(copy, one.plan, { backend, signal, hidden })
+      : firstRound(copy, { folder: cache.folderOf(one, arm), depth: armSetup.depth }, { backend, signal, hidden }),
   )
 }

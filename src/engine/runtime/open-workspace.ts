@@ -17,7 +17,12 @@ export function storeForRun(store: Store, { id, root, origin }: Run): Store {
   return { ...store, root }
 }
 
-export async function openWorkspace(store: Store, ref: TargetRef, backend: Backend | undefined): Promise<Workspace> {
+export async function openWorkspace(
+  store: Store,
+  ref: TargetRef,
+  backend: Backend | undefined,
+  hidden: readonly string[] = [],
+): Promise<Workspace> {
   const file = rejectionsFile(store, targetName(ref))
   // Reading the file now refuses a damaged one before any money is spent.
   readRejections(file)
@@ -29,6 +34,6 @@ export async function openWorkspace(store: Store, ref: TargetRef, backend: Backe
     backend,
     customReviewers: new Map(custom.map(({ name, instructions }) => [name, instructions])),
     rejectionsFile: file,
-    hidden: [store.home],
+    hidden: [store.home, ...hidden],
   }
 }

@@ -23,6 +23,8 @@ interface OpenOptions {
   store: Store
   settings: Partial<Settings>
   backend: Backend | undefined
+  /** Absolute paths to hide from agents and their commands, besides the stored runs. */
+  hidden?: readonly string[]
 }
 
 /** The pauses that a headless resume continues past. Other pauses need a higher limit. */
@@ -34,11 +36,12 @@ export async function startRun({
   target,
   settings,
   backend,
+  hidden,
   authoring,
   worktree,
 }: OpenOptions & { target: TargetRef; authoring?: Authoring; worktree?: string }): Promise<Session> {
   const root = worktree ?? store.root
-  const workspace = await openWorkspace({ ...store, root }, target, backend)
+  const workspace = await openWorkspace({ ...store, root }, target, backend, hidden)
   const snapshot = authoring?.role === "author" ? EMPTY_SNAPSHOT : await workspace.target.read()
   const at = Date.now()
   const { id, file } = newStoredRun(store, at)
@@ -68,6 +71,7 @@ export async function resumeRun({
   id,
   settings,
   backend,
+  hidden,
 }: OpenOptions & { id: string | undefined }): Promise<Session> {
   const stored = findRun(store, id)
   return withLocks(async (locks) => {
@@ -78,7 +82,7 @@ export async function resumeRun({
         `Run ${run.id} was undone, and with it all that its ${run.authoredBy} wrote. Start a new run.`,
       )
     }
-    const workspace = await openWorkspace(storeForRun(store, run), run.target, backend)
+    const workspace = await openWorkspace(storeForRun(store, run), run.target, backend, hidden)
     const resumed = { ...run, settings: await settingsFrom(run.settings, settings, workspace) }
     await preflight(resumed, workspace)
     if (mayEdit(resumed) || run.writing || run.authoring) lockTarget(store, run, locks)

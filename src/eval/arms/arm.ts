@@ -50,4 +50,6 @@ export type Attempt = FinishedReview | { failure: Failure }
 export interface ArmContext {
   backend: Backend
   signal: AbortSignal
+  /** The paths of the answers and the stored results, which no agent and no command may read. */
+  hidden: string[]
 }

@@ -17,14 +17,14 @@ export const PLAIN = "plain"
 export async function plainReview(
   { root, ref }: CaseCopy,
   text: string,
-  { backend, signal }: ArmContext,
+  { backend, signal, hidden }: ArmContext,
 ): Promise<Attempt> {
   const call: AgentCall = {
     key: PLAIN,
     role: PLAIN,
     produces: "findings",
     root,
-    hidden: [],
+    hidden,
     system: prompt(PLAIN),
     shared: [`This is ${ref.path}, with line numbers:\n\n${numbered(text)}`],
     instructions: `Role: ${PLAIN}\n\nReview this plan against the repository${ref.spec ? ` and its spec, ${ref.spec}` : ""}.`,

@@ -24,11 +24,16 @@ const NO_GATE: Failure = { kind: "cancelled", message: "The gate is no part of a
 export async function firstRound(
   { root, ref }: CaseCopy,
   { folder, depth }: { folder: string; depth: Depth | null },
-  { backend, signal }: ArmContext,
+  { backend, signal, hidden }: ArmContext,
 ): Promise<Attempt> {
   const store = { root, home: folder, dir: folder }
   // The run gets no spend limit of its own, because the back end enforces the limit of the whole evaluation.
-  const opening = { store, backend: withoutGate(backend), settings: { depth, maxCost: Number.MAX_SAFE_INTEGER } }
+  const opening = {
+    store,
+    hidden,
+    backend: withoutGate(backend),
+    settings: { depth, maxCost: Number.MAX_SAFE_INTEGER },
+  }
   const [begun] = storedRuns(store)
   if (begun) moveRun(begun.file, root)
   const session = await (begun ? resumeRun({ ...opening, id: begun.id }) : startRun({ ...opening, target: ref }))

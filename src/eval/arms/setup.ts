@@ -7,6 +7,7 @@ import { isProgram } from "../../config/programs.ts"
 import { ROLES, routesOf } from "../../config/routes.ts"
 import { serverEndpoint } from "../../config/servers.ts"
 import { prompt } from "../../engine/base/prompts.ts"
+import { sandboxStatus } from "../../engine/sandbox/status.ts"
 import type { Backend, BackendInfo } from "../../engine/schema/backend.ts"
 import { DEFAULT_MAX_COST_USD, type Effort, type Settings } from "../../engine/schema/settings.ts"
 import type { Depth } from "../../engine/schema/target.ts"
@@ -61,9 +62,11 @@ export async function setUpArms(
   // Custom reviewers' prompts are covered by the case's hash. All their routes go into the fingerprint, so that it does
   // not depend on which cases are run.
   const customRoutes = [...routes.byRole].filter(([role]) => !ROLES.includes(role))
+  const { available: hasSandbox } = await sandboxStatus(root)
   const [plain = "", review = ""] = MODEL_ARMS.map((arm) =>
     JSON.stringify([
       manifest.version,
+      hasSandbox && prompt("commands"),
       arm === "review" && [depth, prompt("system"), customRoutes],
       agents[arm]
         .filter(({ isCustom }) => !isCustom)
