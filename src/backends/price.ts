@@ -12,8 +12,8 @@ export interface Price extends Surcharges {
   input: number
   output: number
   cacheRead: number
-  /** A prompt of more tokens than `above` multiplies the whole request's cost by `factor`. */
-  longPrompt?: { above: number; factor: number }
+  /** A prompt of more tokens than `above` multiplies the request's cost by `factor`, unless output has its own. */
+  longPrompt?: { above: number; factor: number; outputFactor?: number }
 }
 
 export type Tokens = Omit<Usage, "costUsd">
@@ -25,10 +25,13 @@ export function priced(tokens: Tokens, price: Price | null, searches = 0): Usage
   if (!price) return { ...tokens, costUsd: null }
   const { input, cacheRead, cacheWrite, output } = tokens
   const { cacheWriteFactor = 1, usdPerSearch = 0, longPrompt } = price
-  const perMillion =
-    (input + cacheWrite * cacheWriteFactor) * price.input + cacheRead * price.cacheRead + output * price.output
-  const factor = longPrompt && input + cacheRead + cacheWrite > longPrompt.above ? longPrompt.factor : 1
-  return { ...tokens, costUsd: (perMillion * factor) / 1e6 + searches * usdPerSearch }
+  const prompt = (input + cacheWrite * cacheWriteFactor) * price.input + cacheRead * price.cacheRead
+  const isLong = longPrompt && input + cacheRead + cacheWrite > longPrompt.above
+  const { factor, outputFactor = factor } = isLong ? longPrompt : { factor: 1 }
+  return {
+    ...tokens,
+    costUsd: (prompt * factor + output * price.output * outputFactor) / 1e6 + searches * usdPerSearch,
+  }
 }
 
 /** Whether the price is known and above zero. */

@@ -17,7 +17,7 @@ export function describeStart({ run, backend }: Session): string {
 
 /** Turns a session update into the progress lines that a headless run prints on standard error. */
 export function progressLines(update: Update): string[] {
-  if (update.kind === "activity" && update.activity.kind === "notice") {
+  if (update.kind === "activity" && update.activity.kind === "notice" && !update.activity.replacesLast) {
     return [`  ${oneLine(`${update.key}: ${update.activity.line}`)}`]
   }
   if (update.kind === "call-started" && update.call.job === "fix") {

@@ -39,7 +39,8 @@ export function backendNames({ user }: ConfigContext): string[] {
  * in.
  */
 export async function firstAvailable(model: string | null, setup: ConfigContext): Promise<string | undefined> {
-  if (serverEndpoint("api", model ?? serverTable("api", setup).model ?? null, setup)) return "api"
+  const api = serverEndpoint("api", model ?? serverTable("api", setup).model ?? null, setup)
+  if (api && !api.isLoggedOut) return "api"
   const installed = PROGRAM_NAMES.flatMap((name) => {
     const program = programPath(name, setup)
     return program ? { name, program } : []
@@ -48,8 +49,8 @@ export async function firstAvailable(model: string | null, setup: ConfigContext)
   for (const { name, program } of installed.length > 1 && !setup.onGuess ? installed : []) {
     if ((await statusOf(name, program, setup)).loggedIn !== false) return name
   }
-  // If the program is logged out, its first call says how to log in.
-  return installed[0]?.name
+  // If the back end is logged out, its first call says how to log in.
+  return installed[0]?.name ?? (api && "api")
 }
 
 export async function connect(route: Route, setup: ConfigContext): Promise<Backend> {

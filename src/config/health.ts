@@ -1,4 +1,5 @@
 import { isKeyless } from "../backends/api/endpoint.ts"
+import { isLoopback, serverFetch } from "../backends/api/network.ts"
 import { sandboxProblem } from "../backends/codex/sandbox-check.ts"
 import { versionOf } from "../backends/program/query.ts"
 import { messageOf } from "../engine/base/errors.ts"
@@ -16,7 +17,6 @@ export interface Health {
   remedy: string | null
 }
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/
 const PROBE_MS = 3000
 
 /** Checks each built-in or configured back end. `modelOf` gives the model that a run would name for it. */
@@ -52,16 +52,16 @@ async function program(name: ProgramName, setup: ConfigContext): Promise<Partial
 async function server(name: string, model: string | null, setup: ConfigContext): Promise<Partial<Health>> {
   const endpoint = serverEndpoint(name, model ?? serverTable(name, setup).model ?? null, setup)
   if (!endpoint) return { remedy: `No credentials. ${missingCredentialAdvice(name)}` }
-  const { origin, hostname } = new URL(endpoint.baseUrl)
+  const { origin } = new URL(endpoint.baseUrl)
   const source = endpoint.profile ? `profile ${endpoint.profile}` : `key from ${endpoint.credential?.variable}`
-  const isDown = LOOPBACK.test(hostname) && !(await isListening(origin))
+  const isDown = isLoopback(origin) && !(await isListening(origin))
   const remedy = isDown ? "Nothing answers at that address. Start the server." : null
   return { location: origin, account: isKeyless(endpoint) ? "no key" : source, remedy }
 }
 
 /** Checks whether a server answers at all, with any status. No key is sent. */
 function isListening(origin: string): Promise<boolean> {
-  return fetch(origin, { method: "HEAD", redirect: "manual", signal: AbortSignal.timeout(PROBE_MS) }).then(
+  return serverFetch(origin, { method: "HEAD", redirect: "manual", signal: AbortSignal.timeout(PROBE_MS) }).then(
     () => true,
     () => false,
   )

@@ -1,7 +1,9 @@
 import type Anthropic from "@anthropic-ai/sdk"
+import { badResponse, cutShort, type Decoder } from "../api/protocol.ts"
 import type { StopReason, StreamEvent } from "../api/provider.ts"
 import { parseJsonObject } from "../json.ts"
 
+const PROTOCOL = "Messages API"
 const PIECES_BETWEEN_COPIES = 1000
 
 /** Any other reason means that the model ended its turn with text. */
@@ -12,8 +14,6 @@ const STOP_REASONS: Partial<Record<Anthropic.StopReason, StopReason>> = {
   model_context_window_exceeded: "context-limit",
   refusal: "refused",
 }
-
-const badResponse = (message: string): StreamEvent => ({ type: "fault", fault: { kind: "bad-response", message } })
 
 function usageEvent(usage: Partial<Anthropic.MessageDeltaUsage> | undefined, isFinal: boolean): StreamEvent {
   const tokens = {
@@ -34,7 +34,7 @@ function searchEvent({ content }: Anthropic.WebSearchToolResultBlock): StreamEve
  * Converts the events of one Messages API response to the loop's events. The SDK's own accumulator will not do: it
  * throws on a broken tool input, which deserves a repair turn, and it passes off a truncated one as whole.
  */
-export class StreamDecoder {
+export class StreamDecoder implements Decoder<Anthropic.RawMessageStreamEvent> {
   private readonly blocks = new Map<number, { block: Anthropic.ContentBlock; json: string; isOpen: boolean }>()
   private stopReason: Anthropic.StopReason | null = null
   private refusalCategory: string | undefined
@@ -64,24 +64,25 @@ export class StreamDecoder {
     }
   }
 
-  /** The fault for a stream that ended without a stop reason. */
-  cutShort(): StreamEvent {
-    return badResponse(this.hasBegun ? "the stream was cut short" : "the server sent no Messages API stream")
+  close(): StreamEvent[] {
+    return [cutShort(this.hasBegun, PROTOCOL)]
   }
 
   private end(): StreamEvent {
     const { stopReason, refusalCategory } = this
     const blocks = [...this.blocks.values()].map(({ block }) => block)
     const hasSearch = blocks.some(({ type }) => type === "server_tool_use" || type === "web_search_tool_result")
-    if (!stopReason) return this.cutShort()
+    if (!stopReason) return cutShort(this.hasBegun, PROTOCOL)
     if (stopReason === "schema_enforcement_failed") return badResponse("the answer did not fit its schema")
     if (stopReason === "pause_turn" && !hasSearch) return badResponse("the server paused the turn")
     // The blocks go back to the API in the next request, and it refuses blank text and a turn that says nothing.
     const kept = blocks.filter((block) => block.type !== "text" || block.text.trim())
-    const saysSomething = hasSearch || kept.some(({ type }) => type === "text" || type === "tool_use")
+    const hasCalls = kept.some(({ type }) => type === "tool_use")
+    const saysSomething = hasSearch || hasCalls || kept.some(({ type }) => type === "text")
     return {
       type: "end",
-      stop: STOP_REASONS[stopReason] ?? "text",
+      // Some gateways end whole tool calls with `end_turn`.
+      stop: stopReason === "end_turn" && hasCalls ? "tools" : (STOP_REASONS[stopReason] ?? "text"),
       refusalCategory,
       text: kept.map((block) => (block.type === "text" ? block.text : "")).join(""),
       vendorData: saysSomething ? kept : [...kept, { type: "text", text: "(No answer.)" }],

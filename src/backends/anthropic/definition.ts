@@ -1,6 +1,6 @@
 import type { ProviderDefinition } from "../api/provider.ts"
 import { baseUrlOf, findEndpoint, HOSTED_URL } from "./endpoint.ts"
-import { findModel } from "./models.ts"
+import { modelFinder } from "./model-names.ts"
 
 /** Anthropic's Messages API, and any server that speaks it. */
 export const ANTHROPIC: ProviderDefinition = {
@@ -9,7 +9,7 @@ export const ANTHROPIC: ProviderDefinition = {
   addressVariable: "ANTHROPIC_BASE_URL",
   webSearchHost: new URL(HOSTED_URL).host,
   surcharges: { cacheWriteFactor: 1.25, usdPerSearch: 0.01 },
-  findModel,
+  findModel: modelFinder(),
   findEndpoint,
   baseUrlOf,
   load: async (endpoint, idleMs) => (await import("./provider.ts")).anthropicProvider(endpoint, idleMs),

@@ -1,6 +1,6 @@
 import type { Environment } from "../../engine/base/environment.ts"
-import { UserError } from "../../engine/base/errors.ts"
-import { type Endpoint, keyIn } from "../api/endpoint.ts"
+import { addressIn, type Endpoint, keyIn } from "../api/endpoint.ts"
+import { modelsNamedIn } from "./model-names.ts"
 import { profileOf } from "./profile.ts"
 
 export const HOSTED_URL = "https://api.anthropic.com"
@@ -13,12 +13,16 @@ export function findEndpoint(
 ): Endpoint | undefined {
   const credential = key ?? keyIn(env, "ANTHROPIC_API_KEY") ?? keyIn(env, "ANTHROPIC_AUTH_TOKEN") ?? null
   const baseUrl = env.ANTHROPIC_BASE_URL?.trim()
+  const models = modelsNamedIn(env)
   const profile = credential ? undefined : profileOf(env, !baseUrl || URL.parse(baseUrl)?.origin === HOSTED_URL)
-  if (!credential && !profile && !(baseUrl && model)) return undefined
-  if (baseUrl && !/^https?:$/.test(URL.parse(baseUrl)?.protocol ?? "")) {
-    throw new UserError("ANTHROPIC_BASE_URL is not an http:// or https:// address. Correct it or unset it.")
+  if (!credential && !profile && !(baseUrl && (model || models))) return undefined
+  return {
+    baseUrl: baseUrlOf(addressIn(env, "ANTHROPIC_BASE_URL") ?? profile?.baseUrl ?? HOSTED_URL),
+    credential,
+    profile: profile?.name,
+    isLoggedOut: profile?.isLoggedOut,
+    models,
   }
-  return { baseUrl: baseUrlOf(baseUrl || profile?.baseUrl || HOSTED_URL), credential, profile: profile?.name }
 }
 
 /** Strips `/v1/messages`, which the SDK adds and which servers' manuals often print as part of the address. */

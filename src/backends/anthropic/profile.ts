@@ -2,14 +2,17 @@ import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import type { Environment } from "../../engine/base/environment.ts"
 import { UserError } from "../../engine/base/errors.ts"
+import { parseJson } from "../json.ts"
 
 export interface Profile {
   name: string
   baseUrl?: string
+  /** Logging out removes a profile's tokens, but leaves the profile. */
+  isLoggedOut?: boolean
 }
 
 /**
- * Finds the stored login that the SDK would use, without loading the SDK or reading its tokens. Unless a variable names
+ * Finds the stored login that the SDK would use, without loading the SDK. Unless a variable names
  * it, a login counts only for Anthropic's own API, since it was not meant for a server that needs no key.
  */
 export function profileOf(env: Environment, isHosted: boolean): Profile | undefined {
@@ -23,7 +26,7 @@ export function profileOf(env: Environment, isHosted: boolean): Profile | undefi
   const name = named || textOf(join(folder, "active_config"))?.trim() || "default"
   const file = join(folder, "configs", `${name}.json`)
   const text = textOf(file)
-  if (text !== undefined) return { name, baseUrl: baseUrlIn(text, file) }
+  if (text !== undefined) return { name, ...parseProfile(text, file, join(folder, "credentials", `${name}.json`)) }
   if (!named) return undefined
   throw new UserError(`ANTHROPIC_PROFILE names ${file}, which cannot be read. Name another profile, or unset it.`)
 }
@@ -41,10 +44,17 @@ function textOf(path: string): string | undefined {
   }
 }
 
-function baseUrlIn(text: string, file: string): string | undefined {
+/** Whether a file holds a token that is still valid or can be renewed. */
+function hasTokens(file: string): boolean {
+  const { access_token, refresh_token, expires_at } = Object(parseJson(textOf(file) ?? ""))
+  return Boolean(refresh_token || (access_token && !(expires_at && expires_at * 1000 < Date.now())))
+}
+
+function parseProfile(text: string, file: string, usualTokens: string): Omit<Profile, "name"> {
   try {
-    const { base_url: url } = JSON.parse(text)
-    return url ? new URL(url).href : undefined
+    const { base_url: url, authentication: login } = JSON.parse(text)
+    const isLoggedOut = login?.type === "user_oauth" && !hasTokens(login.credentials_path ?? usualTokens)
+    return { baseUrl: url ? new URL(url).href : undefined, isLoggedOut }
   } catch {
     throw new UserError(`${file} is not a usable Anthropic profile. Log in again, or set ANTHROPIC_API_KEY.`)
   }

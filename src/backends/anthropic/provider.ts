@@ -1,37 +1,47 @@
-import Anthropic, { APIConnectionError, APIConnectionTimeoutError, APIError, CredentialsError } from "@anthropic-ai/sdk"
+import Anthropic, {
+  APIConnectionError,
+  APIConnectionTimeoutError,
+  APIError,
+  type ClientOptions,
+  CredentialsError,
+} from "@anthropic-ai/sdk"
 import { WorkloadIdentityError } from "@anthropic-ai/sdk/lib/credentials/types"
 import { messageOf } from "../../engine/base/errors.ts"
 import { type Endpoint, isKeyless } from "../api/endpoint.ts"
+import { serverFetch } from "../api/network.ts"
+import { providerOf } from "../api/protocol.ts"
 import type { Provider, ProviderFault } from "../api/provider.ts"
+import { cancelledHeaders, carriedFault, connectionFault } from "../api/transport.ts"
 import { StreamDecoder } from "./decoder.ts"
-import { encodeRequest } from "./request.ts"
+import { HOSTED_URL } from "./endpoint.ts"
+import { encodeRequest, WORKAROUNDS } from "./request.ts"
 
 const OUT_OF_CREDIT = /credit balance|usage limits?|spend limit/i
-/** The HTTP status for each type of error. An error in mid-stream has a type but no status. */
+/** The HTTP status for each type of error, Bedrock's included. An error in mid-stream has a type but no status. */
 const STATUS_OF_TYPE: Record<string, number> = {
   invalid_request_error: 400,
+  validationException: 400,
   authentication_error: 401,
   billing_error: 402,
   permission_error: 403,
   not_found_error: 404,
   rate_limit_error: 429,
+  throttlingException: 429,
+  serviceUnavailableException: 503,
   overloaded_error: 529,
 }
+/** How the clients for Bedrock and Vertex report missing credentials, which they count as a failed connection. */
+const NO_CLOUD_LOGIN = /^Failed to (resolve AWS|acquire Google OAuth) credentials/
 
-export function anthropicProvider(endpoint: Endpoint, idleMs: number): Provider {
-  const client = newClient(endpoint, idleMs)
-  return {
-    async *stream(request, signal) {
-      const body = encodeRequest(request)
-      const decoder = new StreamDecoder()
-      try {
-        for await (const event of await client.messages.create(body, { signal })) yield* decoder.decode(event)
-        yield decoder.cutShort()
-      } catch (error) {
-        yield { type: "fault", fault: faultOfError(error) }
-      }
-    },
-  }
+/** Makes a provider from a client of Anthropic's SDK, for its own API or for a cloud's. */
+export function messagesProvider(client: { messages: Pick<Anthropic.Messages, "create"> }): Provider {
+  return providerOf({
+    encode: encodeRequest,
+    send: (body, signal) => client.messages.create(body, { signal }),
+    newDecoder: () => new StreamDecoder(),
+    faultOf,
+    workarounds: WORKAROUNDS,
+  })
 }
 
 /**
@@ -44,40 +54,56 @@ class ClientWithoutLogin extends Anthropic {
   }
 }
 
-function newClient(endpoint: Endpoint, idleMs: number): Anthropic {
-  const { baseUrl, credential, profile } = endpoint
+export function anthropicProvider(endpoint: Endpoint, idleMs: number): Provider {
+  const { baseUrl, credential, profile, table } = endpoint
   const isToken = credential?.variable === "ANTHROPIC_AUTH_TOKEN"
-  return new (profile ? Anthropic : ClientWithoutLogin)({
-    baseURL: baseUrl,
-    apiKey: isToken ? null : (credential?.value ?? null),
+  const apiKey = isToken ? null : (credential?.value ?? null)
+  // The SDK sends a key as a bearer token, but some gateways read only the older header.
+  const needsOldHeader = apiKey && baseUrl !== HOSTED_URL && (table || !("x-api-key" in withoutCustomHeaders()))
+  const client = new (profile ? Anthropic : ClientWithoutLogin)({
+    ...clientOptions(endpoint, idleMs),
+    apiKey,
     authToken: isToken ? credential.value : null,
-    defaultHeaders: Object.fromEntries(headersToDrop(endpoint).map((name) => [name, null])),
+    defaultHeaders: {
+      ...(table && withoutCustomHeaders()),
+      ...(isKeyless(endpoint) && { authorization: null }),
+      ...(needsOldHeader && { "x-api-key": apiKey }),
+    },
+  })
+  return messagesProvider(client)
+}
+
+/** The options that every client of the SDK gets. */
+export function clientOptions({ baseUrl }: Endpoint, idleMs: number): Omit<ClientOptions, "apiKey" | "authToken"> {
+  return {
+    baseURL: baseUrl,
     // The loop retries instead: the SDK retries no broken stream, obeys any retry-after, and ignores the spend limit.
     maxRetries: 0,
     timeout: idleMs,
     streamIdleTimeout: idleMs,
-    // Bun would hang up after five silent minutes, while a local model is still reading the prompt.
-    fetch: (url, init) => fetch(url, { ...init, timeout: false } as RequestInit),
+    fetch: serverFetch,
     logLevel: "off",
-  })
+  }
 }
 
-/** Lists the headers to leave out. The SDK adds ANTHROPIC_CUSTOM_HEADERS, which often hold another server's key. */
-function headersToDrop(endpoint: Endpoint): string[] {
-  const custom = endpoint.table ? (process.env.ANTHROPIC_CUSTOM_HEADERS?.match(/^[^:\n]+(?=:)/gm) ?? []) : []
-  return [...custom.map((name) => name.trim()), ...(isKeyless(endpoint) ? ["authorization"] : [])]
+/** Cancels ANTHROPIC_CUSTOM_HEADERS, which the SDK adds to every request and which often hold another server's key. */
+export function withoutCustomHeaders(): Record<string, null> {
+  return cancelledHeaders(process.env.ANTHROPIC_CUSTOM_HEADERS)
 }
 
-function faultOfError(error: unknown): ProviderFault {
+function faultOf(error: unknown): ProviderFault {
   if (error instanceof APIConnectionTimeoutError) return { kind: "timeout" }
-  if (error instanceof APIConnectionError) return { kind: "connection" }
+  if (error instanceof APIConnectionError) {
+    if (!NO_CLOUD_LOGIN.test(error.message)) return connectionFault(error)
+    return { kind: "credentials", message: messageOf(error.cause) }
+  }
   if (error instanceof APIError) {
     const status = error.status ?? STATUS_OF_TYPE[error.type ?? ""] ?? 500
     const message = String(error.apiMessage ?? error.message)
     const isOutOfCredit =
-      error.errorCode === "enforced_spend_limit_reached" || (status === 400 && OUT_OF_CREDIT.test(message))
+      /spend_limit_reached$/.test(error.errorCode ?? "") || (status === 400 && OUT_OF_CREDIT.test(message))
     return { kind: "http", status, message, headers: error.headers, isOutOfCredit }
   }
   const isLogin = error instanceof CredentialsError || error instanceof WorkloadIdentityError
-  return { kind: isLogin ? "credentials" : "broken-stream", message: messageOf(error) }
+  return isLogin ? { kind: "credentials", message: messageOf(error) } : carriedFault(error)
 }

@@ -1,6 +1,7 @@
 import type Anthropic from "@anthropic-ai/sdk"
+import type { Workaround } from "../api/protocol.ts"
 import type { HistoryMessage, ModelRequest, UserMessage } from "../api/provider.ts"
-import { thinkingOf } from "./models.ts"
+import { effortFor, thinkingOf } from "./models.ts"
 
 type RequestBody = Anthropic.MessageCreateParamsStreaming
 type UserBlock = Anthropic.TextBlockParam | Anthropic.ToolResultBlockParam
@@ -8,11 +9,23 @@ type UserBlock = Anthropic.TextBlockParam | Anthropic.ToolResultBlockParam
 // This is the basic version. Later ones run code on the server to filter results, and fewer models and servers have them.
 const WEB_SEARCH = { type: "web_search_20250305", name: "web_search", max_uses: 5 } as const
 
+const THINKING_BUDGET = 4000
 // Every role gets the same thinking and effort, because a change of either invalidates the cache.
 const THINKING = {
   adaptive: { thinking: { type: "adaptive", display: "summarized" }, output_config: { effort: "medium" } },
-  budget: { thinking: { type: "enabled", budget_tokens: 4000 } },
+  budget: { thinking: { type: "enabled", budget_tokens: THINKING_BUDGET } },
 } as const satisfies Record<string, Partial<RequestBody>>
+
+export const WORKAROUNDS: Workaround<RequestBody>[] = [
+  {
+    refusal: /eager_input_streaming/,
+    apply: (body) => ({ ...body, tools: body.tools?.map((tool) => ({ ...tool, eager_input_streaming: undefined })) }),
+  },
+  {
+    refusal: /xhigh/,
+    apply: (body) => (body.output_config?.effort === "xhigh" ? { ...body, output_config: { effort: "high" } } : body),
+  },
+]
 
 /**
  * Converts the loop's request to a Messages API request. Of the four cache breakpoints, two go to the shared blocks
@@ -31,19 +44,27 @@ export function encodeRequest(request: ModelRequest): RequestBody {
     withBreakpoints(blocks, lastUserTurns.includes(at) ? 1 : 0)
   const shared = withBreakpoints(textBlocks(request.shared), 2)
   const system = withBreakpoints(textBlocks([request.system]), shared.length < 2 ? 1 : 0)
-  const thinking = thinkingOf(model.id)
+  const style = thinkingOf(model.id)
+  const thinking = style === "budget" && model.maxOutputTokens <= THINKING_BUDGET ? undefined : style
+  const effort = effortFor(model.id, model.effort)
   // The tools are not strict: a strict tool may hold back all findings until the response ends, and the loop checks
   // every input anyway.
   const tools = request.tools.map(({ name, description, schema }): Anthropic.Tool => {
-    return { name, description, input_schema: { ...schema, type: "object" } }
+    // The API otherwise holds back each argument until it is whole, and a long edit could outlast the idle limit.
+    const isEager = model.isKnown && name === "propose_edit"
+    return {
+      name,
+      description,
+      input_schema: { ...schema, type: "object" },
+      ...(isEager && { eager_input_streaming: true }),
+    }
   })
   return {
     model: model.id,
     max_tokens: model.maxOutputTokens,
     stream: true,
     ...(thinking && THINKING[thinking]),
-    // A model that thinks on a budget rejects an effort.
-    ...(model.effort && thinking !== "budget" && { output_config: { effort: model.effort } }),
+    ...(effort && { output_config: { effort } }),
     tools: [...tools, ...(request.webSearch ? [WEB_SEARCH] : [])],
     ...(system.length > 0 && { system }),
     messages: [

@@ -9,6 +9,11 @@ export interface Endpoint {
   credential: { variable: string; value: string } | null
   /** The name of a stored login that the SDK reads and renews. */
   profile?: string
+  isLoggedOut?: boolean
+  /** Where a cloud runs the model. Its SDK finds the cloud's own credentials unless there is a key. */
+  cloud?: { region: string; project?: string }
+  /** The models that the environment names for this server, by family or as `default`. */
+  models?: Record<string, string>
   /** The table of the user's file that gave the address, such as `backends.local`. */
   table?: string
 }
@@ -27,8 +32,15 @@ export function keyIn(env: Environment, variable: string): Endpoint["credential"
   return { variable, value }
 }
 
-export function isKeyless({ credential, profile }: Endpoint): boolean {
-  return !credential && !profile
+/** Reads a server's address from an environment variable. Returns undefined if the variable is not set. */
+export function addressIn(env: Environment, variable: string): string | undefined {
+  const address = env[variable]?.trim()
+  if (!address || /^https?:$/.test(URL.parse(address)?.protocol ?? "")) return address || undefined
+  throw new UserError(`${variable} is not an http:// or https:// address. Correct it or unset it.`)
+}
+
+export function isKeyless({ credential, profile, cloud }: Endpoint): boolean {
+  return !credential && !profile && !cloud
 }
 
 /** Names the setting to change when the address is wrong. */
@@ -37,8 +49,9 @@ export function addressSetting({ endpoint, definition }: Connection): string {
 }
 
 /** Says what to do when the server refuses the credential. */
-export function credentialAdvice({ endpoint, definition: { keyVariable } }: Connection): string {
+export function credentialAdvice({ endpoint, definition: { keyVariable, loginAdvice } }: Connection): string {
   const { credential, profile, table } = endpoint
+  if (loginAdvice && !credential) return loginAdvice
   if (profile) return `Log in again for the profile ${profile}, or set ${keyVariable}`
   return `Set ${credential?.variable ?? (table ? `${table}.api_key` : keyVariable)} to a valid key`
 }

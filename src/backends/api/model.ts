@@ -1,6 +1,7 @@
 import type { ModelSize } from "../../engine/schema/backend.ts"
 import type { Effort } from "../../engine/schema/settings.ts"
 import type { Price } from "../price.ts"
+import type { Endpoint } from "./endpoint.ts"
 import type { ProviderDefinition } from "./provider.ts"
 
 /** What a provider knows of a model. */
@@ -13,6 +14,8 @@ export interface ModelFacts {
   maxOutputTokens: number
   /** Whether the server caches the prefix that requests share. */
   caches: boolean
+  /** The model that gets a call which this one has refused. */
+  afterRefusal?: string
 }
 
 /** A model with the user's settings applied. */
@@ -22,6 +25,7 @@ export interface Model extends ModelFacts {
 
 /** The user's settings for a model, which beat what the provider knows. */
 export interface ModelSettings {
+  endpoint?: Endpoint
   model?: string | null
   effort?: Effort
   priceOf?(id: string): Price | undefined
@@ -39,7 +43,7 @@ export function chooseModel(
   settings: ModelSettings,
   size: ModelSize = "standard",
 ): Model {
-  const facts = definition.findModel(settings.model ?? null, size)
+  const facts = definition.findModel(settings.model ?? null, size, settings.endpoint)
   const price = settings.priceOf?.(facts.id) ?? facts.price
   const contextTokens = settings.contextTokens ?? facts.contextTokens
   // Output gets at most a quarter of the context: some servers refuse a request that could outgrow it.

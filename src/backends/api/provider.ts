@@ -18,11 +18,17 @@ export interface ProviderDefinition {
   /** The environment variables that messages tell the user to set. */
   keyVariable: string
   addressVariable: string
+  /** The variables that show that the user has this vendor. The default is `keyVariable`. */
+  detectedBy?: string[]
+  /** How to get credentials, for a cloud where a key is not the usual way. */
+  loginAdvice?: string
+  /** Set if there is no default model. It says where the user finds one to name. */
+  modelAdvice?: string
   /** The host that is known to search the web. If it is left out, web search is never offered. */
   webSearchHost?: string
   surcharges?: Surcharges
   /** Looks up the model that the user named, or else the vendor's model of that size. */
-  findModel(named: string | null, size: ModelSize): ModelFacts
+  findModel(named: string | null, size: ModelSize, endpoint?: Endpoint): ModelFacts
   /** Finds the endpoint that the environment names, if any. A `key` from the user's file beats the environment's. */
   findEndpoint(env: Environment, model: string | null, key: Endpoint["credential"]): Endpoint | undefined
   /** Turns the address that a user wrote into the base URL that the SDK expects. */
@@ -88,8 +94,10 @@ export interface ResponseEnd extends Pick<AssistantMessage, "text" | "vendorData
 export type ProviderFault =
   | HttpFault
   | { kind: "timeout" | "connection" }
-  /** A login could not be read or renewed, the stream threw an error, or the response was unusable. */
-  | { kind: "credentials" | "broken-stream" | "bad-response"; message: string }
+  /** The server answered, but with nothing of this protocol. */
+  | { kind: "no-stream"; protocol: string }
+  /** A login or a certificate is not valid, the stream threw an error, or the response was unusable. */
+  | { kind: "credentials" | "certificate" | "broken-stream" | "bad-response"; message: string }
 
 export interface HttpFault {
   kind: "http"

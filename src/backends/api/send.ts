@@ -68,7 +68,11 @@ async function attempt(
     for await (const event of provider.stream(request, hooks.signal)) {
       response.add(event)
       if (hooks.signal.aborted) break
-      if (event.type === "fault") return classifyFault(event.fault, model, context)
+      if (event.type === "fault") {
+        // A response that has begun is billed, so it gets only the usual few retries.
+        const fault = classifyFault(event.fault, model, context)
+        return "cause" in fault && response.hasBegun ? { ...fault, busy: undefined } : fault
+      }
       // Return at once, so that a connection that lingers or breaks now cannot lose a whole answer.
       if (event.type === "end") return failureOfStop(event, response.tokens.output, model) ?? { response, end: event }
       if (event.type === "start") {

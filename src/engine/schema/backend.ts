@@ -55,8 +55,10 @@ export type Activity =
   | { kind: "text" | "thinking"; delta: string }
   /** A piece of the JSON of a tool call. It is passed on only where the call's summary is its whole answer. */
   | { kind: "tool-input"; delta: string }
-  /** One line, such as `read src/a.ts:30-80`, `found MAJOR …` or `overloaded, trying again`. */
-  | { kind: "tool" | "found" | "notice"; line: string }
+  /** One line, such as `read src/a.ts:30-80` or `found MAJOR …`. */
+  | { kind: "tool" | "found"; line: string }
+  /** A notice that `replacesLast` updates the one before it, as a countdown does. */
+  | { kind: "notice"; line: string; replacesLast?: boolean }
   /** The usage so far of the request in flight. `onUsage` gives the final figure. */
   | { kind: "usage"; usage: Usage }
 

@@ -3,13 +3,23 @@ import { Tier } from "../schema/answer.ts"
 import type { AgentCall } from "../schema/backend.ts"
 import { Claim, Evidence, Severity, Verdict } from "../schema/findings.ts"
 
-// These helpers accept what models often send: a missing or null field, the wrong case, or a number as a string. Such
-// slips are not worth a repair turn.
+// These helpers accept what models often send: a missing or null field, the wrong case, or a number or list as a
+// string. Such slips are not worth a repair turn.
 const orElse = <T extends z.ZodType>(schema: T, fallback: z.input<T>): z.ZodType<z.output<T>> =>
   z.preprocess((value) => value ?? fallback, schema)
 const anyCase = <T extends z.ZodType>(schema: T): z.ZodType<z.output<T>> =>
   z.preprocess((value) => (typeof value === "string" ? value.trim().toLowerCase() : value), schema)
 const numeric = (value: unknown): unknown => (typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value)
+const listOf = <T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> =>
+  z.preprocess((value) => decoded(value) ?? [], z.array(item))
+
+function decoded(value: unknown): unknown {
+  try {
+    return typeof value === "string" ? JSON.parse(value.trim() || "null") : value
+  } catch {
+    return value
+  }
+}
 
 const optionalText = orElse(z.string(), "")
 const nonBlank = z.string().refine((text) => text.trim() !== "", "must not be blank")
@@ -19,15 +29,12 @@ const line = z.preprocess((value) => {
   return typeof number === "number" && number < 1 ? null : number
 }, z.int().nullable())
 
-const evidence = orElse(
-  z.array(
-    z.object({
-      kind: anyCase(Evidence.shape.kind),
-      source: z.string().describe("The file's path, the command or the URL."),
-      quote: optionalText.describe("Copied exactly from the source, without line numbers."),
-    }),
-  ),
-  [],
+const evidence = listOf(
+  z.object({
+    kind: anyCase(Evidence.shape.kind),
+    source: z.string().describe("The file's path, the command or the URL."),
+    quote: optionalText.describe("Copied exactly from the source, without line numbers."),
+  }),
 ).describe("What you saw that backs this up. It is checked; leave it empty rather than guess.")
 
 const assumes = z
@@ -113,7 +120,7 @@ export const TierInput = z.object({ tier: Tier })
 
 export const QuestionInput = z.object({
   question: nonBlank,
-  options: orElse(z.array(z.string()), []).describe("The likely answers, your recommendation first."),
+  options: listOf(z.string()).describe("The likely answers, your recommendation first."),
 })
 
 export const FinishInput = z.object({ summary: optionalText.describe("One or two sentences.") })

@@ -73,7 +73,8 @@ function append(entries: OutputItem[], activity: Exclude<Activity, { kind: "usag
   const last = entries.at(-1)
   const continues = "delta" in activity && last?.kind === activity.kind
   const text = "delta" in activity ? (continues ? last.text : "") + activity.delta : activity.line
-  const earlier = continues ? entries.slice(0, -1) : entries.slice(-KEPT_ENTRIES)
+  const replaces = continues || (activity.kind === "notice" && activity.replacesLast && last?.kind === "notice")
+  const earlier = replaces ? entries.slice(0, -1) : entries.slice(-KEPT_ENTRIES)
   // Old text is dropped in large steps, so that the visible lines do not reflow with each delta.
   const kept = text.length > 2 * KEPT_CHARACTERS ? text.slice(-KEPT_CHARACTERS) : text
   return [...earlier, { kind: activity.kind, text: kept }]

@@ -46,7 +46,7 @@ test("harmless omissions need no repair", async () => {
 const FAULTY = {
   prose: reply(["All good. PASS"]),
   silence: reply([]),
-  "finish in a response that did not stop for it": reply([FINISH], { stop: "end_turn" }),
+  "finish in a response that did not stop for it": reply([FINISH], { stop: "stop_sequence" }),
   "a bad severity": answer(broken),
   "a blank title": answer(finding({ title: " " })),
   "broken JSON": answer(tool("report_finding", '{"title": "Sec')),
@@ -73,7 +73,7 @@ test.each([
 })
 
 test("a finding in a response whose tools were not run must be sent again", async () => {
-  await using agent = await openAgent(turns(reply([first, FINISH], { stop: "end_turn" }), answer()))
+  await using agent = await openAgent(turns(reply([first, FINISH], { stop: "stop_sequence" }), answer()))
   expect(failureOf(await agent.run()).kind).toBe("incomplete")
 })
 
