@@ -93,6 +93,18 @@ export const COMMANDS = {
     flagHelp: { workflow: "Only quick, for one reviewer whatever the size of the change" },
     load: () => import("./commands/diff.ts"),
   },
+  pr: {
+    operand: "[NUMBER|URL]",
+    summary: "Review a GitHub pull request, and post the findings if you wish",
+    details:
+      "The default is this branch's pull request. Your checkout is not touched. In the TUI, P previews and posts.",
+    flags: [...OUTPUT, "post", "suggest", "workflow", ...LOOP.filter((flag) => flag !== "fix"), "repo"],
+    flagHelp: {
+      workflow: "quick for one reviewer; the others only if the pull request is all plans",
+      commands: "Let agents run commands in the sandbox (default: on, but off for a fork)",
+    },
+    load: () => import("./commands/pr.ts"),
+  },
   implement: {
     operand: "[PLAN]",
     summary: "Code a passed plan in a new worktree, then review the code",
@@ -104,14 +116,14 @@ export const COMMANDS = {
     operand: "[RUN]",
     summary: "Go on with a run, with new limits if you give any",
     details: `${ABOUT_RUN}\nThe run's own settings stand in for the defaults below, but --fix is needed anew.`,
-    flags: [...OUTPUT, ...LOOP, "commit", "answer", "repo"],
+    flags: [...OUTPUT, ...LOOP, "commit", "answer", "post", "suggest", "repo"],
     load: () => import("./commands/resume.ts"),
   },
   report: {
     operand: "[RUN]",
     summary: "Print a run's report",
     details: ABOUT_RUN,
-    flags: [...OUTPUT, "artifacts", "repo"],
+    flags: [...OUTPUT, "post", "artifacts", "repo"],
     load: () => import("./commands/report.ts"),
   },
   undo: {

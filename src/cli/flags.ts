@@ -9,6 +9,8 @@ export const FLAGS = {
   json: toggle("The same as --format json"),
   fix: toggle("Let a headless run edit, round after round"),
   commit: toggle("Make one commit of each round's fixes to code"),
+  post: toggle("Post the accepted findings to the pull request, and open no TUI"),
+  suggest: toggle("Have the fixer write an edit for each accepted finding, to post as a suggestion"),
   plan: text("PLAN", "a plan", "Hold the code against this plan, task by task"),
   latest: toggle("Take the newest plan in place of PLAN"),
   workflow: choice(PLAN_WORKFLOWS, "How to review (default: plan, and skeptic for a draft)"),

@@ -23,6 +23,7 @@ export function settingsOf(invocation: Invocation): Partial<Settings> {
     effort,
     commands: flags["no-commands"] ? false : flags.commands,
     web: flags["no-web"] && false,
+    suggest: flags.suggest,
     commit: flags.commit,
     maxRounds: flags["max-rounds"],
     maxCost: flags["max-cost"],

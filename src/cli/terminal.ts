@@ -9,7 +9,7 @@ function isTerminal({ env }: Invocation): boolean {
 }
 
 export function isInteractive(invocation: Invocation): boolean {
-  return isTerminal(invocation) && formatOf(invocation.flags) === undefined
+  return isTerminal(invocation) && formatOf(invocation.flags) === undefined && !invocation.flags.post
 }
 
 export function textStyleOf(invocation: Invocation): TextStyle {

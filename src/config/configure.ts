@@ -8,6 +8,8 @@ import { defined, runSettings } from "./run-settings.ts"
 export interface ConfigureOptions {
   /** The repository under review. */
   root: string
+  /** The folder whose `.review-tui/config.toml` applies, if that is not `root`. */
+  rules?: string
   env: Environment
   /** The kind of target. Plans and diffs have different reviewers and workflows. */
   kind: "plan" | "diff"
@@ -20,6 +22,7 @@ export interface ConfigureOptions {
 /** Returns the settings and the back end for a run. A resumed run keeps its workflow, reviewers and limits. */
 export async function configure({
   root,
+  rules = root,
   env,
   kind,
   given,
@@ -28,7 +31,7 @@ export async function configure({
   const setup = { root, env, user: await readUserFile(env) }
   const settings = stored
     ? resumed(given, stored)
-    : runSettings(kind, given, setup.user.values, (await readRepositoryFile(root)).values)
+    : runSettings(kind, given, setup.user.values, (await readRepositoryFile(rules)).values)
   return { settings, backend: await openBackend({ ...stored, ...settings }, setup) }
 }
 

@@ -65,12 +65,14 @@ function resultsOf(findings: readonly ReportedFinding[]): object[] {
     // The fingerprint prefers the quoted text, which is more stable between runs than a line or a model's wording.
     const identity = sha256(JSON.stringify([path, finding.rule, oneLine(subject ?? (quote || title))])).slice(0, 32)
     seen.set(identity, (seen.get(identity) ?? 0) + 1)
+    const fingerprint = `${identity}:${seen.get(identity)}`
     return {
       ruleId: ruleOf(finding).id,
       level: LEVELS[severity],
       message: { text: sarifText(resultMessage(finding)) },
       locations: [{ physicalLocation: { artifactLocation: locationOf(path), region: { startLine: line ?? 1 } } }],
-      partialFingerprints: { "reviewTui/v1": `${identity}:${seen.get(identity)}` },
+      // GitHub's code scanning reads no fingerprint but `primaryLocationLineHash`.
+      partialFingerprints: { "reviewTui/v1": fingerprint, primaryLocationLineHash: fingerprint },
       properties: { id, severity, state, blocking, outside_diff, basis: finding.basis, assumes: finding.assumes },
     }
   })

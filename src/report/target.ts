@@ -5,7 +5,7 @@ import { NO_DIFF } from "../engine/schema/diff-defaults.ts"
 import type { Run } from "../engine/schema/state.ts"
 import type { DiffRef, PlanRef } from "../engine/schema/target.ts"
 
-export type ReportedRange = Pick<DiffRef, "kind" | "label" | "base" | "head" | "plan">
+export type ReportedRange = Pick<DiffRef, "kind" | "label" | "base" | "head" | "plan" | "pull">
 
 export interface ReportedDiff extends ReportedRange {
   files: string[]
@@ -19,8 +19,8 @@ export interface ReportedDiff extends ReportedRange {
 
 export type ReportedTarget = (PlanRef | ReportedDiff) & { sha256: string }
 
-export function reportedRange({ kind, label, base, head, plan }: DiffRef): ReportedRange {
-  return { kind, label, base, head, plan }
+export function reportedRange({ kind, label, base, head, plan, pull }: DiffRef): ReportedRange {
+  return { kind, label, base, head, plan, ...(pull && { pull }) }
 }
 
 export function reportedTarget(run: Run): ReportedTarget {

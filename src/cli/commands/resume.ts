@@ -6,6 +6,7 @@ import { waitingQuestions } from "../../engine/state/questions.ts"
 import { readRun } from "../../engine/storage/runs.ts"
 import { note } from "../../report/output.ts"
 import type { Invocation } from "../commands.ts"
+import { posterFor } from "../post.ts"
 import { repliesInFile, repliesTo } from "../questions-file.ts"
 import { runArgument } from "../run-argument.ts"
 import { runSession } from "../run-session.ts"
@@ -22,6 +23,7 @@ export async function run(invocation: Invocation): Promise<number> {
     throw new UserError("An answer goes to the fixer, which edits the text. Add --fix.")
   }
 
+  const post = await posterFor(stored.target, invocation)
   const { kind } = stored.target
   const chosen = await configure({ root: store.root, env, kind, given: settings, stored: stored.settings })
   const session = await resumeRun({ store, id: stored.id, ...chosen })
@@ -33,5 +35,6 @@ export async function run(invocation: Invocation): Promise<number> {
     }
     note(oneLine(`${reply.question} → ${reply.answer}`))
   }
-  return runSession(session, invocation)
+  const code = await runSession(session, invocation)
+  return post ? post(session.run, code) : code
 }

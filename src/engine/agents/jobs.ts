@@ -1,3 +1,4 @@
+import { prompt } from "../base/prompts.ts"
 import { successFiles } from "../plan/success.ts"
 import type { AgentCall, ModelSize } from "../schema/backend.ts"
 import { sideKey } from "../schema/call-keys.ts"
@@ -9,6 +10,7 @@ import { authorBrief, classifierBrief, successBrief } from "./authoring-briefs.t
 import { answersBrief, fixerBrief, reviewerBrief, sections, verifierBrief } from "./briefs.ts"
 import { codeChecker, draftChecker, editChecker } from "./edit-check.ts"
 import { dueInquiries, explainerBrief, explainerExcerpt } from "./explainer.ts"
+import { dueSuggestions, whyNoSuggestion } from "./suggestions.ts"
 import { textsIn, type Workspace } from "./workspace.ts"
 
 type CallOf<Name extends Call["job"]> = Extract<Call, { job: Name }>
@@ -31,10 +33,10 @@ export interface Job<Own extends Call = Call> {
 
 /**
  * A job that runs beside the review, and may run after the verdict. Its cost counts towards the spend limit, but the
- * outcome ignores its failure. It cannot report findings or propose edits; its answer is kept in `run.answers`.
+ * outcome ignores its failure. It cannot report findings or change a file; its answer is kept in `run.answers`.
  */
 export interface SideJob extends Job<CallOf<"side">> {
-  produces: "summary" | "verdict"
+  produces: "summary" | "verdict" | "edits"
   /** The requests that are wanted now. A call in flight is cancelled once its request is no longer among them. */
   due(run: Run): SideRequest[]
 }
@@ -69,6 +71,17 @@ const JOBS: { [Name in Exclude<Call["job"], "side" | "reproduce">]: Job<CallOf<N
 
 /** The side jobs, by role. */
 export const SIDE_JOBS: Record<string, SideJob> = {
+  fixer: {
+    produces: "edits",
+    due: dueSuggestions,
+    brief: ({ key, findings }, run) => sections(prompt("suggestion"), fixerBrief(run, { key, findings })),
+    excerpt: ({ id }, run) => aroundFinding(run, id),
+    editChecker:
+      ({ id }, run) =>
+      (edit, taken) =>
+        whyNoSuggestion(run, id, edit, taken),
+    label: ({ id }) => `suggestion ${id}`,
+  },
   explainer: { produces: "summary", due: dueInquiries, brief: explainerBrief, excerpt: explainerExcerpt },
 }
 

@@ -33,10 +33,11 @@ const LONGEST_LINE = 50_000
 /** Maps each file that is left out because of its path, mode or attributes to the reason. No file is read. */
 export async function omissionsByName(
   root: string,
-  { base, head }: Pick<DiffRef, "base" | "head">,
+  { base, head, pull }: Pick<DiffRef, "base" | "head" | "pull">,
   entries: readonly DiffEntry[],
 ): Promise<Map<DiffEntry, string>> {
-  const now = await omissionsByAttribute(root, head, entries.flatMap(versionsOf))
+  // A pull request's own attributes are under review, so they cannot leave a file out.
+  const now = await omissionsByAttribute(root, pull?.base ?? head, entries.flatMap(versionsOf))
   const existing = entries.flatMap((entry) => (now.has(pathOf(entry)) && entry.before) || [])
   const earlier = await omissionsByAttribute(root, base, existing)
   function whyMarked(entry: DiffEntry): string | undefined {

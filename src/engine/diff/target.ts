@@ -23,8 +23,15 @@ const diffOf = ({ diff }: Snapshot): Diff => diff ?? NO_DIFF
 
 /**
  * Creates the target for a code review. Files in `hidden` folders, such as the run logs, are left out of the change.
+ * The conventions are read from the folder `rules`, or else from the version under review.
  */
-export function diffTarget(root: string, ref: DiffRef, hidden: readonly string[] = [], partBytes = PART_BYTES): Target {
+export function diffTarget(
+  root: string,
+  ref: DiffRef,
+  hidden: readonly string[] = [],
+  partBytes = PART_BYTES,
+  rules?: string,
+): Target {
   let folder = root
   let hadFiles = false
 
@@ -57,7 +64,7 @@ export function diffTarget(root: string, ref: DiffRef, hidden: readonly string[]
       hadFiles = true
       return []
     },
-    context: (snapshot) => diffContext(folder, diffOf(snapshot)),
+    context: (snapshot) => diffContext(rules ?? folder, diffOf(snapshot)),
     excerpt: (snapshot, focus) => diffExcerpt(diffOf(snapshot), focus),
     canonical: (path, snapshot) => canonical(root, folder, path, diffOf(snapshot)),
     textOf: (path, snapshot) =>

@@ -22,14 +22,19 @@ const AGENT_FOLDERS = [".claude/plans", ".cursor/plans", ".agent", ".kiro/specs"
 
 /** Lists the repository's and Claude Code's plans, newest first. A feature folder appears as its main document. */
 export async function listPlans(root: string, home: string): Promise<ListedPlan[]> {
-  const files = [...new Set(await markdownOf(root))].filter((file) => mayBePlan(pathFromRoot(root, file)))
-  const ours = [...Map.groupBy(files, dirname)].flatMap(([folder, siblings]) => plansAmong(root, folder, siblings))
+  const ours = await plansIn(root)
   const claudes = (await markdownIn(join(home, ".claude", "plans"))).filter(
     (file) => !ours.some(([main]) => main === file),
   )
   const plans: ListedPlan[] = []
   for (const documents of [...ours, ...claudes.map((file) => [file])]) plans.push(...(await listingOf(root, documents)))
   return plans.sort((a, b) => b.modified - a.modified || a.path.localeCompare(b.path))
+}
+
+/** Finds a repository's plans, each given as the absolute paths of its documents, the main one first. */
+export async function plansIn(root: string): Promise<string[][]> {
+  const files = [...new Set(await markdownOf(root))].filter((file) => mayBePlan(pathFromRoot(root, file)))
+  return [...Map.groupBy(files, dirname)].flatMap(([folder, siblings]) => plansAmong(root, folder, siblings))
 }
 
 function mayBePlan(path: string): boolean {

@@ -11,8 +11,11 @@ import { readPlan, readSpec } from "./read.ts"
 
 const MOST_HINTS = 30
 
-/** Makes the review target for a plan. The Markdown parser is imported lazily, so it does not delay the first frame. */
-export function planTarget(root: string, ref: PlanRef): Target {
+/**
+ * Makes the review target for a plan, with the conventions of the folder `rules`. The Markdown parser is imported
+ * lazily, so it does not delay the first frame.
+ */
+export function planTarget(root: string, ref: PlanRef, rules = root): Target {
   const documentAt = (path: string, { documents }: Snapshot): Document | undefined =>
     findDocument(root, path, documents)
   return {
@@ -22,7 +25,7 @@ export function planTarget(root: string, ref: PlanRef): Target {
       const { checkPlan } = await import("./checks/index.ts")
       return (await checkPlan(root, documents, await readSpec(root, ref))).findings
     },
-    context: (snapshot, hidden = []) => contextOf(root, ref, snapshot, hidden),
+    context: (snapshot, hidden = []) => contextOf(root, rules, ref, snapshot, hidden),
     canonical: (path, snapshot) => documentAt(path, snapshot)?.path ?? pathFromRoot(root, absoluteOf(root, path)),
     textOf: (path, snapshot) => documentAt(path, snapshot)?.text,
     refuseEdit: (path, snapshot) =>
@@ -62,12 +65,13 @@ function realPathOf(path: string): string | undefined {
 /** Builds the text that agents are given: first the background (conventions, spec, named files), then the plan. */
 async function contextOf(
   root: string,
+  rules: string,
   ref: PlanRef,
   { documents }: Snapshot,
   hidden: readonly string[],
 ): Promise<string[]> {
   const [{ checkPlan }, { namedFiles }] = await Promise.all([import("./checks/index.ts"), import("./named-files.ts")])
-  const [conventions, spec] = await Promise.all([readConventions(root), readSpec(root, ref)])
+  const [conventions, spec] = await Promise.all([readConventions(rules), readSpec(root, ref)])
   const { named, hints } = await checkPlan(root, documents, spec)
   const files = namedFiles(root, named, [...conventions, ...spec, ...documents], hidden)
   const background = [

@@ -7,6 +7,7 @@ export async function openTarget(
   hidden: readonly string[] = [],
   partBytes?: number,
 ): Promise<Target> {
+  if (ref.pull) return (await import("./pull-target.ts")).pullTarget(root, ref, ref.pull, partBytes)
   if (ref.kind === "diff") return (await import("../diff/target.ts")).diffTarget(root, ref, hidden, partBytes)
   const { planTarget } = await import("../plan/target.ts")
   return planTarget(root, ref)

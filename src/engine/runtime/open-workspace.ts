@@ -9,6 +9,7 @@ import { type TargetRef, targetName } from "../schema/target.ts"
 import { readRejections, rejectionsFile } from "../storage/rejections.ts"
 import type { Store } from "../storage/store.ts"
 import { openTarget } from "./open-target.ts"
+import { rulesFolder } from "./rules-folder.ts"
 
 /** Gives the store with the run's own root, which differs if the run works in a worktree. */
 export function storeForRun(store: Store, { id, root, origin }: Run): Store {
@@ -26,7 +27,7 @@ export async function openWorkspace(
   const file = rejectionsFile(store, targetName(ref))
   // Reading the file now refuses a damaged one before any money is spent.
   readRejections(file)
-  const custom = await readCustomReviewers(store.root)
+  const custom = await readCustomReviewers(await rulesFolder(store.root, ref))
   const names = custom.map(({ name }) => name)
   const partBytes = ref.kind === "diff" ? partBytesFor(backend, names) : undefined
   return {

@@ -36,6 +36,9 @@ export async function preflight(run: Run, workspace: Workspace): Promise<void> {
   }
   if (run.target.kind === "diff") await preflightCode(run, run.target)
   else if (run.settings.commit) throw new UserError("--commit is for a review of code. Leave it out.")
+  if (run.settings.fix && run.settings.readOnly) {
+    throw new UserError(`${describeReadOnly(run.settings.readOnly)}. Without --fix it can be reviewed.`)
+  }
   await refuseTooLong(run, workspace)
 }
 
@@ -46,9 +49,6 @@ async function preflightCode({ root, settings, current, rounds, authoring }: Run
   ])
   const empty = rounds.length === 0 && !authoring ? whyEmpty(label, current.diff ?? NO_DIFF) : undefined
   if (empty) throw new UserError(empty)
-  if (settings.fix && settings.readOnly) {
-    throw new UserError(`${describeReadOnly(settings.readOnly)}. Without --fix it can be reviewed.`)
-  }
   if (settings.commit) await requireIdentity(root)
 }
 

@@ -49,6 +49,8 @@ export const Settings = z.object({
   commands: z.boolean().default(true),
   /** Whether agents may search the web, where the back end can. */
   web: z.boolean().default(true),
+  /** The fixer writes an edit for each accepted finding, to be posted to a pull request as a suggestion. */
+  suggest: z.boolean().default(false),
   /** Each round's edits become a commit. */
   commit: z.boolean().default(false),
   /** The absolute path of the folder for the rounds' Markdown files. */

@@ -27,6 +27,7 @@ export const DEFAULT_SETTINGS: Settings = {
   briefing: "",
   commands: true,
   web: true,
+  suggest: false,
   commit: false,
   artifacts: null,
 }

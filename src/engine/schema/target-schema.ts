@@ -5,8 +5,32 @@ import { DEPTHS } from "./target.ts"
 export const Depth = z.enum(DEPTHS)
 export type Depth = z.infer<typeof Depth>
 
+/** Names a pull request as it stood when its review began. */
+export const PullRef = z.object({
+  /** The forge's host name, such as `github.com`. */
+  host: z.string(),
+  /** The repository that it would be merged into, as `OWNER/NAME`. */
+  repository: z.string(),
+  number: z.number(),
+  url: z.string(),
+  title: z.string(),
+  description: z.string(),
+  /** The commit of the base branch, whose rules, reviewers and configuration apply. */
+  base: z.string(),
+  head: z.string(),
+})
+export type PullRef = z.infer<typeof PullRef>
+
 /** Names a plan. Paths are relative to the repository's root, or absolute for a file outside it. */
-export const PlanRef = z.object({ kind: z.literal("plan"), path: z.string(), spec: z.string().nullable() })
+export const PlanRef = z.object({
+  kind: z.literal("plan"),
+  path: z.string(),
+  spec: z.string().nullable(),
+  /** The pull request that the plan is read from, in place of the working tree. */
+  pull: PullRef.optional(),
+  /** The further plans of that pull request, which are reviewed in the same run. */
+  others: z.array(z.object({ path: z.string(), spec: z.string().nullable() })).optional(),
+})
 export type PlanRef = z.infer<typeof PlanRef>
 
 /** A file's decoded text, with `\n` line ends and no byte-order mark. */
@@ -32,6 +56,8 @@ export const DiffRef = z.object({
   plan: z.string().nullable(),
   /** The text of that plan as it passed its review. If this is set, the file is not read again. */
   passedPlan: z.array(Document).optional(),
+  /** The pull request that this change is. */
+  pull: PullRef.optional(),
 })
 export type DiffRef = z.infer<typeof DiffRef>
 

@@ -3,7 +3,7 @@ import type { CheckFinding } from "./findings.ts"
 import type { Depth, Snapshot, TargetRef } from "./target-schema.ts"
 
 // Only types are re-exported, so that importing this file does not load zod before the first frame.
-export type { Depth, DiffRef, Document, PlanRef, Snapshot, TargetRef } from "./target-schema.ts"
+export type { Depth, DiffRef, Document, PlanRef, PullRef, Snapshot, TargetRef } from "./target-schema.ts"
 
 export const DEPTHS = ["light", "standard", "deep"] as const
 
@@ -47,6 +47,7 @@ export interface Target {
 
 /** A name for the target that is stable across runs. The user's rejections are remembered under it. */
 export function targetName(ref: TargetRef): string {
+  if (ref.pull) return `pull:${ref.pull.repository.toLowerCase()}#${ref.pull.number}`
   return ref.kind === "plan" ? `plan:${ref.path}` : `diff:${ref.branch ?? ref.base}`
 }
 

@@ -1,0 +1,11 @@
+import type { TargetRef } from "../schema/target.ts"
+
+/**
+ * Gives the folder whose conventions, reviewers and configuration apply to a target. A pull request's own are under
+ * review, so for one it is a temporary checkout of the base.
+ */
+export async function rulesFolder(root: string, { pull }: Pick<TargetRef, "pull">): Promise<string> {
+  if (!pull) return root
+  const { temporaryCheckout } = await import("../diff/checkout.ts")
+  return (await temporaryCheckout(root, pull.base, "")).folder
+}
