@@ -109,7 +109,7 @@ export const COMMANDS = {
     operand: "[PLAN]",
     summary: "Code a passed plan in a new worktree, then review the code",
     details: "PLAN is a file or a feature folder. Without it, a picker opens. Nothing is ever pushed.",
-    flags: ["branch", "worktree", "commit", ...OUTPUT, ...LOOP, "latest", "repo"],
+    flags: ["branch", "worktree", "commit", ...OUTPUT, ...LOOP, ...PLAN],
     load: () => import("./commands/implement.ts"),
   },
   resume: {

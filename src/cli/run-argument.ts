@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from "node:fs"
 import { resolve } from "node:path"
 import { UserError } from "../engine/base/errors.ts"
-import { eachRun, storedRuns } from "../engine/storage/runs.ts"
+import { listRuns } from "../engine/storage/run-index.ts"
+import { storedRuns } from "../engine/storage/runs.ts"
 import type { Store } from "../engine/storage/store.ts"
 import type { Invocation } from "./commands.ts"
 
@@ -10,8 +11,8 @@ export function runArgument({ operand, cwd }: Invocation, store: Store): string 
   if (operand === undefined || storedRuns(store).some(({ id }) => id.startsWith(operand))) return operand
   const plan = realPath(cwd, operand)
   if (plan === undefined) return operand
-  for (const listed of eachRun(store)) {
-    const target = "run" in listed ? listed.run.target : undefined
+  for (const listed of listRuns(store)) {
+    const target = "target" in listed ? listed.target : undefined
     if (target?.kind === "plan" && realPath(store.root, target.path) === plan) return listed.id
   }
   throw new UserError(`There is no run of ${operand}. \`review-tui runs\` lists this repository's runs.`)

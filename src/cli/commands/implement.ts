@@ -23,15 +23,15 @@ export async function run(invocation: Invocation): Promise<number> {
   const { root } = store
   const plan = await planArgument(invocation, root)
   if (!plan) return NOTHING_PICKED
-  const { approved, reason, run: review } = await planStatus(store, plan)
-  if (!approved || !review) {
+  const { approved, reason, snapshot } = await planStatus(store, plan)
+  if (!approved) {
     throw new UserError(`Only a plan that has passed is implemented, and ${plan.path} has not. ${reason}.`)
   }
   const given = { ...settingsOf(invocation), workflow: "code", commit: flags.commit ?? false }
   const chosen = await configure({ root, env, kind: "diff", given })
   if (!chosen.backend) throw new UserError("The coder needs a model, and none is available. See `review-tui doctor`.")
 
-  const { documents } = review.current
+  const { documents } = snapshot
   const title = planHeading(documents) ?? basename(plan.path)
   const worktree = await addWorktree(root, {
     title,

@@ -1,9 +1,9 @@
 import { dollars } from "../../engine/base/money.ts"
-import { outcomeOf, type Status } from "../../engine/rules/outcome.ts"
-import type { Run } from "../../engine/schema/state.ts"
+import type { Status } from "../../engine/rules/outcome.ts"
 import type { PlanRef } from "../../engine/schema/target.ts"
 import { targetTitle } from "../../engine/schema/target.ts"
-import { listRuns } from "../../engine/storage/runs.ts"
+import { listRuns } from "../../engine/storage/run-index.ts"
+import type { RunSummary } from "../../engine/storage/summary.ts"
 import { paragraph, type ReportBlock, type Span } from "../../report/blocks.ts"
 import { type ReportedRange, reportedRange } from "../../report/target.ts"
 import { STATUS_TONES } from "../../report/wording.ts"
@@ -25,21 +25,21 @@ type RunRow = ReadableRun | { run: string; status: "damaged"; reason: string }
 
 export async function run(invocation: Invocation): Promise<number> {
   const runs = listRuns(storeOf(invocation)).map(
-    (entry): RunRow =>
-      "damage" in entry ? { run: entry.id, status: "damaged", reason: entry.damage } : listed(entry.run),
+    (entry): RunRow => ("damage" in entry ? { run: entry.id, status: "damaged", reason: entry.damage } : listed(entry)),
   )
   await printResult({ version: 1, runs }, () => table(runs), invocation)
   return 0
 }
 
-function listed(run: Run): ReadableRun {
+function listed(run: RunSummary): ReadableRun {
   return {
     run: run.id,
-    ...outcomeOf(run),
+    status: run.status,
+    reason: run.reason,
     target: run.target.kind === "plan" ? run.target : reportedRange(run.target),
     started_at: new Date(run.startedAt).toISOString(),
-    rounds: run.rounds.length,
-    cost_usd: run.usage.costUsd,
+    rounds: run.rounds,
+    cost_usd: run.costUsd,
   }
 }
 
@@ -50,7 +50,12 @@ function table(runs: readonly RunRow[]): ReportBlock[] {
 
 function row(entry: RunRow): Span[] {
   if (entry.status === "damaged") return [entry.run, "", { text: entry.status, tone: "bad" }, "", "", entry.reason]
-  const started = new Date(entry.started_at).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" })
+  const started = localMinute(new Date(entry.started_at))
   const status = { text: entry.status, tone: STATUS_TONES[entry.status] }
   return [entry.run, started, status, `${entry.rounds}`, dollars(entry.cost_usd), targetTitle(entry.target)]
+}
+
+/** Writes a time as in `2026-01-31 09:05`. `toLocaleString` would take most of the time of a long list. */
+function localMinute(time: Date): string {
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ")
 }

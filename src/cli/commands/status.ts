@@ -14,11 +14,11 @@ export async function run(invocation: Invocation): Promise<number> {
   const store = storeOf(invocation)
   const ref = await planArgument(invocation, store.root)
   if (!ref) return NOTHING_PICKED
-  const { approved, reason, run } = await planStatus(store, ref)
+  const { approved, reason, runId } = await planStatus(store, ref)
   const verdict = approved
     ? ({ text: "APPROVED", tone: "good" } as const)
     : ({ text: "NOT APPROVED", tone: "bad" } as const)
-  const result = { version: 1, approved, reason, path: ref.path, run: run?.id ?? null }
+  const result = { version: 1, approved, reason, path: ref.path, run: runId }
   await printResult(result, () => [paragraph(verdict, ` ${reason}`)], invocation)
   return approved ? EXIT_CODES.passed : EXIT_CODES.blocked
 }

@@ -22,7 +22,12 @@ export async function readPlan(root: string, ref: PlanRef): Promise<Snapshot> {
   return {
     sha256: more.length === 0 ? hash : sha256([hash, ...more].join("\n")),
     documents: files.map(({ path, text }) => ({ path, text })),
+    ...(ref.spec !== null && { specSha256: specSha256Of(await readSpec(root, ref)) }),
   }
+}
+
+export function specSha256Of(spec: readonly Document[]): string {
+  return sha256(JSON.stringify(spec.map(({ text }) => text)))
 }
 
 /** Reads the plan's spec, which is one document or a folder of them. A plan without a spec gives an empty list. */

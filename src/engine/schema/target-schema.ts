@@ -65,5 +65,11 @@ export const TargetRef = z.discriminatedUnion("kind", [PlanRef, DiffRef])
 export type TargetRef = z.infer<typeof TargetRef>
 
 /** The target at one moment. For a single file, `sha256` is that of its bytes. */
-export const Snapshot = z.object({ sha256: z.string(), documents: z.array(Document), diff: Diff.optional() })
+export const Snapshot = z.object({
+  sha256: z.string(),
+  documents: z.array(Document),
+  /** The hash of the spec that a plan is held against, if it has one. */
+  specSha256: z.string().optional(),
+  diff: Diff.optional(),
+})
 export type Snapshot = z.infer<typeof Snapshot>

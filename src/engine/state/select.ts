@@ -4,6 +4,7 @@ import type { CheckedEvidence, EvidenceStatus, Report } from "../schema/findings
 import { isFromAgent } from "../schema/own-reports.ts"
 import { isAtLeast, SEVERITIES, type Severity } from "../schema/severity.ts"
 import type { Finding, Fix, Round, Run } from "../schema/state.ts"
+import type { Snapshot } from "../schema/target.ts"
 import { workflowNamed } from "../workflows/index.ts"
 import type { Workflow } from "../workflows/workflow.ts"
 import { tierRow } from "./tiers.ts"
@@ -51,11 +52,16 @@ export function isReviewed(run: Run, round: Round): boolean {
   return round.slots.every((slot) => reviewKey(round, slot.name) in run.answers)
 }
 
+/** Whether two snapshots have the same content and the same spec. Older logs do not record the spec. */
+export function isSameVersion(a: Snapshot, b: Snapshot): boolean {
+  return a.sha256 === b.sha256 && (!a.specSha256 || !b.specSha256 || a.specSha256 === b.specSha256)
+}
+
 /** Whether the target has changed, or a finding was fixed by hand, since this round's reviewers read it. */
 export function needsReview(run: Run, round: Round): boolean {
   const isDoneByHand = ({ decision, decidedIn }: Finding): boolean =>
     decision.state === "fixed" && decision.by === "user" && decidedIn === round.number
-  return round.owesReview || run.current.sha256 !== round.snapshot.sha256 || run.findings.some(isDoneByHand)
+  return round.owesReview || !isSameVersion(round.snapshot, run.current) || run.findings.some(isDoneByHand)
 }
 
 /** Whether a severity blocks a pass: now, or under the rules that held in an earlier `round`. */

@@ -44,13 +44,23 @@ export interface LogContents {
   events: Stamped<RunEvent>[]
   /** The log's length in bytes, without a torn last line. */
   wholeBytes: number
+  isTorn: boolean
 }
 
 /** Reads a run log. A torn last line is dropped. Damage anywhere else is refused, since it may hide a decision. */
 export function readLog(path: string): LogContents {
+  return parseLog(path, readFileSync(path))
+}
+
+/** Reads only the first event of a run log, which names the run's target even if a later line is damaged. */
+export function readStart(path: string): Stamped<Started> {
+  const bytes = readFileSync(path)
+  return parseLog(path, bytes.subarray(0, bytes.indexOf("\n", bytes.indexOf("\n") + 1) + 1)).started
+}
+
+function parseLog(path: string, bytes: Buffer): LogContents {
   // The schemas are loaded only here, so that a new run's first frame does not wait for zod.
   const schemas: typeof import("../schema/events.ts") = require("../schema/events.ts")
-  const bytes = readFileSync(path)
   const wholeBytes = bytes.lastIndexOf("\n") + 1
   const lines = bytes.toString("utf8", 0, wholeBytes).split("\n").slice(0, -1)
 
@@ -63,5 +73,6 @@ export function readLog(path: string): LogContents {
 
   parseLine(0, (header) => requireVersion(LOG_FORMAT, path, header))
   const started = eventAt(1, schemas.Started)
-  return { started, events: lines.slice(2).map((_, index) => eventAt(index + 2, schemas.RunEvent)), wholeBytes }
+  const events = lines.slice(2).map((_, index) => eventAt(index + 2, schemas.RunEvent))
+  return { started, events, wholeBytes, isTorn: wholeBytes < bytes.length }
 }

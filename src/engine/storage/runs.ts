@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs"
 import { join } from "node:path"
-import { messageOf, UserError } from "../base/errors.ts"
+import { UserError } from "../base/errors.ts"
+import type { RunEvent, Stamped } from "../schema/events.ts"
 import type { Run } from "../schema/state.ts"
 import { initialRun, reduce } from "../state/reduce.ts"
 import { LOG_FORMAT, readLog } from "./log.ts"
@@ -10,6 +11,7 @@ import { refusingDamage } from "./versioned.ts"
 export interface StoredRun {
   id: string
   file: string
+  startedAt: number
 }
 
 /** Lists the repository's run logs, newest first. A log's name begins with its start time, so none has to be read. */
@@ -19,18 +21,16 @@ export function storedRuns(store: Store): StoredRun[] {
     .sort()
     .reverse()
     .flatMap((name) => {
-      const id = name.match(/^\d+-(\w+)\.jsonl$/)?.[1]
-      return id ? [{ id, file: join(folder, name) }] : []
+      const [, at, id] = name.match(/^(\d+)-(\w+)\.jsonl$/) ?? []
+      return id ? [{ id, file: `${folder}/${name}`, startedAt: Number(at) }] : []
     })
 }
 
 export function newStoredRun(store: Store, at: number): StoredRun {
   const id = crypto.randomUUID().slice(0, 6)
   if (storedRuns(store).some((stored) => stored.id === id)) return newStoredRun(store, at)
-  return { id, file: join(makePrivateDir(join(store.dir, "runs")), `${at}-${id}.jsonl`) }
+  return { id, file: join(makePrivateDir(join(store.dir, "runs")), `${at}-${id}.jsonl`), startedAt: at }
 }
-
-export type ListedRun = { id: string; run: Run } | { id: string; damage: string }
 
 /** Finds a run by its id or the start of its id. Without an id, it finds the newest. */
 export function findRun(store: Store, id: string | undefined): StoredRun {
@@ -43,27 +43,20 @@ export function findRun(store: Store, id: string | undefined): StoredRun {
   throw new UserError(`There is no run "${id}" for ${store.root}. \`review-tui runs\` lists them.`)
 }
 
-/** Rebuilds the state of a run from its log. */
-export function loadRun(file: string): { run: Run; wholeBytes: number } {
-  const { started, events, wholeBytes } = readLog(file)
-  return { run: refusingDamage(LOG_FORMAT, file, () => events.reduce(reduce, initialRun(started))), wholeBytes }
+/** Rebuilds the state of a run from its log. `onEvent` is given each event, with the state that it led to. */
+export function loadRun(
+  file: string,
+  onEvent?: (event: Stamped<RunEvent>, run: Run) => void,
+): { run: Run; wholeBytes: number; isTorn: boolean } {
+  const { started, events, ...extent } = readLog(file)
+  const step = (before: Run, event: Stamped<RunEvent>): Run => {
+    const run = reduce(before, event)
+    onEvent?.(event, run)
+    return run
+  }
+  return { run: refusingDamage(LOG_FORMAT, file, () => events.reduce(step, initialRun(started))), ...extent }
 }
 
 export function readRun(store: Store, id: string | undefined): Run {
   return loadRun(findRun(store, id).file).run
-}
-
-/** Loads the runs one at a time, newest first. A damaged log is listed with its error. */
-export function* eachRun(store: Store): Generator<ListedRun> {
-  for (const { id, file } of storedRuns(store)) {
-    try {
-      yield { id, run: loadRun(file).run }
-    } catch (error) {
-      yield { id, damage: messageOf(error) }
-    }
-  }
-}
-
-export function listRuns(store: Store): ListedRun[] {
-  return [...eachRun(store)]
 }

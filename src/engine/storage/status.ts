@@ -1,65 +1,78 @@
-import { planTarget } from "../plan/target.ts"
-import { outcomeOf } from "../rules/outcome.ts"
-import type { Run } from "../schema/state.ts"
+import { readPlan } from "../plan/read.ts"
 import type { PlanRef, Snapshot } from "../schema/target.ts"
-import { blockingFindings } from "../state/select.ts"
-import { roundCounts } from "../state/trend.ts"
-import { eachRun } from "./runs.ts"
+import { readDeclines } from "./declines.ts"
+import { PresentPlan } from "./present-plan.ts"
+import { listRuns } from "./run-index.ts"
+import { findRun, loadRun } from "./runs.ts"
 import type { Store } from "./store.ts"
+import { type ListedRun, type RunSummary, summarise } from "./summary.ts"
+import { textHashes } from "./verdicts.ts"
 
 export interface PlanStatus {
   approved: boolean
   reason: string
-  run: Run | undefined
+  /** The id of the run that the answer comes from, if any. */
+  runId: string | null
+  /** The plan as it was read for this answer. */
+  snapshot: Snapshot
 }
 
-/** Says whether a plan is approved. The newest run that reached a verdict on the plan's current text decides. */
+type Answer = Omit<PlanStatus, "snapshot">
+
+/** A run's say on the plan's present text. */
+type Ruling = Answer & { at: number; run: ListedRun }
+
+/** Says whether a plan is approved. The newest verdict on its present text and spec decides. */
 export async function planStatus(store: Store, ref: PlanRef): Promise<PlanStatus> {
-  const current = await planTarget(store.root, ref).read()
-  let newest: Run | undefined
-  for (const listed of eachRun(store)) {
-    if (!("run" in listed) || !sharesDocument(listed.run, current)) continue
-    newest ??= listed.run
-    const verdict = hasSameText(listed.run.current, current)
-      ? statusFromVerdict(listed.run)
-      : earlierBlock(listed.run, current)
-    if (verdict) return verdict
+  const snapshot = await readPlan(store.root, ref)
+  return { ...(await answerFor(store, new PresentPlan(store.root, ref, snapshot))), snapshot }
+}
+
+async function answerFor(store: Store, plan: PresentPlan): Promise<Answer> {
+  const runs = listRuns(store).filter(({ paths }) => paths === null || plan.hasAny(paths))
+  let newest: Ruling | undefined
+  for (const run of runs) {
+    const ruling = await rulingOf(run, plan)
+    if (ruling && (!newest || ruling.at > newest.at)) newest = ruling
   }
-  if (!newest) return { approved: false, reason: "It has not been reviewed", run: undefined }
-  const reason = hasSameText(newest.current, current)
-    ? outcomeOf(newest).reason
-    : "It has changed since its last review"
-  return { approved: false, reason, run: newest }
-}
+  // An approval never rests on the index: it is taken from the run's log itself.
+  if (newest?.approved) newest = await rulingOf(summarise(findRun(store, newest.run.id)), plan)
 
-function sharesDocument(run: Run, current: Snapshot): boolean {
-  return run.target.kind === "plan" && run.current.documents.some(({ path }) => path === current.documents[0]?.path)
-}
-
-/**
- * Compares snapshots by path and text. Order is ignored, since it depends on which of a folder's documents was named.
- */
-function hasSameText(a: Snapshot, b: Snapshot): boolean {
-  const texts = ({ documents }: Snapshot): Map<string, string> =>
-    new Map(documents.map(({ path, text }) => [path, text]))
-  return Bun.deepEquals(texts(a), texts(b))
-}
-
-function statusFromVerdict(run: Run): PlanStatus | undefined {
-  const { status, reason } = outcomeOf(run)
-  if (status === "passed") return { approved: true, reason, run }
-  if (status === "conditional") {
-    const signed = run.signedOff
-      ? "you signed it off"
-      : `is not signed off: open it with \`review-tui resume ${run.id}\``
-    return { approved: run.signedOff, reason: `It passed with conditions, and ${signed}`, run }
+  const decline = readDeclines(store).findLast(({ texts }) => plan.overlaps(texts))
+  if (decline && !(newest && isUsersOwn(newest.run) && newest.at > decline.at)) {
+    const reason = `You declined it in the inbox${decline.note && `: ${decline.note}`}`
+    return { approved: false, reason, runId: newest?.runId ?? null }
   }
-  return blockingFindings(run).length > 0 ? { approved: false, reason, run } : undefined
+  if (newest) return { approved: newest.approved, reason: newest.reason, runId: newest.runId }
+  const last = runs.find((run) => "status" in run)
+  const reason = last ? whyUndecided(store, last, plan) : "It has not been reviewed"
+  return { approved: false, reason, runId: last?.id ?? null }
 }
 
-/** Finds a block on this text in an earlier round of a run whose text has changed since. */
-function earlierBlock(run: Run, current: Snapshot): PlanStatus | undefined {
-  const round = run.rounds.findLast(({ snapshot }) => hasSameText(snapshot, current))
-  if (!round || !roundCounts(run)[round.number - 1]?.blocking) return undefined
-  return { approved: false, reason: `Round ${round.number} had blocking findings on this text`, run }
+/** Whether the user started the run. An agent cannot overrule the user's no by asking for another review. */
+function isUsersOwn(run: ListedRun): boolean {
+  return "status" in run && !run.isRequested
+}
+
+/** Finds a run's verdict on the plan. A log that cannot be read to its end counts as a no, since it may hide one. */
+async function rulingOf(run: ListedRun, plan: PresentPlan): Promise<Ruling | undefined> {
+  const refusal = (reason: string): Ruling => ({ approved: false, reason, runId: run.id, at: run.updatedAt, run })
+  if ("damage" in run) return refusal(`Run ${run.id} may have blocked it. ${run.damage.replace(/\.$/, "")}`)
+  for (const verdict of run.verdicts) {
+    if (await plan.isJudgedBy(verdict)) return { ...verdict, runId: run.id, run }
+  }
+  return run.isTorn
+    ? refusal(`The log of run ${run.id} is cut short, and may have blocked it. Resume that run`)
+    : undefined
+}
+
+function whyUndecided(store: Store, run: RunSummary, plan: PresentPlan): string {
+  const spec = run.verdicts.find(({ texts }) => plan.equals(texts))?.spec
+  const asked = plan.ref.spec
+  if (spec === undefined) {
+    const { documents } = loadRun(findRun(store, run.id).file).run.current
+    return plan.equals(textHashes(documents)) ? run.reason : "It has changed since its last review"
+  }
+  if (spec === null || (asked !== null && asked !== spec.path)) return `It has not been reviewed against ${asked}`
+  return `Its spec, ${spec.path}, has changed since its last review`
 }

@@ -4,7 +4,8 @@ import type { Environment } from "../../engine/base/environment.ts"
 import { UserError } from "../../engine/base/errors.ts"
 import { oneLine } from "../../engine/base/text/printable.ts"
 import { writeAtomically } from "../../engine/repo/atomic.ts"
-import { makePrivateDir, stateHome } from "../../engine/storage/store.ts"
+import { savePlanAnswer } from "../../engine/storage/declines.ts"
+import { makePrivateDir, openStore, stateHome } from "../../engine/storage/store.ts"
 import { readVersioned, type StoredFormat } from "../../engine/storage/versioned.ts"
 import { callerName, isProcessRunning, LOCK_TIMEOUT_MS, withLock } from "./process-locks.ts"
 import { CONVERSATION_FORMAT, Conversation } from "./schema.ts"
@@ -69,6 +70,10 @@ export class Conversations {
       const present = this.find(id)
       const next = change(present)
       if (next === present) return next
+      const { answer, target, documents } = next.request
+      // A later request replaces this one, so the user's answer on a plan is also kept where `status` finds it.
+      if (answer && answer.turn !== present?.request.answer?.turn && target.kind === "plan")
+        savePlanAnswer(openStore(next.root, this.env), documents, answer)
       if (next.request.stage !== "done") this.mark(id)
       writeAtomically(this.fileOf(id), Buffer.from(`${JSON.stringify(next)}\n`), 0o600)
       if (next.request.stage === "done") this.unmark(id)

@@ -6,7 +6,7 @@ import type { Report } from "../../schema/findings.ts"
 import { CHECK, checkReport, identityOf, isFromAgent } from "../../schema/own-reports.ts"
 import type { Finding, Run } from "../../schema/state.ts"
 import type { Snapshot, Target } from "../../schema/target.ts"
-import { isUnresolved, lastRound, workflowOf } from "../../state/select.ts"
+import { isSameVersion, isUnresolved, lastRound, workflowOf } from "../../state/select.ts"
 
 const EDITED_BY_USER = { state: "fixed", by: "user", reason: "you edited the quoted text" } as const
 
@@ -14,7 +14,7 @@ const EDITED_BY_USER = { state: "fixed", by: "user", reason: "you edited the quo
 export async function detectChange(run: Run, { target }: Workspace): Promise<EventOf<"changed"> | undefined> {
   if (run.authoring) return undefined
   const snapshot = await target.read()
-  if (snapshot.sha256 === run.current.sha256) return undefined
+  if (isSameVersion(snapshot, run.current)) return undefined
   const rulings = run.findings
     .filter((finding) => isUnresolved(finding) && !isOnlyFromChecks(finding))
     .filter((finding) => wasEditedAway(finding.lead, run.current, snapshot, target))
