@@ -47,6 +47,17 @@ test.each([
   ["Windows-1252", "\x93Caf\xe9\x94 \x80", "“Café” €", "—", "\x97"],
   ["Shift-JIS", "\x8cv\x89\xe6\x82\xc5\x82\xb7", "計画です", "表", "\x95\\"],
   ["EUC-JP", "\xb7\xd7\xb2\xe8\xa4\xc7\xa4\xb9", "計画です", "表", "\xc9\xbd"],
+  ["Windows-1251", "# \xcf\xeb\xe0\xed \xf0\xe0\xe1\xee\xf2\xfb", "# План работы", "я", "\xff"],
+  ["a lone Western sign", "// \xa9 2020 Acme", "// © 2020 Acme", "é", "\xe9"],
+  ["GBK", "\xca\xa7\xb0\xdc\xd2\xd4\xba\xf3\xd6\xd8\xca\xd4\xc8\xfd\xb4\xce", "失败以后重试三次", "表", "\xb1\xed"],
+  ["Big5", "\xa5\xa2\xb1\xd1\xa5\x48\xab\xe1\xad\xab\xb8\xd5\xa4\x54\xa6\xb8", "失敗以後重試三次", "箸", "\xba\xe6"],
+  [
+    "EUC-KR",
+    "\xbd\xc7\xc6\xd0\xc7\xcf\xb8\xe9\x20\xb4\xd9\xbd\xc3\x20\xbd\xc3\xb5\xb5\xc7\xd1\xb4\xd9",
+    "실패하면 다시 시도한다",
+    "표",
+    "\xc7\xa5",
+  ],
 ])("%s is read, written and never given a character that it lacks", (_, bytes, text, added, addedBytes) => {
   expect(decodeText(latin(bytes), "plan.md")).toBe(text)
   expect(rewritten(latin(bytes), text + added)).toEqual(latin(bytes + addedBytes))
@@ -67,7 +78,6 @@ test.each([
   ["\x89PNG\r\n", "PNG"],
   ["text\0\x01\x02\0\0\0", "binary"],
   ["\xff\xfea\0b", "damaged UTF-16"],
-  ["# \xcf\xeb\xe0\xed \xf0\xe0\xe1\xee\xf2\xfb", "encoding that cannot be recognised"],
 ])("refuses %j by name", (bytes, what) => {
   expect(() => decodeText(latin(bytes), "plan.md")).toThrow(new RegExp(`^plan\\.md is .*${what}`))
 })

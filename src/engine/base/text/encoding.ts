@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer"
+import { type LegacyEncoding, legacyEncodings } from "./legacy-encoding.ts"
 
-export type Encoding = "utf-8" | "utf-16le" | "utf-16be" | "windows-1252" | "shift_jis" | "euc-jp"
+export type Encoding = "utf-8" | "utf-16le" | "utf-16be" | LegacyEncoding
 
 /** A text file as it was saved. `raw` is the decoded `body`, with its original line ends. */
 export type SavedText = { encoding: Encoding; bom: Uint8Array; body: Buffer; raw: string }
@@ -32,7 +33,7 @@ const BOMS: [string, Encoding][] = [
 const BINARY: Unreadable = { what: "a binary file" }
 const SAMPLE = 65_536
 
-/** Detects a file's encoding and decodes it. A file whose encoding could only be guessed is reported as unreadable. */
+/** Detects a file's encoding and decodes it. */
 export function detectEncoding(bytes: Uint8Array): SavedText | Unreadable {
   const all = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
   const head = all.toString("latin1", 0, 8)
@@ -46,7 +47,6 @@ export function detectEncoding(bytes: Uint8Array): SavedText | Unreadable {
   const raw = encoding === "utf-8" ? decodeMostlyUtf8(body) : decodeStrictly(body, encoding)
   if (raw === undefined) return marked ? { what: "damaged UTF-16" } : BINARY
   if (looksBinary(raw)) return BINARY
-  if (encoding === "windows-1252" && !looksWestern(raw)) return { what: "in an encoding that cannot be recognised" }
   return { encoding, bom: all.subarray(0, mark.length), body, raw }
 }
 
@@ -90,28 +90,18 @@ function utf16Order(body: Buffer): Encoding | undefined {
   return little > big ? "utf-16le" : "utf-16be"
 }
 
-function byteEncoding(body: Buffer): Encoding {
+function byteEncoding(body: Buffer): Encoding | undefined {
   if (isUtf8(body)) return "utf-8"
   const foreign = byteLines(body).filter((line) => line.some((byte) => byte > 127))
   if (foreign.filter((line) => isUtf8(line)).length * 2 >= foreign.length) return "utf-8"
-  const japanese = (["shift_jis", "euc-jp"] as const).find((encoding) => {
-    const text = decodeStrictly(body, encoding) ?? ""
-    return amountOf(text, /[\u3041-\u30ff]+/g) * 10 > amountOf(text, /\P{ASCII}+/gu)
-  })
-  return japanese ?? "windows-1252"
+  if (looksBinary(body.toString("latin1", 0, SAMPLE))) return undefined
+  return legacyEncodings(foreign).find((encoding) => decodeStrictly(body, encoding) !== undefined) ?? "windows-1252"
 }
 
 function looksBinary(raw: string): boolean {
   const sample = raw.slice(0, SAMPLE)
   // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the ones that text does not use
   return raw.includes("\0") || amountOf(sample, /[\x01-\x07\x0e-\x1a\x1c-\x1f]+/g) > Math.max(2, sample.length / 20)
-}
-
-/** Whether text is plausible as Windows-1252. Accents come alone or in pairs; misread scripts give long runs. */
-function looksWestern(raw: string): boolean {
-  const foreign = raw.match(/[^\p{ASCII}\u00a0]+/gu) ?? []
-  const garbled = foreign.filter((run) => run.length > 3 && new Set(run).size > 2)
-  return garbled.join("").length * 3 <= foreign.join("").length
 }
 
 function amountOf(text: string, pattern: RegExp): number {

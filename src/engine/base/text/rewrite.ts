@@ -75,7 +75,8 @@ function tableOf(encoding: Encoding): Map<string, number[]> {
     return character !== undefined
   }
   const everyByte = Array.from({ length: 256 }, (_, byte) => byte)
-  const leads = everyByte.filter((byte) => !add([byte]))
+  // Big5's Hong Kong extension, below 0xA1, repeats common characters with codes that other programs cannot read.
+  const leads = everyByte.filter((byte) => !add([byte]) && (encoding !== "big5" || byte >= 0xa1))
   for (const lead of leads) for (const trail of everyByte.slice(0x40)) add([lead, trail])
   return table
 }
