@@ -14,6 +14,8 @@ export interface FileVersion {
   rawPath: string
   mode: string
   blob: string | null
+  /** For a file in the working tree, its blob in the index, if git knows that the file has not changed since. */
+  staged?: string
 }
 
 /** A changed file. `before` is null for an added file, and `after` is null for a deleted one. */
@@ -59,8 +61,8 @@ export async function workingEntries(root: string, base: string): Promise<DiffEn
  * checkout omits is still read from git.
  */
 function onDisk(root: string, version: FileVersion): FileVersion {
-  const isSparse = /[^0]/.test(version.blob ?? "") && !existsSync(join(root, version.path))
-  return isSparse ? version : { ...version, blob: null }
+  const staged = version.blob && /[^0]/.test(version.blob) ? version.blob : undefined
+  return staged && !existsSync(join(root, version.path)) ? version : { ...version, blob: null, staged }
 }
 
 /** Copies the index into `scratch`, and returns the environment in which git writes only there. */

@@ -5,6 +5,7 @@ import { whyUnwritable } from "../repo/changes.ts"
 import { isAssumedUnchanged, isGitIgnored } from "../repo/git.ts"
 import type { Diff } from "../schema/diff.ts"
 import type { DiffRef } from "../schema/target.ts"
+import { isFiltered } from "./filters.ts"
 import { whyOmittedByName } from "./omit.ts"
 
 /**
@@ -24,14 +25,16 @@ export function refuseEdit(root: string, ref: DiffRef, path: string, diff: Diff)
   return why && `${path} cannot be edited: ${why}.`
 }
 
-/** Says why an edit to `path` would not appear in the next round's diff. */
+/** Says why an edit to `path` would not appear as written in the next round's diff. */
 function whyUnseen(root: string, path: string, diff: Diff): string | undefined {
-  const omitted = diff.omitted.find((omission) => omission.path === path)?.why ?? whyOmittedByName(path)
+  const reviewed = diff.files.find((file) => file.path === path)
+  if (reviewed && isFiltered(reviewed)) return "a git filter changes it, so the reviewed text is not the text on disk"
+  if (reviewed) return undefined
+  const omitted = diff.omitted.find((omission) => omission.path === path)?.why ?? whyOmittedByName(root, path)
   if (omitted) return `it is left out of the review (${omitted})`
   for (let folder = dirname(path); folder !== "."; folder = dirname(folder)) {
     if (existsSync(join(root, folder, ".git"))) return `it belongs to the repository in ${folder}`
   }
-  if (diff.files.some((file) => file.path === path)) return undefined
   if (isAssumedUnchanged(root, path)) return "git is told to overlook changes to it"
   return isGitIgnored(root, path) ? "git ignores it" : undefined
 }

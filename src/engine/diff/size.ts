@@ -1,4 +1,4 @@
-import { count } from "../base/text/printable.ts"
+import { count, oneLine } from "../base/text/printable.ts"
 import type { Diff, Omission } from "../schema/diff.ts"
 import type { Depth } from "../schema/target.ts"
 import { tally } from "./lines.ts"
@@ -13,10 +13,15 @@ export function diffDepth({ files }: Diff): { depth: Depth; reason: string } {
   return { depth, reason: `${count(lines, "changed line")} in ${count(files.length, "file")}` }
 }
 
-export function listOmissions(omitted: readonly Omission[]): string {
-  const named = omitted.slice(0, NAMED_OMISSIONS).map(({ path, why }) => `${path} (${why})`)
+export function listOmissions(omitted: readonly Omission[], most = NAMED_OMISSIONS): string {
+  const named = omitted.slice(0, most).map(({ path, why }) => `${path} (${why})`)
   const more = omitted.length - named.length
   return named.join(", ") + (more > 0 ? `, and ${more} more` : "")
+}
+
+/** Says which files a verdict does not cover, as a clause to follow it. It is empty if none was left out. */
+export function leftOutClause(omitted: readonly Omission[] = []): string {
+  return omitted.length > 0 ? oneLine(`; ${count(omitted.length, "file")} left out: ${listOmissions(omitted, 3)}`) : ""
 }
 
 export function whyEmpty(label: string, { files, omitted }: Diff): string | undefined {

@@ -9,6 +9,7 @@ import type { DiffRef, Document, Snapshot, Target } from "../schema/target.ts"
 import { commitChanges, uncommittable } from "./commit.ts"
 import { diffContext, diffExcerpt } from "./context.ts"
 import { type DiffEntry, pathOf } from "./entries.ts"
+import { isFiltered, WHY_UNFILTERED } from "./filters.ts"
 import { fileAt, isOutsideDiff, removedAt } from "./lines.ts"
 import { readRange, refuseOtherBranch, whyUnfixable } from "./range.ts"
 import { refuseEdit } from "./refuse-edit.ts"
@@ -51,9 +52,9 @@ export function diffTarget(
     read,
     folder: () => folder,
     withheld: (snapshot) =>
-      diffOf(snapshot)
-        .omitted.filter(({ path, why }) => [WHY_SECRET, WHY_OWN].includes(why) && resolveInside(folder, path).ok)
-        .map(({ path }) => join(folder, path))
+      withheldPaths(diffOf(snapshot))
+        .filter((path) => resolveInside(folder, path).ok)
+        .map((path) => join(folder, path))
         .filter(existsSync),
     depth: async (snapshot) => diffDepth(diffOf(snapshot)),
     // An empty change is refused, because reviewers would find nothing and it would pass.
@@ -82,6 +83,12 @@ export function diffTarget(
       return commitChanges(root, changes, message)
     },
   }
+}
+
+/** Lists the changed files that hold text on disk which agents must not see. */
+function withheldPaths({ files, omitted }: Diff): string[] {
+  const unseen = omitted.filter(({ why }) => [WHY_SECRET, WHY_OWN, WHY_UNFILTERED].includes(why))
+  return [...unseen, ...files.filter(isFiltered)].map(({ path }) => path)
 }
 
 /** Converts a path as an agent spelled it to the path relative to the root that the diff uses. */

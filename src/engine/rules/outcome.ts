@@ -1,4 +1,5 @@
 import { count } from "../base/text/printable.ts"
+import { leftOutClause } from "../diff/size.ts"
 import { SEVERITIES } from "../schema/severity.ts"
 import type { Finding, Run } from "../schema/state.ts"
 import { blockingFindings, isReviewed, lastRound, needsReview, workflowOf } from "../state/select.ts"
@@ -32,7 +33,8 @@ export function outcomeOf(run: Run): Outcome {
     return { status: "paused", reason: `A question waits for your answer: ${prompt.questions[0]?.question}` }
   }
   const blocking = blockingFindings(run)
-  if (blocking.length > 0) return { status: "blocked", reason: describeOpen(blocking) }
+  if (blocking.length > 0)
+    return { status: "blocked", reason: describeOpen(blocking) + leftOutClause(run.current.diff?.omitted) }
   if (hasPassed(run)) return passOf(run)
   if (!run.settings.hasModel) {
     return { status: "unreviewed", reason: "No model was available; the built-in checks found nothing blocking" }
@@ -56,10 +58,9 @@ export function goVerdictOf(run: Run): "GO" | "CONDITIONAL GO" | "NO-GO" | undef
 
 function passOf(run: Run): Outcome {
   const conditions = conditionsOf(run).length
-  const omitted = run.current.diff?.omitted.length ?? 0
-  const leftOut = omitted > 0 ? ` (${count(omitted, "file")} left out)` : ""
+  const leftOut = leftOutClause(run.current.diff?.omitted)
   return conditions > 0
-    ? { status: "conditional", reason: `Nothing blocking is open, on ${count(conditions, "condition")}` }
+    ? { status: "conditional", reason: `Nothing blocking is open, on ${count(conditions, "condition")}${leftOut}` }
     : { status: "passed", reason: `Every reviewer answered, and nothing blocking is open${leftOut}` }
 }
 

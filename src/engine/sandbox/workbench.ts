@@ -1,4 +1,14 @@
-import { existsSync, mkdirSync, realpathSync, rmSync, statfsSync, statSync, writeFileSync } from "node:fs"
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statfsSync,
+  statSync,
+  writeFileSync,
+} from "node:fs"
 import { availableParallelism, homedir } from "node:os"
 import { join, relative } from "node:path"
 import { Semaphore } from "../base/semaphore.ts"
@@ -64,6 +74,14 @@ export class Workbench implements AsyncDisposable {
     if (/\bgit\b/.test(command)) await this.history
     const result = await commandSlots.run(signal, () => this.execute(layout, [BASH, "-c", command], signal))
     return result ?? { output: "", end: "cancelled", code: null }
+  }
+
+  /** Reads an ordinary file that a command left directly in `$TMPDIR`. A link is not followed. */
+  readTemporary(name: string, maxBytes: number): Buffer | undefined {
+    if (!this.folder) return undefined
+    const [folder, file] = [join(this.folder.path, "tmp"), join(this.folder.path, "tmp", name)]
+    const stats = lstatSync(file, { throwIfNoEntry: false })
+    return stats?.isFile() && stats.size <= maxBytes && lstatSync(folder).isDirectory() ? readFileSync(file) : undefined
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
