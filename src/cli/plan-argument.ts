@@ -1,4 +1,3 @@
-import { homedir } from "node:os"
 import { UserError } from "../engine/base/errors.ts"
 import { oneLine } from "../engine/base/text/printable.ts"
 import { resolvePlan } from "../engine/plan/resolve.ts"
@@ -28,13 +27,16 @@ async function givenPlan(invocation: Invocation, root: string): Promise<string |
     throw new UserError('No plan was named. Give a file, a folder, "-" for standard input, or --latest.')
   }
 
-  const { listPlans } = await import("../engine/plan/discover.ts")
-  const plans = await listPlans(root, env.HOME || homedir())
-  const [newest] = plans
-  if (!newest) throw new UserError(`No plan was found in ${root} or ~/.claude/plans. Name one: review-tui PLAN`)
+  const { latestPlan, listPlans } = await import("../engine/plan/discover.ts")
+  const plans = await listPlans(root, env)
+  if (plans.length === 0) {
+    throw new UserError(`No plan was found in ${root} or among Claude Code's plans. Name one: review-tui PLAN`)
+  }
   if (flags.latest) {
-    note(`The newest plan is ${oneLine(newest.path)}`)
-    return newest.path
+    const { path, skipped } = await latestPlan(root, env, plans, flags.fix ?? false)
+    if (skipped[0]) note(`Passing over ${oneLine(skipped[0])}, which seems to be another project's`)
+    note(`The newest plan is ${oneLine(path)}`)
+    return path
   }
   return (await withLightInk(() => import("../ui/picker.tsx"))).pickPlan(plans, root)
 }

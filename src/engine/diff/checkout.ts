@@ -3,6 +3,7 @@ import { dirname, join } from "node:path"
 import { resolveInside } from "../repo/access.ts"
 import { git, withoutFilters } from "../repo/git.ts"
 import { scratchFolder } from "../repo/scratch.ts"
+import { copySubmodules } from "./submodules.ts"
 
 /** A commit's files in a temporary folder. Agents read it when the working tree differs from what is under review. */
 export interface TemporaryCheckout {
@@ -29,6 +30,7 @@ async function checkOut(root: string, commit: string): Promise<TemporaryCheckout
   const env = { ...(await withoutFilters(root)), GIT_INDEX_FILE: join(scratch.path, "index") }
   await git(root, ["read-tree", "--no-sparse-checkout", commit], { env })
   await git(root, ["checkout-index", "--all", `--prefix=${folder}/`], { env })
+  await copySubmodules(root, commit, folder, true)
 
   const overlaid = new Set<string>()
   function overlay(paths: readonly string[]): void {

@@ -22,8 +22,12 @@ const HOW_TO_READ =
  * Builds the prompt blocks that all agents share. If the diff is split into parts, they hold only a list of its files,
  * and each agent gets its own part from `diffExcerpt`.
  */
-export async function diffContext(folder: string, diff: Diff): Promise<string[]> {
-  const conventions = await readConventions(folder)
+export async function diffContext(folder: string, diff: Diff, hidden: readonly string[]): Promise<string[]> {
+  const conventions = await readConventions(
+    folder,
+    diff.files.map(({ path }) => path),
+    hidden,
+  )
   const documents = (tag: string, all: readonly Document[], show: (text: string) => string): string[] =>
     all.map(({ path, text }) => tagged(tag, show(text), { path }))
   const background = [

@@ -2,7 +2,15 @@ import { UserError } from "../base/errors.ts"
 import type { DiffRef } from "../schema/target.ts"
 import { temporaryCheckout } from "./checkout.ts"
 import { committedEntries, type DiffEntry, pathsOf, withoutPaths, workingEntries } from "./entries.ts"
-import { currentBranch, isAncestor, isCheckedOut, namesOf, refuseUnfinishedMerge, shortCommit } from "./repository.ts"
+import {
+  currentBranch,
+  isAncestor,
+  isCheckedOut,
+  isSparse,
+  namesOf,
+  refuseUnfinishedMerge,
+  shortCommit,
+} from "./repository.ts"
 
 /** Lists the files that differ now, and returns the folder that holds the version of the repository under review. */
 export async function readRange(root: string, ref: DiffRef): Promise<{ entries: DiffEntry[]; folder: string }> {
@@ -16,7 +24,8 @@ export async function readRange(root: string, ref: DiffRef): Promise<{ entries: 
   }
   await Promise.all([refuseUnfinishedMerge(root), refuseOtherBranch(root, ref)])
   const entries = withoutPaths(await workingEntries(root, base), setAside ?? [])
-  if (head === null || !setAside?.length) return { entries, folder: root }
+  if (head === null || setAside === null || (setAside.length === 0 && !(await isSparse(root))))
+    return { entries, folder: root }
   const { folder, overlay } = await temporaryCheckout(root, head, setAside.join("\0"))
   overlay(pathsOf(withoutPaths(await workingEntries(root, head), setAside)))
   return { entries, folder }

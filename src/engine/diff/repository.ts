@@ -1,8 +1,7 @@
 import { existsSync, realpathSync } from "node:fs"
 import { join } from "node:path"
 import { UserError } from "../base/errors.ts"
-import { resolveInside } from "../repo/access.ts"
-import { git, queryGit, tryGit, withoutFilters } from "../repo/git.ts"
+import { git, queryGit, tryGit } from "../repo/git.ts"
 import { isJujutsuOnly } from "../repo/root.ts"
 
 /** The trailer of the commits that hold a review's fixes. */
@@ -78,6 +77,10 @@ export async function isShallow(root: string): Promise<boolean> {
   return (await queryGit(root, ["rev-parse", "--is-shallow-repository"])) === "true"
 }
 
+export async function isSparse(root: string): Promise<boolean> {
+  return (await queryGit(root, ["config", "--bool", "core.sparseCheckout"])) === "true"
+}
+
 export async function isAncestor(root: string, earlier: string, later: string): Promise<boolean> {
   return (await queryGit(root, ["merge-base", "--is-ancestor", earlier, later])) !== undefined
 }
@@ -104,30 +107,4 @@ export async function isCheckedOut(root: string, commit: string): Promise<boolea
 
 export function shortCommit(commit: string): string {
   return commit.slice(0, 7)
-}
-
-/**
- * Lists the submodules with uncommitted work. Git runs in each one separately with its filters disabled, because a
- * status run from the parent would run the submodule's filters.
- */
-export async function submodulesWithWork(root: string): Promise<string[]> {
-  if (!existsSync(join(root, ".gitmodules"))) return []
-  const listed = await queryGit(root, [
-    "config",
-    "-z",
-    "--file",
-    ".gitmodules",
-    "--get-regexp",
-    "^submodule\\..*\\.path$",
-  ])
-  const paths = (listed ?? "").split("\0").flatMap((entry) => entry.split("\n")[1] ?? [])
-  const found: string[] = []
-  for (const path of new Set(paths)) {
-    const resolved = resolveInside(root, path)
-    if (!resolved.ok || !resolved.relative || !existsSync(join(resolved.absolute, ".git"))) continue
-    const inside = { cwd: resolved.absolute, env: await withoutFilters(root, resolved.absolute) }
-    const { output } = await tryGit(root, ["status", "--porcelain", "--ignore-submodules=dirty"], inside)
-    if (output.length > 0) found.push(resolved.relative)
-  }
-  return found
 }

@@ -5,7 +5,7 @@ import { type DiffEntry, MODES, pathOf, versionsOf } from "./entries.ts"
 import { FILTERED_NOTE } from "./filters.ts"
 import { hunksBetween } from "./hunks.ts"
 import { readPairs, type TextPair } from "./pairs.ts"
-import { submodulesWithWork } from "./repository.ts"
+import { submodulesWithWork } from "./submodules.ts"
 
 /** Builds the snapshot of a change. Its hash covers only the reviewed content, so staging or committing keeps it. */
 export async function snapshotOf(

@@ -65,7 +65,7 @@ export function diffTarget(
       hadFiles = true
       return []
     },
-    context: (snapshot) => diffContext(rules ?? folder, diffOf(snapshot)),
+    context: (snapshot, withheld = []) => diffContext(rules ?? folder, diffOf(snapshot), withheld),
     excerpt: (snapshot, focus) => diffExcerpt(diffOf(snapshot), focus),
     canonical: (path, snapshot) => canonical(root, folder, path, diffOf(snapshot)),
     textOf: (path, snapshot) =>

@@ -2,7 +2,8 @@ import { existsSync, realpathSync } from "node:fs"
 import { basename, dirname, join, relative } from "node:path"
 import { UserError } from "../base/errors.ts"
 import { git, queryGit, tryGit } from "../repo/git.ts"
-import { commitNamed, requireRepository } from "./repository.ts"
+import { commitNamed, isSparse, requireRepository } from "./repository.ts"
+import { copySubmodules } from "./submodules.ts"
 
 export interface Worktree {
   folder: string
@@ -36,14 +37,22 @@ export async function addWorktree(root: string, options: WorktreeOptions): Promi
   if (existsSync(folder)) throw new UserError(`${folder} exists. Choose another folder with --worktree.`)
 
   const { code, error } = await tryGit(root, ["worktree", "add", "--quiet", "-b", branch, "--", folder, base])
-  if (code === 0) return { folder: realpathSync(folder), branch, base }
+  if (code === 0) {
+    // The coder needs the whole repository, but a new worktree inherits a sparse checkout and has no submodules.
+    if (await isSparse(folder)) await tryGit(root, ["sparse-checkout", "disable"], { cwd: folder })
+    await copySubmodules(root, base, folder, false)
+    return { folder: realpathSync(folder), branch, base }
+  }
   await tryGit(root, ["update-ref", "-d", `refs/heads/${branch}`, base])
   throw new UserError(`No worktree could be made at ${folder} (${error}). Choose a place with --worktree.`)
 }
 
-/** Removes a worktree and its branch if nothing was written there. Git refuses to remove a modified worktree. */
+/** Removes a worktree and its branch if nothing was written there. */
 export async function dropWorktree(root: string, { folder, branch, base }: Worktree): Promise<void> {
-  const { code } = await tryGit(root, ["worktree", "remove", "--", folder])
+  if ((await queryGit(folder, ["status", "--porcelain", "--untracked-files=all", "--ignore-submodules=none"])) !== "")
+    return
+  // Without `--force`, git refuses to remove any worktree that has a submodule.
+  const { code } = await tryGit(root, ["worktree", "remove", "--force", "--", folder])
   if (code === 0) await tryGit(root, ["update-ref", "-d", `refs/heads/${branch}`, base])
 }
 

@@ -1,11 +1,13 @@
 import { stat } from "node:fs/promises"
 import { basename, dirname, join } from "node:path"
+import type { Environment } from "../base/environment.ts"
 import { UserError } from "../base/errors.ts"
 import { oneLine } from "../base/text/printable.ts"
 import { isArtifact } from "../repo/artifact-folder.ts"
 import { listFiles } from "../repo/files.ts"
 import { pathFromRoot } from "../repo/root.ts"
 import { parseBlocks, plainLine } from "./blocks.ts"
+import { claudePlanFolders, ownershipOf } from "./claude-plans.ts"
 import { isFeature, isSpec, MARKDOWN, markdownIn, membersAmong, stemOf } from "./folder.ts"
 import { readNamed } from "./read.ts"
 
@@ -21,11 +23,10 @@ const TITLE_WITHIN = 8192
 const AGENT_FOLDERS = [".claude/plans", ".cursor/plans", ".agent", ".kiro/specs", ".maestro", "docs/plans", "plans"]
 
 /** Lists the repository's and Claude Code's plans, newest first. A feature folder appears as its main document. */
-export async function listPlans(root: string, home: string): Promise<ListedPlan[]> {
+export async function listPlans(root: string, env: Environment): Promise<ListedPlan[]> {
   const ours = await plansIn(root)
-  const claudes = (await markdownIn(join(home, ".claude", "plans"))).filter(
-    (file) => !ours.some(([main]) => main === file),
-  )
+  const saved = await Promise.all((await claudePlanFolders(root, env)).map((folder) => markdownIn(folder)))
+  const claudes = saved.flat().filter((file) => !ours.flat().includes(file) && stemOf(file) !== "readme")
   const plans: ListedPlan[] = []
   for (const documents of [...ours, ...claudes.map((file) => [file])]) plans.push(...(await listingOf(root, documents)))
   return plans.sort((a, b) => b.modified - a.modified || a.path.localeCompare(b.path))
@@ -35,6 +36,32 @@ export async function listPlans(root: string, home: string): Promise<ListedPlan[
 export async function plansIn(root: string): Promise<string[][]> {
   const files = [...new Set(await markdownOf(root))].filter((file) => mayBePlan(pathFromRoot(root, file)))
   return [...Map.groupBy(files, dirname)].flatMap(([folder, siblings]) => plansAmong(root, folder, siblings))
+}
+
+/**
+ * Finds this project's newest plan among `plans`, and the newer ones that were passed over as another project's. A plan
+ * of unknown origin is refused if it `willBeEdited` unseen.
+ */
+export async function latestPlan(
+  root: string,
+  env: Environment,
+  plans: readonly ListedPlan[],
+  willBeEdited: boolean,
+): Promise<{ path: string; skipped: string[] }> {
+  const skipped: string[] = []
+  for (const { path } of plans) {
+    const ownership = await ownershipOf(root, env, path)
+    if (ownership === "unknown" && willBeEdited) {
+      throw new UserError(
+        `The newest plan, ${path}, may be another project's. To have it fixed, name it in place of --latest.`,
+      )
+    }
+    if (ownership !== "foreign") return { path, skipped }
+    skipped.push(path)
+  }
+  throw new UserError(
+    `No plan of ${root} was found. The newest, ${skipped[0]}, seems to be another project's. Name one: review-tui PLAN`,
+  )
 }
 
 function mayBePlan(path: string): boolean {

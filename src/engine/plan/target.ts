@@ -8,6 +8,7 @@ import { pathFromRoot } from "../repo/root.ts"
 import type { Document, PlanRef, Snapshot, Target } from "../schema/target.ts"
 import type { Hint } from "./checks/finding.ts"
 import { readPlan, readSpec } from "./read.ts"
+import { writtenPaths } from "./written-paths.ts"
 
 const MOST_HINTS = 30
 
@@ -71,8 +72,10 @@ async function contextOf(
   hidden: readonly string[],
 ): Promise<string[]> {
   const [{ checkPlan }, { namedFiles }] = await Promise.all([import("./checks/index.ts"), import("./named-files.ts")])
-  const [conventions, spec] = await Promise.all([readConventions(rules), readSpec(root, ref)])
+  const spec = await readSpec(root, ref)
   const { named, hints } = await checkPlan(root, documents, spec)
+  const touched = [...named.map(({ file }) => file), ...documents.flatMap(({ text }) => writtenPaths(root, text))]
+  const conventions = await readConventions(rules, touched, hidden)
   const files = namedFiles(root, named, [...conventions, ...spec, ...documents], hidden)
   const background = [
     section("conventions", "The repository's conventions, to judge the plan by.", conventions, (text) => text.trim()),

@@ -1,65 +1,93 @@
-import { existsSync } from "node:fs"
-import { readdir } from "node:fs/promises"
-import { join } from "node:path"
-import { UserError } from "../base/errors.ts"
-import { cannotRead, readTextFile } from "../base/text/file.ts"
+import { existsSync, statSync } from "node:fs"
+import { basename, dirname, isAbsolute, join, relative } from "node:path"
+import { readTextFile } from "../base/text/file.ts"
 import type { Document } from "../schema/target.ts"
 import { resolveInside } from "./access.ts"
 
-const CONVENTIONS = ["AGENTS.md", "CLAUDE.md", ".review-tui/rules.md"]
-const REVIEWERS = ".review-tui/reviewers"
-const USABLE_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,39}$/u
-const RESERVED_NAMES = [
-  "fixer",
-  "verifier",
-  "gate",
-  "fix-review",
-  "classifier",
-  "author",
-  "coder",
-  "explainer",
-  "check",
-  "user",
-]
+const AT_ROOT = ["AGENTS.md", "CLAUDE.md", ".review-tui/rules.md"]
+const IN_ANY_FOLDER = ["AGENTS.override.md", "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"]
+const RULES_FOLDER = ".claude/rules"
+const MAX_IMPORT_DEPTH = 5
+/** The most characters to include besides the files in `AT_ROOT`. A file that does not fit is only named. */
+const BUDGET = 100_000
+const TOO_LONG = "[Too long to include. Read this file for its rules.]"
 
-export type CustomReviewer = { name: string; instructions: string }
-
-/** Reads the repository's convention files. One that repeats another or links outside the repository is left out. */
-export async function readConventions(root: string): Promise<Document[]> {
+/**
+ * Reads the rules that a coding agent would load to work on `paths`: those at the root, those in the folders above each
+ * path, and whatever they import. A file that repeats another, or that agents may not read, is left out.
+ */
+export async function readConventions(
+  root: string,
+  paths: readonly string[] = [],
+  hidden: readonly string[] = [],
+): Promise<Document[]> {
   const documents: Document[] = []
-  for (const path of CONVENTIONS.filter((path) => existsSync(join(root, path)))) {
-    const resolved = resolveInside(root, path)
-    if (!resolved.ok) continue
-    const { text } = await readTextFile(resolved.absolute, path)
-    const isNew = documents.every((document) => document.text.trim() !== text.trim())
-    if (isNew && text.trim() !== "") documents.push({ path, text })
+  const visited = new Set<string>()
+  const texts = new Set<string>()
+  let room = BUDGET
+
+  async function include(path: string, depth: number): Promise<void> {
+    if (!existsSync(join(root, path))) return
+    const place = resolveInside(root, path, hidden)
+    if (!place.ok || visited.has(place.absolute) || !statSync(place.absolute).isFile()) return
+    // An import may lead to anything, such as an image, so only the other files must be readable.
+    const { text } = await readTextFile(place.absolute, path).catch((error: unknown) => {
+      if (depth === 0) throw error
+      return { text: "" }
+    })
+    if (text.trim() === "" || (depth === 0 && !appliesTo(path, text, paths))) return
+    visited.add(place.absolute)
+    if (!texts.has(text.trim())) {
+      texts.add(text.trim())
+      const cost = AT_ROOT.includes(path) ? 0 : text.length
+      documents.push({ path, text: cost <= room ? text : TOO_LONG })
+      if (cost <= room) room -= cost
+    }
+    if (depth === MAX_IMPORT_DEPTH) return
+    for (const name of importsOf(text)) {
+      await include(isAbsolute(name) ? relative(root, name) : join(dirname(path), name), depth + 1)
+    }
   }
+
+  const folders = [...new Set([".", ...paths.flatMap(foldersAbove)])].sort()
+  const nearby = folders.flatMap((folder) => IN_ANY_FOLDER.map((name) => join(folder, name)))
+  const rules = await Promise.all(folders.map((folder) => rulesIn(root, join(folder, RULES_FOLDER))))
+  for (const path of new Set([...AT_ROOT, ...nearby, ...rules.flat()])) await include(path, 0)
   return documents
 }
 
-/** Reads one custom reviewer from each `.review-tui/reviewers/NAME.md`, sorted by name. */
-export async function readCustomReviewers(root: string): Promise<CustomReviewer[]> {
-  if (!existsSync(join(root, REVIEWERS))) return []
-  const names = await readdir(join(root, REVIEWERS)).catch((error: unknown) => {
-    throw cannotRead(REVIEWERS, error)
-  })
-  const files = names.filter((name) => /^(?!\.|readme\.md$).*\.md$/is.test(name)).sort()
-  return Promise.all(files.map((file) => readReviewer(root, file)))
+function foldersAbove(path: string): string[] {
+  const folder = dirname(path)
+  return folder === "." || folder.startsWith("..") || isAbsolute(folder) ? [] : [folder, ...foldersAbove(folder)]
 }
 
-async function readReviewer(root: string, file: string): Promise<CustomReviewer> {
-  const path = `${REVIEWERS}/${file}`
-  const name = file.slice(0, -".md".length)
-  if (!USABLE_NAME.test(name)) {
-    throw new UserError(`${path} cannot name a reviewer. Rename it with up to 40 letters, digits, "-", "_" or ".".`)
+async function rulesIn(root: string, folder: string): Promise<string[]> {
+  if (!existsSync(join(root, folder)) || !resolveInside(root, folder).ok) return []
+  const found = new Bun.Glob("**/*.md").scan({ cwd: join(root, folder), onlyFiles: false })
+  return (await Array.fromAsync(found).catch(() => [])).sort().map((name) => join(folder, name))
+}
+
+/** Whether a file applies to any of `paths`. One in `.claude/rules` may limit itself with globs in its front matter. */
+function appliesTo(path: string, text: string, paths: readonly string[]): boolean {
+  const at = path.indexOf(`${RULES_FOLDER}/`)
+  const globs = at === -1 ? [] : globsOf(text).map((glob) => new Bun.Glob(join(path.slice(0, at), glob)))
+  return globs.length === 0 || paths.some((one) => globs.some((glob) => glob.match(one) || glob.match(basename(one))))
+}
+
+function globsOf(text: string): string[] {
+  try {
+    const { paths = [] } = Object(Bun.YAML.parse(/^---\n(.*?)\n---/s.exec(text)?.[1] ?? ""))
+    // A comma separates globs, except inside braces.
+    return [paths].flat().flatMap((globs: string) => globs.split(/,\s*(?![^{]*\})/))
+  } catch {
+    // A rule whose limits cannot be read applies everywhere.
+    return []
   }
-  if (RESERVED_NAMES.includes(name.toLowerCase())) {
-    throw new UserError(`${path} cannot name a reviewer: "${name}" is reserved. Rename the file.`)
-  }
-  const resolved = resolveInside(root, path)
-  if (!resolved.ok) throw new UserError(`${path} cannot be used as a reviewer: ${resolved.why}`)
-  const instructions = (await readTextFile(resolved.absolute, path)).text.trim()
-  if (instructions === "")
-    throw new UserError(`${path} is empty. Write the reviewer's instructions in it, or delete it.`)
-  return { name, instructions }
+}
+
+/** Lists the paths that a text imports with `@path`. As in Claude Code, one inside code is no import. */
+function importsOf(text: string): string[] {
+  const prose = text.replace(/^ *(```|~~~).*?^ *\1|`[^`\n]*`/gms, "")
+  const names = prose.match(/(?<=(?:^|[\s(*])@)(?:\\ |\S)+/g) ?? []
+  return names.map((name) => name.replace(/#.*|[.,;:!?)*]+$/, "").replaceAll("\\ ", " "))
 }

@@ -89,6 +89,18 @@ export function isAssumedUnchanged(root: string, path: string): boolean {
   return /^[a-zS] /.test(stdout.toString())
 }
 
+/** Reads a tracked file that a sparse checkout keeps off the disk. Returns undefined for any other path. */
+export function readSparseFile(root: string, path: string): Buffer | undefined {
+  if (!findProgram("git", process.env, root)) return undefined
+  const query = (...args: string[]): Buffer | undefined => {
+    const { success, stdout } = Bun.spawnSync({ ...invocation(root, args, NO_FETCH), cwd: root })
+    return success ? stdout : undefined
+  }
+  const entry = query("ls-files", "-z", "-t", "--stage", "--", path)?.toString() ?? ""
+  const [, blob, listed] = /^S 100\d+ (\w+) 0\t([^\0]*)/.exec(entry) ?? []
+  return blob && listed === path ? query("cat-file", "blob", blob) : undefined
+}
+
 /** Splits `-z` output into fields. Each byte becomes one character, because a file name need not be UTF-8. */
 export function splitFields(output: Buffer): string[] {
   return output.toString("latin1").split("\0").slice(0, -1)

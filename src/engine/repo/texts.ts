@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs"
 import { decodeText, isText } from "../base/text/decode.ts"
 import type { Snapshot, Target } from "../schema/target.ts"
 import { resolveInside } from "./access.ts"
+import { readSparseFile } from "./git.ts"
 
 const MAX_FILE_BYTES = 20 * 1024 * 1024
 
@@ -18,21 +19,23 @@ export interface Texts {
 export function textsOf(root: string, hidden: readonly string[], target: Target, snapshot: Snapshot): Texts {
   const known = new Map<string, string | undefined>()
 
-  function onDisk(path: string): { absolute: string; isReadable: boolean } | undefined {
-    const resolved = resolveInside(target.folder?.() ?? root, path, hidden)
+  /** Finds a file or folder that agents may see. The function that it returns reads it, if it is a file. */
+  function locate(path: string): (() => Buffer | undefined) | undefined {
+    const folder = target.folder?.() ?? root
+    const resolved = resolveInside(folder, path, hidden)
     if (!resolved.ok) return undefined
     try {
       const stat = statSync(resolved.absolute)
-      return { absolute: resolved.absolute, isReadable: stat.isFile() && stat.size <= MAX_FILE_BYTES }
+      return () => (stat.isFile() && stat.size <= MAX_FILE_BYTES ? readFileSync(resolved.absolute) : undefined)
     } catch {
-      return undefined
+      const sparse = readSparseFile(folder, resolved.relative)
+      return sparse && (() => sparse)
     }
   }
 
   function readDisk(path: string): string | undefined {
-    const file = onDisk(path)
     try {
-      const bytes = file?.isReadable ? readFileSync(file.absolute) : undefined
+      const bytes = locate(path)?.()
       return bytes && isText(bytes) ? decodeText(bytes, path) : undefined
     } catch {
       return undefined
@@ -48,6 +51,6 @@ export function textsOf(root: string, hidden: readonly string[], target: Target,
     read,
     canonical: (path) => target.canonical(path, snapshot),
     removedAt: (path, quote) => target.removedAt?.(path, quote, snapshot),
-    exists: (path) => target.textOf(path, snapshot) !== undefined || onDisk(path) !== undefined,
+    exists: (path) => target.textOf(path, snapshot) !== undefined || locate(path) !== undefined,
   }
 }

@@ -1,10 +1,11 @@
-import { type Stats, statSync } from "node:fs"
+import { existsSync, type Stats, statSync } from "node:fs"
 import { basename, join } from "node:path"
 import { messageOf } from "../base/errors.ts"
 import { decodeText, isText } from "../base/text/decode.ts"
 import { count } from "../base/text/printable.ts"
 import { accessFilter, resolveInside } from "../repo/access.ts"
 import { listFiles } from "../repo/files.ts"
+import { readSparseFile } from "../repo/git.ts"
 import { search } from "../repo/search.ts"
 import type { Scope, ToolResult } from "../schema/backend.ts"
 import type { ToolCall } from "./catalogue.ts"
@@ -68,11 +69,18 @@ function clipped(line: string): string {
   return line.length > MAX_LINE ? `${line.slice(0, MAX_LINE)} [Line cut. search shows the text around a match.]` : line
 }
 
-async function textOnDisk(scope: Scope, path: string): Promise<string> {
+async function bytesOf(scope: Scope, path: string): Promise<Uint8Array> {
+  const place = resolveInside(scope.root, path, scope.hidden)
+  const sparse = place.ok && !existsSync(place.absolute) && readSparseFile(scope.root, place.relative)
+  if (sparse) return sparse
   const { absolute, stats } = statVisible(scope, path)
   if (stats.isDirectory()) throw new Error(`${path} is a folder. Use list_files.`)
   if (stats.size > MAX_FILE_MB * 1e6) throw new Error(`${path} is over ${MAX_FILE_MB} MB. Use search.`)
-  const bytes = await Bun.file(absolute).bytes()
+  return Bun.file(absolute).bytes()
+}
+
+async function textOnDisk(scope: Scope, path: string): Promise<string> {
+  const bytes = await bytesOf(scope, path)
   if (bytes.length === 0) return ""
   if (!isText(bytes)) throw new Error(`${path} exists (${count(bytes.length, "byte")}), but is not text.`)
   return decodeText(bytes, path)

@@ -97,7 +97,7 @@ test("plans are listed newest first, ignored ones and Claude Code's too", async 
   await using repo = await makeRepo({ ...filled(...plans, ...others), ".gitignore": ".cursor\n", "plans/e.md": "" })
   repo.write(filled("specs/a/tasks.md"))
   for (const [age, path] of [...plans, "specs/a/tasks.md"].entries()) utimesSync(join(repo.root, path), 1, 100 - age)
-  expect(await listPlans(repo.root, repo.home)).toEqual(
+  expect(await listPlans(repo.root, repo.env)).toEqual(
     plans.map((path, age) => ({ path: join(repo.root, path), title: `About ${path}`, modified: (100 - age) * 1000 })),
   )
 })

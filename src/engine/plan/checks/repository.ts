@@ -4,7 +4,8 @@ import ignore, { type Ignore } from "ignore"
 import { decodeText, isText } from "../../base/text/decode.ts"
 import { MEGABYTE, MOST_MEGABYTES } from "../../base/text/file.ts"
 import { resolveInside } from "../../repo/access.ts"
-import { listFiles } from "../../repo/files.ts"
+import { listRepository } from "../../repo/files.ts"
+import { readSparseFile } from "../../repo/git.ts"
 import { foldersOver, Tree } from "./tree.ts"
 
 /** The checks' view of the repository: one listing of its files, with their contents cached as they are read. */
@@ -15,15 +16,20 @@ export class Repository {
   private constructor(
     readonly root: string,
     readonly tree: Tree,
+    private readonly unfetched: readonly string[],
   ) {}
 
   static async open(root: string): Promise<Repository> {
-    return new Repository(root, new Tree(await listFiles(root)))
+    const { files, sparse, unfetched } = await listRepository(root)
+    return new Repository(root, new Tree([...files, ...sparse]), unfetched)
   }
 
-  /** Whether a path exists, even if the listing omits it (ignored files, empty folders, anything behind a link). */
+  /**
+   * Whether a path exists, even if the listing omits it (ignored files, empty folders, anything behind a link). Any
+   * path in a submodule that is not checked out is taken to exist.
+   */
   isOnDisk(path: string): boolean {
-    return existsSync(join(this.root, path))
+    return existsSync(join(this.root, path)) || this.unfetched.some((folder) => `${path}/`.startsWith(`${folder}/`))
   }
 
   /** Whether a .gitignore covers a path, which need not exist. It works outside git too. */
@@ -49,10 +55,10 @@ export function readSource(root: string, path: string, hidden: readonly string[]
   const place = resolveInside(root, path, hidden)
   if (!place.ok) return undefined
   try {
-    const stats = statSync(place.absolute)
-    if (!stats.isFile() || stats.size > MOST_MEGABYTES * MEGABYTE) return undefined
-    const bytes = readFileSync(place.absolute)
-    return isText(bytes) ? decodeText(bytes, path) : undefined
+    const stats = statSync(place.absolute, { throwIfNoEntry: false })
+    if (stats && (!stats.isFile() || stats.size > MOST_MEGABYTES * MEGABYTE)) return undefined
+    const bytes = stats ? readFileSync(place.absolute) : readSparseFile(root, place.relative)
+    return bytes && isText(bytes) ? decodeText(bytes, path) : undefined
   } catch {
     return undefined
   }
