@@ -54,9 +54,9 @@ test("the links that a web search found are recorded, and its request is billed"
     if (!role) return [{ raw: { type: "web_search_tool_result", tool_use_id: "search", content: [link] } }]
     return turn === 0 ? [{ tool: "WebSearch", input: { query: "backup tools" } }] : [{ answer: review() }]
   })
-  const result = await app.run({ listsRunCommand: true, web: "expected" })
+  const result = await app.run({ web: "expected" })
   expect(result).toMatchObject({ observed: [{ kind: "url", source: link.url }] })
-  expect(app.caveats).toEqual([expect.stringContaining("could not run commands")])
+  expect(app.caveats).toEqual([])
   expect(app.usage.reduce((sum, { output }) => sum + output, 0)).toBe(300)
 })
 
@@ -91,4 +91,34 @@ test("a subscription's limit says when it resets", async () => {
     billing: "subscription",
   })
   expect(failureOf(await app.run())).toEqual({ kind: "usage-limit", message: expect.stringContaining("Jun 2030") })
+})
+
+test.each([
+  [401, "auth"],
+  [500, "unavailable"],
+])("status %d is not retried for minutes", async (status, kind) => {
+  await using app = await openReal("claude", () => refusal(status, { type: "error", message: "No." }))
+  delete app.env.CLAUDE_CODE_MAX_RETRIES
+  expect(failureOf(await app.run()).kind).toBe(kind)
+  expect(app.server.requests.length).toBeLessThanOrEqual(12)
+})
+
+test("a gateway's model is used, and no inherited variable overrides the effort", async () => {
+  await using app = await openReal("claude", () => [{ answer: review() }], {}, { effort: "low" })
+  const env = { ANTHROPIC_DEFAULT_HAIKU_MODEL: "house-small", CLAUDE_CODE_EFFORT_LEVEL: "high" }
+  await Bun.write(app.inHome(".claude/settings.json"), JSON.stringify({ env }))
+  app.env.CLAUDE_CODE_EFFORT_LEVEL = "max"
+  await app.run()
+  app.env.ANTHROPIC_MODEL = "house-model"
+  await app.run()
+  await app.run({ size: "small" })
+  const bodies = app.server.requests.map(({ body }) => body)
+  expect(bodies.map(({ model }) => model)).toEqual([expect.stringContaining("sonnet"), "house-model", "house-small"])
+  expect(new Set(JSON.stringify(bodies[0]).match(/"effort":"\w+"/g))).toEqual(new Set(['"effort":"low"']))
+})
+
+test("answers that Claude Code gives up on are not paid for again, and their finding is kept", async () => {
+  await using app = await openReal("claude", () => [{ answer: review(claim("Kept", { extra: "field" })) }])
+  expect(titlesOf(await app.run())).toEqual(["Kept"])
+  expect(app.server.requests).toHaveLength(2)
 })

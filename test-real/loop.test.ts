@@ -2,12 +2,13 @@ import { describe, expect, test } from "bun:test"
 import { appendFileSync, existsSync, readdirSync } from "node:fs"
 import { join } from "node:path"
 import { descendantsOf } from "../src/backends/program/process-tree.ts"
-import { claim, isAlive, review, until } from "../test/backends/program/caller.ts"
+import { claim, confirmed, isAlive, review, until } from "../test/backends/program/caller.ts"
 import { OVERWRITE, PLAN } from "../test/cli/story.ts"
 import { runCli, runJson, startCli } from "../test/support/cli.ts"
 import { makeRepo, type Repo } from "../test/support/repo.ts"
 import { AGENTS, type Agent, KEY, useRealAgents } from "./support/agents.ts"
 import { refusal, type Script, startServer } from "./support/server.ts"
+import { reads } from "./support/wire.ts"
 
 const FILES = { "plan.md": PLAN, "src/backup.ts": "export const copies = 1\n" }
 const EVIDENCE = [{ kind: "file", source: "src/backup.ts", quote: "copies = 1" }]
@@ -15,14 +16,9 @@ const EDIT = { finding: "F1", path: "plan.md", old: "overwrite the previous copy
 
 /** Every agent reads a file first. One reviewer objects for as long as the plan overwrites the copy. */
 function story(agent: Agent, root: string): Script {
-  const read =
-    agent === "claude"
-      ? { tool: "Read", input: { file_path: join(root, "src/backup.ts") } }
-      : { tool: "exec_command", input: { cmd: "cat src/backup.ts" } }
   return ({ role, turn, text }) => {
-    if (turn === 0) return [read]
-    if (role === "verifier")
-      return [{ answer: { verdict: "confirmed", reason: "So.", evidence: EVIDENCE, summary: "" } }]
+    if (turn === 0) return [reads(agent, join(root, "src/backup.ts"))]
+    if (role === "verifier") return [{ answer: confirmed(EVIDENCE) }]
     if (role === "fixer") return [{ answer: { edits: [EDIT], questions: [], summary: "Mended." } }]
     const objects = role === "adversarial" && !text.includes(EDIT.new)
     return [{ answer: objects ? review(claim("", OVERWRITE.input)) : review() }]
@@ -89,16 +85,15 @@ describe.each([...AGENTS])("%s", (agent) => {
     expect(await runJson(repo, ["resume"], { env })).toMatchObject({ code: 0, rounds: [{ round: 1 }] })
   })
 
-  test("Ctrl-C leaves no process behind", async () => {
+  test.each(["SIGINT", "SIGKILL"] as const)("%s leaves no process behind", async (signal) => {
     await using repo = await makeRepo(FILES)
-    const sleep = { tool: "exec_command", input: { cmd: "sleep 600", yield_time_ms: 100 } }
-    await using server = startServer(({ turn }) => (agent === "codex" && turn === 0 ? [sleep] : new Promise(() => {})))
+    await using server = startServer(() => new Promise(() => {}))
     const { child, done } = startCli(repo, args, { env: useRealAgents(repo, server.url) })
-    await until(() => server.requests.some(({ turn }) => agent === "claude" || turn === 1))
+    await until(() => server.requests.length > 1)
     const family = descendantsOf(child.pid)
-    expect(family.length).toBeGreaterThan(agent === "codex" ? 3 : 0)
-    child.kill("SIGINT")
-    expect((await done).code).toBe(130)
+    expect(family.length).toBeGreaterThan(1)
+    child.kill(signal)
+    expect((await done).code).toBe(signal === "SIGINT" ? 130 : 137)
     await until(() => !family.some(isAlive))
     expect(existsSync(join(repo.home, ".claude/projects", repo.root.replaceAll("/", "-")))).toBe(false)
   })

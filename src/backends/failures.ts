@@ -8,6 +8,23 @@ export const SPENT: Failure = {
 }
 export const SHORTEN = "Review a smaller part, or name a model with a larger context with --model."
 
+/** The failure of a program that began to summarise its conversation, which drops part of the text under review. */
+export function outgrewContext(title: string): Failure {
+  const cause = `${title} ran out of context and began to compact it, so it would not have seen the whole text`
+  return { kind: "too-long", message: `${cause}. ${SHORTEN}` }
+}
+
+/** The failure of a program that was cut short. Whatever it had answered by then does not count. */
+export function unfinished(title: string, why: string): Failure {
+  const advice = "Resume to try again, or review a smaller part."
+  return { kind: "incomplete", message: `${title} did not finish${why && ` (${why})`}. ${advice}` }
+}
+
+/** The pause of a program whose requests were still turned away after it had waited. */
+export function rateLimited(title: string, detail = ""): Failure {
+  return { kind: "usage-limit", message: `${title} is being rate limited${detail}. Resume in a few minutes.` }
+}
+
 /** Returns the reason why no further request may be sent, if there is one. */
 export function whyStopped({ signal, budget }: CallHooks): Failure | undefined {
   if (signal.aborted) return CANCELLED

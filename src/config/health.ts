@@ -1,6 +1,6 @@
 import { isKeyless } from "../backends/api/endpoint.ts"
 import { isLoopback, serverFetch } from "../backends/api/network.ts"
-import { sandboxProblem } from "../backends/codex/sandbox-check.ts"
+import { policyProblem } from "../backends/codex/policy.ts"
 import { versionOf } from "../backends/program/query.ts"
 import { messageOf } from "../engine/base/errors.ts"
 import { backendNames, type ConfigContext } from "./connect.ts"
@@ -36,15 +36,15 @@ async function program(name: ProgramName, setup: ConfigContext): Promise<Partial
   const path = programPath(name, setup)
   if (!path) return { remedy: `Not on PATH. Install it: ${install}` }
   const asked = { program: path, env: setup.env, root: setup.root }
-  const [version, { loggedIn, account, billing }, sandboxFault] = await Promise.all([
+  const [version, { loggedIn, account, billing }, policyFault] = await Promise.all([
     versionOf(asked),
     statusOf(name, path, setup),
-    name === "codex" ? sandboxProblem(asked, setup.root) : undefined,
+    name === "codex" ? policyProblem(asked, setup.root) : undefined,
   ])
   if (!version && !loggedIn) return { location: path, remedy: `It does not start. Install it again: ${install}` }
   const location = version ? `${path} ${version}` : path
   if (loggedIn === false) return { location, remedy: `Not logged in. Run: ${login}` }
-  if (sandboxFault) return { location, remedy: `${sandboxFault}.` }
+  if (policyFault) return { location, remedy: `${policyFault}.` }
   if (loggedIn === null) return { location, account: "it did not say whether it is logged in" }
   return { location, account: account ? `${account} (${billing})` : billing }
 }

@@ -90,16 +90,13 @@ function attemptAt(
   const backend: Backend = {
     describe,
     run: (call, hooks) =>
-      run(
-        { ...call, hidesOutside: true },
-        {
-          ...hooks,
-          onActivity(activity) {
-            if (activity.kind === "notice") progress.notice(trial, activity.line)
-            hooks.onActivity(activity)
-          },
+      run(call, {
+        ...hooks,
+        onActivity(activity) {
+          if (activity.kind === "notice") progress.notice(trial, activity.line)
+          hooks.onActivity(activity)
         },
-      ),
+      }),
   }
   const { one, arm } = trial
   return withCopy(one, (copy) =>

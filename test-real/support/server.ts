@@ -40,6 +40,8 @@ function read(body: Json, headers: Headers): Asked {
 /** Plays one script to Claude Code, over the Messages API, and to Codex, over the Responses API. */
 export function startServer(script: Script) {
   const requests: Asked[] = []
+  /** The input tokens that each response reports. */
+  const usage = { input: 1000 }
   const server = Bun.serve({
     hostname: "127.0.0.1",
     port: 0,
@@ -51,13 +53,15 @@ export function startServer(script: Script) {
       requests.push(asked)
       const steps = await script(asked)
       if (steps instanceof Response) return steps
-      const stream = api === "messages" ? messagesStream(steps, asked.body.model) : responsesStream(steps)
+      const stream =
+        api === "messages" ? messagesStream(steps, asked.body.model, usage.input) : responsesStream(steps, usage.input)
       return new Response(stream, { headers: { "content-type": "text/event-stream" } })
     },
   })
   return {
     url: `http://127.0.0.1:${server.port}`,
     requests,
+    usage,
     // Not awaited: a script may be waiting for something that never comes.
     [Symbol.asyncDispose]: async () => void server.stop(true),
   }

@@ -75,12 +75,12 @@ test.each([
   await waitFor(() => !pids().some(isAlive))
 })
 
-test("doctor tries Codex's sandbox, and says that no spend limit holds on its subscription", async () => {
+test("doctor names a policy that forbids Codex our tools, and says that no spend limit holds on its subscription", async () => {
   await using home = await homeWith()
-  const env = program(home, "codex", '[ "$1" != sandbox ] || { echo "bwrap: no namespaces" >&2; exit 1; }')
+  const env = program(home, "codex", `[ "$1" != mcp ] || echo '{"enabled": false}'`)
   expect(await runJson(home, ["doctor"], { env })).toMatchObject({
     ready: false,
-    problems: [expect.stringContaining("sandbox cannot start")],
+    problems: [expect.stringContaining("A policy forbids Codex")],
     notes: [expect.stringContaining("spend limit has no effect")],
   })
 })

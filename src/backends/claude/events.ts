@@ -1,9 +1,11 @@
 import type Anthropic from "@anthropic-ai/sdk"
+import type { JSONRPCMessage } from "@modelcontextprotocol/server"
 import { z } from "zod"
 
 // A later version may add or change fields. Only `is_error`, on which success rests, has no fallback.
 const text = z.string().nullish().catch(null)
 const amount = z.number().catch(0)
+const isObject = (value: unknown): boolean => typeof value === "object" && value !== null
 
 const ClaudeBlock = z.object({
   type: z.string(),
@@ -47,12 +49,34 @@ const RateLimit = z.object({
 })
 export type RateLimit = z.infer<typeof RateLimit>
 
+const SystemEvent = z.object({
+  type: z.literal("system"),
+  subtype: text,
+  status: text,
+  /** The tools that the model has, in the `init` event. */
+  tools: z.array(z.string()).catch([]),
+  // The other fields belong to `api_retry`.
+  error: text,
+  error_status: amount,
+  attempt: amount,
+  retry_delay_ms: amount,
+})
+export type SystemEvent = z.infer<typeof SystemEvent>
+
+const ControlRequest = z.object({
+  type: z.literal("control_request"),
+  request_id: z.string(),
+  request: z.object({ subtype: text, message: z.custom<JSONRPCMessage>(isObject).optional().catch(undefined) }),
+})
+export type ControlRequest = z.infer<typeof ControlRequest>
+
 /** The lines of `--output-format stream-json` that we read. */
 export const ClaudeEvent = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("system"), subtype: text, status: text, error: text }),
+  SystemEvent,
+  ControlRequest,
   z.object({
     type: z.literal("stream_event"),
-    event: z.custom<Anthropic.RawMessageStreamEvent>((event) => typeof event === "object" && event !== null),
+    event: z.custom<Anthropic.RawMessageStreamEvent>(isObject),
   }),
   z.object({ type: z.literal("assistant"), message, error: text }),
   z.object({ type: z.literal("user"), message, tool_use_result: z.unknown().optional() }),

@@ -1,10 +1,10 @@
 import type { Environment } from "../../engine/base/environment.ts"
 import type { Failure } from "../../engine/schema/answer.ts"
-import { SHORTEN } from "../failures.ts"
-import { environmentSecrets } from "../program/environment.ts"
+import { rateLimited, SHORTEN, unfinished } from "../failures.ts"
+import { CLAUDE_TOKEN_VARIABLE, environmentSecrets } from "../program/environment.ts"
 import type { RetryableFault } from "../retry.ts"
 import { errorExcerpt } from "../secrets.ts"
-import type { ClaudeResult, RateLimit } from "./events.ts"
+import type { ClaudeResult, RateLimit, SystemEvent } from "./events.ts"
 
 /** The last error and rate limit that Claude Code reported before its result. */
 export interface Warnings {
@@ -20,6 +20,11 @@ const NOT_ALLOWED = [
   "cloud_credential_error",
 ]
 
+const QUICK_RETRIES = 2
+export const TOKEN_ADVICE =
+  "Claude Code keeps CLAUDE_CODE_OAUTH_TOKEN from hooks and MCP servers. " +
+  `To let reviews use that token, export it as ${CLAUDE_TOKEN_VARIABLE} too before you start Claude Code.`
+
 export function isLimited(limit: RateLimit | undefined): boolean {
   return limit?.status === "rejected" && !limit.isUsingOverage
 }
@@ -34,12 +39,33 @@ function usageLimit(limit: RateLimit | undefined, detail = ""): Failure {
 
 function notAllowed(env: Environment, detail = ""): Failure {
   const remedy = env.ANTHROPIC_API_KEY ? "Correct or unset ANTHROPIC_API_KEY" : "Log in with `claude auth login`"
-  return { kind: "auth", message: `Authentication failed in Claude Code${detail}. ${remedy}, then resume.` }
+  const isTokenWithheld = env.CLAUDECODE && !env.ANTHROPIC_API_KEY && !env[CLAUDE_TOKEN_VARIABLE]
+  const hint = isTokenWithheld ? ` ${TOKEN_ADVICE}` : ""
+  return { kind: "auth", message: `Authentication failed in Claude Code${detail}. ${remedy}, then resume.${hint}` }
+}
+
+/**
+ * Returns the fault if Claude Code should not go on retrying. It tries any request ten times more, over about three
+ * minutes. That is right for a throttle or an overload, and for an agent with paid work to lose, but it would keep a
+ * user waiting on a wrong key or address.
+ */
+export function faultOfRetry(
+  retry: SystemEvent,
+  hasWorked: boolean,
+  env: Environment,
+): Failure | RetryableFault | undefined {
+  const { attempt, error_status: status } = retry
+  if (attempt <= QUICK_RETRIES || status === 429 || status === 529) return undefined
+  if (NOT_ALLOWED.includes(retry.error ?? "")) return notAllowed(env, status ? ` (status ${status})` : "")
+  if (hasWorked || retry.error === "rate_limit" || retry.error === "overloaded") return undefined
+  if (status) return { cause: `Claude Code's server answered with status ${status}` }
+  return { cause: "Claude Code could not reach its server (check the address, the proxy and the certificate)" }
 }
 
 /** Explains a process that ended without a result, if it had reported a usage limit or a failed login. */
 export function faultOfWarnings({ error, limit }: Warnings, env: Environment): Failure | undefined {
-  if (isLimited(limit) || error === "billing_error" || error === "rate_limit") return usageLimit(limit)
+  if (isLimited(limit) || error === "billing_error") return usageLimit(limit)
+  if (error === "rate_limit") return rateLimited("Claude Code")
   return NOT_ALLOWED.includes(error ?? "") ? notAllowed(env) : undefined
 }
 
@@ -54,6 +80,9 @@ export function claudeFault(
 ): Failure | RetryableFault | undefined {
   if (result.stop_reason === "refusal") {
     return { kind: "refused", message: "Claude Code's model refused to answer. Try another model with --model." }
+  }
+  if (result.subtype === "error_max_turns" || result.terminal_reason === "max_turns") {
+    return unfinished("Claude Code", "it ran out of turns")
   }
   // A result counts as a success only if the last message was not an error either.
   if (!result.is_error && (result.subtype ?? "success") === "success" && !error) return undefined
@@ -72,16 +101,13 @@ export function claudeFault(
     return notAllowed(env, detail)
   }
   // Claude Code has already waited and retried, so this rate limit is not a short one.
-  if (error === "rate_limit" || status === 429) return usageLimit(limit, detail)
+  if (error === "rate_limit" || status === 429) return rateLimited("Claude Code", detail)
   if (reason === "prompt_too_long" || reason === "blocking_limit" || status === 413) {
     return { kind: "too-long", message: `The text is too long for Claude Code's model${detail}. ${SHORTEN}` }
   }
-  if (result.subtype === "error_max_turns" || error === "max_output_tokens") {
-    const message = `Claude Code did not finish${detail}. Resume to try again, or review a smaller part.`
-    return { kind: "incomplete", message }
-  }
+  if (error === "max_output_tokens") return unfinished("Claude Code", said)
   if (error === "model_not_found" || (status >= 400 && status < 500 && status !== 408 && status !== 409)) {
     return { kind: "unavailable", message: `Claude Code's request was refused${detail}. Check --model.` }
   }
-  return { cause: `Claude Code failed${detail}` }
+  return { cause: `Claude Code failed${detail}`, isSlow: status === 529 }
 }

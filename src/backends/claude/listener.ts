@@ -4,11 +4,13 @@ import type { Environment } from "../../engine/base/environment.ts"
 import { pathFromRoot } from "../../engine/repo/root.ts"
 import type { Failure, Observation } from "../../engine/schema/answer.ts"
 import { describeLookup } from "../../engine/tools/lookups.ts"
-import { SPENT } from "../failures.ts"
+import { outgrewContext, SPENT } from "../failures.ts"
 import type { ProcessListener, ProcessResult, ProgramCall, RawAnswer } from "../program/adapter.ts"
 import type { LineStatus } from "../program/process.ts"
-import { type ClaudeBlock, ClaudeEvent, type ClaudeResult, SearchResults } from "./events.ts"
-import { claudeFault, faultOfWarnings, isLimited, type Warnings } from "./faults.ts"
+import type { RetryableFault } from "../retry.ts"
+import { COMMAND_TOOL, type ControlChannel, NO_COMMAND_TOOL } from "./control.ts"
+import { type ClaudeBlock, ClaudeEvent, type ClaudeResult, SearchResults, type SystemEvent } from "./events.ts"
+import { claudeFault, faultOfRetry, faultOfWarnings, isLimited, type Warnings } from "./faults.ts"
 import { UsageMeter } from "./meter.ts"
 
 const ANSWER_TOOL = "StructuredOutput"
@@ -31,29 +33,29 @@ export class ClaudeListener implements ProcessListener {
   private readonly warnings: Warnings = {}
   private readonly meter: UsageMeter
   private result: ClaudeResult | undefined
-  private stoppedFor: Failure | undefined
+  private stoppedFor: Failure | RetryableFault | undefined
 
   constructor(
     private readonly programCall: ProgramCall,
     private readonly env: Environment,
+    private readonly channel?: ControlChannel,
   ) {
     this.meter = new UsageMeter(programCall)
+  }
+
+  get hasRejectedAnswers(): boolean {
+    return this.result?.subtype === "error_max_structured_output_retries"
   }
 
   take(line: unknown): LineStatus {
     const event = ClaudeEvent.safeParse(line).data
     if (!event) return undefined
-    const { hooks } = this.programCall
     switch (event.type) {
       case "system":
-        if (event.status === "requesting" && !this.result && hooks.budget() <= 0) {
-          this.stoppedFor = SPENT
-          return "stop"
-        }
-        if (event.subtype === "api_retry") {
-          hooks.onActivity({ kind: "notice", line: `${event.error?.replaceAll("_", " ") ?? "fault"}, trying again` })
-        }
-        return undefined
+        return this.system(event)
+      case "control_request":
+        void this.channel?.take(event)
+        break
       case "stream_event":
         this.stream(event.event)
         break
@@ -70,6 +72,7 @@ export class ClaudeListener implements ProcessListener {
         return isLimited(this.warnings.limit) ? "blocked" : undefined
       case "result":
         this.result = event
+        this.channel?.close()
         return "done"
     }
     return "progress"
@@ -77,13 +80,37 @@ export class ClaudeListener implements ProcessListener {
 
   end(): ProcessResult | undefined {
     const { result, warnings, sentBack } = this
+    this.channel?.close()
     this.meter.settle(result)
-    if (this.stoppedFor && !result?.structured_output) return this.stoppedFor
+    // An answer that arrived just as the spend limit was reached is paid for, so it is kept.
+    if (this.stoppedFor && !(this.stoppedFor === SPENT && result?.structured_output)) return this.stoppedFor
     if (!result) return faultOfWarnings(warnings, this.env)
-    if (result.subtype === "error_max_structured_output_retries") return sentBack.length > 0 ? sentBack : [{ text: "" }]
+    if (this.hasRejectedAnswers) return sentBack.length > 0 ? sentBack : [{ text: "" }]
     // Without structured output the last message counts as prose, even if it looks like JSON.
     const last = { value: result.structured_output ?? result.result }
     return claudeFault(result, warnings, this.env) ?? [...sentBack, last]
+  }
+
+  private system(event: SystemEvent): LineStatus {
+    const { hooks } = this.programCall
+    if (this.result) return undefined
+    if (event.status === "requesting" && hooks.budget() <= 0) return this.stop(SPENT)
+    if (event.status === "compacting" || event.subtype === "compact_boundary") {
+      return this.stop(outgrewContext("Claude Code"))
+    }
+    if (event.subtype === "init" && this.channel && !event.tools.includes(COMMAND_TOOL))
+      hooks.onCaveat?.(NO_COMMAND_TOOL)
+    if (event.subtype !== "api_retry") return undefined
+    const fault = faultOfRetry(event, this.uses.size > 0, this.env)
+    if (fault) return this.stop(fault)
+    const when = event.retry_delay_ms >= 2000 ? ` in ${Math.round(event.retry_delay_ms / 1000)} s` : ""
+    hooks.onActivity({ kind: "notice", line: `${event.error?.replaceAll("_", " ") ?? "fault"}, trying again${when}` })
+    return undefined
+  }
+
+  private stop(fault: Failure | RetryableFault): LineStatus {
+    this.stoppedFor ??= fault
+    return "stop"
   }
 
   private stream(event: Anthropic.RawMessageStreamEvent): void {
@@ -100,7 +127,9 @@ export class ClaudeListener implements ProcessListener {
   private used(use: ClaudeBlock): void {
     this.uses.set(use.id, use)
     const { hooks, call } = this.programCall
-    if (use.name !== ANSWER_TOOL) hooks.onActivity({ kind: "tool", line: describeUse(use, call.root) })
+    // The workbench reports a command itself.
+    if (use.name !== ANSWER_TOOL && use.name !== COMMAND_TOOL)
+      hooks.onActivity({ kind: "tool", line: describeUse(use, call.root) })
   }
 
   private answered({ tool_use_id, is_error }: ClaudeBlock, details: unknown): void {

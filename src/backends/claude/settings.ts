@@ -1,26 +1,29 @@
-import { readFile } from "node:fs/promises"
-import { homedir } from "node:os"
-import { join } from "node:path"
 import type { Environment } from "../../engine/base/environment.ts"
-import { parseJson } from "../json.ts"
 import type { ProgramCall } from "../program/adapter.ts"
-import { pathsToHide } from "../program/hidden-paths.ts"
+import { loopbackExemption } from "../program/environment.ts"
+import { TOOL_TIMEOUT_SECONDS } from "../program/tools.ts"
+import { COMMAND_TOOL } from "./control.ts"
+import { pathsToHide } from "./hidden-paths.ts"
+import { type ClaudeSettings, effectiveEnvironment } from "./user-settings.ts"
 
 /**
  * The user's settings that are passed on. `--restricted` drops them all, but a gateway or a cloud account needs these.
  */
-const LOGIN_SETTINGS = [
-  "env",
-  "apiKeyHelper",
-  "awsAuthRefresh",
-  "awsCredentialExport",
-  "gcpAuthRefresh",
-  "modelOverrides",
-]
+const LOGIN_SETTINGS = ["apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "modelOverrides"]
 
-async function userSettings(env: Environment): Promise<Record<string, unknown>> {
-  const folder = env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), ".claude")
-  return Object(parseJson(await readFile(join(folder, "settings.json"), "utf8").catch(() => "")))
+/** The variables that override the user's own, both in the environment and in the settings. Undefined removes one. */
+export function enforcedVariables({ options }: ProgramCall, user: ClaudeSettings): Environment {
+  return {
+    ...loopbackExemption(effectiveEnvironment(options.env, user)),
+    MAX_STRUCTURED_OUTPUT_RETRIES: "2",
+    // Otherwise `@path` or "ultrathink" in the text under review is obeyed as if the user had typed it.
+    CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
+    // Compaction would replace the text under review with a summary of it.
+    DISABLE_AUTO_COMPACT: "1",
+    MCP_TOOL_TIMEOUT: String(TOOL_TIMEOUT_SECONDS * 1000),
+    // This variable would override `--effort`.
+    ...(options.effort ? { CLAUDE_CODE_EFFORT_LEVEL: undefined } : {}),
+  }
 }
 
 /**
@@ -30,14 +33,15 @@ function denial(path: string): string {
   return `Read(/${path.replace(/[\\*?[\]()]/g, "\\$&")})`
 }
 
-export async function settingsFor(programCall: ProgramCall): Promise<Record<string, unknown>> {
-  const [user, hidden] = await Promise.all([userSettings(programCall.options.env), pathsToHide(programCall)])
+export async function settingsFor(programCall: ProgramCall, user: ClaudeSettings): Promise<ClaudeSettings> {
+  const { web, runCommand } = programCall.call
   const ownDenials = Object(user.permissions).deny
   return {
     ...Object.fromEntries(LOGIN_SETTINGS.map((key) => [key, user[key]])),
+    env: { ...Object(user.env), ...enforcedVariables(programCall, user) },
     permissions: {
-      allow: programCall.call.web ? ["WebSearch"] : [],
-      deny: [...hidden.map(denial), ...(Array.isArray(ownDenials) ? ownDenials : [])],
+      allow: [...(web ? ["WebSearch"] : []), ...(runCommand ? [COMMAND_TOOL] : [])],
+      deny: [...(await pathsToHide(programCall)).map(denial), ...(Array.isArray(ownDenials) ? ownDenials : [])],
     },
   }
 }

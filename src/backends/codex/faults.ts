@@ -1,26 +1,31 @@
 import type { Environment } from "../../engine/base/environment.ts"
 import type { Failure } from "../../engine/schema/answer.ts"
-import { SHORTEN } from "../failures.ts"
+import { rateLimited, SHORTEN } from "../failures.ts"
+import type { Throttle } from "../program/adapter.ts"
 import { environmentSecrets } from "../program/environment.ts"
 import type { RetryableFault } from "../retry.ts"
 import { errorExcerpt } from "../secrets.ts"
 
-const LIMITED =
-  /(usage|rate|spend)[ _]limit|too many requests|out of credits|(?<!disk )quota\b|spend cap|upgrade to plus/i
+const LIMITED = /(?<!not your )(usage|spend)[ _]limit|out of credits|(?<!disk )quota\b|spend cap|upgrade to plus/i
+const THROTTLED = /rate[ _]limit|too many requests/i
 const NOT_ALLOWED =
   /not logged in|unauthorized|invalid[ _]api[ _]key|(log|status) in again|(access|refresh) token|missing environment variable/i
 const TOO_LONG = /context (window|length)|context_length_exceeded|exceeds the maximum length/i
 const REFUSED = /flagged for|content_filter/i
 
 /** Classifies the message of a `turn.failed` event, which has no error code. */
-export function codexFault(message: string, env: Environment): Failure | RetryableFault {
+export function codexFault(message: string, env: Environment): Failure | RetryableFault | Throttle {
   const detail = message && ` (${errorExcerpt(message, environmentSecrets(env))})`
   const status = Number(message.match(/status"?:? ?(\d{3})\b/)?.[1] ?? 0)
-  // Codex reports a 429 only after it has given up waiting, so that counts as a usage limit.
-  if (LIMITED.test(message) || status === 402 || status === 429) {
+  if (LIMITED.test(message) || status === 402) {
     const advice = "Resume when it has reset or been raised."
     return { kind: "usage-limit", message: `Codex has reached its usage limit${detail}. ${advice}` }
   }
+  if (THROTTLED.test(message) || status === 429) {
+    return { cause: "Codex is rate limited", pause: rateLimited("Codex", detail) }
+  }
+  // Another Codex may have just used the token and stored its successor, which a new process will read.
+  if (/refresh token was already used/i.test(message)) return { cause: `Codex's login failed${detail}`, isSlow: true }
   if (status === 401 || status === 403 || NOT_ALLOWED.test(message)) {
     const advice = "Log in with `codex login`, or correct its key, then resume."
     return { kind: "auth", message: `Authentication failed in Codex${detail}. ${advice}` }

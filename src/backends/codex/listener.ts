@@ -1,6 +1,7 @@
 import type { Environment } from "../../engine/base/environment.ts"
 import { oneLine } from "../../engine/base/text/printable.ts"
 import type { Observation } from "../../engine/schema/answer.ts"
+import { outgrewContext, unfinished } from "../failures.ts"
 import { priced } from "../price.ts"
 import type { ProcessListener, ProcessResult, ProgramCall } from "../program/adapter.ts"
 import { environmentSecrets } from "../program/environment.ts"
@@ -10,10 +11,18 @@ import { CodexEvent, type CodexItem, type CodexUsage, unwrapCommand } from "./ev
 import { codexFault } from "./faults.ts"
 
 const CACHE_WRITE_FACTOR = 1.25
+/** Codex has no limit on turns, and reports its usage only at the end, so an agent in a loop is stopped by this. */
+const MAX_TOOL_CALLS = 400
+/** Codex cannot be told not to compact, and no event reports it. Only its log does, under this name. */
+const COMPACTION = "run_auto_compact"
+export const LOG_FILTER = `error,[${COMPACTION}]=trace`
+const OWN_SHELL =
+  "Codex used its own shell, although it was told to switch it off. That shell can read files outside the repository."
 
 export class CodexListener implements ProcessListener {
   readonly observed: Observation[] = []
   private lastMessage = ""
+  private toolCalls = 0
   private outcome: ProcessResult | undefined
 
   constructor(
@@ -30,13 +39,17 @@ export class CodexListener implements ProcessListener {
         this.show("notice", errorExcerpt(event.message, environmentSecrets(this.env)))
         return undefined
       case "turn.failed":
-        this.outcome = codexFault(event.error.message, this.env)
+        this.outcome ??= codexFault(event.error.message, this.env)
         return "done"
       case "turn.completed":
         if (event.usage) this.bill(event.usage)
         this.outcome ??= [{ text: this.lastMessage }]
         return "done"
       case "item.started":
+        if (event.item.type === "mcp_tool_call" && ++this.toolCalls > MAX_TOOL_CALLS) {
+          this.outcome = unfinished("Codex", `it was stopped after ${MAX_TOOL_CALLS} tool calls`)
+          return "stop"
+        }
         if (event.item.command) this.show("tool", `run ${oneLine(unwrapCommand(event.item.command))}`)
         return "progress"
       case "item.completed":
@@ -45,6 +58,12 @@ export class CodexListener implements ProcessListener {
       case "item.updated":
         return "progress"
     }
+  }
+
+  takeLog(line: string): LineStatus {
+    if (!line.includes(COMPACTION)) return undefined
+    this.outcome = outgrewContext("Codex")
+    return "stop"
   }
 
   end(): ProcessResult | undefined {
@@ -64,6 +83,7 @@ export class CodexListener implements ProcessListener {
       if (!item.text.trimStart().startsWith("{")) hooks.onActivity({ kind: "text", delta: `${item.text}\n` })
     }
     if (item.type === "command_execution" && item.exit_code !== null) {
+      hooks.onCaveat?.(OWN_SHELL)
       const text = `${item.aggregated_output}\n[Exit code ${item.exit_code}.]`
       for (const source of new Set([unwrapCommand(item.command), item.command])) {
         this.observed.push({ kind: "command", source, text })

@@ -36,26 +36,40 @@ function faultOfExit({ title, timing, options }: AttemptContext, exit: ProcessEx
   return { cause: `${title} ${how} before it had finished${detail}` }
 }
 
-async function attempt(context: AttemptContext, stdin: string): Promise<ProcessResult> {
-  const { call, hooks, options, invocation, timing } = context
+async function attempt(context: AttemptContext, prompt: string): Promise<ProcessResult> {
+  const { call, hooks, options, invocation, timing, tools } = context
   const env = { ...childEnvironment(options.env, call.root), ...invocation.env }
-  const listener = invocation.listen()
+  const { stdin, listener } = invocation.start(prompt.toWellFormed())
   const exit = await runProgram(
-    { command: [options.program, ...invocation.args], cwd: call.root, env, stdin: stdin.toWellFormed() },
-    { ...timing, signal: hooks.signal, onLine: (line) => listener.take(parseJson(line)) },
+    { command: [options.program, ...invocation.args], cwd: call.root, env, stdin },
+    {
+      ...timing,
+      signal: hooks.signal,
+      onLine: (line) => listener.take(parseJson(line)),
+      onLog: (line) => listener.takeLog?.(line),
+      isBusy: () => tools.isBusy,
+    },
   )
   const outcome = listener.end()
   if (hooks.signal.aborted) return CANCELLED
   // An answer does not count if the program then exits with an error.
-  const exitedWithError = Array.isArray(outcome) && exit.kind === "exited" && exit.code !== 0
+  const exitedWithError =
+    Array.isArray(outcome) && exit.kind === "exited" && exit.code !== 0 && !listener.hasRejectedAnswers
   if (!outcome || exitedWithError) return faultOfExit(context, exit, env)
   if (Array.isArray(outcome)) context.observed.push(...listener.observed)
   return outcome
 }
 
 /** Runs the program on a prompt, with retries, and returns its answers. */
-export function runWithRetries(context: AttemptContext, stdin: string): Promise<RawAnswer[] | Failure> {
-  return withRetries<RawAnswer[]>({ ...context, check: `that ${context.title} works by itself` }, () =>
-    attempt(context, stdin),
+export async function runWithRetries(context: AttemptContext, prompt: string): Promise<RawAnswer[] | Failure> {
+  let pause: Failure | undefined
+  const result = await withRetries<RawAnswer[]>(
+    { ...context, check: `that ${context.title} works by itself` },
+    async () => {
+      const outcome = await attempt(context, prompt)
+      pause = "pause" in outcome ? outcome.pause : undefined
+      return outcome
+    },
   )
+  return pause && "kind" in result && result.kind === "unavailable" ? pause : result
 }

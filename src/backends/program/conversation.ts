@@ -10,6 +10,7 @@ import type { ProgramAdapter, ProgramCall } from "./adapter.ts"
 import { answerAsCalls, lostFindings } from "./answer-format.ts"
 import { type AttemptContext, runWithRetries } from "./attempt.ts"
 import { promptText, repairNote } from "./prompts.ts"
+import { ProgramTools } from "./tools.ts"
 import { watchTree } from "./working-tree.ts"
 
 /** Limits how often refused edits are sent back, since each repair is a whole run of the program. */
@@ -51,16 +52,19 @@ async function runUntilComplete(context: AttemptContext): Promise<AgentResult> {
 /** Runs one agent on a program, and adds a caveat if the working tree changed meanwhile. */
 export async function runProgramAgent(
   adapter: ProgramAdapter,
-  given: Omit<ProgramCall, "scratch">,
+  given: Pick<ProgramCall, "call" | "hooks" | "options">,
 ): Promise<AgentResult> {
   const scratch = await mkdtemp(join(tmpdir(), "review-tui-"))
   try {
-    const programCall = { ...given, scratch }
+    const programCall = { ...given, scratch, tools: new ProgramTools(given.call, given.hooks) }
     const { title, idle } = adapter
     const timing = { idle, grace: 2000, backOff: 1000, ...given.options.timing }
-    const [invocation, changes] = await Promise.all([adapter.prepare(programCall), watchTree(given.call)])
+    const changes = await watchTree(given.call)
+    const invocation = await adapter.prepare(programCall)
     if ("kind" in invocation) return { ok: false, failure: invocation }
-    const result = await runUntilComplete({ ...programCall, title, invocation, timing, observed: [] })
+    const result = await runUntilComplete({ ...programCall, title, invocation, timing, observed: [] }).finally(
+      invocation.close,
+    )
     // After a call is cancelled the engine itself may be writing files, so changes prove nothing.
     const changed = given.hooks.signal.aborted ? undefined : await changes()
     if (changed) {

@@ -7,10 +7,30 @@ export const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|HEADER/i
 /** Matches a value that is no secret despite its name, such as that of MAX_THINKING_TOKENS. */
 const SETTING = /^(\d{1,7}|true|false)$/i
 
+const LOOPBACK = ["localhost", "127.0.0.1", "::1", "[::1]", "0.0.0.0"]
+/**
+ * A second name for CLAUDE_CODE_OAUTH_TOKEN. Claude Code withholds that variable from its hooks and MCP servers, so a
+ * user who wants reviews to run on the token gives it to us under this one.
+ */
+export const CLAUDE_TOKEN_VARIABLE = "REVIEW_TUI_CLAUDE_TOKEN"
+
+/** Returns the variables that keep requests to this machine, and the keys in them, away from a proxy. */
+export function loopbackExemption(env: Environment): Environment {
+  const listed = `${env.no_proxy ?? ""},${env.NO_PROXY ?? ""}`.split(/[\s,]+/).filter(Boolean)
+  // A star stands for every host only when it is the whole list.
+  const hosts = listed.includes("*") ? "*" : [...new Set([...listed, ...LOOPBACK])].join(",")
+  return { NO_PROXY: hosts, no_proxy: hosts }
+}
+
 export function childEnvironment(env: Environment, root: string): Environment {
   const kept = Object.fromEntries(Object.entries(env).filter(([name]) => !PARENT_AGENT_VARIABLE.test(name)))
-  // The program runs `node`, `git` and `rg` from PATH, so the repository's folders are taken off it.
-  return { ...kept, PATH: pathOutside(env, root) }
+  return {
+    ...kept,
+    ...loopbackExemption(env),
+    CLAUDE_CODE_OAUTH_TOKEN: env.CLAUDE_CODE_OAUTH_TOKEN || env[CLAUDE_TOKEN_VARIABLE] || undefined,
+    // The program runs `node`, `git` and `rg` from PATH, so the repository's folders are taken off it.
+    PATH: pathOutside(env, root),
+  }
 }
 
 /** Lists the values in the environment that may be credentials. */

@@ -4,12 +4,13 @@ import { messageOf } from "../../engine/base/errors.ts"
 import { waitAtMost } from "../waiting.ts"
 import type { ProgramTiming } from "./options.ts"
 import { descendantsOf, signalAll } from "./process-tree.ts"
+import { startWatchdog } from "./watchdog.ts"
 
 export interface ProcessSpec {
   command: string[]
   cwd: string
   env: Environment
-  stdin: string
+  stdin: string | ReadableStream<Uint8Array>
 }
 
 /** What a line of output says of the process: it is working, it is held up, it has finished, or it must be stopped. */
@@ -18,6 +19,10 @@ export type LineStatus = "progress" | "blocked" | "done" | "stop" | undefined
 interface ProcessWatch extends Pick<ProgramTiming, "idle" | "grace"> {
   signal: AbortSignal
   onLine(line: string): LineStatus
+  /** Takes a line of standard error. */
+  onLog?(line: string): LineStatus
+  /** Whether the program is waiting for us. That time does not count as silence. */
+  isBusy?(): boolean
 }
 
 type StopCause = "silent" | "stopped"
@@ -73,18 +78,20 @@ async function eachLine(stream: ReadableStream<Uint8Array>, signal: AbortSignal,
 /** Runs a program in a process group of its own, and returns only when it and all that it started have been ended. */
 export async function runProgram({ command, cwd, env, stdin }: ProcessSpec, watch: ProcessWatch): Promise<ProcessExit> {
   if (watch.signal.aborted) return { kind: "stopped", stderr: "" }
-  let child: Bun.Subprocess<Blob, "pipe", "pipe">
+  let child: Bun.Subprocess<Blob | ReadableStream, "pipe", "pipe">
   try {
     const where = { cwd, env: { ...env, PWD: cwd } }
-    child = Bun.spawn(command, { ...where, stdin: new Blob([stdin]), stdout: "pipe", stderr: "pipe", detached: true })
+    const input = typeof stdin === "string" ? new Blob([stdin]) : stdin
+    child = Bun.spawn(command, { ...where, stdin: input, stdout: "pipe", stderr: "pipe", detached: true })
   } catch (error) {
     return { kind: "not-started", stderr: messageOf(error) }
   }
   running.add(child.pid)
+  const endWatchdog = startWatchdog(child.pid)
   const { promise: interrupted, resolve: interrupt } = Promise.withResolvers<StopCause>()
   const stop = (): void => interrupt("stopped")
   watch.signal.addEventListener("abort", stop)
-  const silence = setTimeout(interrupt, watch.idle, "silent")
+  const silence: Timer = setTimeout(() => (watch.isBusy?.() ? silence.refresh() : interrupt("silent")), watch.idle)
   let lingering: Timer | undefined
   let blocked: Timer | undefined
   let stderr = ""
@@ -102,6 +109,7 @@ export async function runProgram({ command, cwd, env, stdin }: ProcessSpec, watc
       }
     }),
     eachLine(child.stderr, stopReading.signal, (line) => {
+      if (watch.onLog?.(line) === "stop") stop()
       stderr = `${stderr}${line}\n`.slice(-KEPT_OF_STDERR)
     }),
   ])
@@ -112,6 +120,7 @@ export async function runProgram({ command, cwd, env, stdin }: ProcessSpec, watc
   if (cause) signalAll([-child.pid], "SIGTERM")
   await waitAtMost(watch.grace, child.exited)
   signalAll([-child.pid, ...descendants], "SIGKILL")
+  endWatchdog()
   await child.exited
   running.delete(child.pid)
   // A daemon that it left behind may hold the pipes open.

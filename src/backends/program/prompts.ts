@@ -8,8 +8,9 @@ import { answerText } from "./answer-format.ts"
 
 const joined = (...parts: string[]): string => parts.filter((part) => part.trim()).join("\n\n")
 
-export function systemText(call: AgentCall): string {
-  return joined(call.system, prompt("structured-answer"))
+/** Builds the system text. `toolNotes` say how this program's tools differ from those that the prompts name. */
+export function systemText(call: AgentCall, ...toolNotes: string[]): string {
+  return joined(call.system, prompt("structured-answer"), ...toolNotes)
 }
 
 /** Builds the prompt. It starts with our own sentence, since a program may read a leading `/` or `!` as a command. */

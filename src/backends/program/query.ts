@@ -35,6 +35,16 @@ export async function queryProgram({ program, env, root }: QueryTarget, args: st
   return { ok: code === 0, code, out: lines.join("\n"), err: exit.stderr }
 }
 
+const answers = new WeakMap<ProgramOptions, Map<string, Promise<QueryResult>>>()
+
+/** Runs a short command once for a back end, and gives all its agents the same result. */
+export function queryOnce(options: ProgramOptions, root: string, args: string[]): Promise<QueryResult> {
+  const known = answers.get(options) ?? new Map<string, Promise<QueryResult>>()
+  const answer = known.get(args.join(" ")) ?? queryProgram({ ...options, root }, args)
+  answers.set(options, known.set(args.join(" "), answer))
+  return answer
+}
+
 export async function versionOf(target: QueryTarget): Promise<string | null> {
   const { ok, out } = await queryProgram(target, ["--version"])
   return ok ? (out.match(/\d+\.\d+[\w.-]*/)?.[0] ?? "unknown") : null

@@ -21,8 +21,6 @@ export interface AgentCall {
   root: string
   /** Absolute paths inside `root` that the agent must not see. */
   hidden: string[]
-  /** Some of `hidden` lie outside `root`, and a back end that can read there must hide them too. */
-  hidesOutside?: boolean
   /** The text of a plan under review, which may lie outside `root`. Undefined for any other path. */
   planAt?: (path: string) => string | undefined
   system: string

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test"
+import { claudeModel } from "../../../src/backends/claude/user-settings.ts"
 import { answerOf, failureOf, titlesOf } from "../anthropic/agent.ts"
 import { claim, review } from "../program/caller.ts"
 import { result, says, standIn } from "../program/stand-in.ts"
@@ -40,7 +41,11 @@ test("secrets are denied, and of the user's settings only the login and denials 
   await Bun.write(`${app.repo.home}/.claude/settings.json`, JSON.stringify(own))
   await app.run()
   const deny = [`Read(/${app.repo.root}/.git)`, `Read(/${app.repo.root}/\\[id\\]/.env)`, "Read(./private)"]
-  expect(JSON.parse(app.read("settings"))).toEqual({ apiKeyHelper: "vault", permissions: { allow: [], deny } })
+  expect(JSON.parse(app.read("settings"))).toEqual({
+    apiKeyHelper: "vault",
+    env: expect.objectContaining({ DISABLE_AUTO_COMPACT: "1" }),
+    permissions: { allow: [], deny },
+  })
 })
 
 test.each([
@@ -115,4 +120,37 @@ test("it is stopped at the spend limit", async () => {
   const events = [...request("claude-sonnet-5-6"), request("claude-sonnet-5-6")[0]]
   await using app = await standIn("claude", [{ events, after: "sleep 600" }])
   expect(failureOf(await app.run({}, { budget: () => 1 - app.usage.length })).kind).toBe("spend-limit")
+})
+
+test.each([
+  ["too-long", [{ type: "system", subtype: "compact_boundary" }, result({ structured_output: review() })]],
+  ["incomplete", [result({ structured_output: review(), terminal_reason: "max_turns" })]],
+])("an answer after compaction, or at the turn limit, is %s", async (kind, events) => {
+  await using app = await standIn("claude", [{ events }])
+  expect(failureOf(await app.run()).kind).toBe(kind)
+})
+
+test.each([
+  [{}, { model: "opus" }, "sonnet"],
+  [{ ANTHROPIC_MODEL: "house" }, {}, "house"],
+  [{}, { env: { ANTHROPIC_DEFAULT_SONNET_MODEL: "pinned" } }, "pinned"],
+  [{ CLAUDE_CODE_USE_BEDROCK: "1" }, { model: "arn:profile" }, "arn:profile"],
+])("with the variables %j and the settings %j, the model is %s", (env, settings, model) => {
+  expect(claudeModel({ program: "claude", env }, settings)).toBe(model)
+})
+
+test("a program that reads no messages while it runs is told that it has no commands, and the report says so", async () => {
+  await using app = await standIn("claude", [good])
+  await app.run({ runCommand: async () => ({ text: "", isError: false }) })
+  expect(app.runs()[0]?.args.join()).toContain("You cannot run commands")
+  expect(app.caveats).toEqual([expect.stringContaining("did not take the run_command tool")])
+})
+
+test("a token under its second name reaches it, and loopback joins the hosts that skip the proxy", async () => {
+  const env = { REVIEW_TUI_CLAUDE_TOKEN: "dummy", NO_PROXY: "intranet.test", CLAUDE_CODE_EFFORT_LEVEL: "max" }
+  await using app = await standIn("claude", [good], { env, effort: "low" })
+  await app.run()
+  expect(app.runs()[0]?.env).toContain("CLAUDE_CODE_OAUTH_TOKEN=dummy")
+  expect(app.runs()[0]?.env).toContain("no_proxy=intranet.test,localhost,127.0.0.1")
+  expect(app.runs()[0]?.env).not.toContain("CLAUDE_CODE_EFFORT_LEVEL")
 })

@@ -1,25 +1,49 @@
 import { expect, test } from "bun:test"
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client"
 import { unwrapCommand } from "../../../src/backends/codex/events.ts"
 import { inlineToml, parseToml } from "../../../src/engine/base/text/toml.ts"
 import { failureOf, titlesOf } from "../anthropic/agent.ts"
-import { claim, review } from "../program/caller.ts"
+import { claim, review, until } from "../program/caller.ts"
 import { item, says, standIn } from "../program/stand-in.ts"
 
 const good = says("codex", review())
 const overridesOf = (args: string[] = []) => Bun.TOML.parse(args.filter((_, at) => args[at - 1] === "-c").join("\n"))
 
-test("it runs read-only, under a profile that hides secrets if the repository has any", async () => {
-  await using app = await standIn("codex", [good])
-  await app.run()
-  app.repo.write({ "[id]/.env": "" })
-  await app.run()
-  const [plain, hiding] = app.runs()
-  expect(plain?.args.join(" ")).toContain("--sandbox read-only")
-  expect(hiding?.args).not.toContain("--sandbox")
-  expect(overridesOf(hiding?.args)).toMatchObject({
-    default_permissions: "review",
-    permissions: { review: { extends: ":read-only", filesystem: { [`${app.repo.root}/?id?/.env`]: "deny" } } },
-  })
+test("it runs read-only and without its own shell, on tools that only the holder of a token can call", async () => {
+  const hold = 'while [ ! -e "$STAGE/go" ]; do sleep 0.02; done'
+  await using app = await standIn("codex", [{ ...good, before: hold }], {}, { ".env": "HIDDEN" })
+  const result = app.run({ runCommand: async (command) => ({ text: `ran ${command}`, isError: false }) })
+  await until(() => app.runs().length > 0)
+  const { args, env } = app.runs()[0] ?? {}
+  const { features, mcp_servers } = Object(overridesOf(args))
+  const { url, bearer_token_env_var } = mcp_servers.repository
+  const token = env?.match(`${bearer_token_env_var}=(.*)`)?.[1]
+  expect(args?.join(" ")).toContain("--sandbox read-only")
+  expect(args?.join(" ")).not.toContain(token)
+  expect(features).toMatchObject({ shell_tool: false, view_image: false })
+  expect((await fetch(url, { method: "POST", headers: { authorization: "Bearer wrong" } })).status).toBe(403)
+
+  const client = new Client({ name: "test", version: "1" })
+  const requestInit = { headers: { authorization: `Bearer ${token}` } }
+  await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }))
+  const call = (name: string, input: Record<string, unknown>) => client.callTool({ name, arguments: input })
+  expect(await call("read_file", { path: "plan.md" })).toMatchObject({ content: [{ text: "1\t# Plan\n" }] })
+  expect(await call("read_file", { path: ".env" })).toMatchObject({ isError: true })
+  expect(await call("run_command", { command: "ls" })).toMatchObject({ content: [{ text: "ran ls" }] })
+  await client.close()
+  app.repo.write({ "../stage/go": "" })
+  expect((await result).ok).toBe(true)
+})
+
+test.each([
+  ["too-long", { ...good, before: "echo 'TRACE run_auto_compact: building' >&2" }],
+  [
+    "incomplete",
+    { events: [...Array(401).fill({ type: "item.started", item: { type: "mcp_tool_call" } }), ...(good.events ?? [])] },
+  ],
+])("an answer after compaction, or after too many tool calls, is %s", async (kind, take) => {
+  await using app = await standIn("codex", [take])
+  expect(failureOf(await app.run()).kind).toBe(kind)
 })
 
 test("the user's model and provider are kept, with no secret on the command line, and their servers are not", async () => {
@@ -43,7 +67,7 @@ http_headers = { X-Key = "secret-header" }`,
     model_reasoning_effort: "high",
     model_providers: { "gate.way": { base_url: "http://127.0.0.1:1" } },
   })
-  expect(run?.args.join()).not.toMatch(/secret-token|secret-header|mcp_servers/)
+  expect(run?.args.join()).not.toMatch(/secret-token|secret-header|starts/)
   expect(run?.env).toContain("=secret-header")
 })
 
@@ -86,9 +110,10 @@ test.each([['a "b"\n\\ \x7f ] ]'], [[]], [[{ path: "a", enabled: false }]], [{ "
 test.each([
   ["auth", 1, "unexpected status 401 Unauthorized: invalid key"],
   ["usage-limit", 1, "You’ve hit your usage limit. Try again at 5:46 PM."],
-  ["usage-limit", 1, "exceeded retry limit, last status: 429 Too Many Requests"],
+  ["usage-limit", 4, "exceeded retry limit, last status: 429 Too Many Requests"],
   ["usage-limit", 1, "usage_limit_reached"],
-  ["usage-limit", 1, "stream disconnected before completion: Rate limit reached"],
+  ["usage-limit", 4, "stream disconnected before completion: Rate limit reached"],
+  ["unavailable", 2, "Your access token could not be refreshed because your refresh token was already used."],
   ["too-long", 1, "Codex ran out of room in the model's context window."],
   ["unavailable", 1, "unexpected status 404 Not Found: no such model"],
   ["unavailable", 4, "stream disconnected before completion"],

@@ -26,8 +26,18 @@ export function caller(backend: Backend, root: string) {
 }
 
 export const claim = (title: string, more: Record<string, unknown> = {}) =>
-  finding({ title, effort: "", ...more }).input
+  finding({ title, assumes: [], reproduction: null, preexisting: false, ...more }).input
 export const review = (...findings: unknown[]) => ({ findings, summary: "Done." })
+
+export const confirmed = (evidence: unknown[]) => ({
+  verdict: "confirmed",
+  reason: "So.",
+  evidence,
+  assumes: [],
+  reproduction: null,
+  severity: null,
+  summary: "",
+})
 
 export async function until(isTrue: () => unknown): Promise<void> {
   while (!(await isTrue())) await Bun.sleep(10)

@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from "node:fs"
 import { join } from "node:path"
 import { surveyOf } from "../../engine/sandbox/survey.ts"
-import type { ProgramCall } from "./adapter.ts"
+import type { ProgramCall } from "../program/adapter.ts"
 
-/** The most paths to hide, since each becomes a rule on a command line or a mount in a sandbox. */
+/** The most paths to hide, since each becomes a rule that every look-up is checked against. */
 const MAX_HIDDEN = 400
 
 const depthOf = (path: string): number => path.split("/").length
