@@ -3,6 +3,8 @@ import type { Depth, Document } from "../schema/target.ts"
 import { headingsOver, type MarkdownBlock, parseBlocks } from "./blocks.ts"
 import { outlineOf } from "./outline.ts"
 
+const LONG_PLAN_BYTES = 4000
+
 /** Chooses how deeply to review a plan, from its size and from whether it is about a regulated domain. */
 export function planDepth(documents: Document[]): { depth: Depth; reason: string } {
   const outline = outlineOf(documents)
@@ -12,6 +14,10 @@ export function planDepth(documents: Document[]): { depth: Depth; reason: string
   const domain = regulatedDomain(documents)
   if (domain) return { depth: "deep", reason: `regulated domain (${domain}), ${size}` }
   if (phases >= 5 || tasks >= 10) return { depth: "deep", reason: size }
+  // A long plan whose tasks are not recognised is not a small one.
+  const bytes = documents.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0)
+  if (tasks === 0 && bytes > LONG_PLAN_BYTES)
+    return { depth: "standard", reason: `${Math.round(bytes / 1000)} KB with no list of tasks` }
   return { depth: phases >= 3 || tasks >= 5 ? "standard" : "light", reason: size }
 }
 

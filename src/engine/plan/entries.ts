@@ -33,7 +33,7 @@ const SEPARATOR = /^[\s:.)、—–-]+/
 const LONGEST_TITLE = 300
 
 const WORK =
-  /^(?:tasks?|steps|to-?dos?|(?:key |proposed )?changes|plan|work|approach|execution|implementation(?! (?:notes|strategy))|実装|手順|タスク|作業|実施|实施|实现|任务|步骤)(?![a-z])/i
+  /^(?:tasks?|steps|to-?dos?|(?:key |proposed )?changes|plan|work|approach|execution|implementation(?: (?:order|sequence|steps|plan))?(?! (?:notes|strategy))|order of work|実装|手順|タスク|作業|実施|实施|实现|任务|步骤)(?![a-z])/i
 const NOT_WORK =
   /^(?:(?:key |technical |design |open |success |acceptance )*(?:decisions?|questions|criteria|risks?|requirements|constraints|considerations|assumptions)|overview|summary|introduction|context|background|problem|(?:non-?)?goals?|objectives|out of scope|scope|verification|validation|testing|test plan|progress|references|notes|alternatives|future|current state|root causes?|definition of done|constitution|self-review|概要|背景|目的|目标|概述|要件|検証|リスク|风险|決定事項)(?![a-z])/i
 

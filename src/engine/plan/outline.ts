@@ -9,6 +9,9 @@ export type Outline = { phases: Part[]; tasks: Part[] }
 
 type EntryTest = (entry: PlanEntry) => boolean
 
+const ORDER_OF_WORK =
+  /^(?:(?:implementation|execution|build|work|task) (?:order|sequence|steps)|order of (?:work|implementation))\b/i
+
 const isHeading: EntryTest = ({ block }) => block.kind === "heading"
 const isOuterItem: EntryTest = ({ block }) => block.kind === "item" && block.level === 1
 const isOrdered: EntryTest = (entry) => isOuterItem(entry) && /^\d/.test(entry.block.marker)
@@ -33,6 +36,8 @@ const LOOSE_STYLES: EntryTest[] = [
   (entry) => entry.label === "milestone" && isHeading(entry),
   (entry) => entry.hasCheckbox && isOuterItem(entry) && isNotAside(entry),
   (entry) => isOrdered(entry) && isInWork(entry),
+  // An ExecPlan describes its work in prose, and lists it only under "Progress".
+  (entry) => entry.hasCheckbox && isOuterItem(entry) && /^progress\b/i.test(entry.block.section?.text ?? ""),
   (entry) => isHeading(entry) && entry.label === "none" && !isSectionName(entry.title) && isInWork(entry),
   (entry) => isOuterItem(entry) && isInWork(entry),
   (entry) => isOrdered(entry) && isNotAside(entry),
@@ -68,7 +73,20 @@ function listedWork(blocks: readonly MarkdownBlock[], entries: PlanEntry[]): Pla
     return style && entries.filter(style)
   }
   const todos = todosOf(blocks)
-  return inStyle(SURE_STYLES) ?? (todos.length > 0 ? todos : inStyle(LOOSE_STYLES)) ?? []
+  const sure = inStyle(SURE_STYLES) ?? (todos.length > 0 ? todos : undefined)
+  if (sure) return sure
+  const [loose, steps] = [inStyle(LOOSE_STYLES) ?? [], stepsInOrder(entries)]
+  return steps.length > loose.length ? steps : loose
+}
+
+/** The numbered steps of a plan's one section such as "Implementation order". Its other headings then describe a design. */
+function stepsInOrder(entries: PlanEntry[]): PlanEntry[] {
+  const [section, another] = entries.filter((entry) => isHeading(entry) && ORDER_OF_WORK.test(entry.title))
+  if (!section || another) return []
+  const inside = entries.filter(({ line }) => line > section.line && line <= section.endLine)
+  return inside.some((entry) => isHeading(entry) && /^(?:step|number)$/.test(entry.label))
+    ? []
+    : inside.filter(isOrdered)
 }
 
 function isGroupOf(entry: PlanEntry, next: PlanEntry | undefined): boolean {

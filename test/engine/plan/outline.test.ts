@@ -99,3 +99,17 @@ test("no text upsets the reader, and every part lies within it", () => {
     { seed: 5, numRuns: 1000 },
   )
 })
+
+test("the steps under an implementation order are the tasks, and that heading is none", () => {
+  const design = repeated(3, "## N. Design of part N")
+  const tasksOf = (text) => outlineOf(plan(text)).tasks.map(({ title }) => title)
+  expect(tasksOf(`${design}\n## 4. Implementation Order\n${repeated(12, "N. Do it")}`)).toEqual(Array(12).fill("Do it"))
+  expect(tasksOf(`${design}\n## 4. Implementation Order\nAs above.`)).toHaveLength(3)
+})
+
+test("an ExecPlan's tasks are under Progress, and a long plan without tasks is not reviewed lightly", () => {
+  expect(planDepth(plan(`## Plan of work\nFirst add it.\n## Progress\n${repeated(6, "- [ ] Part N")}`)).reason).toBe(
+    "6 tasks",
+  )
+  expect(planDepth(plan("Some words. ".repeat(500))).depth).toBe("standard")
+})

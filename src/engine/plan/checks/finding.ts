@@ -7,6 +7,7 @@ const SEVERITY_OF = {
   "missing-path": "major",
   "missing-script": "major",
   "unknown-task": "major",
+  "duplicate-task": "major",
   "uncovered-requirement": "major",
   "line-past-end": "minor",
   "unknown-requirement": "minor",

@@ -8,6 +8,8 @@ import { matchPath, type PathMatch } from "./paths/resolve.ts"
 import { Repository } from "./repository.ts"
 import { requirementTraces } from "./requirements/traces.ts"
 import { missingScripts } from "./scripts/missing.ts"
+import { withoutSilenced } from "./silenced.ts"
+import { duplicateTasks } from "./tasks/duplicates.ts"
 import { taskOrder } from "./tasks/order.ts"
 
 /** The checks' results. `named` holds the mentions that match exactly one file, with its path on disk as `file`. */
@@ -25,14 +27,17 @@ export async function checkPlan(root: string, documents: Document[], spec: Docum
     linesPastEnd(mentions, documents, repository),
     missingScripts(documents, mentions, repository),
     taskOrder(documents),
+    { findings: duplicateTasks(documents), hints: [] },
     requirementTraces(documents, spec),
   ]
+  const all = { findings: results.flatMap(({ findings }) => findings), hints: results.flatMap(({ hints }) => hints) }
+  const { findings, hints } = withoutSilenced(all, documents)
   type Placed = { path: string; line: number | null }
   const rank = ({ path }: Placed): number => documents.findIndex((document) => document.path === path)
   const inOrder = (a: Placed, b: Placed): number => rank(a) - rank(b) || (a.line ?? 2 ** 31) - (b.line ?? 2 ** 31)
   return {
-    findings: results.flatMap(({ findings }) => findings).sort(inOrder),
-    hints: results.flatMap(({ hints }) => hints).sort(inOrder),
+    findings: findings.sort(inOrder),
+    hints: hints.sort(inOrder),
     named: mentions.flatMap((mention) => {
       const file = mention.matches.length === 1 ? repository.tree.stored(mention.matches[0] ?? "") : undefined
       return file === undefined ? [] : [{ ...mention, file }]

@@ -41,6 +41,7 @@ test("any text gives findings that quote it and edits that fit it", async () => 
   // The properties hold trivially without findings, so the texts must have set off the checks.
   expect([...rules].sort()).toEqual([
     "dependency-cycle",
+    "duplicate-task",
     "line-past-end",
     "missing-path",
     "missing-script",

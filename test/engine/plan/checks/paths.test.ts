@@ -183,3 +183,19 @@ test("lines that an earlier step may have added are only a hint", async () => {
   const text = `Modify \`src/export.ts\`:\n\n${fenced("a\n".repeat(9), "ts")}\n\nThen edit \`src/export.ts:10\`.`
   expect(await check(repo.root, text)).toMatchObject({ found: [], hints: [expect.stringContaining("has 3 lines")] })
 })
+
+test.each([
+  ["Follow the pattern in `gone.ts`.", ["gone.ts"]],
+  ["Update `settings.yaml` with the limit.", ["settings.yaml"]],
+  ["It reads from `commands/one.ts` and `commands/two.ts`.", ["commands/one.ts", "commands/two.ts"]],
+  ["### Task 1\n- Test: `src/gone.test.ts`\n\nExtend `src/gone.test.ts` with a case.", ["src/gone.test.ts"]],
+  ["- Modify: `src/gone.ts`\n\nAdd a `gone.ts` entry.", ["src/gone.ts"]],
+  ["### Task 1\n- Test: `src/a.test.ts`\n\n### Task 2\nExtend `src/a.test.ts`.", []],
+  ["Print each place, e.g. `src/components/Hero.tsx:42`.", []],
+  ["Print each place (for instance `src/export.ts:42`).", []],
+  ["Modify `src/gone.ts`. <!-- review-tui: ignore -->\nModify `src/lost.ts`.", ["src/lost.ts"]],
+  ["<!-- review-tui: ignore -- it is generated -->\n\nModify `src/gone.ts`.\nModify `src/lost.ts`.", ["src/lost.ts"]],
+  ["Modify `src/gone.ts` and `src/lost.ts`.\n\n<!-- review-tui: ignore src/gone.ts -->", ["src/lost.ts"]],
+])("%j reports %j", async (text, subjects) => {
+  expect((await check(repo.root, text)).subjects).toEqual(subjects)
+})

@@ -93,3 +93,20 @@ test.each([
 ])("requirements of %j in %j", async (spec, text, found) => {
   expect((await check(repo.root, text, spec)).found).toEqual(found)
 })
+
+test.each([
+  ["### Task 1: Store\n### Task 2: Route\n### Task 2: Page\n", ["duplicate-task 2"]],
+  ["## A\n- [ ] T001 Store\n- [ ] T002 Route\n## B\n- [ ] T002 Page\n", ["duplicate-task T002"]],
+  ["### Task 1: Store\n### Task 1: Route\n", ["duplicate-task 1"]],
+  ["## Phase 1\n### Task 1: Store\n### Task 2: Route\n## Phase 2\n### Task 1: Page\n### Task 2: Mail\n", []],
+  ["### Task 1: Store\n### Task 1: Store (tests)\n", []],
+])("an id that is used twice: %j", async (text, found) => {
+  expect((await check(repo.root, text)).found).toEqual(found)
+})
+
+test("npm start needs a script, or a server.js", async () => {
+  await using node = await makeRepo({ "package.json": "{}" })
+  expect((await check(node.root, "Run `npm start`.")).found).toEqual(["missing-script start"])
+  node.write({ "server.js": "" })
+  expect((await check(node.root, "Run `npm start`.")).found).toEqual([])
+})

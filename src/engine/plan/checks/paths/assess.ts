@@ -26,20 +26,33 @@ export function assessPath(
   const [first] = mentions
   if (!first || mentions.every(isOptionalCompanion) || isAbsentByDesign(first, repository)) return undefined
   // Citing line numbers assumes that the file exists, even if a nearby sentence calls it absent.
-  const isCited = mentions.some(({ lines, intent }) => lines && intent !== "absent")
-  const creators = planned.creatorsOf(first.path).filter(({ intent }) => !(isCited && intent === "absent"))
-  if (creators.some(({ intent }) => intent !== "writes")) return undefined
+  const isCited = mentions.some(({ lines, intent }) => lines && intent !== "absent" && intent !== "aside")
   const relying = mentions.find(isReliedOn)
-  const reading = mentions.find(({ intent, path }) => intent === "reads" && path.includes("/"))
+  // A step cannot create what an earlier one has edited, so such words are about something in the file.
+  const creators = planned
+    .creatorsOf(first.path)
+    .filter((creator) => (creator.intent === "absent" ? !isCited : !(relying && isEditedBefore(relying, creator))))
+  if (creators.some(({ intent }) => intent !== "writes")) return undefined
+  const reading = mentions.find(
+    ({ intent, isInferred, path }) => intent === "reads" && (!isInferred || path.includes("/")),
+  )
   const isMade = creators.some((creator) => {
     const rival = relying ?? (creator.isInferred || reading?.form === "diagram" ? reading : undefined)
     return !rival || mayPrecede(creator, rival)
   })
-  const sure = isMade ? undefined : mentions.find((mention) => isSure(mention, planned, repository))
+  // If nothing makes the file after all, a mention that only seemed to do so just names it.
+  const named = (mention: PathMatch): PathMatch =>
+    mention.intent === "writes" && mention.isInferred ? { ...mention, intent: "names" } : mention
+  const sure = isMade ? undefined : mentions.find((mention) => isSure(named(mention), planned, repository))
   if (sure) return { certainty: "missing", at: sure }
   const isWorthAHint =
     first.shape === "file" && (isMade ? parentFolders(first, repository).length > 0 : isPlausible(first, repository))
   return isWorthAHint ? { certainty: "doubtful", at: first } : undefined
+}
+
+function isEditedBefore(relying: PathMatch, creator: PathMatch): boolean {
+  const isPlain = relying.intent !== "creates" && (relying.lines !== undefined || !relying.isInferred)
+  return isPlain && relying.document === creator.document && relying.line < creator.line
 }
 
 function isOptionalCompanion({ path, form, document }: PathMatch): boolean {
@@ -71,6 +84,8 @@ function isReliedOn({ intent, lines }: PathMatch): boolean {
  */
 function mayPrecede(creator: PathMatch, relying: PathMatch): boolean {
   if (creator.form === "diagram" || creator.form === "comment" || relying.lines) return false
+  // "Test: X" followed by "extend X" in the same task lists a file that is there.
+  if (creator.isInferred && creator.section && creator.section === relying.section && !relying.isInferred) return false
   return creator.document === relying.document ? creator.line <= relying.line : relying.form !== "diagram"
 }
 
@@ -86,16 +101,26 @@ function isSure(mention: PathMatch, planned: PlannedFiles, repository: Repositor
   if (shape !== "file") return isReliedOn(mention) && hasParent && form !== "prose" && !mayBeModule(mention, repository)
   if (!path.includes("/")) {
     if (form === "link") return !PLACEHOLDER_NAME.test(path)
-    const isOurs = WRITTEN_BY_HAND.test(path) || (isSource(mention) && isPlausible(mention, repository))
-    return isReliedOn(mention) && isOurs && !planned.createsByName(path)
+    // A bare name of a data file may be one that a program writes, so it counts only where the plan edits it.
+    const isOurs =
+      WRITTEN_BY_HAND.test(path) ||
+      (isSource(mention) ? isPlausible(mention, repository) : intent === "edits" && form === "code")
+    const isRead =
+      intent === "reads" &&
+      !mention.isInferred &&
+      form === "code" &&
+      !PLACEHOLDER_NAME.test(path) &&
+      mention.extension !== "md"
+    return (isReliedOn(mention) || isRead) && isOurs && !planned.createsByName(path)
   }
-  if (isReliedOn(mention)) return intent === "edits" || isAnchored(mention, repository)
+  if (isReliedOn(mention)) return intent === "edits" || isPlausible(mention, repository)
   if (PLACEHOLDER_NAME.test(path) || planned.createsByName(path)) return false
   if (intent === "names" && form !== "command" && (isTest(path) || USUALLY_NEW.test(path))) return false
   if (hasParent) return true
   // A lone path in a missing folder counts, as git drops emptied folders. Several suggest that the folder is planned.
   const isStray = !planned.fillsFolderOf(path)
-  if (!isAnchored(mention, repository)) return isStray && intent === "reads" && USUAL_TOP.test(path)
+  const isRead = intent === "reads" && form === "code" && !mention.isInferred && isPlausible(mention, repository)
+  if (!isAnchored(mention, repository)) return (isStray && USUAL_TOP.test(path)) || (isRead && !planned.createsIn(path))
   return isStray || (intent === "reads" && form !== "diagram" && isSource(mention))
 }
 

@@ -55,7 +55,9 @@ function captionOf(text: string): string {
 const SAYS_NEW = pattern(String.raw`\b(?:new|${cue.CREATE}|added|proposed|target)\b|${cue.CREATE_CJK.source}|新增|追加`)
 const SAYS_ADD = pattern(String.raw`\b${cue.ADD}\b`)
 const SAYS_OLD = pattern(String.raw`\b(?:${cue.EDIT}|deleted|removed)\b|${cue.EDIT_CJK.source}`)
-const SAYS_READ = pattern(String.raw`\b(?:${cue.READ}|relevant|context|sources)\b|${cue.READ_CJK.source}`)
+const SAYS_READ = pattern(
+  String.raw`\b(?:${cue.READ}|relevant|context|sources|^\W*(?:design )?spec)\b|${cue.READ_CJK.source}`,
+)
 const SAYS_MOVE = pattern(
   String.raw`\b${cue.MOVE}\b.*(?:\b(?:to|into|as)\b|→)|\b(?:extract|split)|^(?:to|after|destination)$`,
 )
@@ -98,6 +100,8 @@ export function intentByPosition(
   const labelled = isFirst && block.kind !== "heading" ? intentOfCaption(gap.slice(-CONTEXT_LENGTH), path) : undefined
   if (labelled) return labelled
   if (descriptions(rest, next).some((text) => cue.DESCRIBES_NEW.test(text) || addsByName(text, path))) return "writes"
+  // "`db.ts`: add a query" changes a file that is there, whatever the heading above calls new.
+  if (/^[\s:：|—–-]+add\b/i.test(rest) && !isTest(path)) return "names"
 
   const header = block.kind === "row" && offset < LONGEST_ROW ? leads.get(block) : undefined
   const column = header?.text.split(" | ", 40)[block.text.slice(0, offset).split(" | ").length - 1]

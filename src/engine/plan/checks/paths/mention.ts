@@ -17,6 +17,8 @@ export type Mention = Location &
     form: "code" | "link" | "prose" | "diagram" | "command" | "comment"
     /** Whether the intent was inferred from the path's position rather than read from its own sentence. */
     isInferred?: boolean
+    /** The heading that a mention in prose stands under. */
+    section?: MarkdownBlock | undefined
     /** The diagram or list of examples that includes the path without saying whether it exists. */
     unmarkedIn?: MarkdownBlock | undefined
   }

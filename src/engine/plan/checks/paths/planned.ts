@@ -6,13 +6,14 @@ import { looseName } from "./parse.ts"
 import type { PathMatch } from "./resolve.ts"
 
 const NAMED_THING =
-  /\b(?:create|new|add|implement|introduce|extract|build)\b:? (?:(?:an?|the|new) )*[`*]*([\w-]{4,80})/gi
+  /\b(?:create|new|introduce|extract|(?:add|implement|build)(?= an? ))\b:? (?:(?:an?|the|new) )*[`*]*([\w-]{4,80})/gi
 
 /** The paths that a plan creates or knows to be absent. They are matched by suffix, since mentions shorten them. */
 export class PlannedFiles {
   private readonly byPath = new Map<string, PathMatch[]>()
   private readonly byEnding = new Map<string, PathMatch[]>()
   private readonly things: Set<string>
+  private readonly tops = new Set<string>()
   private readonly folders: Set<string>
 
   constructor(
@@ -26,6 +27,7 @@ export class PlannedFiles {
       const kind = `${intent} ${form} ${isInferred} ${path}`
       if (!(mayCreate(intent) || intent === "absent") || seen.has(kind)) continue
       seen.add(kind)
+      this.tops.add(path.split("/", 1)[0] ?? "")
       append(this.byPath, path, mention)
       for (const ending of endingsOf(path)) append(this.byEnding, ending, mention)
     }
@@ -54,6 +56,11 @@ export class PlannedFiles {
   /** Whether a step creates the file without giving its path, as "Create the UserCard component" does user-card.tsx. */
   createsByName(path: string): boolean {
     return this.things.has(looseName(posix.basename(path).split(".", 1)[0]))
+  }
+
+  /** Whether the plan may create some file under the same top folder as this path. */
+  createsIn(path: string): boolean {
+    return this.tops.has(path.split("/", 1)[0] ?? "")
   }
 
   /** Whether a path lies in a folder that does not exist yet and that the plan will fill. */

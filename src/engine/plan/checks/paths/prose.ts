@@ -20,7 +20,7 @@ const LINES_CJK =
 const LINES_BEFORE = /\b(around |near |~)?lines? (~)?(\d{1,7})(?: ?(?:[-–]|to) ?(\d{1,7}))? (?:of|in) $/i
 const TAKES_AWAY = /\b(?:delet|remov|mov|renam|drop|replac)|削除|删除/i
 const ADDS_TESTS = /\badd\b.{0,40}\btests?\b/i
-const EXAMPLES = /\b(?:such as|e\.g|for example)\b/i
+const EXAMPLES = /\b(?:such as|e\.g|eg|for (?:example|instance)|examples?(?=:)|something like)\b/i
 const CONTEXT_LENGTH = 240
 
 /** Finds the paths in a heading, paragraph, list item or table row, and works out the intent for each. */
@@ -54,11 +54,12 @@ export function proseMentions(document: Document, context: BlockContext): Mentio
     if (isDone && !mayCreate(intent)) intent = "absent"
     if (isOutOfScope && (intent === "names" || intent === "reads")) intent = "aside"
     const lines = path.lines ?? rangeIn(LINES_AFTER, rest) ?? rangeIn(LINES_CJK, rest) ?? rangeIn(LINES_BEFORE, before)
-    // Citing line numbers assumes that the file exists.
-    if (lines && (intent === "writes" || intent === "names" || intent === "aside")) intent = "reads"
-    const unmarkedIn = intent === "aside" && !isOutOfScope && EXAMPLES.test(before) ? block : undefined
+    const isExample = intent === "aside" && EXAMPLES.test(before)
+    // Citing line numbers assumes that the file exists, except in an example.
+    if (lines && !isExample && (intent === "writes" || intent === "names" || intent === "aside")) intent = "reads"
+    const unmarkedIn = isExample && !isOutOfScope ? block : undefined
     const line = block.line + lineAt(block.text, offset) - 1
-    return { ...path, lines, intent, isInferred, unmarkedIn, document, line }
+    return { ...path, lines, intent, isInferred, unmarkedIn, section: block.section, document, line }
   })
 }
 

@@ -67,7 +67,7 @@ function callsOf({ words: [program = "", ...words], folder: start }: ShellComman
   if (runner !== "package") return runner === "make" ? operands.flatMap((name) => call(name)) : call(first)
   if (first === "run" || first === "run-script")
     return call(second, program === "bun" || program === "yarn" ? "seldom" : "never")
-  if (program === "npm") return first === "test" ? call(first) : []
+  if (program === "npm") return /^(?:test|start|stop)$/.test(first) ? call(first) : []
   return program === "bun" || OWN_COMMANDS.has(first) ? [] : call(first, "often")
 }
 

@@ -62,6 +62,14 @@ function usableManifests({ folder }: ScriptCall, manifests: Manifest[]): Manifes
 
 function isOffered({ name, program }: ScriptCall, manifests: Manifest[], repository: Repository): boolean {
   if (manifests.some((manifest) => offers(manifest, name))) return true
+  // Without a `start` script, npm runs server.js.
+  if (
+    name === "start" &&
+    repository.tree
+      .endingIn("server.js")
+      .some((path) => repository.tree.has(path.replace(/server\.js$/, "package.json")))
+  )
+    return true
   const isProgram = KNOWN_PROGRAM.test(name) || manifests.some(({ programs }) => programs.includes(name))
   return program !== "never" && (isProgram || /\.\w+$/.test(name) || repository.isOnDisk(`node_modules/.bin/${name}`))
 }
