@@ -1,6 +1,7 @@
 import { isNote } from "../schema/own-reports.ts"
 import type { Finding, Fix, Round, Run } from "../schema/state.ts"
 import { ask, type Call, effect, record, type Step } from "../schema/steps.ts"
+import { commentRepair } from "../state/comments.ts"
 import { questionSteps, waitingQuestions } from "../state/questions.ts"
 import { asksUser, blockingFindings, lastRound } from "../state/select.ts"
 import { pendingCalls } from "./pending-calls.ts"
@@ -24,16 +25,16 @@ export function fixSteps(run: Run, fix: Fix): Step[] {
   return questionSteps(run, questions, lastRound(run)?.fixes.length ?? 0) ?? record(NOTHING_CHANGED)
 }
 
-/** Whether a built-in check's own edit should fix the finding. If it was sent back or failed, a fixer takes over. */
+/** Whether a check's or a comment's own edit should fix the finding. If it was sent back or failed, a fixer does. */
 export function hasOwnRepair(run: Run, round: Round, finding: Finding): boolean {
   const wasTried = round.fixes.some(
     (fix) => fix.repairs.includes(finding.id) && (fix.end === "sent-back" || fix.end === "written"),
   )
-  return repairOf(finding).length > 0 && !(wasTried && run.settings.hasModel)
+  return repairOf(run, finding).length > 0 && !(wasTried && run.settings.hasModel)
 }
 
-export function repairOf(finding: Finding): NonNullable<Finding["lead"]["repair"]> {
-  return finding.reports.findLast((report) => report.rule)?.repair ?? []
+export function repairOf(run: Run, finding: Finding): NonNullable<Finding["lead"]["repair"]> {
+  return finding.reports.findLast((report) => report.rule)?.repair ?? commentRepair(run, finding)
 }
 
 /**

@@ -11,6 +11,7 @@ import {
   workflowOf,
 } from "../state/select.ts"
 import { bestRound, nextRoundCost } from "../state/trend.ts"
+import { saveComment, withdrawComment } from "./interpret-comments.ts"
 import {
   addFinding,
   closeTriage,
@@ -44,6 +45,10 @@ export function interpret(run: Run, command: Command): Interpretation {
       )
     case "add":
       return inTriage(run, () => addFinding(run, command))
+    case "comment":
+      return saveComment(run, command)
+    case "remove-comment":
+      return withdrawComment(run, command)
     case "split":
       return inTriage(run, () => splitFinding(run, command))
     case "note":

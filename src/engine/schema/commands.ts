@@ -1,4 +1,5 @@
 import { z } from "zod"
+import { Comment } from "./comment.ts"
 import { Severity } from "./findings.ts"
 import { Topic } from "./inquiry.ts"
 
@@ -22,6 +23,9 @@ export const Command = z.discriminatedUnion("type", [
     path: z.string(),
     line: z.number().nullable(),
   }),
+  /** Adds a comment on a passage as a finding, or changes the comment `id`. */
+  z.object({ type: z.literal("comment"), id: z.string().nullable(), comment: Comment }),
+  z.object({ type: z.literal("remove-comment"), id: z.string() }),
   z.object({ type: z.literal("split"), id: z.string() }),
   /** Puts a question to the explainer. */
   z.object({ type: z.literal("ask"), topic: Topic, question: z.string() }),

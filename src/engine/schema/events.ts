@@ -138,6 +138,8 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("retried", {}),
   event("merged", { rows: z.array(Row), dissolved: z.array(z.string()), byUser: z.boolean() }),
   event("added", OwnFinding.shape),
+  event("comment_edited", OwnFinding.shape),
+  event("comment_removed", { id: z.string() }),
   event("decided", { rulings: z.array(FindingDecision) }),
   event("verifying", { ids: z.array(z.string()), byUser: z.boolean() }),
   event("judged", { id: z.string(), decision: Decision, severity: Severity, demotions: z.number() }),

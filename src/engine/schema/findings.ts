@@ -1,4 +1,5 @@
 import { z } from "zod"
+import { Comment } from "./comment.ts"
 import { SEVERITIES } from "./severity.ts"
 
 export const Severity = z.enum(SEVERITIES)
@@ -60,6 +61,8 @@ export const Report = Claim.extend({
   subject: z.string().nullable(),
   /** A built-in check's own edit. */
   repair: z.array(Splice).optional(),
+  /** What the user wrote, if the report was made from a comment in the reader. */
+  comment: Comment.pick({ kind: true, text: true }).optional(),
 })
 export type Report = z.infer<typeof Report>
 

@@ -40,6 +40,10 @@ export function isFromAgent(report: Report): boolean {
   return report.reviewer !== CHECK && report.reviewer !== USER
 }
 
+export function isFromUser(report: Report): boolean {
+  return report.reviewer === USER
+}
+
 export const NOTE_CATEGORY = "your note in the plan"
 
 /** Whether a finding was made from text that the user wrote into the plan during the run. */

@@ -6,6 +6,8 @@ import type { Finding, Run } from "../schema/state.ts"
 /** The depth of the undo stack. An older decision can still be changed by deciding the finding again. */
 const MAX_UNDO_DEPTH = 1000
 
+export const OWN_FINDING: Decision = { state: "accepted", by: "user", reason: "your own finding" }
+
 export function updateFindings(run: Run, ids: readonly string[], change: (finding: Finding) => Partial<Finding>): Run {
   const wanted = new Set(ids)
   if (wanted.size === 0) return run
@@ -89,7 +91,7 @@ function numberOf(id: string): number {
 }
 
 export function addUserFinding(run: Run, { id, report }: Omit<EventOf<"added">, "type">): Run {
-  const finding = newFinding(run, id, report, { state: "accepted", by: "user", reason: "your own finding" })
+  const finding = newFinding(run, id, report, OWN_FINDING)
   return { ...run, findings: [...run.findings, { ...finding, pinned: true }], lastId: numberOf(id) }
 }
 

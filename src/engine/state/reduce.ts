@@ -1,6 +1,7 @@
 import type { Usage } from "../schema/answer.ts"
 import type { EventOf, RunEvent, Stamped, Started } from "../schema/events.ts"
 import type { Run } from "../schema/state.ts"
+import { editComment, removeComment } from "./comments.ts"
 import { writerKeys } from "./questions.ts"
 import {
   addUserFinding,
@@ -120,6 +121,10 @@ function apply(run: Run, event: RunEvent): Run {
       )
     case "added":
       return openTriage(addUserFinding(run, event))
+    case "comment_edited":
+      return openTriage(editComment(run, event))
+    case "comment_removed":
+      return removeComment(run, event)
     case "decided": {
       const ids = event.rulings.map(({ id }) => id)
       return applyDecisions(makeUndoable(run, ids), event.rulings)

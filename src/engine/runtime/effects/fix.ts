@@ -39,7 +39,8 @@ export function propose(run: Run, fix: Fix, workspace: Workspace): RunEvent {
 
   const texts = textsIn(workspace, run)
   const repairs = findingsById(run, fix.repairs).map((finding) =>
-    repairOf(finding)
+    repairOf(run, finding)
+      .filter(({ path }) => workspace.target.refuseEdit(path, run.current) === undefined)
       .filter(({ path, start, old }) => texts.read(path)?.startsWith(old, start))
       .map((splice) => ({ ...splice, findings: [finding.id] })),
   )
