@@ -1,8 +1,10 @@
 // Writes docs/keys.md from the keymap.
+
 import { join } from "node:path"
 import { INBOX_KEYS } from "../src/ui/inbox/keys.ts"
 import { keyLabel } from "../src/ui/keys/binding.ts"
 import { KEYMAP } from "../src/ui/keys/keymap.ts"
+import { READER_KEYS } from "../src/ui/reader/keys/keymap.ts"
 import { MARKS } from "../src/ui/text/decision.ts"
 
 export const KEYS_DOC = join(import.meta.dir, "../docs/keys.md")
@@ -29,6 +31,12 @@ The screen needs 80×24 or more, uses your terminal's palette, honours \`NO_COLO
 ${keys.join("\n\n")}
 
 ${table(
+  "The reader",
+  "Key | Does",
+  READER_KEYS.map(({ keys, shown = keys.join(" "), help }) => [shown, help]),
+)}
+
+${table(
   "A request in the inbox",
   "Key | Does",
   INBOX_KEYS.map(({ keys, help }) => [keys.join(" "), help]),
@@ -36,14 +44,17 @@ ${table(
 
 ## Typing
 
-Notes, filters, answers and your own findings take one line. \`enter\` ends it and \`esc\` cancels it.
+Every text field takes several lines, and keeps the lines of a paste. \`enter\` ends it and \`esc\` cancels it.
 
 | Key | Does |
 |---|---|
+| \`ctrl-j\` \`alt-enter\` | Start a new line |
+| \`ctrl-g\` | Write the text in your editor |
+| \`↑\` \`↓\` | Move by a line |
 | \`←\` \`→\`, \`alt-b\` \`alt-f\` | Move by a character, by a word |
-| \`ctrl-a\` \`ctrl-e\` | Go to the start, the end |
+| \`ctrl-a\` \`ctrl-e\` | Go to the start of the line, its end |
 | \`ctrl-w\` \`ctrl-u\` \`ctrl-k\` | Erase a word, to the start, to the end |
-| \`tab\` | Change the severity of your own finding; begin its text with \`12: \` to place it at line 12, or with \`src/a.ts:12: \` to name the file too |
+| \`tab\` | Change the severity of a comment or of your own finding; begin a finding with \`12: \` to place it at line 12, or with \`src/a.ts:12: \` to name the file too |
 
 ## Editor
 

@@ -5,6 +5,7 @@ import { Footer, footerHeight } from "./components/footer.tsx"
 import { Header } from "./components/header.tsx"
 import { fullscreen } from "./fullscreen.tsx"
 import { type Exit, type KeyGuard, useKeys } from "./keys/use-keys.ts"
+import { ReaderScreen } from "./reader/in-review.tsx"
 import { ApprovalScreen } from "./screens/approval.tsx"
 import { AuthoringScreen } from "./screens/authoring.tsx"
 import { HelpScreen } from "./screens/help.tsx"
@@ -57,8 +58,14 @@ function Frame({ width, height, isSettled }: Size & { isSettled?: boolean }): Re
   return (
     <>
       <Header width={width} />
-      <Body width={width} height={height - 1 - footerHeight(view, width)} />
-      <Footer width={width} isSettled={isSettled} />
+      {view.reading ? (
+        <ReaderScreen width={width} height={height - 1} isSettled={isSettled} />
+      ) : (
+        <>
+          <Body width={width} height={height - 1 - footerHeight(view, width)} />
+          <Footer width={width} isSettled={isSettled} />
+        </>
+      )}
     </>
   )
 }

@@ -14,7 +14,7 @@ export function dueSuggestions(run: Run): SideRequest[] {
   const round = lastRound(run)
   if (!run.settings.suggest || !run.target.pull || !round || !isReviewed(run, round)) return []
   return run.findings
-    .filter((finding) => finding.decision.state === "accepted" && repairOf(finding).length === 0)
+    .filter((finding) => finding.decision.state === "accepted" && repairOf(run, finding).length === 0)
     .filter(({ lead }) => lead.line !== null && !lead.outsideDiff && textOf(run, lead.path) !== undefined)
     .map(({ id }) => ({ id, findings: [id] }))
 }
@@ -36,7 +36,10 @@ export function whyNoSuggestion(
 /** The single edit that cures a finding, from a built-in check or from the fixer, with the text that it applies to. */
 export function suggestionOf(run: Run, finding: Finding): { splice: Splice; text: string } | undefined {
   const proposed = run.answers[sideKey("fixer", finding.id)]?.edits ?? []
-  const [splice, ...more] = [...repairOf(finding), ...proposed.map((edit) => locateEdit(edit, textOf(run, edit.path)))]
+  const [splice, ...more] = [
+    ...repairOf(run, finding),
+    ...proposed.map((edit) => locateEdit(edit, textOf(run, edit.path))),
+  ]
   if (typeof splice !== "object" || more.length > 0) return undefined
   const text = textOf(run, splice.path)
   return text?.startsWith(splice.old, splice.start) ? { splice, text } : undefined

@@ -1,6 +1,7 @@
 import { sections as paragraphs } from "../../engine/agents/briefs.ts"
 import { count, oneLine, printable } from "../../engine/base/text/printable.ts"
 import { outcomeOf } from "../../engine/rules/outcome.ts"
+import { isFromUser } from "../../engine/schema/own-reports.ts"
 import { SEVERITIES } from "../../engine/schema/severity.ts"
 import type { Finding, Run } from "../../engine/schema/state.ts"
 import { assumptionsOf, basisOf, reproductionOf } from "../../engine/state/proof.ts"
@@ -100,7 +101,16 @@ function section(title: string, entries: string[]): string {
 }
 
 function bullet(text: string): string {
-  return `- ${oneLine(text)}`
+  return `- ${indented(text)}`
+}
+
+/** Keeps the lines of the user's words. Each is indented, so that none is empty or can pose as a line of ours. */
+function indented(text: string): string {
+  return text
+    .trim()
+    .split("\n")
+    .map((line) => line.split("\t").map(printable).join("\t"))
+    .join("\n    ")
 }
 
 /** Shortens a text and puts it on one line, so that a model's words cannot pose as the PLAN_APPROVED line. */
@@ -114,10 +124,17 @@ function findingEntries(run: Run, findings: readonly Finding[]): string[] {
   return findings.map((finding) => {
     const { id, severity, lead, note, returned, decision } = finding
     const reproduction = reproductionOf(run, finding)
-    const isBrief = used > DETAIL_BUDGET
+    // The user's own comment is passed on whole, line by line.
+    const isOwn = isFromUser(lead)
+    const isBrief = used > DETAIL_BUDGET && !isOwn
     const field = (name: string, text: string): string[] =>
-      text.trim() ? [`  ${name}: ${clipped(text, isBrief ? SHORT_FIELD : LONGEST_FIELD)}`] : []
-    const labels = [severity, returned && "not cured by the last revision", decision.state === "open" && "unverified"]
+      text.trim() ? [`  ${name}: ${isOwn ? indented(text) : clipped(text, isBrief ? SHORT_FIELD : LONGEST_FIELD)}`] : []
+    const labels = [
+      severity,
+      isOwn && "the user's comment",
+      returned && "not cured by the last revision",
+      decision.state === "open" && "unverified",
+    ]
     const place = oneLine(lead.line === null ? lead.path : `${lead.path}:${lead.line}`)
     const details = [
       ...field("Quote", lead.quote),
@@ -139,7 +156,7 @@ function findingEntries(run: Run, findings: readonly Finding[]): string[] {
       ...field("Basis", lead.rule ? "" : describeBasis(basisOf(run, finding))),
       ...assumptionsOf(finding).flatMap((fact) => field("Check this first, since it is only assumed", fact)),
       ...field("Fix", lead.fix),
-      ...(note ? [`  The user's note: ${oneLine(note)}`] : []),
+      ...(note ? [`  The user's note: ${indented(note)}`] : []),
     ].join("\n")
     used += entry.length
     return entry
@@ -150,5 +167,5 @@ function settledByUser(run: Run): string[] {
   return findingsOfRound(run, run.rounds.length)
     .filter((finding) => !isUnresolved(finding) && finding.decidedIn === run.rounds.length)
     .filter(({ note, decision }) => note !== "" || (decision.by === "user" && decision.state === "rejected"))
-    .map(({ id, lead, decision, note }) => bullet(`${id} ${lead.title}: ${decision.state}. ${note}`))
+    .map(({ id, lead, decision, note }) => bullet(`${id} ${oneLine(lead.title)}: ${decision.state}. ${note}`))
 }

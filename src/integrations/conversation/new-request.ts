@@ -34,6 +34,7 @@ export function withNewRequest(
     ...asked,
     sha256: now.sha256,
     documents: displayedDocuments(target, now),
+    comments: last?.request.comments ?? [],
     previous: (isUnchanged ? last.request.previous : last?.request.documents) ?? [],
     stage: mode === "manual" ? "asking" : "review",
     answer: null,

@@ -1,5 +1,6 @@
 import { z } from "zod"
 import { EXIT_CODES, type Status } from "../../engine/rules/outcome.ts"
+import { Comment } from "../../engine/schema/comment.ts"
 import { Effort } from "../../engine/schema/settings-schema.ts"
 import { Depth, Document, TargetRef } from "../../engine/schema/target-schema.ts"
 
@@ -85,6 +86,8 @@ export const ReviewRequest = z.object({
   documents: z.array(Document),
   /** The documents of the last submission whose text was different. */
   previous: z.array(Document),
+  /** The user's comments that have yet to be sent. An answer takes them into its note. */
+  comments: z.array(Comment.extend({ id: z.string() })).default([]),
   stage: RequestStage,
   answer: z.object({ turn: z.number(), accepted: z.boolean(), note: z.string() }).nullable(),
   result: RequestResult.nullable(),

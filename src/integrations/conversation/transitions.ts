@@ -1,3 +1,4 @@
+import { commentsText } from "./comments.ts"
 import type { PendingResult } from "./feedback.ts"
 import { isDelivered, isOutOfRounds, isPass, lastTurnId, nextTurnId, withRequest, withTurn } from "./rules.ts"
 import type { Conversation } from "./schema.ts"
@@ -21,11 +22,13 @@ export function withdraw(conversation: Conversation, why: PendingResult): Conver
 }
 
 /** Records the user's yes or no. A yes to a review starts the review, and does not approve the work. */
-export function withAnswer(conversation: Conversation, accepted: boolean, note: string): Conversation {
-  const { type, stage } = conversation.request
+export function withAnswer(conversation: Conversation, accepted: boolean, words: string): Conversation {
+  const { type, stage, comments } = conversation.request
+  const note = [words, commentsText(comments)].filter(Boolean).join("\n")
   const startsReview = accepted && type !== "plan_approval" && stage !== "deciding"
   const answered = withRequest(conversation, {
     answer: { turn: nextTurnId(conversation.turns), accepted, note },
+    comments: [],
     stage: startsReview ? "review" : "done",
   })
   if (startsReview)

@@ -8,7 +8,7 @@ import { bold, dim } from "../text/style.ts"
 import { outcomeLabel, requestTitle, TYPE_NAMES } from "./wording.ts"
 
 const HOW =
-  'Requests from your coding agents open here by themselves. To subscribeToSession an agent, run "review-tui setup claude" or "review-tui setup codex".'
+  'Requests from your coding agents open here by themselves. To connect an agent, run "review-tui setup claude" or "review-tui setup codex".'
 
 export function EmptyInbox({ ended, width, height }: Size & { ended: Conversation[] }): ReactElement {
   const size = { width, height: height - 1 }

@@ -28,7 +28,7 @@ function Inbox({
   height,
 }: Size & { queue: RequestQueue; onExit(exit: Exit): void }): ReactElement {
   const { entries, ended } = useSyncExternalStore(queue.subscribe, () => queue.state)
-  const { current, page, showsReview, keyGuard, extent } = useCurrentRequest(queue, entries, onExit)
+  const { current, page, showsReview, keyGuard, extent, changeReader } = useCurrentRequest(queue, entries, onExit)
   useBell(entries.filter(({ asks }) => asks).map(requestKey))
   if (!current) return <EmptyInbox width={width} height={height} ended={ended} />
 
@@ -38,7 +38,14 @@ function Inbox({
     <Box flexDirection="column" width={width} height={height}>
       {hasRequestBar && <StyledLines width={width} lines={[requestBar(entries, current, showsReview, width)]} />}
       {!showsReview && (
-        <RequestPage {...size} entry={current} page={page} isSettled={keyGuard.isSettled} extent={extent} />
+        <RequestPage
+          {...size}
+          entry={current}
+          page={page}
+          isSettled={keyGuard.isSettled}
+          extent={extent}
+          onChange={changeReader}
+        />
       )}
       {entries.map((entry) => {
         const isShown = entry === current && showsReview

@@ -1,12 +1,23 @@
+import { count } from "../../engine/base/text/printable.ts"
+import { withComment, withoutComment } from "../../integrations/conversation/comments.ts"
 import { isWithCaller } from "../../integrations/conversation/rules.ts"
 import type { Conversation } from "../../integrations/conversation/schema.ts"
 import { leaveUndecided, reviewAgain, withAnswer } from "../../integrations/conversation/transitions.ts"
 import type { QueueEntry } from "../../integrations/inbox/queue.ts"
-import { editLine, type InputLine, lineText } from "../state/line-editor.ts"
+import { latinKey } from "../keys/layouts.ts"
+import type { ReaderAction } from "../reader/keys/binding.ts"
+import { pasteInReader, pressInReader } from "../reader/keys/keymap.ts"
+import { type Page, pageOf } from "../reader/page.ts"
+import { NEW_READER, type ReaderState } from "../reader/state.ts"
+import { editLine, type InputLine, insert, lineText } from "../state/line-editor.ts"
+import { materialOfRequest } from "./material.ts"
+import { openTab, shownTab, tabsOf } from "./tabs.ts"
 
 /** The state of one request's page. */
 export interface PageState {
-  tab: number
+  reader: ReaderState
+  showsConversation: boolean
+  /** How far the conversation or the list of keys is scrolled. */
   top: number
   /** The note or feedback that is being typed, and whether it goes with accepting or declining. */
   input: (InputLine & { accepts: boolean }) | null
@@ -14,15 +25,26 @@ export interface PageState {
   /** Whether the request is shown in place of its review. */
   reads: boolean
   notice: string | null
+  /** What the last key did. */
+  done: string | null
 }
 
-export const NEW_PAGE: PageState = { tab: 0, top: 0, input: null, showsKeys: false, reads: false, notice: null }
+export const NEW_PAGE: PageState = {
+  reader: NEW_READER,
+  showsConversation: false,
+  done: null,
+  top: 0,
+  input: null,
+  showsKeys: false,
+  reads: false,
+  notice: null,
+}
 
 export interface InboxAction {
   /** Changes to the page. They are dropped if `move` fails. */
   set?: Partial<PageState>
   move?(conversation: Conversation): Conversation
-  effect?: "quit" | "next"
+  effect?: "quit" | "next" | "edit"
 }
 
 interface InboxBinding {
@@ -30,17 +52,21 @@ interface InboxBinding {
   help: string
   /** Whether the key also works while a review is shown, and while the key guard ignores other keys. */
   isGlobal?: true
+  /** Whether the key works only on the conversation and the list of keys. In the reader it has the reader's meaning. */
+  isForLists?: true
   /** Returns why the key is unavailable for this request, or false if it is available. */
   whyNot?(entry: QueueEntry): string | false
   hint?: { rank: number; text(entry: QueueEntry): string }
   /** Returns the key's action. `rows` is the number of rows that the page shows at once. */
-  act(page: PageState, key: string, rows: number): InboxAction
+  act(page: PageState, key: string, rows: number, entry: QueueEntry): InboxAction
 }
 
 const FAR = 1e7
 const isDeciding = ({ conversation }: QueueEntry): boolean => conversation.request.stage === "deciding"
 const acceptLabel = (entry: QueueEntry): string =>
   isDeciding(entry) || entry.conversation.request.type === "plan_approval" ? "approve" : "accept"
+const withComments = ({ conversation: { request } }: QueueEntry): string =>
+  request.comments.length > 0 ? ` with ${count(request.comments.length, "comment")}` : ""
 const whyNoAnswer = ({ asks }: QueueEntry): string | false =>
   !asks && "This request asks nothing of you while it is under review."
 const whyNoAccept = (entry: QueueEntry): string | false =>
@@ -59,16 +85,16 @@ export const INBOX_KEYS: InboxBinding[] = [
   },
   {
     keys: ["n"],
-    help: "Decline, with feedback",
+    help: "Decline, with feedback; your comments go with any answer",
     whyNot: whyNoAnswer,
-    hint: { rank: 0, text: () => "decline" },
+    hint: { rank: 0, text: (entry) => `decline${withComments(entry)}` },
     act: () => openField(false),
   },
   {
     keys: ["Y"],
     help: "Accept or approve, with a note for the agent",
     whyNot: whyNoAccept,
-    hint: { rank: 3, text: (entry) => `${acceptLabel(entry)} with a note` },
+    hint: { rank: 5, text: (entry) => `${acceptLabel(entry)} with a note` },
     act: () => openField(true),
   },
   {
@@ -91,19 +117,34 @@ export const INBOX_KEYS: InboxBinding[] = [
     keys: ["tab", "shift-tab"],
     help: "The rendered plan, its changes since the last version, the conversation, the source",
     hint: { rank: 1, text: () => "view" },
-    act: ({ tab }, key) => ({ set: { tab: tab + (key === "tab" ? 1 : -1), top: 0, showsKeys: false } }),
+    act: (page, key, _, { conversation }) => {
+      const tabs = tabsOf(conversation)
+      const at = tabs.indexOf(shownTab(conversation, page)) + (key === "tab" ? 1 : -1)
+      return { set: openTab(page, tabs.at(at % tabs.length)) }
+    },
+  },
+  {
+    keys: ["p"],
+    help: "The plan, in the reader",
+    act: (page) => ({ set: openTab(page, "Plan") }),
   },
   {
     keys: ["j", "down"],
     help: "Scroll down",
+    isForLists: true,
     hint: { rank: 4, text: () => "scroll" },
     act: ({ top }) => scroll(top + 1),
   },
-  { keys: ["k", "up"], help: "Scroll up", act: ({ top }) => scroll(top - 1) },
-  { keys: ["space", "pgdn", "J"], help: "A page down", act: ({ top }, _, rows) => scroll(top + rows - 1) },
-  { keys: ["pgup", "K"], help: "A page up", act: ({ top }, _, rows) => scroll(top - rows + 1) },
-  { keys: ["g", "home"], help: "To the top", act: () => scroll(0) },
-  { keys: ["G", "end"], help: "To the end", act: () => scroll(FAR) },
+  { keys: ["k", "up"], help: "Scroll up", isForLists: true, act: ({ top }) => scroll(top - 1) },
+  {
+    keys: ["space", "pgdn", "J"],
+    help: "A page down",
+    isForLists: true,
+    act: ({ top }, _, rows) => scroll(top + rows - 1),
+  },
+  { keys: ["pgup", "K"], help: "A page up", isForLists: true, act: ({ top }, _, rows) => scroll(top - rows + 1) },
+  { keys: ["g", "home"], help: "To the top", isForLists: true, act: () => scroll(0) },
+  { keys: ["G", "end"], help: "To the end", isForLists: true, act: () => scroll(FAR) },
   { keys: ["ctrl-n"], help: "Next request", isGlobal: true, act: () => ({ effect: "next" }) },
   {
     keys: ["ctrl-p"],
@@ -121,6 +162,7 @@ export const INBOX_KEYS: InboxBinding[] = [
   {
     keys: ["esc"],
     help: "Close the list of keys",
+    isForLists: true,
     act: ({ showsKeys }) => (showsKeys ? { set: { showsKeys: false, top: 0 } } : {}),
   },
   {
@@ -135,14 +177,51 @@ export function bindingOf(key: string): InboxBinding | undefined {
   return INBOX_KEYS.find(({ keys }) => keys.includes(key))
 }
 
-export function pressOnPage(entry: QueueEntry, page: PageState, key: string, rows: number): InboxAction {
-  const { input } = page
+export function showsReader({ showsKeys, showsConversation }: PageState): boolean {
+  return !showsKeys && !showsConversation
+}
+
+/** Whether a key that the inbox has too goes to the reader, as `n` does while a search is shown. */
+export function isReadersKey({ field, focus, search }: ReaderState, key: string): boolean {
   const binding = bindingOf(key)
+  if (binding?.isGlobal) return false
+  return !binding || binding.isForLists === true || field !== null || focus !== "text" || (key === "n" && search !== "")
+}
+
+export function pressOnPage(entry: QueueEntry, page: PageState, typed: string, rows: number): InboxAction {
+  const { input } = page
+  const key = input || page.reader.field ? typed : latinKey(typed)
+  const binding = bindingOf(key)
+  if (!input && showsReader(page) && isReadersKey(page.reader, key)) {
+    return inReader(entry, page, (shown) => pressInReader(shown, key))
+  }
   if (!input || binding?.isGlobal) {
     const notice = binding?.whyNot?.(entry)
-    return notice ? { set: { notice } } : (binding?.act(page, key, rows) ?? {})
+    return notice ? { set: { notice } } : (binding?.act(page, key, rows, entry) ?? {})
   }
   if (key === "esc") return { set: { input: null } }
+  if (key === "ctrl-g") return { effect: "edit" }
   if (key !== "enter") return { set: { input: { ...input, ...editLine(input, key) } } }
   return { set: { input: null }, move: (now) => withAnswer(now, input.accepts, lineText(input).trim()) }
+}
+
+export function pasteOnPage(entry: QueueEntry, page: PageState, text: string): InboxAction {
+  const { input } = page
+  return input
+    ? { set: { input: { ...input, ...insert(input, text) } } }
+    : inReader(entry, page, (shown) => pasteInReader(shown, text))
+}
+
+/** Runs one of the reader's handlers, and turns its result into an action of the inbox. */
+function inReader(entry: QueueEntry, page: PageState, handle: (shown: Page) => ReaderAction): InboxAction {
+  const material = materialOfRequest(entry)
+  const { send, effect, notice = null, done = null, ...action } = handle(pageOf(material, page.reader))
+  const reader = { ...page.reader, ...action.set }
+  const set = { reader, notice, done }
+  if (send && material.whyNoComments) return { set: { notice: material.whyNoComments } }
+  if (send?.type === "comment") return { set, move: (now) => withComment(now, send.id, send.comment) }
+  if (send?.type === "remove-comment") return { set, move: (now) => withoutComment(now, send.id) }
+  if (effect === "edit" && !reader.field)
+    return { set: { notice: "The agent edits its own plan. Press c to comment, or s to suggest new text." } }
+  return { set, effect: effect === "close" ? undefined : effect }
 }

@@ -1,15 +1,23 @@
 import { type ReactElement, type RefObject, useMemo } from "react"
 import { oneLine } from "../../engine/base/text/printable.ts"
 import type { QueueEntry } from "../../integrations/inbox/queue.ts"
-import { KEY_GUARD_HINT, keyHint } from "../components/footer.tsx"
+import { KEY_GUARD_HINT } from "../components/footer.tsx"
 import { innerSize, Panel, StyledLines } from "../components/panel.tsx"
+import { footerRows, type Hint, hint, keyRows, messageOf, readerHints, WRITING } from "../reader/hints.ts"
+import { READER_KEYS } from "../reader/keys/keymap.ts"
+import { type Page, pageOf } from "../reader/page.ts"
+import { Reader } from "../reader/reader.tsx"
+import type { ReaderState } from "../reader/state.ts"
 import { inputRows } from "../text/input.ts"
-import { clamp, clipStart, joinWithDots, mostThatFit, paragraph, type Size, spread } from "../text/layout.ts"
-import { accent, bold, dim, inverse, warning } from "../text/style.ts"
-import { INBOX_KEYS, type PageState } from "./keys.ts"
-import { KEYS_TAB, tabsOf } from "./tabs.ts"
+import { clamp, clipStart, joinWithDots, paragraph, type Size, sections, spread } from "../text/layout.ts"
+import { accent, bold, dim, inverse } from "../text/style.ts"
+import { INBOX_KEYS, isReadersKey, type PageState, showsReader } from "./keys.ts"
+import { materialOfRequest } from "./material.ts"
+import { conversationRows, shownTab, tabsOf } from "./tabs.ts"
 import { requestStatus, TYPE_NAMES } from "./wording.ts"
 
+/** The reader's keys that work on a request, which has no findings and no run. */
+const PLAN_KEYS = READER_KEYS.filter(({ keys }) => !keys.some((key) => "a r w W e E J p ? q".split(" ").includes(key)))
 const MAX_INTRO_ROWS = 7
 
 /** A page's visible height and largest scroll position. Drawing records them for the key handlers. */
@@ -23,45 +31,79 @@ interface Props extends Size {
   page: PageState
   isSettled: boolean
   extent: RefObject<ScrollExtent>
+  onChange(change: Partial<ReaderState>): void
 }
 
-export function RequestPage({ entry, page, isSettled, extent, width, height }: Props): ReactElement {
+export function RequestPage({ entry, page, isSettled, extent, onChange, width, height }: Props): ReactElement {
   const { conversation } = entry
-  const views = useMemo(() => tabsOf(conversation), [conversation])
-  const tabs = page.showsKeys ? [KEYS_TAB] : views
-  const tab = tabs.at(page.tab % tabs.length)
-  const rows = useMemo(() => tab?.rows(width - 4) ?? [], [tab, width])
   const intro = introRows(entry, width)
-  const field = page.input
-    ? inputRows({
-        label: accent(page.input.accepts ? "Note ›" : "Decline ›"),
-        line: page.input,
-        placeholder: page.input.accepts ? "it goes to the agent with your yes" : "feedback: what should change?",
-        width,
-      })
-    : []
-  const size = { width, height: height - intro.length - field.length - 1 }
-  const room = innerSize(size).height
-  extent.current = { room, lastTop: Math.max(0, rows.length - room) }
-  const top = clamp(page.top, 0, extent.current.lastTop)
-  const below = rows.length - room - top
-  const names = tabs.map(({ name }) => (name === tab?.name ? inverse(` ${name} `) : ` ${name} `))
+  const field = fieldRows(page, width)
+  const size = { width, height: height - intro.length - field.length }
+  const shown = showsReader(page) ? pageOf(materialOfRequest(entry), { ...page.reader, size }) : undefined
+  const tab = shownTab(conversation, page)
+  const title = tabsOf(conversation)
+    .map((name) => (name === tab ? inverse(` ${name} `) : ` ${name} `))
+    .join("")
+  const footer = {
+    message: isSettled ? messageOf(page.notice, page.done) : dim(KEY_GUARD_HINT),
+    hints: hintsOf(entry, page, shown),
+    above: field,
+  }
   return (
     <>
       <StyledLines width={width} lines={intro} />
-      <Panel
-        {...size}
-        title={names.join("")}
-        footnote={below > 0 ? dim(`j ↓ ${below} more`) : ""}
-        lines={rows.slice(top, top + room)}
-        window={{ top, total: rows.length }}
-      />
-      <StyledLines
-        width={width}
-        lines={[...field, ` ${isSettled ? hintsOf(entry, page, width) : dim(KEY_GUARD_HINT)}`]}
-      />
+      {shown ? (
+        <Reader page={shown} onChange={onChange} title={title} {...footer} />
+      ) : (
+        <>
+          <List entry={entry} page={page} extent={extent} title={title} width={width} height={size.height - 1} />
+          <StyledLines width={width} lines={footerRows(footer, width)} />
+        </>
+      )}
     </>
   )
+}
+
+/** Shows the conversation, or the list of keys. */
+function List({
+  entry,
+  page,
+  extent,
+  title,
+  ...size
+}: Size & Pick<Props, "entry" | "page" | "extent"> & { title: string }): ReactElement {
+  const { width, height: room } = innerSize(size)
+  const rows = useMemo(
+    () =>
+      page.showsKeys
+        ? sections(
+            keyRows(
+              INBOX_KEYS.filter(({ isForLists }) => !isForLists),
+              width,
+            ),
+            [bold("In the plan"), ...keyRows(PLAN_KEYS, width)],
+          )
+        : conversationRows(entry.conversation, width),
+    [page.showsKeys, entry.conversation, width],
+  )
+  extent.current = { room, lastTop: Math.max(0, rows.length - room) }
+  const top = clamp(page.top, 0, extent.current.lastTop)
+  const below = rows.length - room - top
+  return (
+    <Panel
+      {...size}
+      title={page.showsKeys ? "Keys" : title}
+      footnote={below > 0 ? dim(`j ↓ ${below} more`) : ""}
+      lines={rows.slice(top, top + room)}
+      window={{ top, total: rows.length }}
+    />
+  )
+}
+
+function fieldRows({ input }: PageState, width: number): string[] {
+  if (!input) return []
+  const placeholder = input.accepts ? "it goes to the agent with your yes" : "feedback: what should change?"
+  return inputRows({ label: accent(input.accepts ? "Note ›" : "Decline ›"), line: input, placeholder, width })
 }
 
 function introRows(entry: QueueEntry, width: number): string[] {
@@ -86,13 +128,14 @@ function introRows(entry: QueueEntry, width: number): string[] {
   return shown.map((row) => ` ${row}`)
 }
 
-function hintsOf(entry: QueueEntry, { input, notice }: PageState, width: number): string {
-  if (notice) return warning(notice)
-  if (input) return [keyHint("enter", "send"), keyHint("esc", "cancel")].join("  ")
-  const hints = INBOX_KEYS.flatMap(({ keys: [key = ""], hint, whyNot }) =>
-    hint && !whyNot?.(entry) ? [{ rank: hint.rank, text: keyHint(key, hint.text(entry)) }] : [],
+function hintsOf(entry: QueueEntry, page: PageState, shown: Page | undefined): Hint[] {
+  if (page.input) return [hint("enter", "send"), ...WRITING, hint("esc", "cancel")]
+  const isOwn = (key: string): boolean => !shown || !isReadersKey(page.reader, key)
+  const own = INBOX_KEYS.flatMap(({ keys: [key = ""], hint: words, whyNot }) =>
+    words && !whyNot?.(entry) && isOwn(key) ? [hint(key, words.text(entry), words.rank)] : [],
   )
-  return mostThatFit(hints, width - 2, 2)
-    .map(({ text }) => text)
-    .join("  ")
+  const isBusy = page.reader.field !== null || page.reader.focus !== "text"
+  const readers = (shown ? readerHints(shown) : []).filter(({ key }) => isBusy || (!isOwn(key) && key !== "esc"))
+  const isLast = ({ key }: Hint): number => Number(key === "?" || key === "q")
+  return [...own, ...readers].toSorted((a, b) => isLast(a) - isLast(b))
 }

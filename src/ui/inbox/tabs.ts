@@ -1,41 +1,36 @@
-import { oneLine, printable } from "../../engine/base/text/printable.ts"
-import type { Document } from "../../engine/schema/target.ts"
+import { oneLine } from "../../engine/base/text/printable.ts"
 import type { Conversation } from "../../integrations/conversation/schema.ts"
-import { fit, hangingIndent, paragraph, sections, wrap } from "../text/layout.ts"
-import { accent, bold, dim } from "../text/style.ts"
-import { changeRows } from "./changes.ts"
-import { INBOX_KEYS } from "./keys.ts"
-import { markdownRows } from "./markdown.ts"
+import { paragraph, sections } from "../text/layout.ts"
+import { accent, bold } from "../text/style.ts"
+import type { PageState } from "./keys.ts"
 
-export interface Tab {
-  name: string
-  rows(width: number): string[]
+export type Tab = "Plan" | "Files" | "Changes" | "Conversation" | "Source"
+
+export function tabsOf({ request: { target, previous } }: Conversation): Tab[] {
+  if (target.kind !== "plan") return ["Files", "Conversation"]
+  return previous.length > 0 ? ["Plan", "Changes", "Conversation", "Source"] : ["Plan", "Conversation", "Source"]
 }
 
-export const KEYS_TAB: Tab = {
-  name: "Keys",
-  rows: (width) => INBOX_KEYS.flatMap(({ keys, help }) => hangingIndent(fit(accent(keys.join(" ")), 15), help, width)),
+/** Returns the tab that is shown. All but the conversation are modes of the reader, which has keys for them too. */
+export function shownTab(conversation: Conversation, { showsConversation, reader }: PageState): Tab {
+  if (showsConversation) return "Conversation"
+  if (conversation.request.target.kind !== "plan") return "Files"
+  if (reader.comparison !== null) return "Changes"
+  return reader.showsSource ? "Source" : "Plan"
 }
 
-/** Returns a request's tabs. A plan has a Source tab because rendering hides some text, such as link definitions. */
-export function tabsOf({ request: { target, documents, previous }, turns, agent }: Conversation): Tab[] {
-  const each = (width: number, draw: (text: string, width: number) => string[]): string[] =>
-    sections(
-      ...documents.map(({ path, text }: Document) =>
-        sections(documents.length > 1 ? [dim(`── ${oneLine(path)}`)] : [], draw(text, width)),
-      ),
-    )
+export function openTab({ reader }: PageState, tab: Tab | undefined): Partial<PageState> {
+  return {
+    top: 0,
+    showsKeys: false,
+    showsConversation: tab === "Conversation",
+    reader: { ...reader, comparison: tab === "Changes" ? 0 : null, showsSource: tab === "Source", anchor: null },
+  }
+}
+
+export function conversationRows({ turns, agent }: Conversation, width: number): string[] {
   const names = { author: agent, reviewer: "Reviewers", user: "You" }
-  const conversationRows = (width: number): string[] =>
-    sections(
-      ...turns.toReversed().map(({ role, text }) => [accent(bold(oneLine(names[role]))), ...paragraph(text, width)]),
-    )
-  const isPlan = target.kind === "plan"
-  return [
-    { name: isPlan ? "Plan" : "Files", rows: (width: number) => each(width, markdownRows) },
-    isPlan &&
-      previous.length > 0 && { name: "Changes", rows: (width: number) => changeRows(previous, documents, width) },
-    { name: "Conversation", rows: conversationRows },
-    isPlan && { name: "Source", rows: (width: number) => each(width, (text) => wrap(printable(text), width)) },
-  ].filter((tab) => tab !== false)
+  return sections(
+    ...turns.toReversed().map(({ role, text }) => [accent(bold(oneLine(names[role]))), ...paragraph(text, width)]),
+  )
 }

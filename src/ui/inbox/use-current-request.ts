@@ -1,12 +1,13 @@
-import { useInput, usePaste } from "ink"
-import { type RefObject, useRef, useState } from "react"
+import { useApp, useInput, usePaste } from "ink"
+import { type RefObject, useCallback, useRef, useState } from "react"
 import { createStore, useStore } from "zustand"
 import type { QueueEntry, RequestQueue } from "../../integrations/inbox/queue.ts"
+import { editText } from "../editor.ts"
 import { decodeKeys } from "../keys/decode.ts"
 import type { Exit, KeyGuard } from "../keys/use-keys.ts"
-import { insert } from "../state/line-editor.ts"
+import type { ReaderState } from "../reader/state.ts"
 import { clamp } from "../text/layout.ts"
-import { bindingOf, NEW_PAGE, type PageState, pressOnPage } from "./keys.ts"
+import { bindingOf, type InboxAction, NEW_PAGE, type PageState, pasteOnPage, pressOnPage } from "./keys.ts"
 import type { ScrollExtent } from "./request-page.tsx"
 import { useKeyGuard } from "./use-key-guard.ts"
 
@@ -16,6 +17,7 @@ interface CurrentRequest {
   showsReview: boolean
   keyGuard: KeyGuard
   extent: RefObject<ScrollExtent>
+  changeReader(change: Partial<ReaderState>): void
 }
 
 export function requestKey({ conversation: { id, request } }: QueueEntry): string {
@@ -44,21 +46,44 @@ export function useCurrentRequest(
   const page = useStore(pages, (all) => all[name] ?? NEW_PAGE)
   // Reads the store and not the rendered `page`, since several keys may arrive between two frames.
   const pageNow = (): PageState => pages.getState()[name] ?? NEW_PAGE
-  const change = (set?: Partial<PageState>): void => pages.setState({ [name]: { ...pageNow(), notice: null, ...set } })
+  const change = (set?: Partial<PageState>): void =>
+    pages.setState({ [name]: { ...pageNow(), notice: null, done: null, ...set } })
   const isReviewShown = ({ reads }: PageState): boolean => current?.session !== undefined && !reads
   const keyGuard = useKeyGuard([name, current?.conversation.request.stage, current?.asks, !current?.session].join())
   const extent = useRef<ScrollExtent>({ room: 1, lastTop: 0 })
 
-  function actionOf(key: string): ReturnType<typeof pressOnPage> {
+  const { suspendTerminal } = useApp()
+  const changeReader = useCallback(
+    (set: Partial<ReaderState>) =>
+      pages.setState(({ [name]: now = NEW_PAGE }) => ({ [name]: { ...now, reader: { ...now.reader, ...set } } })),
+    [pages, name],
+  )
+
+  /** Opens the user's editor on the text that is being typed. */
+  async function edit(): Promise<void> {
+    const { input, reader } = pageNow()
+    const field = input ?? reader.field
+    if (!field) return
+    const { line, notice } = await editText(field)
+    if (input) change({ input: { ...input, ...line }, notice })
+    else if (reader.field) change({ reader: { ...reader, field: { ...reader.field, ...line } }, notice })
+  }
+
+  function actionOf(key: string): InboxAction {
     const now = pageNow()
     if (!current) {
       keyGuard.noteStrayKey()
-      return bindingOf(key)?.act(now, key, 0) ?? {}
+      return key === "q" ? { effect: "quit" } : {}
     }
     if (!bindingOf(key)?.isGlobal && (isReviewShown(now) || !keyGuard.admits())) return {}
     const { room, lastTop } = extent.current
     const top = isReviewShown(now) ? now.top : clamp(now.top, 0, lastTop)
-    return pressOnPage(current, { ...now, top }, key, room)
+    return pressOnPage(
+      queue.state.entries.find((entry) => requestKey(entry) === name) ?? current,
+      { ...now, top },
+      key,
+      room,
+    )
   }
   useInput((input, modifiers) => {
     for (const key of decodeKeys(input, modifiers)) {
@@ -68,11 +93,11 @@ export function useCurrentRequest(
       if (!current) continue
       if (effect === "next") return choose(entries[(entries.indexOf(current) + 1) % entries.length]?.conversation.id)
       if (!move || queue.move(current.conversation, move)) change(set)
+      if (effect === "edit") return void suspendTerminal(edit)
     }
   })
   usePaste((text) => {
-    const { input } = pageNow()
-    if (input && !isReviewShown(pageNow())) change({ input: { ...input, ...insert(input, text) } })
+    if (current && !isReviewShown(pageNow())) change(pasteOnPage(current, pageNow(), text).set)
   })
-  return { current, page, showsReview: isReviewShown(page), keyGuard, extent }
+  return { current, page, showsReview: isReviewShown(page), keyGuard, extent, changeReader }
 }

@@ -1,3 +1,5 @@
+import { inReader } from "../reader/in-review.tsx"
+import { pasteInReader, pressInReader } from "../reader/keys/keymap.ts"
 import { insert } from "../state/line-editor.ts"
 import type { ReviewStore } from "../state/store.ts"
 import { screenOf, type View } from "../state/view.ts"
@@ -7,13 +9,10 @@ import { latinKey, layoutNotice } from "./layouts.ts"
 import { typeKey, withLine } from "./typing.ts"
 
 /** Handles one key press. Quitting and opening the editor need the terminal, so they are returned to the caller. */
-export function press({ view, live, session }: ReviewStore, typed: string): KeyAction["effect"] {
+export function press(store: ReviewStore, typed: string): KeyAction["effect"] {
+  const { view, session } = store
   const before = view.getState()
-  const key = before.input ? typed : latinKey(typed)
-  const binding = bindingsOn(screenOf(before)).find(({ keys }) => keys.includes(key))
-  const action = before.input
-    ? typeKey(before, before.input, key)
-    : (binding?.act(before, key, live.getState().panes) ?? whyUnbound(before, key))
+  const action = actionOf(store, typed)
   if (typeof action === "string") {
     view.setState({ notice: action })
     return undefined
@@ -27,10 +26,21 @@ export function press({ view, live, session }: ReviewStore, typed: string): KeyA
   return action.effect
 }
 
+function actionOf(store: ReviewStore, typed: string): KeyAction | string {
+  const view = store.view.getState()
+  if (view.reading) return inReader(store, (page) => pressInReader(page, typed))
+  if (view.input) return typeKey(view, view.input, typed)
+  const key = latinKey(typed)
+  const binding = bindingsOn(screenOf(view)).find(({ keys }) => keys.includes(key))
+  return binding?.act(view, key, store.live.getState().panes) ?? whyUnbound(view, key)
+}
+
 /** Inserts pasted text into the open text field. Without one it is ignored, so that it never acts as key presses. */
-export function paste({ view }: ReviewStore, text: string): void {
-  const { input } = view.getState()
-  view.setState(input ? withLine(input, insert(input, text)) : { notice: "Pasted text is ignored here." })
+export function paste(store: ReviewStore, text: string): void {
+  const { view } = store
+  const { input, reading } = view.getState()
+  if (reading) view.setState({ ...inReader(store, (page) => pasteInReader(page, text)).set })
+  else view.setState(input ? withLine(input, insert(input, text)) : { notice: "Pasted text is ignored here." })
 }
 
 /** Changes the view for a click or a step of the wheel, unless the user is typing about what is selected now. */

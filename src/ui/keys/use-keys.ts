@@ -1,5 +1,6 @@
 import { useApp, useInput, usePaste } from "ink"
 import { editText, locationToEdit, runEditor } from "../editor.ts"
+import { editInReader } from "../reader/in-review.tsx"
 import type { ReviewStore } from "../state/store.ts"
 import { decodeKeys } from "./decode.ts"
 import { paste, press } from "./dispatch.ts"
@@ -20,7 +21,8 @@ export function useKeys(store: ReviewStore, onExit: (exit: Exit) => void, hidden
 
   /** Opens the editor on the text that is being typed, or else on the file under review. */
   async function edit(): Promise<void> {
-    const { input } = store.view.getState()
+    const { input, reading } = store.view.getState()
+    if (reading) return suspendTerminal(() => editInReader(store))
     if (input) {
       return suspendTerminal(async () => {
         const {

@@ -7,6 +7,7 @@ import type { Run } from "../../engine/schema/state.ts"
 import type { Prompt } from "../../engine/schema/steps.ts"
 import { lastRound } from "../../engine/state/select.ts"
 import { awaitsTier } from "../../engine/state/tiers.ts"
+import { NEW_READER, type ReaderState } from "../reader/state.ts"
 import type { InputLine } from "./line-editor.ts"
 
 export const SCREENS = [
@@ -17,6 +18,7 @@ export const SCREENS = [
   "question",
   "pause",
   "result",
+  "reader",
   "help",
   "info",
 ] as const
@@ -39,6 +41,11 @@ export interface View {
   prompt: Prompt | undefined
   backend: BackendInfo | undefined
   overlay: "help" | "info" | null
+  /** Set while the reader is open. `need` is what the run needed the user for at that time, which is no news. */
+  reading: { need: string | undefined } | null
+  reader: ReaderState
+  /** The finding that was selected when the user last left the reader. */
+  leftReaderAt: string | null
   /** Whether the user has switched to the findings table from the screen that the run calls for. */
   browsing: boolean
   /** The round that is shown. Null means the newest. */
@@ -59,6 +66,8 @@ export interface View {
   excludedEdits: string[]
   input: TextField | null
   notice: string | null
+  /** What the last key did. */
+  confirmation: string | null
 }
 
 export function initialView(run: Run, backend: BackendInfo | undefined): View {
@@ -67,6 +76,9 @@ export function initialView(run: Run, backend: BackendInfo | undefined): View {
     prompt: promptOf(run),
     backend,
     overlay: null,
+    reading: null,
+    reader: NEW_READER,
+    leftReaderAt: null,
     browsing: false,
     round: null,
     selectedId: null,
@@ -81,6 +93,7 @@ export function initialView(run: Run, backend: BackendInfo | undefined): View {
     excludedEdits: [],
     input: null,
     notice: null,
+    confirmation: null,
   }
 }
 
@@ -98,6 +111,7 @@ export function isPastTriage({ run, prompt }: View): boolean {
 }
 
 export function screenOf(view: View): Screen {
+  if (view.reading) return "reader"
   return view.overlay ?? (view.browsing ? "triage" : dueScreen(view))
 }
 

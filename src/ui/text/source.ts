@@ -14,7 +14,7 @@ export interface QuotePosition {
 }
 
 /** Finds a report's quote in the current text, since edits may have moved it. The match nearest its old line wins. */
-function findQuote(text: string, { quote, line }: Pick<Report, "quote" | "line">): QuotePosition {
+export function findQuote(text: string, { quote, line }: Pick<Report, "quote" | "line">): QuotePosition {
   const distance = ({ start }: Range): number => Math.abs(lineAt(text, start) - (line ?? 1))
   const [nearest] = locateQuote(text, quote).toSorted((a, b) => distance(a) - distance(b))
   if (nearest) return { line: lineAt(text, nearest.start), quote: nearest }

@@ -15,6 +15,8 @@ function colour(code: number): Style {
 export const plain: Style = (text) => text
 export const bold = attribute(1, 22)
 export const dim = attribute(2, 22)
+export const italic = attribute(3, 23)
+export const strikethrough = attribute(9, 29)
 export const underline = attribute(4, 24)
 export const inverse = attribute(7, 27)
 export const bad = colour(31)
@@ -26,7 +28,7 @@ export const accent = colour(36)
 
 export const selected: Style = (text) => accent(inverse(Bun.stripANSI(text)))
 
-const CLOSING_CODES: Record<string, string> = { 1: "22", 2: "22", 4: "24", 7: "27" }
+const CLOSING_CODES: Record<string, string> = { 1: "22", 2: "22", 3: "23", 4: "24", 7: "27", 9: "29" }
 
 /**
  * Closes open styles at the end of each row and reopens them on the next. Bun's wrapper does so only for the innermost.
