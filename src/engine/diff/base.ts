@@ -1,6 +1,6 @@
 import { UserError } from "../base/errors.ts"
 import { git, queryGit } from "../repo/git.ts"
-import { isShallow, reflogOf } from "./repository.ts"
+import { isShallow, reflogOf, switchesTo } from "./repository.ts"
 
 export interface Base {
   /** The branch as the user would name it, such as `origin/main`. */
@@ -80,11 +80,8 @@ async function parentsOf(root: string, current: string, branches: readonly Branc
   // A branch that was pushed under another name tracks its own copy, which is not its base.
   const isOwnCopy =
     tracked && !isLongLived(tracked.name) && (await reflogOf(root, tracked.ref)).includes("update by push")
-  let source = log.at(-1)?.match(/^branch: Created from (.+)/)?.[1]
-  if (source === "HEAD") {
-    const moves = (await reflogOf(root, "HEAD")).map((entry) => /^checkout: moving from (\S+) to (\S+)$/.exec(entry))
-    source = moves.findLast((move) => move?.[2] === current)?.[1]
-  }
+  const named = log.at(-1)?.match(/^branch: Created from (.+)/)?.[1]
+  const source = named === "HEAD" ? (await switchesTo(root, current))[0] : named
   const creator = branches.find(({ ref }) => ref === source || shortName(ref) === source)
   return [isOwnCopy ? undefined : tracked, creator].flatMap((branch) => branch?.name ?? [])
 }

@@ -10,6 +10,7 @@ import {
   namesOf,
   refuseUnfinishedMerge,
   shortCommit,
+  switchesTo,
 } from "./repository.ts"
 
 /** Lists the files that differ now, and returns the folder that holds the version of the repository under review. */
@@ -22,7 +23,7 @@ export async function readRange(root: string, ref: DiffRef): Promise<{ entries: 
     ])
     return { entries, folder }
   }
-  await Promise.all([refuseUnfinishedMerge(root), refuseOtherBranch(root, ref)])
+  await Promise.all([refuseUnfinishedMerge(root), refuseOtherWork(root, ref)])
   const entries = withoutPaths(await workingEntries(root, base), setAside ?? [])
   if (head === null || setAside === null || (setAside.length === 0 && !(await isSparse(root))))
     return { entries, folder: root }
@@ -57,6 +58,20 @@ export async function refuseOtherBranch(root: string, ref: DiffRef): Promise<voi
   const name = await abandonedBranch(root, ref)
   if (name)
     throw new UserError(`This review is of ${name}, which is no longer checked out. Go back: git checkout ${name}`)
+}
+
+/**
+ * Throws if the working tree no longer holds the reviewed work. Work that was all uncommitted may be taken along to a
+ * new branch, as by `git switch -c`.
+ */
+async function refuseOtherWork(root: string, ref: DiffRef): Promise<void> {
+  const { base, head, branch, tip } = ref
+  const current = head === null && base === tip ? await currentBranch(root) : undefined
+  if (current !== undefined && current !== branch) {
+    const [source, ...later] = await switchesTo(root, current)
+    if (source === (branch ?? tip) && later.length === 0 && (await isAncestor(root, base, "HEAD"))) return
+  }
+  await refuseOtherBranch(root, ref)
 }
 
 /** Returns the branch or detached commit that the run began on, if something else is checked out now. */

@@ -62,6 +62,12 @@ export async function reflogOf(root: string, ref: string): Promise<string[]> {
   return (await queryGit(root, ["log", "--walk-reflogs", "--format=%gs", ref, "--"]))?.split("\n") ?? []
 }
 
+/** Lists what was checked out before each switch to `branch`, oldest first. */
+export async function switchesTo(root: string, branch: string): Promise<string[]> {
+  const moves = (await reflogOf(root, "HEAD")).map((entry) => /^checkout: moving from (\S+) to (\S+)$/.exec(entry))
+  return moves.reverse().flatMap((move) => (move?.[2] === branch && move[1]) || [])
+}
+
 /** Lists a branch's name and the names that it had before it was renamed. */
 export async function namesOf(root: string, branch: string): Promise<string[]> {
   const log = await reflogOf(root, `refs/heads/${branch}`)

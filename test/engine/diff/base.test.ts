@@ -69,6 +69,19 @@ describe("a run stays on its branch", () => {
     expect(head(repo)).toBe(tip)
   })
 
+  test("but uncommitted work may move to a new one, which gets no commit", async () => {
+    await using repo = await stacked("part1")
+    repo.git("switch", "-q", "main")
+    repo.write({ "new.ts": "n\n" })
+    const { target, snapshot } = await change(repo.root)
+    repo.git("switch", "-qc", "fresh")
+    expect((await target.read()).sha256).toBe(snapshot.sha256)
+    await expect(target.commit([], "Fix")).rejects.toThrow("git checkout main")
+    repo.git("switch", "-q", "main")
+    repo.git("switch", "-q", "part1")
+    await expect(target.read()).rejects.toThrow("git checkout main")
+  })
+
   test("which may be renamed", async () => {
     await using repo = await stacked("part1")
     const { target, snapshot } = await change(repo.root)

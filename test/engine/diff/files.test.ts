@@ -44,6 +44,7 @@ test("renames, deletions, modes and links are told apart, and git's own data is 
   expect(context).not.toContain("behind the link")
   expect(state()).toEqual(before)
   repo.git("add", "--all")
+  repo.git("switch", "-qc", "feature")
   repo.commit()
   expect((await target.read()).sha256).toBe(snapshot.sha256)
 })
