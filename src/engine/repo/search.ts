@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { rgPath } from "@vscode/ripgrep"
+import { readTextFile } from "../base/text/file.ts"
 import { accessFilter } from "./access.ts"
 
 export interface SearchQuery {
@@ -43,6 +44,15 @@ function excerpt(line: Buffer, at: number): string {
   return `${start > 0 ? "…" : ""}${text.trimEnd()}${start + SHOWN_BYTES < line.length ? "…" : ""}`
 }
 
+/** Converts a line of a file in an older encoding to UTF-8, so that it reads as it does in the whole file. */
+async function decodedLine(file: string, line: number): Promise<Buffer | undefined> {
+  const text = await readTextFile(file, file).then(
+    ({ text }) => text.split("\n", line)[line - 1],
+    () => undefined,
+  )
+  return text === undefined ? undefined : Buffer.from(text)
+}
+
 async function* eventsOf(output: ReadableStream<Uint8Array>): AsyncGenerator<RipgrepEvent> {
   const decoder = new TextDecoder()
   let rest = ""
@@ -82,8 +92,9 @@ export async function search(
       child.kill()
       return { matches, end: "limit" }
     }
-    const text = excerpt(bytesOf(event.data.lines), event.data.submatches[0]?.start ?? 0)
-    matches.push({ path, line: event.data.line_number, text })
+    const { lines, line_number: line, submatches } = event.data
+    const decoded = "bytes" in lines ? await decodedLine(join(root, path), line) : undefined
+    matches.push({ path, line, text: excerpt(decoded ?? bytesOf(lines), submatches[0]?.start ?? 0) })
   }
   await child.exited
   return child.signalCode ? { matches, end: "time" } : { error: (await child.stderr.text()).trim() }

@@ -86,7 +86,7 @@ function utf16Order(body: Buffer): Encoding | undefined {
     if (body[at + 1] === 0 && isAscii(body[at])) little++
     if (body[at] === 0 && isAscii(body[at + 1])) big++
   }
-  if (Math.max(little, big) < Math.max(size / 100, 3 * Math.min(little, big))) return undefined
+  if (Math.max(little, big) < Math.max(Math.min(2, size / 2), size / 100, 3 * Math.min(little, big))) return undefined
   return little > big ? "utf-16le" : "utf-16be"
 }
 
