@@ -13,7 +13,8 @@ export const MAX_TURNS = 40
 const WARNED_TURNS = 4
 const NEARLY_FULL = 0.8
 const MAX_LOOKUPS = 30
-const WRAP_UP = "Report what you have and call finish, or all of your work is lost."
+const WRAP_UP =
+  "Report what you have and call finish, or all of your work is lost. If your review is incomplete, say so in the summary."
 
 const NO_COMMANDS = { text: "Not run: you cannot run commands in this job. Go on by reading.", isError: true }
 const OUT_OF_TURNS = incomplete(`The agent did not finish within ${MAX_TURNS} turns`)
@@ -24,13 +25,17 @@ function repairNote(fault: string): string {
   return `That response cannot be used: ${fault}. You have one chance to repair it. ${how}`
 }
 
-/** Tells the agent to finish when it is close to the turn limit or the end of its context. */
-function limitWarning({ model }: LoopContext, tokens: Tokens, turnsLeft: number): string {
-  if (turnsLeft <= WARNED_TURNS) return `You have ${count(turnsLeft, "response")} left. ${WRAP_UP}`
+type Limit = "turns" | "context"
+
+/** Says which limit the agent is close to, if any. */
+function limitInSight({ model }: LoopContext, tokens: Tokens, turnsLeft: number): Limit | undefined {
+  if (turnsLeft <= WARNED_TURNS) return "turns"
   const used = tokens.input + tokens.cacheRead + tokens.cacheWrite + tokens.output
-  return model.contextTokens && used > model.contextTokens * NEARLY_FULL
-    ? `Your context is nearly full. ${WRAP_UP}`
-    : ""
+  return model.contextTokens && used > model.contextTokens * NEARLY_FULL ? "context" : undefined
+}
+
+function limitWarning(limit: Limit, turnsLeft: number): string {
+  return `${limit === "turns" ? `You have ${count(turnsLeft, "response")} left` : "Your context is nearly full"}. ${WRAP_UP}`
 }
 
 /** Runs the look-ups and commands of one response, and returns a result for each call. */
@@ -62,6 +67,7 @@ export async function runAgentLoop(context: LoopContext): Promise<AgentResult> {
   const history: HistoryMessage[] = []
   const ask = (): ReturnType<typeof send> => send(context, { ...prompt, history, webSearch: web.isOffered }, cacheKey)
   let hasCalled = false
+  let nearLimit: Limit | undefined
   for (let turnsLeft = MAX_TURNS - 1; ; turnsLeft--) {
     let outcome = await ask()
     // Only the first request can go again without web search, since the tools cannot change later.
@@ -77,9 +83,15 @@ export async function runAgentLoop(context: LoopContext): Promise<AgentResult> {
       continue
     }
     const ruling =
-      (end.stop === "tools" || isPaused) && calls.length > 0 ? validator.calls(calls) : validator.prose(calls)
+      (end.stop === "tools" || isPaused) && calls.length > 0
+        ? validator.calls(calls, end.text)
+        : validator.prose(calls, end.text)
     if (ruling.kind === "complete") {
       web.reportCaveats()
+      if (nearLimit && call.produces === "findings")
+        hooks.onCaveat?.(
+          `${call.role} was told to finish because it was running out of ${nearLimit}, so its review may be incomplete.`,
+        )
       return { ok: true, answer: ruling.answer, observed: web.observed }
     }
     hasCalled ||= calls.length > 0
@@ -94,7 +106,8 @@ export async function runAgentLoop(context: LoopContext): Promise<AgentResult> {
     if (ruling.fault) hooks.onActivity({ kind: "notice", line: `${ruling.fault}; asking for a repair` })
 
     const results = await runTools(context, ruling.replies)
-    const notes = [ruling.fault ? repairNote(ruling.fault) : "", limitWarning(context, response.tokens, turnsLeft)]
+    nearLimit = limitInSight(context, response.tokens, turnsLeft)
+    const notes = [ruling.fault ? repairNote(ruling.fault) : "", nearLimit ? limitWarning(nearLimit, turnsLeft) : ""]
     history.push({
       role: "user",
       results: results.map((result, at) => ({ ...result, callId: calls[at]?.id ?? "" })),

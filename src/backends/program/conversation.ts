@@ -32,7 +32,9 @@ async function runUntilComplete(context: AttemptContext): Promise<AgentResult> {
     let note = ""
     for (const said of answers) {
       const calls = answerAsCalls(said, call.produces)
-      const ruling = calls ? validator.calls(calls) : validator.prose(lostFindings(said))
+      const ruling = calls
+        ? validator.calls(calls)
+        : validator.prose(lostFindings(said), "text" in said ? said.text : "")
       if (ruling.kind === "complete") {
         show(ruling.answer, hooks)
         return { ok: true, answer: ruling.answer, observed }

@@ -1,4 +1,5 @@
 import { prompt } from "../base/prompts.ts"
+import { oneLine } from "../base/text/printable.ts"
 import { checkClaim, checkVerdict } from "../findings/evidence.ts"
 import type { AgentCall, Backend, CallHooks } from "../schema/backend.ts"
 import type { RunEvent } from "../schema/events.ts"
@@ -11,6 +12,7 @@ import { addedLines, unreviewedFix } from "../state/last-fix.ts"
 import { lastRound, workflowOf } from "../state/select.ts"
 import { modelSizeOf } from "../state/tiers.ts"
 import { Shell } from "../tools/shell.ts"
+import { saysUnfinished } from "../tools/written-answer.ts"
 import { sections } from "./briefs.ts"
 import { jobOf } from "./jobs.ts"
 import { permissionsFor } from "./permissions.ts"
@@ -84,6 +86,11 @@ export async function callAgent(
 
   if (call.job === "make" && role === "coder" && refusedPaths.size > 0) {
     hooks.onCaveat?.(`The coder's last edit to ${[...refusedPaths].join(", ")} could not be made.`)
+  }
+  // With findings, the answer is kept for their sake, and `conditionsOf` keeps it from counting as a whole review.
+  if (call.job === "review" && result.answer.findings.length === 0 && saysUnfinished(result.answer.summary)) {
+    const message = `It did not finish its review: "${oneLine(result.answer.summary).slice(0, 300)}" Resume to try again, or review a smaller part.`
+    return { type: "failed", key, role, failure: { kind: "incomplete", message } }
   }
   const { findings: filed, ...answer } = result.answer
   const findings = [...filed, ...(workflowOf(run).impliedFindings?.(role, result.answer, snapshot) ?? [])]

@@ -29,14 +29,15 @@ export class AnswerValidator {
   }
 
   /** Validates a response that did not end in tool use. Its tool calls may be truncated, so none of them is run. */
-  prose(calls: readonly RawCall[]): Validation {
+  prose(calls: readonly RawCall[], text = ""): Validation {
+    this.draft.noteProse(text)
     this.draft.noteLostCalls(calls)
     const replies = calls.map(() => bad("Not recorded. Send this call again."))
     return this.repair("the answer was text, not tool calls that end in finish", replies, true)
   }
 
   /** Validates a response that ended in tool use, and records its valid calls in the answer. */
-  calls(calls: readonly RawCall[]): Validation {
+  calls(calls: readonly RawCall[], text = ""): Validation {
     const invalid = new Map<RawCall, string>()
     const refused: string[] = []
     let refusal: string | undefined
@@ -58,6 +59,7 @@ export class AnswerValidator {
     const goesBack = refused.some((finding) => !this.sentBack.has(finding))
     for (const finding of refused) this.sentBack.add(finding)
     this.draft.noteRefusals(refused, editsBefore)
+    this.draft.noteCommentary(text, calls)
 
     if (invalid.size > 0) {
       const faulty = [...invalid.keys()]

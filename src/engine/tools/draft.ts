@@ -2,8 +2,12 @@ import type { Answer } from "../schema/answer.ts"
 import type { AgentCall } from "../schema/backend.ts"
 import type { CommandCall, RawCall, ToolCall } from "./catalogue.ts"
 import type { Lookup } from "./lookups.ts"
+import { labelledFindings, saysNothingFound, writtenCalls } from "./written-answer.ts"
 
 export type AnswerCall = Exclude<ToolCall, Lookup | CommandCall>
+
+/** A shorter text cannot describe a defect. */
+const FEWEST_WORDS = 6
 
 function titleInInput(input: unknown): unknown {
   return typeof input === "object" && input !== null && "title" in input ? input.title : undefined
@@ -16,6 +20,13 @@ export class Draft {
   private readonly taken = new Set<string>()
   /** How many distinct finding titles the answer needs before every invalid report counts as sent again. */
   private titlesOwed = 0
+  /** How many findings the reviewer has written as text. The answer needs at least as many. */
+  private written = 0
+  /**
+   * Why its text may describe a defect: a line has a severity's label, or a whole response was prose. It must then
+   * report a finding, or say that it has none.
+   */
+  private readonly doubts = new Set<"label" | "prose">()
   /** The ids of findings that have a refused edit and no corrected edit yet. */
   private readonly incomplete = new Set<string>()
 
@@ -66,6 +77,36 @@ export class Draft {
     this.titlesOwed = Math.max(this.titlesOwed, titles.size + lost.length)
   }
 
+  /** Looks for findings in a response that was text instead of tool calls. */
+  noteProse(text: string): void {
+    this.noteWrittenCalls(text)
+    this.written = Math.max(this.written, labelledFindings(text))
+    if (text.trim().split(/\s+/).length >= FEWEST_WORDS && !saysNothingFound(text)) this.doubts.add("prose")
+  }
+
+  /** Looks for findings in the text beside a response's tool calls. Call it after recording them. */
+  noteCommentary(text: string, calls: readonly RawCall[]): void {
+    const finishes = calls.some(({ name }) => name === "finish")
+    const said = finishes ? `${text}\n${this.answer.summary}` : text
+    this.noteWrittenCalls(said)
+    if (labelledFindings(said) > 0) this.doubts.add("label")
+    // A reviewer that goes on working after its prose was only thinking aloud.
+    if (!finishes) this.doubts.delete("prose")
+  }
+
+  private noteWrittenCalls(text: string): void {
+    const { findings } = this.answer
+    const unsent = writtenCalls(text) - findings.filter(({ title }) => text.includes(title)).length
+    if (unsent > 0) this.written = Math.max(this.written, findings.length + unsent)
+  }
+
+  private whyUnreported(): string | undefined {
+    const { findings, summary } = this.answer
+    if (findings.length < this.written) return "a finding was written as text, and not sent with report_finding"
+    if (findings.length > 0 || this.doubts.size === 0 || saysNothingFound(summary)) return undefined
+    return 'the text seems to hold a finding, but none was reported and the summary does not say "no findings"'
+  }
+
   private titles(): Set<unknown> {
     return new Set(this.answer.findings.map(({ title }) => title))
   }
@@ -73,6 +114,7 @@ export class Draft {
   /** Says why the answer is incomplete, if it is. A lost finding counts, because it could cause a false pass. */
   whyIncomplete(): string | undefined {
     if (this.call.produces === "verdict" && !this.answer.verdict) return "report_verdict was not called"
-    return this.titles().size < this.titlesOwed ? "a finding that was not accepted was not reported again" : undefined
+    if (this.titles().size < this.titlesOwed) return "a finding that was not accepted was not reported again"
+    return this.call.produces === "findings" ? this.whyUnreported() : undefined
   }
 }

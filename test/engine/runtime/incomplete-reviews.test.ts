@@ -1,0 +1,50 @@
+import { expect, test } from "bun:test"
+import { saysUnfinished } from "../../../src/engine/tools/written-answer.ts"
+import { like, openEngine, QUEUE } from "../../support/engine.ts"
+import { answer, FINISH, reply, tool } from "../../support/model-server.ts"
+
+const finish = (summary) => tool("finish", { summary })
+const inTurns =
+  (...responses) =>
+  ({ turn }) =>
+    reply(responses[Math.min(turn, responses.length - 1)])
+const READ = tool("read_file", { path: "plan.md" })
+const AS_CALL = `<tool_call>${JSON.stringify({ name: "report_finding", arguments: QUEUE.input })}</tool_call>`
+const NIT = like(QUEUE, { title: "A typo", severity: "nit" })
+
+test.each([
+  ["a written call", [[AS_CALL], [finish("No findings.")]], "error"],
+  ["a written call beside finish", [[AS_CALL, FINISH], [FINISH]], "error"],
+  ["a written call after another finding", [[NIT], [AS_CALL], [FINISH]], "error"],
+  ["a labelled line", [["1. **BLOCKER**: mail is lost"], [FINISH]], "error"],
+  ["a labelled line beside a look-up", [["Major: mail is lost", READ], [FINISH]], "error"],
+  ["a count in the summary", [[finish("Found one blocker: mail is lost.")]], "error"],
+  ["plain prose", [["Every deploy drops the mail that waits in the array."], [FINISH]], "error"],
+  ["a written call that is then sent", [[AS_CALL], [QUEUE, FINISH]], "blocked"],
+  ["prose that finds nothing", [["I read all three tasks and found no issues."], [FINISH]], "passed"],
+  ["thinking aloud", [["Let me begin by reading the plan's first task."], [READ], [FINISH]], "passed"],
+  ["a summary of settled findings", [[finish("Blocker: none.\nMajor: the lost mail is fixed.")]], "passed"],
+])("a reviewer's text: %s", async (_, responses, status) => {
+  await using engine = await openEngine({ adversarial: inTurns(...responses) })
+  expect((await engine.review()).status).toBe(status)
+})
+
+test("a reviewer that says it did not finish gives no pass, and keeps its findings", async () => {
+  const stop = finish("I ran out of turns and reviewed only Task 1.")
+  await using engine = await openEngine({ adversarial: [reply([stop]), reply([NIT, stop]), answer()] })
+  expect(await engine.review()).toMatchObject({ status: "error", reason: expect.stringContaining("only Task 1") })
+  expect(await engine.resume()).toMatchObject({ status: "conditional", findings: [{ severity: "nit" }] })
+})
+
+test("a reviewer that finishes because it was warned leaves a caveat", async () => {
+  await using engine = await openEngine({
+    adversarial: ({ text }) => reply([text.includes("responses left") ? FINISH : READ]),
+  })
+  expect((await engine.review()).caveats).toEqual([expect.stringContaining("running out of turns")])
+})
+
+test("only a reviewer's words about its own review count as unfinished", () => {
+  const own = ["Ran out of context.", "I could not finish the review", "My context is nearly full, so I stop."]
+  const others = ["The job runs out of time under load.", "The plan handles a model that ran out of turns."]
+  expect([...own, ...others].filter(saysUnfinished)).toEqual(own)
+})
