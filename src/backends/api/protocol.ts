@@ -23,8 +23,6 @@ export interface Protocol<Body, Chunk> {
   workarounds: readonly Workaround<Body>[]
 }
 
-const CHARACTERS_PER_TOKEN = 4
-
 export function badResponse(message: string): StreamEvent {
   return { type: "fault", fault: { kind: "bad-response", message } }
 }
@@ -59,22 +57,11 @@ export function providerOf<Body, Chunk>(protocol: Protocol<Body, Chunk>): Provid
       const body = [...needed].reduce((body, { apply }) => apply(body), protocol.encode(request))
       const decoder = protocol.newDecoder()
       try {
-        for await (const chunk of await open(body, signal)) {
-          for (const event of decoder.decode(chunk)) {
-            yield event
-            if (event.type === "start") yield estimatedInput(body)
-          }
-        }
+        for await (const chunk of await open(body, signal)) yield* decoder.decode(chunk)
         yield* decoder.close()
       } catch (error) {
         yield { type: "fault", fault: protocol.faultOf(error) }
       }
     },
   }
-}
-
-/** Stands in for the count of input, which most servers send last and some never, so that every request is billed. */
-function estimatedInput(body: unknown): StreamEvent {
-  const input = Math.ceil(JSON.stringify(body).length / CHARACTERS_PER_TOKEN)
-  return { type: "usage", tokens: { input }, isFinal: false }
 }

@@ -17,7 +17,11 @@ export class StreamedResponse {
   private billedSearches = 0
   private nextUpdate = 0
 
-  constructor(private readonly price: Price | null) {}
+  /** `promptEstimate` stands in for the count of input, which many servers send last and some never. */
+  constructor(
+    private readonly price: Price | null,
+    private readonly promptEstimate = 0,
+  ) {}
 
   add(event: StreamEvent): void {
     if ("delta" in event) this.characters += event.delta.length
@@ -38,10 +42,17 @@ export class StreamedResponse {
     }
   }
 
+  /** Whether the server has counted the prompt. No real prompt has zero tokens. */
+  get hasCounts(): boolean {
+    const { input, cacheRead, cacheWrite } = this.counted
+    return input + cacheRead + cacheWrite > 0
+  }
+
   /** Servers count output only at the end, so it is estimated until then, and for a response that broke off. */
   get tokens(): Tokens {
-    const estimate = this.isCountFinal ? 0 : Math.ceil(this.characters / CHARACTERS_PER_TOKEN)
-    return { ...this.counted, output: Math.max(this.counted.output, estimate) }
+    const estimate = this.isCountFinal && this.hasCounts ? 0 : Math.ceil(this.characters / CHARACTERS_PER_TOKEN)
+    const input = this.hasCounts ? this.counted.input : this.promptEstimate
+    return { ...this.counted, input, output: Math.max(this.counted.output, estimate) }
   }
 
   /** The cost so far. A response that broke off has no count of searches, so its results are counted instead. */

@@ -3,7 +3,9 @@ import type { Failure } from "../../engine/schema/answer.ts"
 import type { Activity, AgentCall, CallHooks } from "../../engine/schema/backend.ts"
 import { parseCall } from "../../engine/tools/catalogue.ts"
 import { editActivity, findingActivity } from "../activity.ts"
+import { estimateTokens, reserveRequest } from "../estimate.ts"
 import { CANCELLED, whyStopped } from "../failures.ts"
+import { isPaid } from "../price.ts"
 import { withRetries } from "../retry.ts"
 import type { ApiTiming } from "./backend.ts"
 import { addressSetting, type Connection } from "./endpoint.ts"
@@ -12,6 +14,7 @@ import type { Model } from "./model.ts"
 import type { ModelRequest, Provider, ResponseEnd, StreamEvent } from "./provider.ts"
 import { StreamedResponse } from "./response.ts"
 import type { Stagger } from "./stagger.ts"
+import { streamUnlessStalled } from "./stall.ts"
 
 /** What the agent loop needs for one call. */
 export interface LoopContext extends Connection {
@@ -31,8 +34,6 @@ export interface WholeResponse {
   end: ResponseEnd
 }
 
-const CHARACTERS_PER_TOKEN = 3.5
-
 /** Sends a request until a whole response arrives or the retries run out. Requests of one `cacheKey` are staggered. */
 export async function send(
   context: LoopContext,
@@ -40,9 +41,14 @@ export async function send(
   cacheKey: string,
 ): Promise<WholeResponse | Failure> {
   const { serial, hooks } = context
-  const overflow = checkPromptSize(request)
+  const { model } = request
+  const tokens = promptTokens(request)
+  const overflow = checkPromptSize(model, tokens)
   if (overflow) return overflow
-  const once = (): ReturnType<typeof attempt> => attempt(context, request, cacheKey)
+  // After the first turn the cache holds all but the last response and its results.
+  const fresh = model.caches && request.history.length > 0 ? estimateTokens(sent(request).slice(-2)) : tokens
+  await reserveRequest(hooks, model.price, { fresh, cached: Math.max(0, tokens - fresh) })
+  const once = (): ReturnType<typeof attempt> => attempt(context, request, cacheKey, tokens)
   const check = `the connection and ${addressSetting(context)}`
   return withRetries<WholeResponse>({ ...context, check }, async () => {
     const { queue } = serial
@@ -58,14 +64,15 @@ async function attempt(
   context: LoopContext,
   request: ModelRequest,
   cacheKey: string,
+  promptEstimate: number,
 ): Promise<WholeResponse | Failure | ApiFault> {
   const { call, hooks, model, provider, stagger } = context
   const ticket = await stagger.enter(cacheKey, hooks.signal, model.caches && request.history.length === 0)
-  const response = new StreamedResponse(model.price)
+  const response = new StreamedResponse(model.price, promptEstimate)
   try {
     const stopped = whyStopped(hooks)
     if (stopped) return stopped
-    for await (const event of provider.stream(request, hooks.signal)) {
+    for await (const event of streamUnlessStalled(provider, request, hooks.signal, context.timing.idle)) {
       response.add(event)
       if (hooks.signal.aborted) break
       if (event.type === "fault") {
@@ -74,7 +81,10 @@ async function attempt(
         return "cause" in fault && response.hasBegun ? { ...fault, busy: undefined } : fault
       }
       // Return at once, so that a connection that lingers or breaks now cannot lose a whole answer.
-      if (event.type === "end") return failureOfStop(event, response.tokens.output, model) ?? { response, end: event }
+      if (event.type === "end") {
+        if (!response.hasCounts && isPaid(model.price)) hooks.onCaveat?.(uncountedCaveat(model))
+        return failureOfStop(event, response.tokens.output, model) ?? { response, end: event }
+      }
       if (event.type === "start") {
         ticket.streaming()
         continue
@@ -104,11 +114,22 @@ function activityOf(event: StreamEvent, { produces }: AgentCall): Activity | und
   return call.name === "propose_edit" ? editActivity(call.input) : undefined
 }
 
+function uncountedCaveat({ id }: Model): string {
+  return `The server reports no token counts for ${id}, so the cost and the spend limit (--max-cost) rest on estimates.`
+}
+
+/** The messages of the history, in the form that is closest to what the provider sends. */
+function sent({ history }: ModelRequest): unknown[] {
+  return history.map((message) => (message.role === "assistant" && message.vendorData) || message)
+}
+
+function promptTokens(request: ModelRequest): number {
+  const { model, history, ...prompt } = request
+  return estimateTokens([prompt, sent(request)])
+}
+
 /** Refuses a prompt that exceeds an unlisted model's context. Some servers cut it silently, and half a plan could pass. */
-function checkPromptSize({ model, history, ...prompt }: ModelRequest): Failure | undefined {
-  if (model.isKnown || !model.contextTokens) return undefined
-  const messages = history.map((message) => (message.role === "assistant" && message.vendorData) || message)
-  const tokens = Math.round(JSON.stringify([prompt, messages]).length / CHARACTERS_PER_TOKEN)
-  if (tokens <= model.contextTokens) return undefined
+function checkPromptSize(model: Model, tokens: number): Failure | undefined {
+  if (model.isKnown || !model.contextTokens || tokens <= model.contextTokens) return undefined
   return tooLong(model, `(about ${tokens} tokens, and context_tokens is ${model.contextTokens})`)
 }

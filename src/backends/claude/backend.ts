@@ -19,5 +19,6 @@ export function claudeBackend(options: ProgramOptions): Backend {
       return { name: "claude", model, billing, contextTokens, isCounted: isPaid(options.price ?? price) }
     },
     async () => (await import("./adapter.ts")).CLAUDE,
+    (size = "standard") => findModel(options.model ?? null, size).price,
   )
 }

@@ -1,6 +1,8 @@
 import { messageOf } from "../../engine/base/errors.ts"
-import type { Backend } from "../../engine/schema/backend.ts"
+import type { Backend, ModelSize } from "../../engine/schema/backend.ts"
+import { estimateTokens, reserveRequest } from "../estimate.ts"
 import { brokeOff } from "../failures.ts"
+import type { Price } from "../price.ts"
 import { errorExcerpt } from "../secrets.ts"
 import type { ProgramAdapter } from "./adapter.ts"
 import { environmentSecrets } from "./environment.ts"
@@ -11,12 +13,15 @@ export function programBackend(
   options: ProgramOptions,
   describe: Backend["describe"],
   load: () => Promise<ProgramAdapter>,
+  listPrice?: (size?: ModelSize) => Price | null,
 ): Backend {
   return {
     describe,
     async run(call, hooks) {
       try {
         const [{ runProgramAgent }, adapter] = await Promise.all([import("./conversation.ts"), load()])
+        const fresh = estimateTokens([call.system, call.shared, call.instructions])
+        await reserveRequest(hooks, options.price ?? listPrice?.(call.size) ?? null, { fresh, cached: 0 })
         return await runProgramAgent(adapter, { call, hooks, options })
       } catch (error) {
         return brokeOff(errorExcerpt(messageOf(error), environmentSecrets(options.env)))

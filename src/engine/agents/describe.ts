@@ -1,4 +1,5 @@
 import type { BackendInfo } from "../schema/backend.ts"
+import { DEFAULT_MAX_COST_USD } from "../schema/settings.ts"
 
 /** Names the back ends in use, such as `api sonnet-5-6 + codex`. A second model on the same one is named by its id. */
 export function backendLabel({ name, model, others = [] }: BackendInfo): string {
@@ -13,6 +14,13 @@ export function whyUncounted({ name, model, billing, isCounted }: BackendInfo): 
   if (billing === "free") return `${model} on ${name} is free`
   if (billing === "subscription") return `${name} runs on a subscription, and no cost is counted for ${model}`
   return `no price is known for ${model} on ${name}`
+}
+
+/** Warns that the spend limit cannot stop a back end. On a subscription, only a user who has set a limit is told. */
+export function spendLimitWarning(info: BackendInfo, maxCost: number): string | undefined {
+  const isMoot = info.billing === "free" || (info.billing === "subscription" && maxCost === DEFAULT_MAX_COST_USD)
+  const why = isMoot ? undefined : whyUncounted(info)
+  return why && `The spend limit (--max-cost) cannot hold: ${why}.`
 }
 
 export function billingLabel({ billing, others = [] }: BackendInfo): string {

@@ -1,3 +1,4 @@
+import { spendLimitWarning } from "../agents/describe.ts"
 import { callLabel, pendingSideCalls } from "../agents/jobs.ts"
 import { textsIn, type Workspace } from "../agents/workspace.ts"
 import { messageOf } from "../base/errors.ts"
@@ -16,6 +17,7 @@ import type { Journal } from "../storage/journal.ts"
 import { detectChange } from "./effects/recheck.ts"
 import { callAgent, runEffect } from "./lazy.ts"
 import { askPermit } from "./permit.ts"
+import { Reservations } from "./reservations.ts"
 
 const MAX_PARALLEL_CALLS = 16
 /** Side calls have a limit of their own, so that they never keep a reviewer waiting. */
@@ -32,6 +34,8 @@ function halted(error: unknown): RunEvent {
 export class Driver implements Session {
   private readonly listeners = new Set<(update: Update) => void>()
   private readonly calls = new Map<string, { stop: AbortController; done: Promise<void> }>()
+  private readonly budget = (): number => this.run.settings.maxCost - this.run.spentUsd
+  private readonly reservations = new Reservations(this.budget)
   private effect: Promise<void> | undefined
   private timer: Timer | undefined
   private phase: "new" | "running" | "closing" = "new"
@@ -189,8 +193,21 @@ export class Driver implements Session {
     }, delay)
   }
 
+  private addCaveat(text: string): void {
+    if (!this.run.caveats.includes(text)) this.record({ type: "caveat", text })
+  }
+
+  private reserve(key: string, usd: number, signal: AbortSignal): Promise<void> {
+    const admitted = this.reservations.reserve(key, usd, signal)
+    if (this.reservations.isWaiting(key))
+      this.emit({ kind: "activity", key, activity: { kind: "notice", line: "waiting for room under the spend limit" } })
+    return admitted
+  }
+
   private beginCall(call: Call, backend: Backend): void {
     const { key, role } = call
+    const warning = spendLimitWarning(backend.describe(role, modelSizeOf(this.run, role)), this.run.settings.maxCost)
+    if (warning) this.addCaveat(warning)
     const stop = new AbortController()
     const done = callAgent(
       call,
@@ -201,12 +218,12 @@ export class Driver implements Session {
         onActivity: (activity) => this.emit({ kind: "activity", key, activity }),
         onUsage: (usage) => this.record({ type: "spent", key, usage }),
         // A caveat qualifies the verdict, which a side call has no part in.
-        onCaveat: (text) =>
-          call.job === "side" || this.run.caveats.includes(text) || this.record({ type: "caveat", text }),
+        onCaveat: (text) => call.job === "side" || this.addCaveat(text),
         permit: asksUser(this.run)
           ? (command) => askPermit(this, (event) => this.record(event), { role, command }, stop.signal)
           : undefined,
-        budget: () => this.run.settings.maxCost - this.run.spentUsd,
+        budget: this.budget,
+        reserve: (usd) => this.reserve(key, usd, stop.signal),
       },
     )
       .catch(
@@ -218,6 +235,7 @@ export class Driver implements Session {
         }),
       )
       .then(async (event) => {
+        this.reservations.release(key)
         // The answer is recorded only between effects, since an effect relies on the state that it began with.
         while (this.effect) await this.effect
         if (event) this.record(event)

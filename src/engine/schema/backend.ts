@@ -67,6 +67,8 @@ export interface CallHooks {
   onUsage(usage: Usage): void
   /** Dollars left to spend. At zero or less no request may be sent. */
   budget(): number
+  /** Waits until the spend limit has room for a request of this likely cost, beside the other requests in flight. */
+  reserve?(usd: number): Promise<void>
   /** Asks the user whether a command may run without a sandbox. Left out where no one is there to ask. */
   permit?(command: string): Promise<boolean>
   /** Adds a caveat to the run's result, such as that the server has no web search. Repeats are dropped. */
