@@ -1,9 +1,8 @@
-import { writeFile } from "node:fs/promises"
 import { join } from "node:path"
 import { UserError } from "../engine/base/errors.ts"
 import { decodeText } from "../engine/base/text/decode.ts"
 import { MEGABYTE, MOST_MEGABYTES } from "../engine/base/text/file.ts"
-import { makePrivateDir, openStore } from "../engine/storage/store.ts"
+import { makePrivateDir, openStore, writePrivateFile } from "../engine/storage/store.ts"
 import { note } from "../report/output.ts"
 import type { Invocation } from "./commands.ts"
 
@@ -17,7 +16,7 @@ export async function savePipedPlan(root: string, env: Invocation["env"]): Promi
   const folder = join(openStore(root, env).dir, "piped")
   makePrivateDir(folder)
   const path = join(folder, `plan-${crypto.randomUUID().slice(0, 8)}.md`)
-  await writeFile(path, bytes, { mode: 0o600, flag: "wx" })
+  writePrivateFile(path, bytes)
   note(`The plan is saved as ${path}`)
   return path
 }

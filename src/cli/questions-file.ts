@@ -3,12 +3,11 @@ import { dirname, join } from "node:path"
 import { UserError } from "../engine/base/errors.ts"
 import { decodeText, isText } from "../engine/base/text/decode.ts"
 import { count, oneLine, printable } from "../engine/base/text/printable.ts"
-import { writeAtomically } from "../engine/repo/atomic.ts"
 import type { Question } from "../engine/schema/answer.ts"
 import type { CommandOf } from "../engine/schema/commands.ts"
 import type { Run } from "../engine/schema/state.ts"
 import { questionsOf, waitingQuestions } from "../engine/state/questions.ts"
-import { makePrivateDir, type Store } from "../engine/storage/store.ts"
+import { makePrivateDir, type Store, writePrivateFile } from "../engine/storage/store.ts"
 
 const HEAD = `<!-- review-tui questions, format 1 -->
 
@@ -83,7 +82,7 @@ export function saveQuestions(store: Store, run: Run): string | null {
   const written = bytes && isText(bytes) ? sectionsIn(decodeText(bytes, file), askedIn(run)) : []
   const sections = questions.map((asked) => sectionOf(asked, sectionFor(asked, written)?.answer ?? ""))
   makePrivateDir(dirname(file))
-  writeAtomically(file, Buffer.from(`${[HEAD, ...sections].join("\n\n")}\n`))
+  writePrivateFile(file, `${[HEAD, ...sections].join("\n\n")}\n`)
   return file
 }
 

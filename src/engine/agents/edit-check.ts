@@ -7,6 +7,7 @@ import type { ProposedEdit } from "../schema/answer.ts"
 import type { AgentCall } from "../schema/backend.ts"
 import type { Splice } from "../schema/findings.ts"
 import type { Run } from "../schema/state.ts"
+import type { Document } from "../schema/target.ts"
 import { planPath } from "../state/select.ts"
 import { textsIn, type Workspace } from "./workspace.ts"
 
@@ -14,6 +15,8 @@ type EditChecker = NonNullable<AgentCall["checkEdit"]>
 
 /** A fixer may delete this many characters or half of a file, whichever is more, so that a fix is never a rewrite. */
 const MAX_DELETED_CHARACTERS = 2000
+/** However short a plan is, a fix must leave more than this share of it. */
+const LEAST_SHARE_KEPT = 0.25
 
 /** Gives the findings among `given` that an edit names. If only one was given, the edit need not name it. */
 export function findingsNamed(edit: ProposedEdit, given: readonly string[]): string[] {
@@ -61,10 +64,18 @@ export function editChecker(run: Run, workspace: Workspace, given: readonly stri
 function whyDestructive(run: Run, text: string, splices: readonly Splice[], path: string): string | undefined {
   const result = applySplices(text, splices)
   const isGutted = text.length - result.length > Math.max(MAX_DELETED_CHARACTERS, text.length / 2)
-  const isEmptied = result.trim() === "" && run.target.kind === "plan"
-  return isGutted || isEmptied
-    ? `Your edits would delete most of ${path}. Change only what the findings need.`
-    : undefined
+  const isPlan = run.target.kind === "plan"
+  const advice = "Change only what the findings need."
+  if (isPlan && hasTasks({ path, text }) && !hasTasks({ path, text: result }))
+    return `Your edits would delete every task of ${path}. ${advice}`
+  const isEmptied = isPlan && result.trim().length <= text.trim().length * LEAST_SHARE_KEPT
+  return isGutted || isEmptied ? `Your edits would delete most of ${path}. ${advice}` : undefined
+}
+
+function hasTasks(document: Document): boolean {
+  // The Markdown parser is loaded only here, so that the first frame does not wait for it.
+  const { outlineOf }: typeof import("../plan/outline.ts") = require("../plan/outline.ts")
+  return outlineOf([document]).tasks.length > 0
 }
 
 /** Checks the author's edits: the first holds the whole plan, and later ones amend it. */

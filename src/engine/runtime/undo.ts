@@ -43,6 +43,12 @@ async function revertAll(journal: Journal, target: Target, keepMyEdits: boolean)
     )
   }
   const undo = stageRevert(run, 0, "undo")
+  // An empty undo is not logged, since it would use up the run's undo, and the edits may only be stashed.
+  if (undo.write.changes.length === 0) {
+    throw new UserError(
+      `The files hold none of run ${run.id}'s edits, so nothing was undone. If they come back, undo still works.`,
+    )
+  }
   journal.record({ type: "resumed", settings: run.settings })
   journal.record(undo)
   return finishWriting(journal, target)

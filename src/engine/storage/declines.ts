@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { z } from "zod"
-import { writeAtomically } from "../repo/atomic.ts"
 import type { Document } from "../schema/target.ts"
-import { makePrivateDir, type Store } from "./store.ts"
+import { makePrivateDir, type Store, writePrivateFile } from "./store.ts"
 import { textHashes } from "./verdicts.ts"
 import { readVersioned, type StoredFormat } from "./versioned.ts"
 
@@ -31,6 +30,6 @@ export function savePlanAnswer(
   const others = stored.filter((decline) => !Bun.deepEquals(decline.texts, texts))
   if (accepted && others.length === stored.length) return
   const declines = accepted ? others : [...others, { texts, note, at: Date.now() }]
-  const content = Buffer.from(JSON.stringify({ format: FORMAT.version, declines }))
-  writeAtomically(join(makePrivateDir(store.dir), FILE_NAME), content, 0o600)
+  const content = JSON.stringify({ format: FORMAT.version, declines })
+  writePrivateFile(join(makePrivateDir(store.dir), FILE_NAME), content)
 }

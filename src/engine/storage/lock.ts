@@ -5,7 +5,7 @@ import { codeOf, UserError } from "../base/errors.ts"
 import { realFile } from "../repo/changes.ts"
 import type { Run } from "../schema/state.ts"
 import { planPath } from "../state/select.ts"
-import { makePrivateDir, type Store, shortHash } from "./store.ts"
+import { makePrivateDir, type Store, shortHash, writingState } from "./store.ts"
 
 export interface Lock {
   release(): void
@@ -17,6 +17,10 @@ export interface Lock {
  */
 export function tryLock(home: string, name: string): Lock | undefined {
   const path = join(makePrivateDir(join(home, "locks")), shortHash(name))
+  return writingState(path, () => lockFile(path))
+}
+
+function lockFile(path: string): Lock | undefined {
   // Closing any descriptor of a file drops the process's locks on it, so only SQLite opens an existing file.
   if (!existsSync(path)) writeFileSync(path, "", { flag: "a", mode: 0o600 })
   const database = new Database(path)

@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, fdatasyncSync, ftruncateSync, openSync, readFileSync } from "node:fs"
-import { writeAtomically } from "../repo/atomic.ts"
 import type { RunEvent, Stamped, Started } from "../schema/events.ts"
+import { writePrivateFile, writingState } from "./store.ts"
 import { numberField, refusingDamage, requireVersion, type StoredFormat } from "./versioned.ts"
 
 export const LOG_FORMAT: StoredFormat = {
@@ -21,19 +21,29 @@ function lineOf(value: object): string {
 /** Creates a run log. The write is atomic, so no log exists without its first event. */
 export function createLog(path: string, started: Stamped<Started>): LogWriter {
   const head = Buffer.from(lineOf({ format: LOG_FORMAT.version }) + lineOf(started))
-  writeAtomically(path, head, 0o600)
+  writePrivateFile(path, head)
   return continueLog(path, head.length)
 }
 
 /** Opens a run log for appending, and cuts off a torn last line after `wholeBytes`. */
 export function continueLog(path: string, wholeBytes: number): LogWriter {
-  const file = openSync(path, "a")
-  ftruncateSync(file, wholeBytes)
+  const file = writingState(path, () => openSync(path, "a"))
+  writingState(path, () => ftruncateSync(file, wholeBytes))
+  let failure: unknown
   return {
     append(event) {
-      appendFileSync(file, lineOf(event))
-      // This event holds a file's old text, which must reach the disk before that file is replaced.
-      if (event.type === "writing") fdatasyncSync(file)
+      // Nothing may follow a failed write, or its torn line would become damage in the middle of the log.
+      if (failure) throw failure
+      try {
+        writingState(path, () => {
+          appendFileSync(file, lineOf(event))
+          // This event holds a file's old text, which must reach the disk before that file is replaced.
+          if (event.type === "writing") fdatasyncSync(file)
+        })
+      } catch (error) {
+        failure = error
+        throw error
+      }
     },
     close: () => closeSync(file),
   }

@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs"
 import { dirname, join } from "node:path"
-import { writeAtomically } from "../repo/atomic.ts"
 import type { Rejection } from "../schema/rejections.ts"
 import type { Run } from "../schema/state.ts"
-import { makePrivateDir, type Store, shortHash } from "./store.ts"
+import { makePrivateDir, type Store, shortHash, writePrivateFile } from "./store.ts"
 import { readVersioned, type StoredFormat } from "./versioned.ts"
 
 const FORMAT: StoredFormat = {
@@ -53,5 +52,5 @@ export function saveRejections(file: string, run: Run): void {
   ]
   if (Bun.deepEquals(rejections, stored)) return
   makePrivateDir(dirname(file))
-  writeAtomically(file, Buffer.from(JSON.stringify({ format: FORMAT.version, rejections })), 0o600)
+  writePrivateFile(file, JSON.stringify({ format: FORMAT.version, rejections }))
 }

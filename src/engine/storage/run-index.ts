@@ -2,13 +2,13 @@ import { readFileSync, statSync } from "node:fs"
 import { join } from "node:path"
 import { version as release } from "../../../package.json"
 import { sha256 } from "../base/text/hash.ts"
-import { writeAtomically } from "../repo/atomic.ts"
 import { LOG_FORMAT } from "./log.ts"
 import { storedRuns } from "./runs.ts"
 import type { Store } from "./store.ts"
+import { writePrivateFile } from "./store.ts"
 import { type ListedRun, type RunSummary, summarise } from "./summary.ts"
 
-/** Raise this when `RunSummary`, or the way in which it is computed, changes. */
+/** Raise this when the shape of `RunSummary` changes. Each release also rebuilds the index, since its rules may differ. */
 const INDEX_FORMAT = 1
 
 /** How long after a write another one may get the same file time, on file systems with fine and with coarse times. */
@@ -72,7 +72,7 @@ export function readIndex(file: string, writtenBy: string = release): RunIndex {
 function writeIndex(file: string, index: RunIndex): void {
   const body = JSON.stringify([...index])
   try {
-    writeAtomically(file, Buffer.from(`${headerOf(body, release)}\n${body}\n`), 0o600)
+    writePrivateFile(file, `${headerOf(body, release)}\n${body}\n`)
   } catch {
     // The index only saves time, so runs can still be listed from a full or read-only folder.
   }

@@ -2,8 +2,9 @@ import { mkdirSync } from "node:fs"
 import { homedir } from "node:os"
 import { basename, isAbsolute, join } from "node:path"
 import type { Environment } from "../base/environment.ts"
-import { messageOf, UserError } from "../base/errors.ts"
+import { codeOf, messageOf, UserError } from "../base/errors.ts"
 import { sha256 } from "../base/text/hash.ts"
+import { writeAtomically } from "../repo/atomic.ts"
 
 /** Says where one repository's runs are kept. That is outside the repository, so that no reviewer can read them. */
 export interface Store {
@@ -31,13 +32,35 @@ export function shortHash(text: string): string {
   return sha256(text).slice(0, 16)
 }
 
-export function makePrivateDir(path: string): string {
+const WRITE_FAULTS: Record<string, string> = {
+  ENOSPC: "the disk is full",
+  SQLITE_FULL: "the disk is full",
+  EDQUOT: "your disk quota is used up",
+  EROFS: "the file system is read-only",
+  SQLITE_READONLY: "it is read-only",
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+}
+
+/** Runs a write to the state folder, and turns its failure into one line that names the cause and the remedy. */
+export function writingState<Value>(path: string, write: () => Value): Value {
   try {
-    mkdirSync(path, { recursive: true, mode: 0o700 })
-    return path
+    return write()
   } catch (error) {
+    const code = codeOf(error)
+    if (code === undefined) throw error
     throw new UserError(
-      `Cannot create ${path} (${messageOf(error)}). Set XDG_STATE_HOME to a folder that you can write.`,
+      `Cannot write ${path}: ${WRITE_FAULTS[code] ?? messageOf(error)}. Make the state folder writable and give it room, or set XDG_STATE_HOME to another folder. What was saved before is kept.`,
     )
   }
+}
+
+export function makePrivateDir(path: string): string {
+  writingState(path, () => mkdirSync(path, { recursive: true, mode: 0o700 }))
+  return path
+}
+
+/** Writes a file of the state folder atomically, so that only its owner can read it. */
+export function writePrivateFile(path: string, content: string | Uint8Array): void {
+  writingState(path, () => writeAtomically(path, Buffer.from(content), 0o600))
 }

@@ -3,9 +3,8 @@ import { join } from "node:path"
 import type { Environment } from "../../engine/base/environment.ts"
 import { UserError } from "../../engine/base/errors.ts"
 import { oneLine } from "../../engine/base/text/printable.ts"
-import { writeAtomically } from "../../engine/repo/atomic.ts"
 import { savePlanAnswer } from "../../engine/storage/declines.ts"
-import { makePrivateDir, openStore, stateHome } from "../../engine/storage/store.ts"
+import { makePrivateDir, openStore, stateHome, writePrivateFile, writingState } from "../../engine/storage/store.ts"
 import { readVersioned, type StoredFormat } from "../../engine/storage/versioned.ts"
 import { callerName, isProcessRunning, LOCK_TIMEOUT_MS, withLock } from "./process-locks.ts"
 import { CONVERSATION_FORMAT, Conversation } from "./schema.ts"
@@ -75,7 +74,7 @@ export class Conversations {
       if (answer && answer.turn !== present?.request.answer?.turn && target.kind === "plan")
         savePlanAnswer(openStore(next.root, this.env), documents, answer)
       if (next.request.stage !== "done") this.mark(id)
-      writeAtomically(this.fileOf(id), Buffer.from(`${JSON.stringify(next)}\n`), 0o600)
+      writePrivateFile(this.fileOf(id), `${JSON.stringify(next)}\n`)
       if (next.request.stage === "done") this.unmark(id)
       this.cache.delete(id)
       return next
@@ -132,7 +131,7 @@ export class Conversations {
   }
 
   private mark(id: string): void {
-    writeFileSync(join(makePrivateDir(this.marks), id), "", { mode: 0o600 })
+    writingState(this.marks, () => writeFileSync(join(makePrivateDir(this.marks), id), "", { mode: 0o600 }))
   }
 
   private unmark(id: string): void {

@@ -2,9 +2,8 @@ import { join, resolve } from "node:path"
 import { UserError } from "../../engine/base/errors.ts"
 import { readTextFile } from "../../engine/base/text/file.ts"
 import { resolvePlan } from "../../engine/plan/resolve.ts"
-import { writeAtomically } from "../../engine/repo/atomic.ts"
 import type { PlanRef } from "../../engine/schema/target.ts"
-import { makePrivateDir, type Store } from "../../engine/storage/store.ts"
+import { makePrivateDir, type Store, writePrivateFile } from "../../engine/storage/store.ts"
 import type { PlanInput } from "./event.ts"
 
 export function isSameText(a: string, b: string): boolean {
@@ -26,6 +25,6 @@ export async function hookPlan(input: PlanInput, store: Store, cwd: string, id: 
   const saved = planFilePath && (await readTextFile(resolve(cwd, planFilePath), planFilePath).catch(() => undefined))
   if (saved && isSameText(saved.text, plan)) return resolvePlan(planFilePath, where)
   const working = join(makePrivateDir(join(store.dir, "piped")), `plan-${id}.md`)
-  writeAtomically(working, Buffer.from(plan), 0o600)
+  writePrivateFile(working, plan)
   return resolvePlan(working, where)
 }

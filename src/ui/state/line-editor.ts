@@ -78,7 +78,7 @@ const EDITS = new Map<string, (line: InputLine) => InputLine>([
 
 /** Inserts text at the cursor. Line ends and tabs are kept, and other control characters are removed. */
 export function insert(line: InputLine, text: string): InputLine {
-  const clean = text.replace(/\r\n?/g, "\n").split("\t").map(printable).join("\t")
+  const clean = Bun.stripANSI(text).replace(/\r\n?/g, "\n").split("\t").map(printable).join("\t")
   return { before: line.before + clean, after: line.after }
 }
 

@@ -2,13 +2,24 @@
 const CONTROLS = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu
 const SEPARATORS = /[\u2028\u2029]/g
 
-/** Makes text from a model or a file safe to print in a terminal. Line ends stay, and tabs become spaces. */
+/**
+ * Makes text from a model or a file safe to print in a terminal. Line ends stay, and tabs become spaces. Other control
+ * characters become visible marks and nothing is dropped, so that the user sees all that they approve.
+ */
 export function printable(text: string): string {
-  return Bun.stripANSI(text.toWellFormed()).replace(CONTROLS, "").replace(SEPARATORS, " ").replaceAll("\t", "    ")
+  const lines = text.toWellFormed().replaceAll("\r\n", "\n")
+  return lines.replace(CONTROLS, markOf).replace(SEPARATORS, " ").replaceAll("\t", "    ")
+}
+
+/** Gives a control character's symbol, such as ␛, or its code if Unicode has no symbol for it. */
+function markOf(control: string): string {
+  const code = control.charCodeAt(0)
+  if (code < 0x20) return String.fromCharCode(0x2400 + code)
+  return `‹U+${code.toString(16).toUpperCase().padStart(4, "0")}›`
 }
 
 export function oneLine(text: string): string {
-  return printable(text).replace(/\s+/g, " ").trim()
+  return printable(text.replace(/\s+/g, " ")).trim()
 }
 
 export function count(amount: number, noun: string): string {

@@ -1,7 +1,7 @@
 import { locateQuote } from "../../base/text/locate.ts"
 import { conflictsOf, contentText, writeChanges } from "../../repo/changes.ts"
 import { reverseChanges } from "../../repo/revert.ts"
-import type { FileChange, RunEvent, Write } from "../../schema/events.ts"
+import type { EventOf, FileChange, RunEvent, Write } from "../../schema/events.ts"
 import type { Decision } from "../../schema/findings.ts"
 import type { Finding, Run } from "../../schema/state.ts"
 import type { Target } from "../../schema/target.ts"
@@ -22,7 +22,11 @@ export async function write(run: Run, writing: NonNullable<Run["writing"]>, targ
 /**
  * Logs a write that reverts what the run wrote from `round` on, and reopens or skips the findings that this affects.
  */
-export function stageRevert(run: Run, round: number, purpose: Exclude<Write["purpose"], "fix" | "draft">): RunEvent {
+export function stageRevert(
+  run: Run,
+  round: number,
+  purpose: Exclude<Write["purpose"], "fix" | "draft">,
+): EventOf<"writing"> {
   const undone = run.writes.filter((write) => write.round >= round)
   const changes = reverseChanges(
     run.root,
