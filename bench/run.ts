@@ -6,6 +6,7 @@ const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Row[]> }>> =
   review: () => import("./review.ts"),
   "first-frame": () => import("./first-frame.ts"),
   streaming: () => import("./streaming.ts"),
+  "stored-runs": () => import("./stored-runs.ts"),
   scaling: () => import("./scaling.ts"),
 }
 
