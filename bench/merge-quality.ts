@@ -1,9 +1,10 @@
-/** Scores the merge on labelled findings: `bun bench/merge-quality.ts FILE`. docs/merge.md gives the method. */
+/** Scores the merge on labelled findings: `bun bench/merge-quality.ts PATH`. docs/merge.md gives the method. */
 import { z } from "zod"
-import { THRESHOLD } from "../src/engine/findings/merge/affinity.ts"
+import { THRESHOLDS, type Thresholds } from "../src/engine/findings/merge/affinity.ts"
 import { cluster } from "../src/engine/findings/merge/cluster.ts"
 import type { Report } from "../src/engine/schema/findings.ts"
 import { report } from "../test/engine/findings/merge/report.ts"
+import { type Review, readReviews, replay } from "./recorded-reviews.ts"
 
 const Finding = z.object({ tool: z.string(), text: z.string(), issue: z.string().nullable() })
 type Finding = z.infer<typeof Finding>
@@ -12,19 +13,31 @@ const Data = z.object({ prs: z.array(z.object({ findings: z.array(Finding) })) }
 /** Whether a pair is one issue, and whether it was joined. */
 type Pair = { same: boolean; joined: boolean }
 
-const THRESHOLDS = Array.from({ length: 11 }, (_, step) => step * 0.02)
+const STEP = 0.02
 const SMALL_ROUNDS_EACH = 50
 
 function asReport({ tool, text }: Finding): Report {
   return report({ reviewer: tool, title: text.slice(0, 80), problem: text })
 }
 
-function pairs(findings: Finding[], threshold: number): Pair[] {
-  const groups = cluster([], findings.map(asReport), threshold)
-  const scored = findings.flatMap(({ issue }, at) => (issue ? [{ issue, group: groups[at] }] : []))
+function pairs(scored: { issue: unknown; group: unknown }[]): Pair[] {
   return scored.flatMap((a, at) =>
     scored.slice(0, at).map((b) => ({ same: a.issue === b.issue, joined: a.group === b.group })),
   )
+}
+
+function findingPairs(findings: Finding[], thresholds: Thresholds): Pair[] {
+  const groups = cluster([], findings.map(asReport), { thresholds })
+  return pairs(findings.flatMap(({ issue }, at) => (issue ? [{ issue, group: groups[at] }] : [])))
+}
+
+function reviewPairs(review: Review, thresholds: Thresholds): Pair[] {
+  const rows = replay(review, thresholds)
+  return pairs(rows.flatMap((row, group) => row.map((one) => ({ issue: review.defects.get(one), group }))))
+}
+
+function steps(from: number, to: number): number[] {
+  return Array.from({ length: Math.round((to - from) / STEP) + 1 }, (_, at) => from + at * STEP)
 }
 
 function score(all: Pair[]): { precision: number; recall: number; f1: number } {
@@ -34,13 +47,21 @@ function score(all: Pair[]): { precision: number; recall: number; f1: number } {
   return { precision: right / joined, recall: right / same, f1: (2 * right) / (joined + same) }
 }
 
-/** Each pull request is scored at the threshold that does best on all the others. */
-function crossValidated(prs: Finding[][]): Pair[] {
-  const trials = THRESHOLDS.map((threshold) => prs.map((findings) => pairs(findings, threshold)))
-  return prs.flatMap((_, held) => {
-    const f1 = (trial: Pair[][]): number => score(trial.toSpliced(held, 1).flat()).f1
-    return trials.reduce((best, trial) => (f1(trial) > f1(best) ? trial : best))[held] ?? []
+/** Scores each case with the thresholds that do best on all the others. Of those that tie, it takes the middle one. */
+function crossValidated<T>(cases: T[], grid: Thresholds[], judge: (one: T, thresholds: Thresholds) => Pair[]): Pair[] {
+  const trials = grid.map((thresholds) => cases.map((one) => judge(one, thresholds)))
+  return cases.flatMap((_, held) => {
+    const scores = trials.map((trial) => score(trial.toSpliced(held, 1).flat()).f1 || 0)
+    const best = trials.filter((_, at) => scores[at] === Math.max(...scores))
+    return best[best.length >> 1]?.[held] ?? []
   })
+}
+
+function print(results: Record<string, Pair[]>): void {
+  for (const [name, all] of Object.entries(results)) {
+    const { precision, recall, f1 } = score(all)
+    console.log(`${name}: precision ${precision.toFixed(3)}, recall ${recall.toFixed(3)}, F1 ${f1.toFixed(3)}`)
+  }
 }
 
 function smallRounds(findings: Finding[]): Finding[][] {
@@ -67,21 +88,41 @@ function milliseconds(findings: Finding[], count: number): number {
   return Math.round(times.sort((a, b) => a - b)[2] ?? 0)
 }
 
+async function scoreFindings(file: string): Promise<void> {
+  const prs = Data.parse(await Bun.file(file).json()).prs.map(({ findings }) => findings)
+  const grid = steps(0, 0.2).map((brief) => ({ ...THRESHOLDS, brief }))
+  print({
+    "whole pull requests": prs.flatMap((findings) => findingPairs(findings, THRESHOLDS)),
+    "cross-validated": crossValidated(prs, grid, findingPairs),
+    "rounds of 2 to 6": prs.flatMap(smallRounds).flatMap((findings) => findingPairs(findings, THRESHOLDS)),
+  })
+  for (const count of [50, 500, 5000]) console.log(`${count} reports: ${milliseconds(prs.flat(), count)} ms`)
+  const copied = prs.flat().slice(0, 1)
+  for (const count of [500, 5000]) console.log(`${count} copies of one: ${milliseconds(copied, count)} ms`)
+}
+
+async function scoreReviews(folder: string): Promise<void> {
+  const reviews = await readReviews(folder)
+  const all = (thresholds: Thresholds): Pair[] => reviews.flatMap((review) => reviewPairs(review, thresholds))
+  const shifted = (by: number): Thresholds => ({
+    ...THRESHOLDS,
+    full: THRESHOLDS.full + by,
+    sameClaim: THRESHOLDS.sameClaim + by,
+  })
+  print({
+    "recorded reviews": all(THRESHOLDS),
+    "cross-validated": crossValidated(reviews, steps(-0.3, 0.3).map(shifted), reviewPairs),
+    ...Object.fromEntries(
+      [-0.15, -0.1, -0.05, 0.05, 0.1, 0.15].map((by) => [`thresholds moved by ${by}`, all(shifted(by))]),
+    ),
+  })
+}
+
 const [path] = Bun.argv.slice(2)
 if (!path) {
-  console.error('Name a JSON file of the form {"prs": [{"findings": [{"tool", "text", "issue"}]}]}.')
+  console.error(
+    "Name a folder of recorded reviews, or a JSON file of labelled findings. docs/merge.md gives the formats.",
+  )
   process.exit(2)
 }
-const prs = Data.parse(await Bun.file(path).json()).prs.map(({ findings }) => findings)
-const results = {
-  "whole pull requests": prs.flatMap((findings) => pairs(findings, THRESHOLD)),
-  "cross-validated": crossValidated(prs),
-  "rounds of 2 to 6": prs.flatMap(smallRounds).flatMap((findings) => pairs(findings, THRESHOLD)),
-}
-for (const [name, all] of Object.entries(results)) {
-  const { precision, recall, f1 } = score(all)
-  console.log(`${name}: precision ${precision.toFixed(3)}, recall ${recall.toFixed(3)}, F1 ${f1.toFixed(3)}`)
-}
-for (const count of [50, 500, 5000]) console.log(`${count} reports: ${milliseconds(prs.flat(), count)} ms`)
-const copied = prs.flat().slice(0, 1)
-for (const count of [500, 5000]) console.log(`${count} copies of one: ${milliseconds(copied, count)} ms`)
+await (path.endsWith(".json") ? scoreFindings(path) : scoreReviews(path))

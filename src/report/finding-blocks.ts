@@ -1,4 +1,5 @@
 import { SEVERITIES } from "../engine/schema/severity.ts"
+import { describeSimilar } from "../engine/state/similar.ts"
 import { faint, heading, inlineCode, type ReportBlock, type Span } from "./blocks.ts"
 import { BASIS_MEANINGS, describeBasis, describeReproduction, firstLine, lastLines } from "./proof.ts"
 import type { ReportedFinding } from "./shape.ts"
@@ -70,6 +71,7 @@ export function findingDetails(finding: ReportedFinding, showsDecision: boolean)
     ...reproductionFields(finding),
     ["Fix", fix],
     ["Effort", finding.effort ?? ""],
+    ["Similar", describeSimilar(finding.similar)],
     ["Note", note],
     ["From", [reviewers(finding), ...marks].filter(Boolean).join("; ")],
     ["Decision", showsDecision ? decision(finding) : ""],

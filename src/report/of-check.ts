@@ -64,6 +64,7 @@ function reported(found: CheckFinding, index: number): ReportedFinding {
     rounds: [1],
     demoted_from: null,
     returned: false,
+    similar: null,
     in_last_fix: false,
     outside_diff: false,
     note: "",

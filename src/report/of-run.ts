@@ -7,6 +7,7 @@ import type { Finding, Run } from "../engine/schema/state.ts"
 import { assumptionsOf, basisOf, isPreexisting, reproductionOf, wasLowered } from "../engine/state/proof.ts"
 import { waitingQuestions } from "../engine/state/questions.ts"
 import { evidenceStatus, findingsOfRound, isBlocking, lacksProof, lastRound } from "../engine/state/select.ts"
+import { similarTo } from "../engine/state/similar.ts"
 import { tierOf } from "../engine/state/tiers.ts"
 import { finishedCounts, nextRoundCost, roundCounts, trendOf } from "../engine/state/trend.ts"
 import { findingText, type ReportedFinding, type ReviewReport } from "./shape.ts"
@@ -85,6 +86,7 @@ function reported(run: Run, finding: Finding, rounds: number[]): ReportedFinding
     demoted_from:
       finding.demotions > 0 || wasLowered(finding) ? worst(finding.reports.map((report) => report.severity)) : null,
     returned: finding.returned,
+    similar: similarTo(run, finding),
     in_last_fix: finding.lead.inLastFix,
     outside_diff: finding.lead.outsideDiff ?? false,
     note: finding.note,

@@ -6,6 +6,7 @@ import type { Basis, Claim, Decision, EvidenceStatus, FindingState, Verdict } fr
 import type { Severity } from "../engine/schema/severity.ts"
 import type { Depth } from "../engine/schema/target.ts"
 import type { Reproduction } from "../engine/state/proof.ts"
+import type { SimilarFinding } from "../engine/state/similar.ts"
 import type { RoundCounts, Trend } from "../engine/state/trend.ts"
 import type { ReportedTarget } from "./target.ts"
 
@@ -75,6 +76,8 @@ export interface ReportedFinding extends FindingText {
   rounds: number[]
   demoted_from: Severity | null
   returned: boolean
+  /** The earlier finding that it resembles, without plainly being the same. */
+  similar: SimilarFinding | null
   in_last_fix: boolean
   outside_diff: boolean
   note: string

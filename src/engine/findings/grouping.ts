@@ -1,19 +1,22 @@
-import type { Report } from "../schema/findings.ts"
+import type { Report, Similar } from "../schema/findings.ts"
 import { identityOf } from "../schema/own-reports.ts"
 import type { Rejection } from "../schema/rejections.ts"
 import type { Finding, Run } from "../schema/state.ts"
 import { firstRoundOf } from "../state/select.ts"
-import { cluster } from "./merge/cluster.ts"
+import { assignReports } from "./merge/assign.ts"
+import type { PassageOf } from "./merge/profile.ts"
+import { closestReports } from "./merge/similar.ts"
 
 /**
  * The reports about one problem: those already `kept` together, those `joined` in this merge, and the finding or
- * remembered rejection that they belong to.
+ * remembered rejection that they belong to. A new group may be `similar` to an earlier one.
  */
 export interface ReportGroup {
   kept: Report[]
   joined: Report[]
   finding?: Finding
   rejection?: Rejection
+  similar?: Similar
 }
 
 /**
@@ -27,7 +30,9 @@ export function mayRegroup(run: Run, finding: Finding): boolean {
 }
 
 /** Groups the unmerged reports, and returns the groups that gain one, new groups included. */
-export function groupReports(run: Run, rejections: readonly Rejection[]): ReportGroup[] {
+export function groupReports(run: Run, stored: readonly Rejection[], passageOf: PassageOf): ReportGroup[] {
+  // Round 0 tells the merge that these lines belong to another version of the text.
+  const rejections = stored.map((one) => ({ ...one, reports: one.reports.map((report) => ({ ...report, round: 0 })) }))
   const fixed = run.findings.filter((finding) => !mayRegroup(run, finding))
   const taken = new Set(fixed.map((finding) => finding.remembered))
   const groups: ReportGroup[] = [
@@ -43,16 +48,37 @@ export function groupReports(run: Run, rejections: readonly Rejection[]): Report
     ...run.findings.filter((finding) => mayRegroup(run, finding)).flatMap((finding) => finding.reports),
     ...run.unmerged.filter((report) => !report.rule),
   ]
-  const rows = groups.map((group) => ({ reports: knownReports(group), dismissed: isDismissed(group) }))
-  const placed = new Map(groups.entries())
-  const indexes = loose.length > 0 ? cluster(rows, loose) : []
-  for (const [position, report] of loose.entries()) {
-    const index = indexes[position] ?? -1 - position
-    const group = placed.get(index) ?? { kept: [], joined: [] }
+  const isRaised = ({ round, rule }: Report): boolean => round === run.rounds.length && !rule
+  const raised = [...fixed.flatMap((finding) => finding.reports).filter(isRaised), ...loose]
+  // A finding that repeats a remembered rejection is still matched by that rejection's words.
+  const remembered = new Map<string | null | undefined, Report[]>(rejections.map(({ id, reports }) => [id, reports]))
+  const rows = groups.map((group) => ({
+    reports: [...knownReports(group), ...(remembered.get(group.finding?.remembered) ?? [])],
+    dismissed: isDismissed(run, group),
+  }))
+  const numbers = assignReports(rows, loose, raised, { passageOf })
+  const placed = new Map<number | undefined, ReportGroup>(groups.entries())
+  for (const report of loose) {
+    const group = placed.get(numbers.get(report)) ?? { kept: [], joined: [] }
     group.joined.push(report)
-    placed.set(index, group)
+    placed.set(numbers.get(report), group)
   }
+  const decided = groups.filter(
+    (group) => isDismissed(run, group) || group.kept.some((one) => one.round < run.rounds.length),
+  )
+  nameSimilar([...placed.values()].slice(groups.length), decided, passageOf)
   return [...placed.values()].filter((group) => group.joined.length > 0)
+}
+
+/** Tells each new group which of the `earlier` groups it resembles most, if any. */
+function nameSimilar(groups: ReportGroup[], earlier: readonly ReportGroup[], passageOf: PassageOf): void {
+  const owners = new Map(earlier.flatMap((group) => knownReports(group).map((report) => [report, group.finding])))
+  const reports = groups.flatMap((group) => group.joined)
+  const found = closestReports(reports, [...owners.keys()], passageOf)
+  for (const group of groups) {
+    const [best] = group.joined.flatMap((report) => found.get(report) ?? []).sort((a, b) => b.margin - a.margin)
+    if (best) group.similar = { id: owners.get(best.closest)?.id ?? null, title: best.closest.title }
+  }
 }
 
 /** Groups the reports of built-in checks, which match exactly by rule, file and subject. */
@@ -69,10 +95,13 @@ function placeByIdentity(groups: ReportGroup[], reports: readonly Report[]): voi
 }
 
 function knownReports({ kept, joined, rejection }: ReportGroup): Report[] {
-  // Round 0 tells the merge that these lines belong to another version of the text.
-  return [...kept, ...joined, ...(rejection?.reports.map((report) => ({ ...report, round: 0 })) ?? [])]
+  return [...kept, ...joined, ...(rejection?.reports ?? [])]
 }
 
-function isDismissed({ finding, rejection }: ReportGroup): boolean {
-  return rejection !== undefined || finding?.decision.state === "rejected"
+/** Whether a report that joined this group could be closed unseen: by a rejection, a skip or a fix by hand. */
+function isDismissed(run: Run, { finding, rejection }: ReportGroup): boolean {
+  if (!finding) return rejection !== undefined
+  const { state, by } = finding.decision
+  const isClosed = state === "skipped" || (state === "fixed" && finding.decidedIn === run.rounds.length)
+  return state === "rejected" || (isClosed && by !== "screening")
 }

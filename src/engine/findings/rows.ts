@@ -3,13 +3,15 @@ import type { Decision, Report } from "../schema/findings.ts"
 import type { Rejection } from "../schema/rejections.ts"
 import { isAtLeast, SEVERITIES, type Severity, worst } from "../schema/severity.ts"
 import type { Finding, Run } from "../schema/state.ts"
+import type { Target } from "../schema/target.ts"
 import { isVerifying, latestReports, workflowOf } from "../state/select.ts"
 import { groupReports, mayRegroup, type ReportGroup } from "./grouping.ts"
 import { mostSpecific } from "./merge/wording.ts"
+import { passagesIn } from "./passage.ts"
 import { screen } from "./screening.ts"
 
 /** Merges the new reports into findings and screens them. The result is logged, so a replay never merges again. */
-export function mergeReports(run: Run, rejections: readonly Rejection[]): EventOf<"merged"> {
+export function mergeReports(run: Run, rejections: readonly Rejection[], target: Target): EventOf<"merged"> {
   const loose = run.findings.filter((finding) => mayRegroup(run, finding))
   const formerIds = new Map(loose.flatMap(({ id, reports }) => reports.map((report) => [report.id, id])))
   const unclaimed = new Set(formerIds.values())
@@ -24,7 +26,7 @@ export function mergeReports(run: Run, rejections: readonly Rejection[]): EventO
   }
 
   const rank = (group: ReportGroup): number => SEVERITIES.indexOf(severityOf(run, group))
-  const rows = groupReports(run, rejections)
+  const rows = groupReports(run, rejections, passagesIn(run, target))
     .sort((a, b) => rank(a) - rank(b))
     .map((group) => rowOf(run, idFor(group), group))
   return { type: "merged", rows, dissolved: [...unclaimed], byUser: false }
@@ -52,6 +54,7 @@ function rowOf(run: Run, id: string, group: ReportGroup): Row {
     severity,
     decision,
     remembered: group.rejection?.id ?? group.finding?.remembered ?? null,
+    similar: group.similar ?? group.finding?.similar ?? null,
   }
 }
 

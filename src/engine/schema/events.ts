@@ -1,6 +1,6 @@
 import { z } from "zod"
 import { Answer, Failure, Usage } from "./answer.ts"
-import { Decision, Report, ScriptResult, Severity, Splice } from "./findings.ts"
+import { Decision, Report, ScriptResult, Severity, Similar, Splice } from "./findings.ts"
 import { Inquiry } from "./inquiry.ts"
 import { Settings } from "./settings-schema.ts"
 import { Depth, Document, Snapshot, TargetRef } from "./target-schema.ts"
@@ -23,6 +23,7 @@ export const Row = z.object({
   severity: Severity,
   decision: Decision.nullable(),
   remembered: z.string().nullable(),
+  similar: Similar.nullish(),
 })
 export type Row = z.infer<typeof Row>
 

@@ -73,6 +73,13 @@ export type CheckFinding = Pick<Claim, "severity" | "title" | "problem" | "fix" 
   repair: Splice[]
 }
 
+/**
+ * An earlier finding that a new one resembles without plainly being the same. `id` is null for a finding that the user
+ * rejected in another run.
+ */
+export const Similar = z.object({ id: z.string().nullable(), title: z.string() })
+export type Similar = z.infer<typeof Similar>
+
 export const FindingState = z.enum(["open", "accepted", "rejected", "skipped", "fixed"])
 export type FindingState = z.infer<typeof FindingState>
 

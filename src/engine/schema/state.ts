@@ -10,7 +10,7 @@ import type {
   ReviewerSlot,
   Write,
 } from "./events.ts"
-import type { Decision, Report, Verdict } from "./findings.ts"
+import type { Decision, Report, Similar, Verdict } from "./findings.ts"
 import type { Inquiry } from "./inquiry.ts"
 import type { Settings } from "./settings.ts"
 import type { Severity } from "./severity.ts"
@@ -38,6 +38,7 @@ export interface Finding {
   verification: { key: string; byUser: boolean; verdict: Verdict | null } | null
   /** The id of the rejection from an earlier run that it repeats. */
   remembered: string | null
+  similar: Similar | null
   /** Its reproduction: a script that fails for as long as the defect stands. */
   script: string | null
   /** The hashes of the code on which the script still failed after a fix. */

@@ -1,6 +1,7 @@
 import { count, oneLine } from "../../engine/base/text/printable.ts"
 import type { Evidence, Report } from "../../engine/schema/findings.ts"
 import type { Finding, Run } from "../../engine/schema/state.ts"
+import { describeSimilar, similarTo } from "../../engine/state/similar.ts"
 import { decisionLabel, MARKS, reasonOf } from "./decision.ts"
 import { clip, hangingIndent, joinWithDots, paragraph, sections, wrap } from "./layout.ts"
 import { accent, bad, bold, dim, good, severityCell, severityLabel } from "./style.ts"
@@ -45,6 +46,7 @@ function decisionLines(run: Run, finding: Finding, width: number): string[] {
       : []),
     ...(verdict?.evidence ?? []).flatMap((piece) => evidenceLines(`${label("")}${dim("·")} `, piece, width)),
     ...marks.flatMap(({ sign, meaning, style }) => hangingIndent(`${label("")}${style(sign)} `, meaning, width)),
+    ...hangingIndent(label("Similar"), describeSimilar(similarTo(run, finding)), width),
     ...hangingIndent(label("Note"), finding.note, width),
   ]
 }

@@ -1,44 +1,90 @@
 import { answerOf } from "./boilerplate.ts"
-import { comparePlaces, type PlaceRelation } from "./place.ts"
-import { cosine, type ReportProfile } from "./profile.ts"
+import { comparePlaces, type PlaceRelation, shareEvidence } from "./place.ts"
+import { cosine, type ReportProfile, titleCoverage } from "./profile.ts"
 import { differInSubject, titlesAlike } from "./subject.ts"
 
 export const NEVER = Number.NEGATIVE_INFINITY
 
-/** The base cosine similarity above which two reports are one problem. Short reports and small rounds need more. */
-export const THRESHOLD = 0.06
-/** Added to the threshold when the places differ, and again when the report would join a rejected finding. */
+/** The scores that two reports must exceed, before the allowance for chance. docs/merge.md says how they were set. */
+export interface Thresholds {
+  /** The cosine for two brief reports of one round and place. */
+  brief: number
+  /** The cosine for two reports of one round and place, if either gives a scenario. */
+  full: number
+  /** The `claimScore` at which two reports plainly make the same claim, wherever and whenever they were made. */
+  sameClaim: number
+}
+
+export const THRESHOLDS: Thresholds = { brief: 0.06, full: 0.22, sameClaim: 0.34 }
+
+/** Added to the cosine that is needed when the places are related but not the same. */
 const DOUBT = 0.03
-/** The cosine at which two reports are copies, which is enough even within one answer. */
+/** The score at which two reports are copies, which is enough even within one answer. */
 const COPY = 0.9
-/** A shared topic is worth a cosine of 0.16 between two reports alone, and half that among ten. */
+/** A shared topic is worth a cosine of 0.16 between two brief reports alone, and half that among ten. */
 const TOPIC = 1.3
 const TOPIC_FADE = 6
+/** The limit of the allowance for chance, which reports of about 18 terms reach. */
+const MOST_CHANCE = 0.24
+/** The part of `claimScore` that comes from the titles. */
+const TITLE_SHARE = 0.3
 /** A report with no more terms than this is a bare title. */
 const BARE_TERMS = 6
 
 /** `count` is the number of all reports. `silenced` is the report of the pair that would join a rejected finding. */
-type Setting = { threshold: number; count: number; silenced: ReportProfile | undefined }
+type Setting = { thresholds: Thresholds; count: number; silenced: ReportProfile | undefined }
 
 /** Scores a pair of reports: above zero if they look like one problem, and `NEVER` if they must not be merged. */
-export function affinity(a: ReportProfile, b: ReportProfile, { threshold, count, silenced }: Setting): number {
+export function affinity(a: ReportProfile, b: ReportProfile, { thresholds, count, silenced }: Setting): number {
   const [one, other] = [a.report, b.report]
   if (one.rule && other.rule) {
     return one.rule === other.rule && one.subject === other.subject && one.path === other.path ? 1 : NEVER
   }
   const place = comparePlaces(a, b)
-  if (place === "apart" || (place === "related" && titlesAlike(a.subject, b.subject))) return NEVER
-  if (differInSubject(a.subject, b.subject, (filler) => !mayBeRenumbered(filler, a, b, place))) return NEVER
-  const likeness = one.title === other.title && one.problem === other.problem ? 1 : cosine(a, b)
+  const isCopy = one.title === other.title && one.problem === other.problem
+  const likeness = isCopy ? 1 : cosine(a, b)
+  if (isRuledOut(a, b, place, likeness)) return NEVER
   if (answerOf(one) === answerOf(other) && likeness < COPY) {
     // With no places to go by, enough agreement from other reviewers may still overrule this.
     return place === "unknown" ? (likeness - COPY) / 2 : NEVER
   }
   if (silenced && likeness < COPY && isOnlyMentioned(silenced, silenced === a ? b : a)) return likeness - COPY
+
+  const oneWord = 1 / Math.sqrt(a.weights.size * b.weights.size)
+  // The scores of unrelated reports scatter by about one over the square root of their length.
+  const chance = Math.min(MOST_CHANCE, Math.sqrt(oneWord))
+  // Such a join hands on a decision, or spans two passages, so a shared topic is not enough.
+  if (silenced || one.round !== other.round || place === "apart" || place === "other-file") {
+    const needed = Math.max(thresholds.sameClaim + chance, 2 * oneWord)
+    return (isCopy ? 1 : claimScore(a, b, likeness)) - Math.min(COPY, needed)
+  }
+  const isFull = (a.isFull || b.isFull) && !one.rule && !other.rule
   // Reports on other passages say little about which words belong to the topic of these.
-  const chance = chanceLikeness(a, b, place === "unknown" ? count : 2)
-  const doubt = (Number(silenced !== undefined) + Number(place === "related" || place === "changed")) * DOUBT
-  return likeness - Math.min(COPY, threshold + chance) - doubt
+  const topic = TOPIC / ((place === "unknown" ? count : 2) + TOPIC_FADE)
+  const needed = isFull ? thresholds.full + chance : thresholds.brief + oneWord + topic
+  return likeness - Math.min(COPY, needed) - (place === "related" || place === "changed" ? DOUBT : 0)
+}
+
+/** How far two reports make one claim: their cosine, and how much of each one's title the other says too. */
+export function claimScore(a: ReportProfile, b: ReportProfile, likeness: number = cosine(a, b)): number {
+  return (1 - TITLE_SHARE) * likeness + (TITLE_SHARE * (titleCoverage(a, b) + titleCoverage(b, a))) / 2
+}
+
+/** Whether two reports are about different things however alike their words are, as when one mistake is made twice. */
+function isRuledOut(a: ReportProfile, b: ReportProfile, place: PlaceRelation, likeness: number): boolean {
+  // Only a scenario shows that reports on two passages describe one defect. A copy was written from a template.
+  const canSpan = a.isFull && b.isFull && likeness < COPY
+  if (place === "other-file" && !(canSpan && a.report.round === b.report.round && shareEvidence(a, b))) return true
+  if (!canSpan && (place === "apart" || (place === "related" && titlesAlike(a.subject, b.subject)))) return true
+  if (place !== "same" && place !== "unknown" && namesOwnPassage(a, b) && namesOwnPassage(b, a)) return true
+  return differInSubject(a.subject, b.subject, a.isFull && b.isFull, (filler) => !mayBeRenumbered(filler, a, b, place))
+}
+
+/** Whether a report's title takes a word from its quote that the other report neither uses nor quotes. */
+function namesOwnPassage({ subject, quoteTerms }: ReportProfile, other: ReportProfile): boolean {
+  return [...subject.titleTerms].some(
+    (term) => quoteTerms.has(term) && !other.weights.has(term) && !other.quoteTerms.has(term),
+  )
 }
 
 /**
@@ -49,11 +95,6 @@ function isOnlyMentioned(bare: ReportProfile, other: ReportProfile): boolean {
   if (bare.weights.size > BARE_TERMS) return false
   const own = bare.subject.titleTerms
   return own.intersection(other.subject.titleTerms).size * 3 < own.size
-}
-
-/** The similarity that unrelated reports have by chance: one shared word, and the topic's words if reports are few. */
-function chanceLikeness(a: ReportProfile, b: ReportProfile, count: number): number {
-  return 1 / Math.sqrt(a.weights.size * b.weights.size) + TOPIC / (count + TOPIC_FADE)
 }
 
 /** A fix that moves a passage may also renumber the task around it. */

@@ -1,11 +1,12 @@
 import type { Report } from "../../schema/findings.ts"
 import { bare } from "./terms.ts"
 
-/** What a report says beyond its title: its `problem`, and the `detail` of its scenario and fix. */
-export type ReportBody = { problem: string; detail: string }
+/** What a report says beyond its title. */
+export type ReportBody = Pick<Report, (typeof FIELDS)[number]>
 
-type Sentence = { text: string; key: string; inProblem: boolean }
+type Sentence = { text: string; key: string; field: keyof ReportBody }
 
+const FIELDS = ["problem", "scenario", "fix"] as const
 const SENTENCE_END = /(?<=[.!?])\s+|(?<=[。！？\n])/u
 
 /** Identifies the answer that a report came from. The reports of one answer are meant to be distinct problems. */
@@ -29,19 +30,19 @@ export function withoutBoilerplate(reports: readonly Report[]): { report: Report
     }
   }
   return read.map(({ report, sentences }) => {
-    const own = (inProblem: boolean): string =>
-      sentences.flatMap((one) => (one.inProblem === inProblem && !stock.has(one.key) ? [one.text] : [])).join(" ")
-    return { report, body: { problem: own(true), detail: own(false) } }
+    const own = (field: keyof ReportBody): string =>
+      sentences.flatMap((one) => (one.field === field && !stock.has(one.key) ? [one.text] : [])).join(" ")
+    return { report, body: { problem: own("problem"), scenario: own("scenario"), fix: own("fix") } }
   })
 }
 
 /** Each sentence once, the problem's first. */
-function sentencesOf({ problem, scenario, fix }: Report): Sentence[] {
+function sentencesOf(report: Report): Sentence[] {
   const sentences = new Map<string, Sentence>()
-  for (const [at, field] of [problem, scenario, fix].entries()) {
-    for (const text of field.split(SENTENCE_END)) {
+  for (const field of FIELDS) {
+    for (const text of report[field].split(SENTENCE_END)) {
       const key = bare(text)
-      if (!sentences.has(key)) sentences.set(key, { text, key, inProblem: at === 0 })
+      if (!sentences.has(key)) sentences.set(key, { text, key, field })
     }
   }
   return [...sentences.values()]

@@ -1,10 +1,17 @@
 import type { Report } from "../../schema/findings.ts"
-import { affinity, NEVER, THRESHOLD } from "./affinity.ts"
+import { affinity, NEVER, THRESHOLDS, type Thresholds } from "./affinity.ts"
 import { candidates } from "./candidates.ts"
 import { agglomerate, type Cluster, link } from "./linkage.ts"
-import { profiles, type ReportProfile } from "./profile.ts"
+import { type PassageOf, profiles, type ReportProfile } from "./profile.ts"
 
 const MOST_COMPARED = 48
+/** Shrinks the affinity to a rejected row, so that of two rows that fit equally well the other is chosen. */
+const DISMISSED_WEIGHT = 0.99
+
+/** A row that can gain reports. `dismissed` means that it is closed, as by a rejection, and would stay so. */
+export type FixedRow = { reports: readonly Report[]; dismissed: boolean }
+
+export type MergeOptions = { passageOf?: PassageOf; thresholds?: Thresholds }
 
 /**
  * Gives each loose report its group: an index below `rows.length` joins that row, a higher one is a new group.
@@ -12,13 +19,13 @@ const MOST_COMPARED = 48
  * number that this run does not use.
  */
 export function cluster(
-  rows: readonly { reports: readonly Report[]; dismissed: boolean }[],
+  rows: readonly FixedRow[],
   loose: readonly Report[],
-  threshold: number = THRESHOLD,
+  { passageOf, thresholds = THRESHOLDS }: MergeOptions = {},
 ): number[] {
   if (loose.length === 0) return []
   const rowOf = new Map(rows.flatMap(({ reports }, row) => reports.map((report) => [report, row] as const)))
-  const all = profiles(inFixedOrder([...new Set([...rowOf.keys(), ...loose])]))
+  const all = profiles(inFixedOrder([...new Set([...rowOf.keys(), ...loose])]), passageOf)
   const dismissed = ({ report }: ReportProfile): boolean => rows[rowOf.get(report) ?? rows.length]?.dismissed ?? false
   const total = (a: Cluster<ReportProfile>, b: Cluster<ReportProfile>): number => {
     let sum = 0
@@ -26,7 +33,7 @@ export function cluster(
     for (const one of some) {
       for (const other of others) {
         const silenced = dismissed(one) ? other : dismissed(other) ? one : undefined
-        sum += affinity(one, other, { threshold, count: all.length, silenced })
+        sum += affinity(one, other, { thresholds, count: all.length, silenced }) * (silenced ? DISMISSED_WEIGHT : 1)
       }
       if (sum === NEVER) break
     }
@@ -66,7 +73,7 @@ function emptyGroup(row: number | null): Cluster<ReportProfile> {
 }
 
 /** Sorted by content, so that ties fall the same way whichever reviewer finished first. */
-function inFixedOrder(reports: readonly Report[]): Report[] {
+export function inFixedOrder(reports: readonly Report[]): Report[] {
   const keyOf = ({ path, quote, title, problem, line, round, reviewer, scenario, fix, id }: Report): string =>
     [path, quote, title, problem, line, round, reviewer, scenario, fix, id].join("\0")
   return reports

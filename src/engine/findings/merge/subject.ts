@@ -8,6 +8,8 @@ export type ReportSubject = { title: Template; whole: Template; titleTerms: Set<
 
 /** The share of their plain words at which two texts follow one pattern. */
 const ALIKE = 0.5
+/** Two full reports of one defect often share half of their words, so only a much closer match is a pattern. */
+const FULL_ALIKE = 0.8
 
 export function reportSubject(title: Token[], problem: Token[], quoteTerms: ReadonlySet<string>): ReportSubject {
   const whole = [...title, ...problem]
@@ -20,17 +22,22 @@ export function reportSubject(title: Token[], problem: Token[], quoteTerms: Read
 }
 
 export function titlesAlike(a: ReportSubject, b: ReportSubject): boolean {
-  return alike(a.title, b.title)
+  return alike(a.title, b.title, ALIKE)
 }
 
 /** Whether two reports follow one pattern and fill one of its slots differently, each with what the other never mentions. */
-export function differInSubject(a: ReportSubject, b: ReportSubject, counts: (filler: string) => boolean): boolean {
+export function differInSubject(
+  a: ReportSubject,
+  b: ReportSubject,
+  areFull: boolean,
+  counts: (filler: string) => boolean,
+): boolean {
   const foreign = (fillers: string[] | undefined, rival: ReportSubject): boolean =>
     fillers?.some((filler) => !rival.mentions.has(filler) && counts(filler)) ?? false
   return (["title", "whole"] as const).some(
     (part) =>
       [...a[part].slots].some(([word, fillers]) => foreign(fillers, b) && foreign(b[part].slots.get(word), a)) &&
-      alike(a[part], b[part]),
+      alike(a[part], b[part], areFull && part === "whole" ? FULL_ALIKE : ALIKE),
   )
 }
 
@@ -44,8 +51,8 @@ function template(tokens: Token[], quoteTerms: ReadonlySet<string>): Template {
   return { pattern: new Set(tokens.flatMap((token) => (token.isName ? [] : token.terms))), slots }
 }
 
-function alike(a: Template, b: Template): boolean {
-  return a.pattern.size + b.pattern.size === 0 || overlap(a.pattern, b.pattern) >= ALIKE
+function alike(a: Template, b: Template, least: number): boolean {
+  return a.pattern.size + b.pattern.size === 0 || overlap(a.pattern, b.pattern) >= least
 }
 
 /** `src/db.ts` also goes by `db.ts`, and `user.save` by `save`. */

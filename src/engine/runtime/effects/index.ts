@@ -27,8 +27,10 @@ export async function runEffect(effect: Effect, run: Run, workspace: Workspace):
       return startRound(run, workspace)
     case "check":
       return check(run, workspace)
-    case "merge":
-      return withoutOutdated(run, mergeReports(run, earlierRejections(workspace.rejectionsFile, run)), workspace.target)
+    case "merge": {
+      const { rejectionsFile, target } = workspace
+      return withoutOutdated(run, mergeReports(run, earlierRejections(rejectionsFile, run), target), target)
+    }
     case "call-gate":
       return { type: "gate_due" }
     case "plan-fix":

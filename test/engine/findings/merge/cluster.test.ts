@@ -183,3 +183,46 @@ test("any reports get the same groups in any order", () => {
     { seed: 1, numRuns: 200 },
   )
 })
+
+describe("full reports on two passages", () => {
+  const cited = { kind: "file" as const, source: "src/sync.ts", quote: "UUID.test(name)", holds: true, line: 8 }
+  const QUEUED = {
+    title: "Sync never queues rollouts for a summary",
+    problem: "Sync queues only files whose name is a bare UUID, and a rollout's name has a prefix.",
+    scenario: "Every rollout is archived, and none is ever summarised.",
+    quote: "Step 3: Pass the session id on",
+    line: 10,
+  }
+  const GATED = {
+    title: "The UUID check keeps rollouts out of the summary queue",
+    problem: "A rollout's file name starts with a prefix, so it fails the bare UUID check in sync.",
+    scenario: "Rollouts reach the archive but get no summary.",
+    quote: "Call the summariser from sync",
+    line: 40,
+  }
+
+  test("are one row if they plainly make one claim", () => {
+    expect(sameRound(QUEUED, GATED)).toBe(true)
+  })
+
+  test("in two files, are one row only if they cite the same evidence", () => {
+    const elsewhere = { ...GATED, path: "design.md" }
+    expect(sameRound(QUEUED, elsewhere)).toBe(false)
+    expect(sameRound({ ...QUEUED, evidence: [cited] }, { ...elsewhere, evidence: [cited] })).toBe(true)
+  })
+
+  test("stay apart if they find one mistake in two things", () => {
+    const untimed = (title: string, service: string, line: number) => ({
+      title,
+      problem: `Nothing limits how long the ${service} call may take, so a worker can hang.`,
+      scenario: `The ${service} server stops replying, and every worker waits for ever.`,
+      quote: `Call ${service} for each order`,
+      line,
+    })
+    const [billing, search] = [
+      untimed("The billing call has no timeout", "billing", 5),
+      untimed("Workers hang on search", "search", 30),
+    ]
+    expect([sameRound(billing, search), repeats(billing, search)]).toEqual([false, false])
+  })
+})
