@@ -12,6 +12,7 @@ import { HelpScreen } from "./screens/help.tsx"
 import { InfoScreen } from "./screens/info.tsx"
 import { PauseScreen } from "./screens/pause.tsx"
 import { PermitScreen } from "./screens/permit.tsx"
+import { PostScreen } from "./screens/post.tsx"
 import { QuestionScreen } from "./screens/question.tsx"
 import { ResultScreen } from "./screens/result.tsx"
 import { isTooSmall, TooSmall } from "./screens/too-small.tsx"
@@ -79,6 +80,7 @@ function Body(size: Size): ReactElement {
   if (prompt?.kind === "pause") return <PauseScreen {...size} pause={prompt} />
   if (screen === "making") return <AuthoringScreen {...size} />
   if (screen === "permit") return <PermitScreen {...size} />
+  if (screen === "post" && view.run.target.pull) return <PostScreen {...size} pull={view.run.target.pull} />
   if (screen === "help") return <HelpScreen {...size} />
   if (screen === "info") return <InfoScreen {...size} />
   return screen === "result" ? <ResultScreen {...size} /> : <TriageScreen {...size} />

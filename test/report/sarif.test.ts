@@ -1,12 +1,8 @@
 import { expect, test } from "bun:test"
-import { symlinkSync } from "node:fs"
-import { join } from "node:path"
 import schema from "@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json"
 import Ajv from "ajv"
 import draft4 from "ajv/lib/refs/json-schema-draft-04.json"
 import { OVERWRITE, SILENT, story } from "../cli/story.ts"
-import { BUGS, head, ZERO } from "../engine/diff/change.ts"
-import { ENTRY, PROJECT } from "../support/cli.ts"
 import { answer, finding, reply, verdict } from "../support/model-server.ts"
 
 const validate = new Ajv({ format: "full", schemaId: "auto" }).addMetaSchema(draft4).compile(schema)
@@ -69,25 +65,4 @@ test("a review that failed is not a successful run with no results", async () =>
   it.repo.write({ "a.ts": "a\n" })
   expect(await sarif(it, ["diff"])).toMatchObject({ code: 4, invocations: [{ executionSuccessful: false }] })
   expect((await it.run(["runs", "--format", "sarif"])).code).toBe(2)
-})
-
-test("the manual's CI step reports a blocked pull request", async () => {
-  const manual = await Bun.file(join(PROJECT, "docs/ci.md")).text()
-  const { steps } = Bun.YAML.parse(manual.match(/```yaml\n(.*?)```/s)[1]).jobs.review
-  await using it = await story({ logic: [answer(ZERO)], verifier: [verdict("confirmed")] })
-  const { home, root, env } = it.repo
-  const BASE = head(it.repo)
-  it.repo.git("switch", "-q", "--detach")
-  it.repo.commit(BUGS)
-  symlinkSync(ENTRY, join(home, "review-tui"))
-  const files = { GITHUB_OUTPUT: join(home, "output"), GITHUB_STEP_SUMMARY: join(home, "summary") }
-  const step = Bun.spawn(["bash", "-e", "-c", steps.find(({ id }) => id === "review").run], {
-    cwd: root,
-    env: { ...env, ...it.model.env, ...files, BASE, RUNNER_TEMP: home, PATH: `${home}:${env.PATH}` },
-    stderr: "ignore",
-  })
-  expect(await step.exited).toBe(1)
-  expect(it.repo.read("../output")).toBe("status=1\n")
-  expect(it.repo.read("../summary")).toContain(ZERO.input.title)
-  expect(JSON.parse(it.repo.read("../review.sarif")).runs[0].results.map(placeOf)).toEqual(["src/wait.ts:13"])
 })

@@ -26,6 +26,6 @@ export function scopeOf({ target, hidden }: Workspace, run: Run, snapshot: Snaps
     hidden: [...hidden, ...artifactFoldersIn(run.settings.artifacts), ...(target.withheld?.(snapshot) ?? [])],
     planAt: run.target.kind === "plan" ? (path) => target.textOf(path, snapshot) : undefined,
     checkout: run.origin,
-    commit: (run.target.kind === "diff" && run.target.head) || undefined,
+    commit: (run.target.kind === "diff" && run.target.head) || run.target.pull?.head,
   }
 }

@@ -25,10 +25,9 @@ export interface Composition {
   safe: SafeMarkdown
 }
 
-/** A review that is ready to post, with the number of findings that are in its body and that did not fit. */
 export interface ComposedReview extends Review {
-  inBody: number
-  leftOver: number
+  /** What it holds, such as "a review with 2 inline comments". */
+  description: string
 }
 
 /** Whether a finding is published. With no person to decide, one that blocks is too, since it fails the check. */
@@ -65,7 +64,14 @@ export function composeReview(
   }
   const leftOver = unplaced.length - inBody
   if (leftOver > 0) body += `\n\n---\n\n${count(leftOver, "more finding")} did not fit here.`
-  return { commit, body, comments: placed.flatMap(({ inline }) => inline ?? []), inBody, leftOver }
+  const comments = placed.flatMap(({ inline }) => inline ?? [])
+  return { commit, body, comments, description: describe(comments.length, inBody, leftOver) }
+}
+
+function describe(inline: number, inBody: number, leftOver: number): string {
+  const parts = [inline > 0 && count(inline, "inline comment"), inBody > 0 && `${count(inBody, "finding")} in its body`]
+  const rest = leftOver > 0 ? ` (post again for the ${leftOver} that did not fit)` : ""
+  return `a review with ${parts.filter(Boolean).join(" and ") || "the verdict alone"}${rest}`
 }
 
 function inlineComment(

@@ -53,18 +53,9 @@ export async function preparePosting(forge: Forge, run: Run, pull: PullRef, env:
   }
 }
 
-export function describeReview({ comments, inBody, leftOver }: ComposedReview): string {
-  const parts = [
-    comments.length > 0 && count(comments.length, "inline comment"),
-    inBody > 0 && `${count(inBody, "finding")} in its body`,
-  ].filter(Boolean)
-  const rest = leftOver > 0 ? ` (post again for the ${leftOver} that did not fit)` : ""
-  return `a review with ${parts.join(" and ") || "the verdict alone"}${rest}`
-}
-
 async function submit(forge: Forge, number: number, review: ComposedReview, composition: Composition): Promise<string> {
   try {
-    return `Posted ${describeReview(review)}: ${await forge.submitReview(number, review)}`
+    return `Posted ${review.description}: ${await forge.submitReview(number, review)}`
   } catch (error) {
     // One comment that the forge cannot place makes it refuse the whole review, so the findings move into the body.
     const mayMove = error instanceof ForgeError && error.isInvalid && review.comments.length > 0

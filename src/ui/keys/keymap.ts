@@ -1,6 +1,7 @@
 import type { Screen } from "../state/view.ts"
 import type { Binding, KeySection } from "./binding.ts"
 import { NAVIGATION } from "./navigation.ts"
+import { POSTING } from "./posting.ts"
 import { APPROVAL, PAUSE, PERMIT, QUESTION, RESULT } from "./prompts.ts"
 import { TRIAGE } from "./triage.ts"
 
@@ -12,6 +13,7 @@ export const KEYMAP: KeySection[] = [
   { title: "A command without a sandbox", bindings: PERMIT },
   { title: "Pause", bindings: PAUSE },
   { title: "Result", bindings: RESULT },
+  { title: "Pull request", bindings: POSTING },
   { title: "Getting around", bindings: NAVIGATION },
 ]
 

@@ -32,6 +32,9 @@ export function useKeys(store: ReviewStore, onExit: (exit: Exit) => void, hidden
         store.view.setState({ ...withLine(input, { before, after }), notice })
       })
     }
+    if (store.session.run.target.pull) {
+      return store.view.setState({ notice: "A pull request is read from its commit, so there is no file to edit." })
+    }
     const location = locationToEdit(store.session, store.view.getState())
     await suspendTerminal(async () => store.view.setState({ notice: (await runEditor(location)) ?? null }))
     store.session.refresh()

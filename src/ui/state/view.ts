@@ -21,6 +21,7 @@ export const SCREENS = [
   "reader",
   "help",
   "info",
+  "post",
 ] as const
 export type Screen = (typeof SCREENS)[number]
 export type FocusedPane = "findings" | "detail" | "source" | "agents"
@@ -40,12 +41,14 @@ export interface View {
   run: Run
   prompt: Prompt | undefined
   backend: BackendInfo | undefined
-  overlay: "help" | "info" | null
   /** Set while the reader is open. `need` is what the run needed the user for at that time, which is no news. */
   reading: { need: string | undefined } | null
   reader: ReaderState
   /** The finding that was selected when the user last left the reader. */
   leftReaderAt: string | null
+  overlay: "help" | "info" | "post" | null
+  /** How far the posting of a pull request's review has come. */
+  posting: "idle" | "previewed" | "sending"
   /** Whether the user has switched to the findings table from the screen that the run calls for. */
   browsing: boolean
   /** The round that is shown. Null means the newest. */
@@ -79,6 +82,7 @@ export function initialView(run: Run, backend: BackendInfo | undefined): View {
     reading: null,
     reader: NEW_READER,
     leftReaderAt: null,
+    posting: "idle",
     browsing: false,
     round: null,
     selectedId: null,

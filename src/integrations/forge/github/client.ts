@@ -64,7 +64,8 @@ function rateLimitWait(error: unknown): number | undefined {
 
 function explain(error: unknown, method: string, { apiUrl, token, advice }: Credentials): string {
   const status = (error as RequestFault).response?.status
-  const said = errorExcerpt(messageOf(error).replace(/ - https:\S+$/, ""), [token])
+  // Octokit and Bun end their messages with hints for programmers.
+  const said = errorExcerpt(messageOf(error).replace(/ - https:\S+$| For more information, .*/, ""), [token])
   const wait = rateLimitWait(error)
   if (wait !== undefined) {
     return `GitHub's rate limit is reached, for about ${Math.ceil(wait / 60) || 1} min more.${token ? "" : ` ${advice}, to raise it.`}`
