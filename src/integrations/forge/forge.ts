@@ -61,13 +61,15 @@ export interface InlineComment {
   body: string
 }
 
+/** Why the forge refused a request: for its content, or because the token has no access to what it names. */
+export type Refusal = "invalid" | "denied"
+
 /** A failed request. The message names the cause and the remedy, and holds no credential. */
 export class ForgeError extends UserError {
-  /** Whether the forge understood the request and refused its content, so that nothing was stored. */
-  readonly isInvalid: boolean
-
-  constructor(message: string, isInvalid = false) {
+  constructor(
+    message: string,
+    readonly refusal?: Refusal,
+  ) {
     super(message)
-    this.isInvalid = isInvalid
   }
 }

@@ -58,7 +58,7 @@ async function submit(forge: Forge, number: number, review: ComposedReview, comp
     return `Posted ${review.description}: ${await forge.submitReview(number, review)}`
   } catch (error) {
     // One comment that the forge cannot place makes it refuse the whole review, so the findings move into the body.
-    const mayMove = error instanceof ForgeError && error.isInvalid && review.comments.length > 0
+    const mayMove = error instanceof ForgeError && error.refusal === "invalid" && review.comments.length > 0
     const plain = mayMove && composeReview(composition, new Map())
     if (!plain) throw error
     return submit(forge, number, plain, composition)

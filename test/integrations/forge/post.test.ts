@@ -155,6 +155,13 @@ test.each([
   expect([it.github.reviews.length, it.github.comments.length, it.model.calls.length]).toEqual([1, 1, asked])
 })
 
+test("nothing is posted while GitHub cannot say whose the earlier comments are", async () => {
+  await using it = await pullRequest(both())
+  await it.run(POST)
+  it.github.intercept = (line) => (line.endsWith("/user") ? refusal(403, "Rate limit", inAnHour) : undefined)
+  expect([(await it.run(["report", "--post"])).code, it.github.reviews.length]).toEqual([4, 1])
+})
+
 test("in the TUI, only what is accepted is previewed, and nothing is posted before y", async () => {
   await using it = await pullRequest(both())
   await using app = it.open(["pr", "7"])

@@ -2,7 +2,7 @@ import { Octokit } from "@octokit/core"
 import { type PaginateInterface, paginateRest } from "@octokit/plugin-paginate-rest"
 import { errorExcerpt } from "../../../backends/secrets.ts"
 import { messageOf } from "../../../engine/base/errors.ts"
-import { ForgeError } from "../forge.ts"
+import { ForgeError, type Refusal } from "../forge.ts"
 import type { Credentials } from "./credentials.ts"
 
 const TIMEOUT_MS = 60_000
@@ -12,6 +12,7 @@ const MAX_WAIT_SECONDS = 90
 /** What GitHub asks a client to wait after a secondary rate limit that names no time. */
 const DEFAULT_WAIT_SECONDS = 60
 const RETRY_DELAY_MS = 400
+const REFUSALS: Record<number, Refusal> = { 403: "denied", 404: "denied", 422: "invalid" }
 
 export type Client = Octokit & { paginate: PaginateInterface }
 
@@ -43,7 +44,8 @@ export function createClient(credentials: Credentials, onWait: (message: string)
         const wait = rateLimitWait(error)
         const isTransient = options.method !== "POST" && (!response || response.status >= 500)
         const mayRetry = retries < MAX_RETRIES && (wait === undefined ? isTransient : wait <= MAX_WAIT_SECONDS)
-        if (!mayRetry) throw new ForgeError(explain(error, options.method, credentials), response?.status === 422)
+        const refusal = wait === undefined ? REFUSALS[response?.status ?? 0] : undefined
+        if (!mayRetry) throw new ForgeError(explain(error, options.method, credentials), refusal)
         if (wait !== undefined) onWait(`GitHub's rate limit is reached. Waiting ${wait} s.`)
         await Bun.sleep(wait === undefined ? RETRY_DELAY_MS * (retries + 1) : wait * 1000)
       }
@@ -72,7 +74,7 @@ function explain(error: unknown, method: string, { apiUrl, token, advice }: Cred
   }
   if (status === undefined) return `The connection to ${new URL(apiUrl).host} failed (${said}).`
   if (status === 401) return `GitHub refused the token (${said}). ${advice}.`
-  if (status !== 403 && status !== 404) return `GitHub answered ${status} (${said}).`
+  if (REFUSALS[status] !== "denied") return `GitHub answered ${status} (${said}).`
   if (method !== "GET") {
     return `The token cannot write to this pull request (${said}). It needs the permission "pull-requests: write".`
   }

@@ -109,7 +109,10 @@ async function listComments(client: Client, pull: PullParameters): Promise<Comme
   const inline = await client.paginate(`GET ${PULL}/comments`, { ...pull, per_page: 100 })
   if (reviews.length + inline.length === 0) return []
   // An app's token, such as that of GitHub Actions, may not ask who it is. Its comments are those of a bot.
-  const self = await client.request("GET /user").catch(() => undefined)
+  const self = await client.request("GET /user").catch((error: ForgeError) => {
+    if (error.refusal !== "denied") throw error
+    return undefined
+  })
   const resolved = inline.length > 0 ? await resolvedThreads(client, pull) : new Set()
   const convert = (kind: Comment["kind"], posted: (typeof reviews | typeof inline)[number]): Comment => ({
     kind,
