@@ -7,6 +7,7 @@ const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Row[]> }>> =
   "first-frame": () => import("./first-frame.ts"),
   streaming: () => import("./streaming.ts"),
   "stored-runs": () => import("./stored-runs.ts"),
+  reader: () => import("./reader.ts"),
   scaling: () => import("./scaling.ts"),
 }
 

@@ -5,6 +5,7 @@ import { openTerminal } from "../test/support/terminal.ts"
 import { FILES, REVIEWERS, ROWS, TALKERS } from "./crowded-review.ts"
 import { median, type Row } from "./row.ts"
 import { serve } from "./server.ts"
+import { percentile95, type Terminal, timeKey } from "./time-key.ts"
 import { processorSeconds, residentMegabytes } from "./usage.ts"
 
 const SECONDS = Number(process.env.BENCH_SECONDS ?? 300)
@@ -12,8 +13,6 @@ const IDLE_SECONDS = 5
 const KEYS_A_SECOND = 4
 /** The collector's ebb and flow is wider than this, which is why medians are compared. */
 const MOST_GROWTH = 1.1
-
-type Terminal = ReturnType<typeof openTerminal>
 
 async function inReview<T>(reviewers: string[], work: (terminal: Terminal) => Promise<T>): Promise<T> {
   await using repo = await makeRepo(FILES)
@@ -27,22 +26,6 @@ async function inReview<T>(reviewers: string[], work: (terminal: Terminal) => Pr
   return await work(terminal)
 }
 
-/** Milliseconds until the end of the frame that shows the cursor on `row`. */
-async function timeKey(terminal: Terminal, key: string, row: number): Promise<number> {
-  const painted = Promise.withResolvers<number>()
-  const title = `Findings ${row}/${ROWS}`
-  const watching = terminal.emulator.onWriteParsed(() => {
-    if (!terminal.emulator.modes.synchronizedOutputMode && terminal.screen().includes(title))
-      painted.resolve(performance.now())
-  })
-  const start = performance.now()
-  terminal.press(key)
-  await Promise.race([painted.promise, Bun.sleep(1000).then(() => terminal.see(title))])
-  const end = await painted.promise
-  watching.dispose()
-  return end - start
-}
-
 async function whileStreaming(terminal: Terminal): Promise<Row[]> {
   await terminal.see(...TALKERS.map((name) => `╭ ${name} `))
   const { pid } = terminal.child
@@ -54,12 +37,12 @@ async function whileStreaming(terminal: Terminal): Promise<Row[]> {
     row += goesDown ? 1 : -1
     // Uneven, so that keys fall on every moment between two frames of the stream.
     const pause = Bun.sleep(((0.5 + Math.random()) * 1000) / KEYS_A_SECOND)
-    latencies.push(await timeKey(terminal, goesDown ? "j" : "k", row))
+    latencies.push(await timeKey(terminal, goesDown ? "j" : "k", `Findings ${row}/${ROWS}`))
     if (count % KEYS_A_SECOND === 0) memory.push(residentMegabytes(pid))
     await pause
   }
   const share = (100 * (processorSeconds(pid) - used)) / elapsed()
-  const p95 = latencies.toSorted((a, b) => a - b)[Math.floor(latencies.length * 0.95)] ?? Number.NaN
+  const p95 = percentile95(latencies)
   const fifth = Math.ceil(memory.length / 5)
   const [early, late, peak] = [
     median(memory.slice(fifth, 2 * fifth)),
@@ -85,7 +68,7 @@ async function whileStreaming(terminal: Terminal): Promise<Row[]> {
 }
 
 async function whileIdle(terminal: Terminal): Promise<Row[]> {
-  await timeKey(terminal, "j", 2)
+  await timeKey(terminal, "j", `Findings 2/${ROWS}`)
   const before = terminal.received.bytes
   await Bun.sleep(IDLE_SECONDS * 1000)
   const written = terminal.received.bytes - before

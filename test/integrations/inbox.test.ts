@@ -29,6 +29,26 @@ test("a plan is declined with feedback, and its next version is shown as a chang
   expect(await inbox.exitCode()).toBe(0)
 })
 
+test("comments outlive the inbox, and a declined plan returns with each below its passage", async () => {
+  await using world = await agents()
+  const asked = (await world.connect()).request(APPROVAL)
+  {
+    await using killed = world.open(["inbox"])
+    await killed.see("y approve")
+    killed.press("/overwrite the previous", "enter", "c")
+    killed.paste("Keep a week\r\rof copies")
+    killed.press("enter")
+    await killed.see("decline with 1 comment")
+  }
+  await using inbox = world.open(["inbox"])
+  await inbox.see("Keep a week", "y approve")
+  inbox.press("d", "enter", "n", "Not yet", "ctrl-j", "See below", "enter")
+  const { accepted, feedback } = await asked
+  expect(accepted).toBe(false)
+  expect(feedback).toMatch(/^Not yet\nSee below\n.*\n- plan.md:1 \(major\)\n {2}> # .*\n {2}Delete this.\n/)
+  expect(feedback).toMatch(/> .*overwrite the previous.*\n {2}Keep a week\n {2}\n {2}of copies$/)
+})
+
 test("an accepted review is triaged with the usual keys before it goes back", async () => {
   await using world = await agents({ adversarial: [answer(OVERWRITE, SILENT)] })
   const agent = await world.connect()

@@ -17,7 +17,9 @@ import { conversationRows, shownTab, tabsOf } from "./tabs.ts"
 import { requestStatus, TYPE_NAMES } from "./wording.ts"
 
 /** The reader's keys that work on a request, which has no findings and no run. */
-const PLAN_KEYS = READER_KEYS.filter(({ keys }) => !keys.some((key) => "a r w W e E J p ? q".split(" ").includes(key)))
+const PLAN_KEYS = READER_KEYS.filter(
+  ({ keys }) => !keys.some((key) => "a r w W R e E J p ? q".split(" ").includes(key)),
+)
 const MAX_INTRO_ROWS = 7
 
 /** A page's visible height and largest scroll position. Drawing records them for the key handlers. */

@@ -2,19 +2,7 @@ import { oneLine, printable } from "../../engine/base/text/printable.ts"
 import type { Comment } from "../../engine/schema/comment.ts"
 import { inputRows } from "../text/input.ts"
 import { joinWithDots, paragraph, sections, wrap } from "../text/layout.ts"
-import {
-  accent,
-  bad,
-  bold,
-  dim,
-  good,
-  plain,
-  type Style,
-  secondary,
-  severityLabel,
-  special,
-  warning,
-} from "../text/style.ts"
+import { accent, bad, bold, dim, good, type Style, secondary, severityLabel, special, warning } from "../text/style.ts"
 import { threadLines } from "../text/thread.ts"
 import type { MarginNote } from "./material.ts"
 import type { Page } from "./page.ts"
@@ -60,7 +48,7 @@ export function noteRows({ state, panes }: Page, note: MarginNote, width: number
   const name = isSettled ? dim(`${id} ${severity}`) : `${bold(id)} ${severityLabel(severity)}`
   if (comment) return [`${name} ${note.status}`, ...sections(commentRows(comment, isOpen, width), thread)]
   if (isOpen) return [`${name} ${note.status}`, ...sections(detailOf(note, width), thread)]
-  const heading = wrap(`${name} ${(isSettled ? dim : plain)(oneLine(note.title))}`, width)
+  const heading = wrap(`${name} ${colourOf(note)(oneLine(note.title))}`, width)
   const last = `${heading.at(-1)}  ${note.status}`
   return [...(Bun.stringWidth(last) <= width ? heading.with(-1, last) : [...heading, note.status]), ...thread]
 }
@@ -69,7 +57,7 @@ function commentRows({ kind, text }: Comment, isOpen: boolean, width: number): s
   const rows =
     kind === "replace"
       ? [bold("Replace with"), ...wrap(printable(text), width).map(good)]
-      : paragraph(kind === "delete" ? `Delete this${text && `: ${text}`}` : text, width)
+      : paragraph(kind === "delete" ? `Delete this${text && `: ${text}`}` : text, width, accent)
   if (isOpen || rows.length <= COMMENT_ROWS) return rows
   return [...rows.slice(0, COMMENT_ROWS - 1), dim(`… ${rows.length - COMMENT_ROWS + 1} more rows; enter shows them`)]
 }

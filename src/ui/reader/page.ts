@@ -1,5 +1,5 @@
 import type { Panes } from "../state/live.ts"
-import { clamp, type Size } from "../text/layout.ts"
+import type { Size } from "../text/layout.ts"
 import { cachedLines, type Item, indexOfPlace, itemsOf, type Section, withoutFolded } from "./items.ts"
 import type { MarginNote, Material, ReaderFile } from "./material.ts"
 import type { ReaderState } from "./state.ts"
@@ -46,8 +46,7 @@ export function pageOf(material: Material, state: ReaderState, panes = NO_PANES)
   const contents = contentsOf(material, state)
   const index = indexOfPlace(contents.items, state.cursor)
   const { width, height } = state.size
-  const outline =
-    width >= WIDTH_FOR_OUTLINE && contents.sections.length > 1 ? clamp(Math.floor(width / 4.6), 26, 40) : 0
+  const outline = width >= WIDTH_FOR_OUTLINE && contents.sections.length > 1 ? Math.min(width >> 2, 42) : 0
   const side = width >= WIDTH_FOR_SIDE && material.notes.some(({ finding }) => finding) ? Math.floor(width * 0.3) : 0
   const columns = { outline, side, text: width - outline - side }
   const room = { width: columns.text - 4, height: Math.max(1, height - 3) }

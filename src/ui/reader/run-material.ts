@@ -121,7 +121,7 @@ function findingNote(session: Session, run: Run, finding: Finding, thread: Excha
   const comment = commentOf(finding)
   const isSettled = !isUnresolved(finding)
   const isLost = !isSettled && !run.current.diff && lead.quoteStanding === "holds" && !position.quote
-  const status = comment && !isSettled ? dim("your comment") : decisionLabel(run, finding)
+  const status = comment && !isSettled ? dim("your comment") : dim(Bun.stripANSI(decisionLabel(run, finding)))
   const cited = [lead, ...reports].flatMap(({ evidence }) => evidence)
   const citations = [...cited, ...(finding.verification?.verdict?.evidence ?? [])].flatMap(
     (piece) => citationOf(piece) ?? [],

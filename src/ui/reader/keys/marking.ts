@@ -173,5 +173,6 @@ export const MARKING: ReaderBinding[] = [
     hint: { rank: 2, text: (page) => mayComment(page) && lastAnswerAt(page) !== undefined && "keep answer" },
     act: keepAnswer,
   },
+  { keys: ["R"], help: "Ask again after a failure", act: () => ({ send: { type: "retry" } }) },
   { keys: ["e"], help: "Open your editor at the line", act: () => ({ effect: "edit" }) },
 ]

@@ -1,7 +1,7 @@
 import { printable } from "../../../engine/base/text/printable.ts"
 import type { MarkdownBlock } from "../../../engine/plan/blocks.ts"
 import { clip, wrap } from "../../text/layout.ts"
-import { accent, bold, dim, good, type Style, special } from "../../text/style.ts"
+import { accent, bold, dim, good, type Style, secondary, special } from "../../text/style.ts"
 import { type SyntaxToken, tokensOf } from "../../text/syntax.ts"
 import { cachedLines } from "../items.ts"
 import { blocksByLine } from "./blocks.ts"
@@ -12,7 +12,11 @@ const QUOTE_MARKS = /^[\s>]*/
 const ITEM_MARKS = /^(?:[\s>]|[-*+]\s|\d{1,9}[.)]\s)*(?:\[[ xX]\]\s)?/
 const FENCE = /^([\s>]*(?:[-*+] |\d+[.)] )?)(?:`{3,}|~{3,})(.*)$/
 const RULE = /^ {0,3}(?:(?:- *){3,}|(?:\* *){3,}|(?:_ *){3,}|={3,} *)$/
-const HEADING_STYLES: Style[] = [(text) => bold(special(text)), (text) => bold(accent(text))]
+const HEADING_STYLES: Style[] = [
+  (text) => bold(special(text)),
+  (text) => bold(accent(text)),
+  (text) => bold(secondary(text)),
+]
 /** The file extensions of the languages that a code fence usually names in full. */
 const EXTENSIONS: Record<string, string> = {
   typescript: "ts",
