@@ -187,8 +187,9 @@ export const COMMANDS = {
   setup: {
     operand: "claude|codex",
     summary: "Connect Claude Code or Codex",
-    details: "It shows the change to that tool's settings, and asks first.",
-    flags: ["remove", "yes"],
+    details:
+      "It shows the change to that tool's settings, and asks first. It applies to all repositories, or with --repo to that one alone.",
+    flags: ["remove", "yes", "repo"],
     load: () => import("./commands/setup.ts"),
   },
 } satisfies Record<string, CommandSpec>

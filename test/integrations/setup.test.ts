@@ -149,3 +149,59 @@ test("variables that the user gave the entries outlast a move of the program", a
   expect(repo.read(SETTINGS)).toMatch(/"A='b c' .*main\.ts hook"/)
   expect(JSON.parse(repo.read(STATE)).mcpServers["review-tui"].env).toEqual({ K: "s3cret" })
 })
+
+const entryIn = (text: string) => (Bun.TOML.parse(text) as Json).mcp_servers["review-tui"]
+
+test("setup codex names every variable that a review needs, and Codex starts even if we cannot", async () => {
+  await using repo = await makeRepo()
+  const provider = '[model_providers.own]\nenv_key = "OWN_KEY"\nenv_http_headers = { X-Team = "OWN_TEAM" }\n'
+  const earlier = '[mcp_servers.review-tui]\ncommand = "old"\nrequired = true\nenv_vars = ["MINE"]\n'
+  repo.write({
+    [CONFIG]: `model_provider = "own"\n${provider}${earlier}`,
+    "../config/review-tui/config.toml": '[backends.api]\napi_key_env = "WORK_KEY"\n',
+  })
+  await runCli(repo, ["setup", "codex", "--yes"], { env: { AWS_CONFIG_FILE: "/somewhere" } })
+  const { env_vars, required } = entryIn(repo.read(CONFIG))
+  const names =
+    "MINE OWN_KEY OWN_TEAM WORK_KEY AWS_CONFIG_FILE HTTPS_PROXY NODE_EXTRA_CA_CERTS OPENAI_API_KEY GEMINI_API_KEY"
+  expect(env_vars).toEqual(expect.arrayContaining(names.split(" ")))
+  expect(required).toBeUndefined()
+
+  repo.write({ [CONFIG]: `${repo.read(CONFIG)}required = true\n` })
+  expect((await runCli(repo, ["setup", "codex", "--yes"])).stdout).toContain("already set up")
+})
+
+test.each([
+  ["claude", ".claude/settings.local.json", SETTINGS],
+  ["codex", ".codex/config.toml", CONFIG],
+])("setup %s can be limited to one repository, and says what it will cost", async (tool, local, global) => {
+  await using repo = await makeRepo({ "src/a.ts": "" })
+  const setup = async (...flags: string[]) => (await runCli(repo, ["setup", tool, "--yes", ...flags])).stdout
+  expect(await setup("--repo", "src")).toContain(`in ${repo.root} will now cost money`)
+  expect(repo.read(local)).toContain("review-tui")
+  expect(existsSync(join(repo.root, global))).toBe(false)
+  expect(repo.git("status", "--porcelain")).toBe("")
+  if (tool === "claude") expect(Object.keys(JSON.parse(repo.read(STATE)))).toEqual(["projects"])
+  expect(await setup("--repo", ".")).toContain("already set up")
+
+  await setup("--repo", ".", "--remove")
+  expect(repo.read(local)).not.toContain("review-tui")
+  expect(await setup()).toContain("in any repository will now cost money")
+  expect(await setup("--repo", ".")).toContain("also set up for all repositories")
+})
+
+test("a repository's link is not written through", async () => {
+  await using repo = await makeRepo()
+  symlinkSync(repo.home, join(repo.root, ".codex"))
+  expect((await runCli(repo, ["setup", "codex", "--repo", ".", "--yes"])).stderr).toContain("is a symbolic link")
+  expect(existsSync(join(repo.home, "config.toml"))).toBe(false)
+})
+
+test("setup claude says how reviews can use a token that Claude Code withholds", async () => {
+  await using repo = await makeRepo()
+  const { stdout } = await runCli(repo, ["setup", "claude", "--yes"], {
+    env: { CLAUDE_CODE_OAUTH_TOKEN: "dummy-token" },
+  })
+  expect(stdout).toContain("REVIEW_TUI_CLAUDE_TOKEN")
+  expect(stdout + repo.read(SETTINGS) + repo.read(STATE)).not.toContain("dummy-token")
+})

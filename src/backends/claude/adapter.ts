@@ -7,7 +7,7 @@ import { unlessAborted } from "../waiting.ts"
 import { COMMAND_TOOL, CONTROL_ARGS, ControlChannel, hasControlChannel, NO_COMMAND_TOOL } from "./control.ts"
 import { ClaudeListener } from "./listener.ts"
 import { enforcedVariables, settingsFor } from "./settings.ts"
-import { claudeModel, effectiveEnvironment, userSettings } from "./user-settings.ts"
+import { effectiveEnvironment, modelFor, userSettings } from "./user-settings.ts"
 
 const MAX_TURNS = 80
 const OUTPUT = "-p --output-format stream-json --verbose --include-partial-messages --no-session-persistence"
@@ -38,7 +38,7 @@ export const CLAUDE: ProgramAdapter = {
         ...["--settings", settingsFile],
         ...["--system-prompt", systemText(call, runsCommands ? WITH_COMMANDS : WITHOUT_COMMANDS)],
         ...["--json-schema", JSON.stringify(answerSchema(call))],
-        ...["--model", claudeModel(options, user, call.size)],
+        ...["--model", modelFor(options, user, call.size)],
         ...(options.effort ? ["--effort", options.effort] : []),
       ],
       env: enforcedVariables(programCall, user),

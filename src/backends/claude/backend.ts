@@ -3,7 +3,7 @@ import { findModel } from "../anthropic/models.ts"
 import { isPaid } from "../price.ts"
 import { programBackend } from "../program/backend.ts"
 import type { ProgramOptions } from "../program/options.ts"
-import { claudeModel, userSettings } from "./user-settings.ts"
+import { modelFor, userSettings } from "./user-settings.ts"
 
 const METERED = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY))$/
 
@@ -13,7 +13,7 @@ export function claudeBackend(options: ProgramOptions): Backend {
   return programBackend(
     options,
     (_role, size = "standard") => {
-      const model = claudeModel(options, settings, size)
+      const model = modelFor(options, settings, size)
       const billing = options.billing?.() ?? (isMetered ? "per token" : "subscription")
       const { price, contextTokens } = findModel(model, size)
       return { name: "claude", model, billing, contextTokens, isCounted: isPaid(options.price ?? price) }

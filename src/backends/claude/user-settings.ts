@@ -32,7 +32,7 @@ export function effectiveEnvironment(env: Environment, settings: ClaudeSettings)
  * Chooses the model for a call. Unless the user names one, the workflow's size decides, in the terms that Claude Code
  * is set up with, since a gateway or a cloud account may serve no other model.
  */
-export function claudeModel(options: ProgramOptions, settings: ClaudeSettings, size: ModelSize = "standard"): string {
+export function modelFor(options: ProgramOptions, settings: ClaudeSettings, size: ModelSize = "standard"): string {
   const env = effectiveEnvironment(options.env, settings)
   const pinned = (alias: string): string | undefined => env[`ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`]
   const isElsewhere = Object.entries(env).some(([name, value]) => value && OTHER_SERVER.test(name))

@@ -3,10 +3,11 @@ import { writeFile } from "node:fs/promises"
 import { join } from "node:path"
 import type { ProgramAdapter } from "../program/adapter.ts"
 import { answerSchema } from "../program/answer-format.ts"
+import { loopbackExemption } from "../program/environment.ts"
 import { systemText } from "../program/prompts.ts"
 import { TOOL_SERVER } from "../program/tools.ts"
 import { unlessAborted } from "../waiting.ts"
-import { type TomlTable, userConfig } from "./config.ts"
+import { customProviderOf, type TomlTable, userConfig } from "./config.ts"
 import { CodexListener, LOG_FILTER } from "./listener.ts"
 import { inheritedSettings, overrideArgs } from "./overrides.ts"
 import { policyProblem } from "./policy.ts"
@@ -73,7 +74,8 @@ export const CODEX: ProgramAdapter = {
     const ended = new AbortController()
     await awaitTokenRefresh(options.env, AbortSignal.any([hooks.signal, ended.signal]))
     const server = startToolServer(tools)
-    const env = { ...inherited.env, ...server.env, RUST_LOG: LOG_FILTER }
+    const addresses = [overrides.openai_base_url, overrides.chatgpt_base_url, customProviderOf(config)?.table.base_url]
+    const env = { ...loopbackExemption(options.env, addresses), ...inherited.env, ...server.env, RUST_LOG: LOG_FILTER }
     return {
       args: [
         ...FLAGS.split(" "),

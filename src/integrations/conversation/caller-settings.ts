@@ -12,7 +12,7 @@ import type { ReviewOptions, ReviewRequest } from "./schema.ts"
 
 /** The environment variables that decide which account and server `claude` and `codex` use. */
 const ACCOUNT_VARIABLES =
-  /^(ANTHROPIC_|OPENAI_|AWS_|CLAUDE_CODE_(USE_|OAUTH)|CLAUDE_CONFIG_DIR$|CODEX_(HOME|API_KEY)$|HOME$)/
+  /^(ANTHROPIC_|OPENAI_|AWS_|CLAUDE_CODE_(USE_|OAUTH)|CLAUDE_CONFIG_DIR$|REVIEW_TUI_CLAUDE_TOKEN$|CODEX_(HOME|API_KEY)$|HOME$)/
 
 export function workflowFor({ kind }: TargetRef, { workflow }: ReviewOptions): string {
   return workflow ?? (kind === "diff" ? "code" : "plan")

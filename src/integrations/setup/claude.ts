@@ -1,11 +1,11 @@
 import { homedir } from "node:os"
 import { join } from "node:path"
 import { z } from "zod"
-import type { Environment } from "../../engine/base/environment.ts"
 import { shellQuote } from "../../engine/base/shell-quote.ts"
 import { PLAN_TOOL } from "../hook/event.ts"
 import { readJson, setJson } from "./json.ts"
-import type { SettingsFile } from "./settings-file.ts"
+import { inRepository } from "./repository.ts"
+import type { SettingsFile, SetupRequest } from "./settings-file.ts"
 import { SERVER_NAME, serverArguments } from "./settings-file.ts"
 
 /** The status that Claude Code shows while the hook runs. It also identifies our hook, whatever its path. */
@@ -22,15 +22,15 @@ const ClaudeSettings = z.object({ hooks: z.looseObject({ PreToolUse: Groups, Per
 const ClaudeState = z.object({ mcpServers: z.record(z.string(), z.looseObject({})).optional() })
 
 /** The edits to Claude Code's settings that register `command` as hook and MCP server or, without one, remove both. */
-export function claudeFiles(env: Environment, command: string[] | undefined): SettingsFile[] {
+export function claudeFiles({ env, command, root }: SetupRequest): SettingsFile[] {
   const home = env.HOME || homedir()
   const folder = env.CLAUDE_CONFIG_DIR
+  const edit = (text: string): string => (command ? withHook(text, command) : withoutHook(text))
   return [
-    {
-      path: join(folder || join(home, ".claude"), "settings.json"),
-      edit: (text) => (command ? withHook(text, command) : withoutHook(text)),
-    },
-    { path: join(folder || home, ".claude.json"), edit: (text) => withServer(text, command) },
+    ...(root
+      ? inRepository(root, { path: ".claude/settings.local.json", edit }, command !== undefined)
+      : [{ path: join(folder || join(home, ".claude"), "settings.json"), edit }]),
+    { path: join(folder || home, ".claude.json"), edit: (text) => withServer(text, command, root) },
   ]
 }
 
@@ -83,12 +83,15 @@ function withoutHook(text: string): string {
   return withoutHook(setJson(text, found.path.slice(0, depth), undefined))
 }
 
-function withServer(text: string, command: string[] | undefined): string {
-  const { mcpServers = {} } = readJson(text, ClaudeState)
-  const present = mcpServers[SERVER_NAME]
-  const path = ["mcpServers", SERVER_NAME]
+function withServer(text: string, command: string[] | undefined, root: string | undefined): string {
+  const owner = root
+    ? readJson(text, z.object({ projects: z.object({ [root]: ClaudeState.optional() }).optional() })).projects?.[root]
+    : readJson(text, ClaudeState)
+  const servers = owner?.mcpServers ?? {}
+  const present = servers[SERVER_NAME]
+  const path = [...(root ? ["projects", root] : []), "mcpServers", SERVER_NAME]
   if (!command)
-    return present ? setJson(text, path.slice(0, Object.keys(mcpServers).length > 1 ? 2 : 1), undefined) : text
+    return present ? setJson(text, Object.keys(servers).length > 1 ? path : path.slice(0, -1), undefined) : text
   const wanted = { ...present, type: "stdio", ...serverArguments(command, present?.args) }
   if (!present) return setJson(text, path, wanted)
   return Object.entries(wanted).reduce(

@@ -1,33 +1,38 @@
-import { homedir } from "node:os"
 import { join } from "node:path"
 import { stringify } from "smol-toml"
 import { z } from "zod"
-import type { Environment } from "../../engine/base/environment.ts"
+import { codexHome, type TomlTable, tableOf, userConfig } from "../../backends/codex/config.ts"
 import { messageOf } from "../../engine/base/errors.ts"
 import { parseToml } from "../../engine/base/text/toml.ts"
-import type { SettingsFile } from "./settings-file.ts"
+import { inRepository } from "./repository.ts"
+import type { SettingsFile, SetupRequest } from "./settings-file.ts"
 import { SERVER_NAME, serverArguments } from "./settings-file.ts"
+import { variablesToPass } from "./variables.ts"
 
-/** The variables that Codex must pass to the server. Only their names are written to the file, never their values. */
-const PASSED_ON = [
-  ...["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_BASE_URL", "ANTHROPIC_PROFILE"],
-  ...["CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "TMUX", "TMUX_PANE"],
-]
 const Config = z.looseObject({ mcp_servers: z.record(z.string(), z.looseObject({})).optional() })
-type TomlTable = Record<string, unknown>
 
 /** The edit to Codex's configuration that registers `command` as an MCP server or, without one, removes it. */
-export function codexFiles(env: Environment, command: string[] | undefined): SettingsFile[] {
-  const path = join(env.CODEX_HOME || join(env.HOME || homedir(), ".codex"), "config.toml")
-  return [{ path, edit: (text) => withServer(text, command) }]
+export function codexFiles({ env, command, root, keyVariables }: SetupRequest): SettingsFile[] {
+  const edit = (text: string): string =>
+    withServer(text, command, variablesToPass(env, tableOf(userConfig(env)), keyVariables))
+  return root
+    ? inRepository(root, { path: ".codex/config.toml", edit }, command !== undefined)
+    : [{ path: join(codexHome(env), "config.toml"), edit }]
 }
 
-function withServer(text: string, command: string[] | undefined): string {
+/** Makes our entry, keeping what the user added to an earlier one. It names variables, and never holds their values. */
+function entryOf(command: string[], variables: string[], earlier: TomlTable = {}): TomlTable {
+  const { required, ...kept } = earlier
+  const passed = Array.isArray(kept.env_vars) ? kept.env_vars : []
+  // Version 0.1.0 wrote `required`, which stops Codex from starting once our path is gone, and named no proxy.
+  const isUsersChoice = required !== undefined && passed.includes("HTTPS_PROXY")
+  const start = serverArguments(command, kept.args)
+  return { ...start, ...(isUsersChoice ? earlier : kept), ...start, env_vars: [...new Set([...passed, ...variables])] }
+}
+
+function withServer(text: string, command: string[] | undefined, variables: string[]): string {
   const before = read(text)
-  // Without `required`, Codex may begin before the tools are there.
-  const defaults = { required: true, env_vars: PASSED_ON }
-  const start = command && serverArguments(command, before.ours?.args)
-  const wanted = start && { ...start, ...defaults, ...before.ours, ...start }
+  const wanted = command && entryOf(command, variables, before.ours)
   if (Bun.deepEquals(before.ours, wanted)) return text
 
   const newline = text.includes("\r\n") ? "\r\n" : "\n"

@@ -1,7 +1,19 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync } from "node:fs"
 import { dirname } from "node:path"
+import type { Environment } from "../../engine/base/environment.ts"
 import { codeOf, messageOf, UserError } from "../../engine/base/errors.ts"
 import { writeAtomically } from "../../engine/repo/atomic.ts"
+
+/** What `setup` is asked to do. */
+export interface SetupRequest {
+  env: Environment
+  /** The command that starts review-tui, or undefined to remove our entries. */
+  command: string[] | undefined
+  /** The one repository in which the entries apply, or undefined for all. */
+  root: string | undefined
+  /** The variables in which review-tui's configuration expects keys. */
+  keyVariables: string[]
+}
 
 /** A settings file of Claude Code or Codex, and how to change it. A missing file reads as empty. */
 export interface SettingsFile {

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { claudeModel } from "../../../src/backends/claude/user-settings.ts"
+import { modelFor } from "../../../src/backends/claude/user-settings.ts"
 import { answerOf, failureOf, titlesOf } from "../anthropic/agent.ts"
 import { claim, review } from "../program/caller.ts"
 import { result, says, standIn } from "../program/stand-in.ts"
@@ -136,7 +136,7 @@ test.each([
   [{}, { env: { ANTHROPIC_DEFAULT_SONNET_MODEL: "pinned" } }, "pinned"],
   [{ CLAUDE_CODE_USE_BEDROCK: "1" }, { model: "arn:profile" }, "arn:profile"],
 ])("with the variables %j and the settings %j, the model is %s", (env, settings, model) => {
-  expect(claudeModel({ program: "claude", env }, settings)).toBe(model)
+  expect(modelFor({ program: "claude", env }, settings)).toBe(model)
 })
 
 test("a program that reads no messages while it runs is told that it has no commands, and the report says so", async () => {
