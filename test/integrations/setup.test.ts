@@ -3,6 +3,7 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync }
 import { join } from "node:path"
 import { Client } from "@modelcontextprotocol/client"
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio"
+import { PROVIDERS } from "../../src/backends/providers.ts"
 import { install, installationOf } from "../../src/integrations/setup/installation.ts"
 import { runCli } from "../support/cli.ts"
 import type { Json } from "../support/model-server.ts"
@@ -162,9 +163,9 @@ test("setup codex names every variable that a review needs, and Codex starts eve
   })
   await runCli(repo, ["setup", "codex", "--yes"], { env: { AWS_CONFIG_FILE: "/somewhere" } })
   const { env_vars, required } = entryIn(repo.read(CONFIG))
-  const names =
-    "MINE OWN_KEY OWN_TEAM WORK_KEY AWS_CONFIG_FILE HTTPS_PROXY NODE_EXTRA_CA_CERTS OPENAI_API_KEY GEMINI_API_KEY"
+  const names = "MINE OWN_KEY OWN_TEAM WORK_KEY AWS_CONFIG_FILE HTTPS_PROXY NODE_EXTRA_CA_CERTS"
   expect(env_vars).toEqual(expect.arrayContaining(names.split(" ")))
+  for (const { keyVariable } of PROVIDERS.values()) expect(env_vars).toContain(keyVariable)
   expect(required).toBeUndefined()
 
   repo.write({ [CONFIG]: `${repo.read(CONFIG)}required = true\n` })
