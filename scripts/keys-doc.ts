@@ -56,6 +56,29 @@ Every text field takes several lines, and keeps the lines of a paste. \`enter\` 
 | \`ctrl-w\` \`ctrl-u\` \`ctrl-k\` | Erase a word, to the start, to the end |
 | \`tab\` | Change the severity of a comment or of your own finding; begin a finding with \`12: \` to place it at line 12, or with \`src/a.ts:12: \` to name the file too |
 
+## Deciding quickly
+
+Once the reviewers have finished, blocking findings come first and the cursor is on the first undecided one. Each
+decision moves the cursor to the next, and no row moves. A bold decision is yours. Straight after \`r\`, \`n\` takes the
+reason for that rejection, which reports then show. The keys do nothing while the plan or an agent has the focus.
+
+The basis column says how a finding is known: \`ran\` (a command showed it), \`read\`, or \`recalled\` (it rests on a
+fact that no one has checked).
+
+\`w\` asks an agent that can read the repository, and its answer appears below the finding. It counts towards the spend
+limit, decides nothing, and reaches no other agent unless you make it a note with \`W\`.
+
+A finding counts as fixed only if all of its edits are applied. If you untick one, the finding stays accepted.
+
+## Mouse, clipboard and keyboard layouts
+
+A click selects a row, and the wheel scrolls the pane under the pointer. To select text, drag with shift (option in
+iTerm2, fn in Terminal), or press \`M\` first. \`y\` copies through the terminal (OSC 52), and also through \`pbcopy\`,
+\`wl-copy\`, \`xclip\`, \`xsel\` or tmux where one applies.
+
+Keys work on the Russian, Ukrainian and Greek layouts by their place on the keyboard. On another non-Latin layout the
+footer asks you to switch. \`ctrl-z\` suspends the program, and \`fg\` brings it back.
+
 ## Editor
 
 \`e\` runs \`$VISUAL\`, else \`$EDITOR\`, else \`vi\`, through the shell, so the command may have arguments. An editor with

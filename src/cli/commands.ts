@@ -29,6 +29,7 @@ const OUTPUT = ["format", "json"] as const
 const PROOF = ["commands", "no-commands", "no-web"] as const
 const LOOP = [
   "fix",
+  "fix-minors",
   ...PROOF,
   "depth",
   "reviewers",
@@ -125,6 +126,13 @@ export const COMMANDS = {
     details: ABOUT_RUN,
     flags: [...OUTPUT, "post", "artifacts", "repo"],
     load: () => import("./commands/report.ts"),
+  },
+  view: {
+    operand: "[RUN]",
+    summary: "Look through a stored run in the TUI, read-only",
+    details: "RUN is an id from review-tui runs, or a plan for its newest run. Without it, a picker lists the runs.",
+    flags: ["repo"],
+    load: () => import("./commands/view.ts"),
   },
   undo: {
     operand: "[RUN]",

@@ -8,6 +8,7 @@ export const FLAGS = {
   format: choice(["text", "markdown", "json", "sarif"], "Print the result in this form, and open no TUI"),
   json: toggle("The same as --format json"),
   fix: toggle("Let a headless run edit, round after round"),
+  "fix-minors": toggle("Like --fix, and once nothing blocks, also fix accepted minor findings"),
   commit: toggle("Make one commit of each round's fixes to code"),
   post: toggle("Post the accepted findings to the pull request, and open no TUI"),
   suggest: toggle("Have the fixer write an edit for each accepted finding, to post as a suggestion"),

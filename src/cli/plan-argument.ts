@@ -38,5 +38,5 @@ async function givenPlan(invocation: Invocation, root: string): Promise<string |
     note(`The newest plan is ${oneLine(path)}`)
     return path
   }
-  return (await withLightInk(() => import("../ui/picker.tsx"))).pickPlan(plans, root)
+  return (await withLightInk(() => import("../ui/plan-picker.ts"))).pickPlan(plans, root)
 }

@@ -7,13 +7,18 @@ import type { ReviewReport } from "../report/shape.ts"
 import { renderText } from "../report/text.ts"
 import type { Invocation } from "./commands.ts"
 import { formatOf } from "./flags.ts"
-import { textStyleOf } from "./terminal.ts"
+import { reportStyleOf, textStyleOf } from "./terminal.ts"
 
 /** Prints a command's result in the format that was asked for. */
-export function printResult(json: object, blocks: () => ReportBlock[], invocation: Invocation): Promise<void> {
+export function printResult(
+  json: object,
+  blocks: () => ReportBlock[],
+  invocation: Invocation,
+  style = textStyleOf(invocation),
+): Promise<void> {
   const format = formatOf(invocation.flags)
   if (format === "json") return printJson(json)
-  return print(format === "markdown" ? renderMarkdown(blocks()) : renderText(blocks(), textStyleOf(invocation)))
+  return print(format === "markdown" ? renderMarkdown(blocks()) : renderText(blocks(), style))
 }
 
 /** Prints a review's report in the format that was asked for, and returns its exit code. */
@@ -23,6 +28,6 @@ export async function printReport(report: ReviewReport, invocation: Invocation):
     return EXIT_CODES[report.status]
   }
   const layout = invocation.flags.format === "markdown" ? pageBlocks : terminalBlocks
-  await printResult(report, () => layout(report), invocation)
+  await printResult(report, () => layout(report), invocation, reportStyleOf(invocation))
   return EXIT_CODES[report.status]
 }

@@ -14,6 +14,7 @@ export function settingsOf(invocation: Invocation): Partial<Settings> {
   if (flags.commands && flags["no-commands"]) {
     throw new UserError("--commands and --no-commands contradict each other. Give one of them.")
   }
+  const fixMinors = flags["fix-minors"] ?? false
   const given = {
     workflow,
     depth,
@@ -31,7 +32,8 @@ export function settingsOf(invocation: Invocation): Partial<Settings> {
   }
   return {
     ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
-    fix,
+    fix: fix || fixMinors,
+    fixMinors,
     interactive: isInteractive(invocation),
   }
 }

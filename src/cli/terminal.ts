@@ -14,6 +14,16 @@ export function isInteractive(invocation: Invocation): boolean {
 
 export function textStyleOf(invocation: Invocation): TextStyle {
   if (!isTerminal(invocation)) return { colour: false, width: undefined }
-  const width = Math.max(WIDTH.least, Math.min(process.stdout.columns || WIDTH.most, WIDTH.most))
-  return { colour: !invocation.env.NO_COLOR, width }
+  return { colour: !invocation.env.NO_COLOR, width: withinLimits(process.stdout.columns) }
+}
+
+/** A review holds long paragraphs, so it is wrapped in a pipe too, which usually ends in a pager or a CI log. */
+export function reportStyleOf(invocation: Invocation): TextStyle {
+  if (isTerminal(invocation)) return textStyleOf(invocation)
+  const width = withinLimits(Number(invocation.env.COLUMNS) || process.stderr.columns)
+  return { colour: false, width, keepsHeadlines: true }
+}
+
+function withinLimits(columns: number | undefined): number {
+  return Math.max(WIDTH.least, Math.min(columns || WIDTH.most, WIDTH.most))
 }

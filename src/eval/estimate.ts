@@ -1,4 +1,5 @@
 import { priced, type Tokens } from "../backends/price.ts"
+import { ESTIMATE_SPREAD, typicalTokens } from "../backends/typical-use.ts"
 import { whyUncounted } from "../engine/agents/describe.ts"
 import { dollars } from "../engine/base/money.ts"
 import { count } from "../engine/base/text/printable.ts"
@@ -6,11 +7,7 @@ import type { ModelArm } from "./arms/arm.ts"
 import { type ArmAgent, type ArmSetup, VERIFIER } from "./arms/setup.ts"
 import type { EvalCase } from "./cases.ts"
 
-/** The token use of a typical agent. It is assumed, not measured, which is why the estimate is a wide range. */
-const AGENT = { instructionTokens: 4000, mostReadTokens: 30_000, outputTokens: 4000, laterTurns: 3 }
 const VERIFIERS = 2
-const SPREAD = 2
-const BYTES_PER_TOKEN = 4
 
 /** One review to run: one model arm on one case. */
 export interface Trial {
@@ -19,9 +16,10 @@ export interface Trial {
 }
 
 function tokensOf({ plan, files }: EvalCase): Tokens {
-  const read = Math.min(AGENT.mostReadTokens, files.reduce((sum, { bytes }) => sum + bytes, 0) / BYTES_PER_TOKEN)
-  const prompt = AGENT.instructionTokens + Buffer.byteLength(plan) / BYTES_PER_TOKEN + read
-  return { input: 0, cacheWrite: prompt, cacheRead: prompt * AGENT.laterTurns, output: AGENT.outputTokens }
+  return typicalTokens(
+    Buffer.byteLength(plan),
+    files.reduce((sum, { bytes }) => sum + bytes, 0),
+  )
 }
 
 /** Describes the likely cost and the spend limit, for the user to read before confirming. */
@@ -51,7 +49,7 @@ export function describeCost(trials: Trial[], { agents, maxCost }: ArmSetup): st
 
   if (used.every(({ billing }) => billing === "free")) return [`Likely cost: nothing, for ${size}.`]
   if (costs.includes(null)) return [`Likely cost: unknown, for ${size}.`, limit]
-  const range = `${dollars(cost / SPREAD)} to ${dollars(cost * SPREAD)}`
+  const range = `${dollars(cost / ESTIMATE_SPREAD)} to ${dollars(cost * ESTIMATE_SPREAD)}`
   return [`Likely cost: ${range}${paidBy(used)}, for ${size}. This is a rough estimate.`, limit]
 }
 

@@ -23,8 +23,10 @@ function place({ path, line }: ReportedFinding): Span {
   return inlineCode(pathAndLine(path, line))
 }
 
-function decision({ state, decision: { by, reason } }: ReportedFinding): string {
-  if (reason.startsWith(state)) return reason
+function decision({ state, note, decision: { by, ...given } }: ReportedFinding): string {
+  // The note on a finding that the user dismissed is their reason for doing so.
+  const reason = (by === "user" && (state === "rejected" || state === "skipped") && note) || given.reason
+  if (by !== "user" && reason.startsWith(state)) return reason
   return `${state === "open" ? "undecided" : `${state} by ${by}`}${reason && ` (${reason})`}`
 }
 

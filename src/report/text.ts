@@ -5,8 +5,10 @@ import { faint, isCode, type ReportBlock, type Span, type Tone } from "./blocks.
 /** The colour and width of text on standard output. */
 export interface TextStyle {
   colour: boolean
-  /** The width to wrap at. Undefined for a pipe or a file, where lines are left whole for `grep`. */
+  /** The width to wrap at. If it is undefined, nothing is wrapped. */
   width: number | undefined
+  /** Wraps only explanations and tables, so that `grep` finds a verdict or a finding's headline on one line. */
+  keepsHeadlines?: boolean
 }
 
 // The escape codes for each tone. They use the terminal's own palette, so that light and dark themes both work.
@@ -33,22 +35,31 @@ export function renderText(blocks: readonly ReportBlock[], style: TextStyle): st
 
 function linesOf(block: ReportBlock, style: TextStyle): string[] {
   const join = (spans: readonly Span[]): string => spans.map((span) => paint(span, style)).join("")
+  const headline = style.keepsHeadlines ? { ...style, width: undefined } : style
   switch (block.kind) {
     case "title":
     case "heading":
-      return hang("", paint({ text: Bun.stripANSI(join(block.spans)), tone: "strong" }, style), style)
+      return hang("", paint({ text: Bun.stripANSI(join(block.spans)), tone: "strong" }, style), headline)
     case "lines":
-      // A line with a command or path is not wrapped, so that it can be copied.
-      return block.lines.flatMap((spans) => (spans.some(isCode) ? join(spans) : hang("", join(spans), style)))
+      return block.lines.flatMap((spans) => {
+        if (!spans.some(isCode) || fits(join(spans), headline)) return hang("", join(spans), headline)
+        // A command or a path gets a line of its own and is never wrapped, so that it can be copied.
+        return spans.flatMap((span) => (isCode(span) ? `  ${join([span])}` : hang("", join([span]), headline)))
+      })
     case "list":
-      return block.items.flatMap((item, index) =>
-        hang(block.numbered ? `  ${index + 1}. ` : "  ", join(item), style, 2),
-      )
+      return block.items.flatMap((item, index) => {
+        const lead = block.numbered ? `  ${index + 1}. ` : "  "
+        const last = item.at(-1)
+        const hasExplanation = item.length > 1 && typeof last === "object" && last.tone === "faint"
+        if (!hasExplanation || fits(lead + join(item), style)) return hang(lead, join(item), headline, 2)
+        const explanation = join([faint(last.text.trim())])
+        return [...hang(lead, join(item.slice(0, -1)), headline, 2), ...hang("    ", explanation, style, 2)]
+      })
     case "table":
       return table([block.head.map(faint), ...block.rows], style)
     case "entry": {
       const fields = block.fields.flatMap(([label, value]) => field(label, value, style))
-      return [...hang("  ", join(block.spans), style, 2), ...fields]
+      return [...hang("  ", join(block.spans), headline, 2), ...fields]
     }
   }
 }
@@ -59,6 +70,10 @@ function paint(span: Span, { colour }: TextStyle): string {
   const [on, off] = STYLES[span.tone]
   const text = printable(span.text).replace(/\s*\n\s*/g, " ")
   return colour ? `\x1b[${on}m${text}\x1b[${off}m` : text
+}
+
+function fits(line: string, { width = Infinity }: TextStyle): boolean {
+  return Bun.stringWidth(line) <= width
 }
 
 function wrap(text: string, width: number | undefined): string[] {
@@ -79,7 +94,7 @@ function field(label: string, value: Span, style: TextStyle): string[] {
   return hang(`    ${paint(faint(label.padEnd(10)), style)}`, text, style)
 }
 
-/** Renders a table. On a terminal, the widest columns are narrowed to fit and their cells wrap. */
+/** Renders a table. The widest columns are narrowed to fit and their cells wrap. */
 function table(rows: readonly Span[][], style: TextStyle): string[] {
   const cells = rows.map((row) => row.map((span) => paint(typeof span === "string" ? oneLine(span) : span, style)))
   const widths = fit(

@@ -1,4 +1,3 @@
-import { homedir } from "node:os"
 import { useInput, usePaste } from "ink"
 import { type ReactElement, useState } from "react"
 import { createStore, useStore } from "zustand"
@@ -15,41 +14,43 @@ import { inputRows } from "./text/input.ts"
 import { clamp, clipStart, fit, type Size } from "./text/layout.ts"
 import { accent, dim } from "./text/style.ts"
 
-interface PlanChoice {
-  path: string
+export interface Choice {
+  value: string
   title: string
-  modified: number
+  detail: string
+  /** When it was made or last changed, in milliseconds since the epoch. */
+  time?: number
 }
 
-interface Props extends Size {
-  plans: PlanChoice[]
-  root: string
-  onPick(path: string | undefined): void
+interface List {
+  /** What is listed, such as "plan". */
+  noun: string
+  /** What choosing does, such as "review". */
+  verb: string
+  filterHint: string
+  choices: Choice[]
 }
 
 const STEPS: Record<string, number> = { j: 1, down: 1, k: -1, up: -1, pgdn: 10, pgup: -10, G: 1e7, g: -1e7 }
 const EMPTY: InputLine = { before: "", after: "" }
 
-/** Lets the user choose a plan from a list. Returns its path, or undefined if the user leaves without choosing. */
-export function pickPlan(plans: PlanChoice[], root: string): Promise<string | undefined> {
-  return fullscreen<string | undefined>(
-    (size, finish) => <Picker {...size} plans={plans} root={root} onPick={finish} />,
-    undefined,
-  )
+/** Lets the user choose from a list. Returns the choice's value, or undefined if the user leaves without choosing. */
+export function pick(list: List): Promise<string | undefined> {
+  return fullscreen<string | undefined>((size, finish) => <Picker {...size} {...list} onPick={finish} />, undefined)
 }
 
-function Picker({ plans, root, onPick, width, height }: Props): ReactElement {
+type Props = Size & List & { onPick(value: string | undefined): void }
+
+function Picker({ noun, verb, filterHint, choices, onPick, width, height }: Props): ReactElement {
   const [store] = useState(() =>
     createStore<{ cursor: number; filter: InputLine | null }>(() => ({ cursor: 0, filter: null })),
   )
-  const shortPath = ({ path }: PlanChoice): string =>
-    oneLine(path.replace(`${root}/`, "").replace(`${homedir()}/`, "~/"))
-  const matching = (filter: InputLine | null): PlanChoice[] => {
+  const matching = (filter: InputLine | null): Choice[] => {
     const words = lineText(filter ?? EMPTY)
       .toLowerCase()
       .split(" ")
-    return plans.filter((plan) =>
-      words.every((word) => `${plan.title} ${shortPath(plan)}`.toLowerCase().includes(word)),
+    return choices.filter(({ title, detail }) =>
+      words.every((word) => `${title} ${detail}`.toLowerCase().includes(word)),
     )
   }
 
@@ -59,7 +60,7 @@ function Picker({ plans, root, onPick, width, height }: Props): ReactElement {
     const shown = matching(filter)
     const step = filter && key.length === 1 ? undefined : STEPS[key]
     if (key === "ctrl-c" || (!filter && (key === "q" || key === "esc"))) onPick(undefined)
-    else if (key === "enter" && shown[cursor]) onPick(shown[cursor].path)
+    else if (key === "enter" && shown[cursor]) onPick(shown[cursor].value)
     else if (step) store.setState({ cursor: clamp(cursor + step, 0, shown.length - 1) })
     else if (filter) store.setState({ cursor: 0, filter: key === "esc" ? null : editLine(filter, key) })
     else if (key === "/") store.setState({ filter: EMPTY })
@@ -69,23 +70,23 @@ function Picker({ plans, root, onPick, width, height }: Props): ReactElement {
 
   const { cursor, filter } = useStore(store)
   const shown = matching(filter)
-  const line = (plan: PlanChoice, room: number): string => {
+  const line = ({ title, detail, time }: Choice, room: number): string => {
     const half = (room - 12) >> 1
-    return `${fit(oneLine(plan.title), half)} ${dim(`${fit(clipStart(shortPath(plan), half), half)} ${age(Date.now() - plan.modified).padStart(10)}`)}`
+    return `${fit(oneLine(title), half)} ${dim(`${fit(clipStart(oneLine(detail), half), half)} ${(time ? age(Date.now() - time) : "").padStart(10)}`)}`
   }
-  const hints = [keyHint("enter", "review"), keyHint("j k", "move"), keyHint("/", "filter"), keyHint("q", "quit")]
+  const hints = [keyHint("enter", verb), keyHint("j k", "move"), keyHint("/", "filter"), keyHint("q", "quit")]
   return (
     <>
       <ListPanel
         focused
         width={width}
         height={height - 1}
-        title={`Choose a plan ${Math.min(cursor + 1, shown.length)}/${shown.length}`}
+        title={`Choose a ${noun} ${Math.min(cursor + 1, shown.length)}/${shown.length}`}
         items={shown}
         cursor={cursor}
         line={line}
         onSelect={(at) => store.setState({ cursor: at })}
-        empty={[dim("No plan matches.")]}
+        empty={[dim(`No ${noun} matches.`)]}
       />
       {filter ? (
         <StyledLines
@@ -93,7 +94,7 @@ function Picker({ plans, root, onPick, width, height }: Props): ReactElement {
           lines={inputRows({
             label: accent("Filter ›"),
             line: filter,
-            placeholder: "a title or a path",
+            placeholder: filterHint,
             width,
             maxRows: 1,
           })}

@@ -15,6 +15,7 @@ test("a key makes a back end, and a base URL alone only with a named model", asy
   const { backend } = await home.chosen({ env: LOCAL, given: { model: "local" } })
   expect(backend?.describe("classifier", "small")).toMatchObject({ model: "local", billing: "unknown price" })
   expect((await home.chosen()).backend?.describe()).toEqual({
+    price: expect.objectContaining({ input: 2, output: 10 }),
     name: "api",
     model: "claude-sonnet-5-6",
     billing: "per token",

@@ -37,7 +37,7 @@ async function showThree() {
 
 test("keys that arrive together all count, and u takes a decision back", async () => {
   await using app = await showThree()
-  app.press("jjkrka")
+  app.press("jjkrga")
   await app.see(/F1.*accepted by you/, /F2.*rejected by you/, /F3.*uncertain/)
   app.press("u")
   await app.see(/F1.*uncertain/, /F2.*rejected by you/)
@@ -77,7 +77,7 @@ test("the cursor keeps its row while findings arrive", async () => {
   await app.see("Findings 1/2")
   app.press("j")
   held.resolve(null)
-  await app.see("Findings 2/3", /▸ F2.*A deploy loses/)
+  await app.see("Findings 3/3", /▸ F2.*A deploy loses/)
 })
 
 test("each report of a merged row can be read, and S splits them", async () => {
@@ -92,7 +92,7 @@ test("each report of a merged row can be read, and S splits them", async () => {
 
 test("the footer says when f will leave accepted minors unfixed", async () => {
   await using app = await show({ structural: [answer(like(QUEUE, { severity: "minor" }))] })
-  await app.see("1 to decide", "f go on")
+  await app.see("1 open, not blocking", "f go on")
   app.press("a")
   await app.see("f go on, minors unfixed")
 })

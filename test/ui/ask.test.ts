@@ -23,7 +23,7 @@ test("a follow-up keeps the thread, and only the answer that is made a note reac
   await app.see("Use the thumbnail queue.")
   expect(app.model.asked("explainer")[1].text).toMatch(/Large uploads.*how long\?.*30 seconds.*what instead\?/s)
   app.press("W")
-  await app.see("now in the fixer's note")
+  await app.see("now in the note on F1")
   app.press("af")
   await app.see("y apply")
   app.press("y")

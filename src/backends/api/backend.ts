@@ -41,7 +41,7 @@ export function apiBackend(options: ApiOptions): Backend {
     describe(_role, size) {
       const { id, price, contextTokens } = chooseModel(definition, options, size)
       const billing = price ? (isPaid(price) ? "per token" : "free") : "unknown price"
-      return { name, model: id, billing, contextTokens }
+      return { name, model: id, billing, contextTokens, price }
     },
     async run(call, hooks) {
       try {

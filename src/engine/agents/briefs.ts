@@ -7,7 +7,7 @@ import { isAtLeast } from "../schema/severity.ts"
 import type { Finding, Fix, Run } from "../schema/state.ts"
 import { patchOf, unreviewedFix } from "../state/last-fix.ts"
 import { assumptionsOf, reproductionOf, stillFails } from "../state/proof.ts"
-import { blocks, findingsById, hasAdapted, lastRound, latestReports } from "../state/select.ts"
+import { blockingFindings, blocks, findingsById, hasAdapted, lastRound, latestReports } from "../state/select.ts"
 
 // A brief is what one call is told besides its prompt and the target. Briefs alone decide what an agent learns about
 // other agents and earlier rounds, so this file is what keeps reviewers independent.
@@ -105,13 +105,18 @@ function describeProof(run: Run, finding: Finding): string {
   )
 }
 
+/** Whether the fixer must fix a finding. A minor one is optional, unless nothing blocks and the fix is for its sake. */
+function isRequired(run: Run, { severity }: Finding): boolean {
+  return blocks(run, severity) || blockingFindings(run).length === 0
+}
+
 export function fixerBrief(run: Run, batch: Batch): string {
   const findings = findingsById(run, batch.findings).map((finding) =>
     lines(
       field(finding.id, finding.lead.title),
       field(
         "Severity",
-        blocks(run, finding.severity) ? finding.severity : `${finding.severity} (fix it only if that is easy)`,
+        isRequired(run, finding) ? finding.severity : `${finding.severity} (fix it only if that is easy)`,
       ),
       describeReport(finding.lead),
       ...latestReports(finding.reports)

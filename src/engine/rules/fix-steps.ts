@@ -4,6 +4,7 @@ import { ask, type Call, effect, record, type Step } from "../schema/steps.ts"
 import { commentRepair } from "../state/comments.ts"
 import { questionSteps, waitingQuestions } from "../state/questions.ts"
 import { asksUser, blockingFindings, lastRound } from "../state/select.ts"
+import { wantsMinorsFixed } from "./minor-fixes.ts"
 import { pendingCalls } from "./pending-calls.ts"
 
 const NOTHING_CHANGED = { type: "fix_ended", end: "empty", note: "" } as const
@@ -38,8 +39,8 @@ export function repairOf(run: Run, finding: Finding): NonNullable<Finding["lead"
 }
 
 /**
- * The accepted findings that a fixer or a check's own edit can fix. Minor findings are fixed only together with a
- * blocking one, so the list is empty if none blocks.
+ * The accepted findings that a fixer or a check's own edit can fix. The list is empty if none blocks, unless the user
+ * has asked for the minor findings to be fixed.
  */
 export function fixable(run: Run, round: Round): Finding[] {
   const redo = leftToRedo(round)
@@ -50,7 +51,7 @@ export function fixable(run: Run, round: Round): Finding[] {
       (run.settings.hasModel || hasOwnRepair(run, round, finding)),
   )
   const blocking = new Set(blockingFindings(run))
-  return findings.some((finding) => blocking.has(finding)) ? findings : []
+  return wantsMinorsFixed(round) || findings.some((finding) => blocking.has(finding)) ? findings : []
 }
 
 /** Whether the user has written a note into the plan that no fixer has handled yet. */

@@ -1,5 +1,6 @@
 import type { Command, CommandOf } from "../schema/commands.ts"
-import type { EventOf, PauseReason } from "../schema/events.ts"
+import type { EventOf, PauseReason, Proposal } from "../schema/events.ts"
+import { describeReadOnly } from "../schema/settings.ts"
 import type { Run } from "../schema/state.ts"
 import {
   activeFix,
@@ -23,6 +24,7 @@ import {
   splitFinding,
   verifyFindings,
 } from "./interpret-triage.ts"
+import { acceptedMinors, hasRoundLeft } from "./minor-fixes.ts"
 import { promptOf } from "./next-steps.ts"
 import { isFinished, outcomeOf } from "./outcome.ts"
 
@@ -59,11 +61,15 @@ export function interpret(run: Run, command: Command): Interpretation {
       return askExplainer(run, command)
     case "close-triage":
       return closeTriage(run)
+    case "fix-minors":
+      return fixMinors(run)
     case "retry":
       return run.halted || Object.keys(run.failures).length > 0 ? [{ type: "retried" }] : "No agent has failed"
     case "approve":
       if (prompt?.kind !== "approval") return NO_PROPOSAL
       return approve(prompt.proposal.edits.map(({ id }) => id).filter((id) => command.edits.includes(id)))
+    case "amend":
+      return prompt?.kind === "approval" ? amend(prompt.proposal, command) : NO_PROPOSAL
     case "send-back":
       if (prompt?.kind !== "approval") return NO_PROPOSAL
       return run.settings.hasModel
@@ -108,6 +114,25 @@ function askExplainer(run: Run, { topic, question }: CommandOf<"ask">): Interpre
   if ("finding" in topic && !findingById(run, topic.finding)) return NO_FINDING_SELECTED
   if (question.trim() === "") return "Write a question first"
   return [{ type: "asked", inquiry: { id: `Q${run.inquiries.length + 1}`, topic, question: question.trim() } }]
+}
+
+/** The fix needs one more review, so a run that is at its round limit is given another round. */
+function fixMinors(run: Run): Interpretation {
+  if (activeFix(run) || run.writing) return "A fix is under way"
+  if (run.settings.readOnly) return describeReadOnly(run.settings.readOnly)
+  if (!run.settings.hasModel) return NO_MODEL_CONNECTED
+  if (blockingFindings(run).length > 0) return "Something still blocks; accepted minor findings are fixed along with it"
+  if (acceptedMinors(run).length === 0) return "No minor finding is accepted"
+  return [...(hasRoundLeft(run) ? [] : [continuation(run, "round-limit")]), { type: "minors_wanted" }]
+}
+
+function amend(proposal: Proposal, { edit: id, text }: CommandOf<"amend">): Interpretation {
+  const edit = proposal.edits.find((offered) => offered.id === id)
+  if (!edit) return "That edit is not waiting"
+  if (text === edit.new) return "The edit is unchanged"
+  if (text === edit.old) return "The edit would then change nothing; untick it instead"
+  const edits = proposal.edits.map((offered) => (offered === edit ? { ...edit, new: text } : offered))
+  return [{ type: "proposed", proposal: { ...proposal, edits } }]
 }
 
 function approve(edits: string[]): Interpretation {

@@ -10,6 +10,7 @@ import { dueAdaptation } from "./adaptation.ts"
 import { authoringSteps } from "./authoring-steps.ts"
 import { fixable, fixSteps, hasFreshNotes, leftToRedo, whyStuck } from "./fix-steps.ts"
 import { divergencePause, externalChangesPause, growthPause, roundLimitPause } from "./limits.ts"
+import { isMinorFixDue } from "./minor-fixes.ts"
 import { pendingCalls } from "./pending-calls.ts"
 import { reproductionSteps, weighReproductions } from "./reproduction.ts"
 import { verifierCalls, verifyUndecided, weighVerdict } from "./verification.ts"
@@ -113,6 +114,7 @@ function afterTriage(run: Run, round: Round): Step[] {
   }
   if (isStale) return notesFirst(run, round) ?? roundLimitPause(run, round) ?? nextRound(run)
   if (blockingFindings(run).length > 0) return ask({ kind: "triage", stalled: whyStalled(run) })
+  if (isMinorFixDue(run)) return record({ type: "minors_wanted" })
   if (!run.settings.hasModel || !awaitsGate(run)) return effect(awaitsCommit(run) ? "commit" : "conclude")
   return round.gateIsDue ? pendingCalls(run, [reviewCall(round, GATE)]) : effect("call-gate")
 }

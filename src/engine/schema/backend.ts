@@ -83,6 +83,8 @@ export interface BackendInfo {
   billing: "per token" | "subscription" | "free" | "unknown price"
   /** Whether usage counts towards the spend limit. By default it counts only with `per token` billing. */
   isCounted?: boolean
+  /** Dollars per million tokens, where they are known before the first call. */
+  price?: { input: number; output: number; cacheRead: number } | null
   /** Null where it is unknown. */
   contextTokens: number | null
   /** The back ends of the roles that do not run on this one. */

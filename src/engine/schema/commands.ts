@@ -30,8 +30,12 @@ export const Command = z.discriminatedUnion("type", [
   /** Puts a question to the explainer. */
   z.object({ type: z.literal("ask"), topic: Topic, question: z.string() }),
   z.object({ type: z.literal("close-triage") }),
+  /** Closes triage and fixes the accepted findings, although none of them blocks. */
+  z.object({ type: z.literal("fix-minors") }),
   z.object({ type: z.literal("retry") }),
   z.object({ type: z.literal("approve"), edits: z.array(z.string()) }),
+  /** Replaces the new text of a proposed edit. */
+  z.object({ type: z.literal("amend"), edit: z.string(), text: z.string() }),
   z.object({ type: z.literal("send-back"), note: z.string() }),
   /** Drops the fix under way and returns to triage. */
   z.object({ type: z.literal("cancel-fix") }),

@@ -152,6 +152,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("noted", { id: z.string(), text: z.string() }),
   event("asked", { inquiry: Inquiry }),
   event("triage", { open: z.boolean() }),
+  event("minors_wanted", {}),
   event("gate_due", {}),
   event("fix_planned", { batches: z.array(Batch), repairs: z.array(z.string()) }),
   /** A question was answered. `assumed` marks an answer that an unattended run gave itself. */

@@ -16,6 +16,8 @@ export interface Session {
   readonly run: Run
   /** Undefined without a model. */
   readonly backend: BackendInfo | undefined
+  /** Set if the run is only being looked at. Every command is then refused with this message. */
+  readonly whyReadOnly?: string
   subscribe(listener: (update: Update) => void): () => void
   /** Starts the run. Nothing happens before this, so a listener that subscribes first misses nothing. */
   start(): void

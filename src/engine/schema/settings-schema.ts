@@ -38,6 +38,8 @@ export const Settings = z.object({
   effort: Effort.nullable().default(null),
   /** Allows a headless run to edit the target. */
   fix: z.boolean(),
+  /** Fixes accepted minor findings once, even if nothing blocks. */
+  fixMinors: z.boolean().default(false),
   /** Whether a person is present to answer prompts. */
   interactive: z.boolean(),
   hasModel: z.boolean(),

@@ -21,6 +21,7 @@ export const DEFAULT_SETTINGS: Settings = {
   model: null,
   effort: null,
   fix: false,
+  fixMinors: false,
   interactive: false,
   hasModel: false,
   readOnly: null,

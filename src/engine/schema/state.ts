@@ -81,6 +81,8 @@ export interface Round {
   /** The reviewers were clean on the text that is on disk, so the gate may run. */
   gateIsDue: boolean
   fixes: Fix[]
+  /** How many fixes the round had when the user asked for its minor findings to be fixed. Null if they did not ask. */
+  minorsWantedAt: number | null
   /** The pauses that this round no longer stops for. */
   waived: PauseReason[]
   costUsd: number

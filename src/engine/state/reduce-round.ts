@@ -41,6 +41,7 @@ export function appendRound(run: Run, { depth, depthReason, seats, reminder }: E
     abandoned: false,
     gateIsDue: false,
     fixes: [],
+    minorsWantedAt: null,
     waived: [],
     costUsd: 0,
   }
@@ -73,6 +74,15 @@ export function applyRevision(run: Run, { rulings }: EventOf<"revised">): Run {
 export function appendFix(run: Run, { batches, repairs }: EventOf<"fix_planned">): Run {
   const fix: Fix = { batches, repairs, proposal: null, approved: null, end: null, uncured: [], note: "" }
   return updateRound({ ...run, undoable: [] }, ({ fixes }) => ({ fixes: [...fixes, fix] }))
+}
+
+/** Reopens the run to fix its minor findings. An earlier fix that changed nothing no longer counts as stuck. */
+export function askForMinorFixes(run: Run): Run {
+  return updateRound(openTriage(run), ({ fixes }) => ({
+    triage: "closed",
+    minorsWantedAt: fixes.length,
+    fixes: fixes.map((fix) => (fix.end === "empty" ? { ...fix, end: "discarded" } : fix)),
+  }))
 }
 
 export function applyAdaptation(run: Run, { kind, message, rulings, restoreTo }: EventOf<"adapted">): Run {

@@ -20,6 +20,7 @@ import {
   applyExternalChange,
   applyReopening,
   applyRevision,
+  askForMinorFixes,
   continueAfterPause,
   openTriage,
   openTriageFor,
@@ -147,6 +148,8 @@ function apply(run: Run, event: RunEvent): Run {
       return recordInquiry(run, event)
     case "triage":
       return event.open ? openTriage(run) : updateRound(run, () => ({ triage: "closed" }))
+    case "minors_wanted":
+      return askForMinorFixes(run)
     case "gate_due":
       return updateRound(run, () => ({ gateIsDue: true }))
     case "fix_planned":

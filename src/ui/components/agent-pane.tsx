@@ -20,9 +20,11 @@ const OUTPUT_STYLES: Record<OutputItem["kind"], Style> = {
   notice: bad,
 }
 
-export function agentLabel({ name, status, result, pane }: ShownAgent, now: number): string {
-  const time = pane ? dim(` ${clock((pane.endedAt ?? now) - pane.startedAt)}`) : ""
+export function agentLabel({ name, status, result, pane }: ShownAgent, now: number, showsTime = true): string {
+  const time = pane && showsTime ? dim(` ${clock((pane.endedAt ?? now) - pane.startedAt)}`) : ""
   if (status === "running") return `${name} ${accent(spinner(now))}${time}`
+  // A script is expected to fail before its fix, so a tick beside its result would mislead.
+  if (pane?.call.job === "reproduce") return `${name} ${result}${time}`
   if (status === "done") return `${name} ${good("✓")} ${result}${time}`
   return status === "failed" ? `${name} ${bad("✗ failed")}` : dim(`${name} ${result || "waiting"}`)
 }

@@ -83,12 +83,22 @@ export function ZoomedAgent(size: Size): ReactElement {
 function summaryRow(agents: ShownAgent[], now: number, width: number): string {
   const full = joinWithDots(agents.map((agent) => agentLabel(agent, now)))
   if (Bun.stringWidth(full) <= width) return full
-  const alike = Map.groupBy(agents, ({ pane, name, status }) => `${pane?.call.job === "verify" ? "" : name} ${status}`)
+  const alike = Map.groupBy(agents, (agent) => `${groupName(agent) ?? agent.name} ${agent.status}`)
   const labels = [...alike.values()].flatMap(([first, ...others]) => {
     if (!first) return []
-    const merged = others.length > 0 ? { name: `${others.length + 1} verifiers`, result: "" } : {}
-    const label = agentLabel({ ...first, ...merged, pane: undefined }, now)
-    return [label.replace(" found", "").trimEnd()]
+    const merged =
+      others.length > 0 ? { name: `${others.length + 1} ${groupName(first) ?? `× ${first.name}`}`, result: "" } : {}
+    return [
+      agentLabel({ ...first, ...merged }, now, false)
+        .replace(" found", "")
+        .trimEnd(),
+    ]
   })
   return clip(joinWithDots(labels), width)
+}
+
+/** The plural under which calls of one kind are counted when their names do not fit. */
+function groupName({ pane }: ShownAgent): string | undefined {
+  if (pane?.call.job === "verify") return "verifiers"
+  return pane?.call.job === "reproduce" ? "reproductions" : undefined
 }

@@ -1,20 +1,18 @@
 import { type ReactElement, useMemo } from "react"
-import { oneLine } from "../../engine/base/text/printable.ts"
 import type { Finding, Run } from "../../engine/schema/state.ts"
-import { blockingFindings, isReviewed, isUnresolved, isVerifying, reviewersOf } from "../../engine/state/select.ts"
+import { isBlocking, isReviewed } from "../../engine/state/select.ts"
 import { point } from "../keys/dispatch.ts"
+import { isUndecided } from "../state/order.ts"
 import { rowsOf, selectedRow } from "../state/rows.ts"
 import { useReviewStore, useView } from "../state/store.ts"
 import { shownRound, type View } from "../state/view.ts"
-import { decisionLabel, MARKS, reasonOf } from "../text/decision.ts"
-import { clamp, fit, joinWithDots, paragraph, type Size } from "../text/layout.ts"
+import { decisionWithReason } from "../text/decision.ts"
+import { findingRow } from "../text/finding-row.ts"
+import { joinWithDots, paragraph, type Size } from "../text/layout.ts"
 import { locationColumn } from "../text/location-column.ts"
-import { accent, dim, plain, severityCell, warning } from "../text/style.ts"
+import { accent, dim, warning } from "../text/style.ts"
 import { ListPanel } from "./list-panel.tsx"
 import { innerSize } from "./panel.tsx"
-
-/** The smallest row width at which each optional column is shown. */
-const ROOM_FOR = { reviewers: 94, reason: 110 }
 
 export function FindingsTable(size: Size): ReactElement {
   const view = useView()
@@ -24,7 +22,12 @@ export function FindingsTable(size: Size): ReactElement {
   const row = selectedRow(view)
   const cursor = row ? rows.indexOf(row) : 0
   const { run } = view
-  const place = useMemo(() => locationColumn(session, run, rows, size.width), [session, run, rows, size.width])
+  // A row is two columns narrower than the panel's inside, which also holds the cursor.
+  const rowWidth = innerSize(size).width - 2
+  const line = useMemo(
+    () => findingRow(run, rows, locationColumn(session, run, rows, rowWidth), rowWidth),
+    [session, run, rows, rowWidth],
+  )
   return (
     <ListPanel
       {...size}
@@ -34,40 +37,27 @@ export function FindingsTable(size: Size): ReactElement {
         view.filter && accent(`/${view.filter}`),
       ])}
       aside={tally(run, rows)}
-      footnote={row && innerSize(size).width - 2 < ROOM_FOR.reason ? dim(reasonOf(row)) : ""}
+      footnote={row ? decisionWithReason(run, row) : ""}
       focused={view.focus === "findings"}
       items={rows}
       cursor={cursor}
       cursorId={row?.id}
       onSelect={(at) => point(store, { selectedId: rows[at]?.id, focus: "findings", touched: true, scroll: {} })}
-      line={(finding, width) => rowLine(run, finding, place(finding), width)}
+      line={line}
       empty={paragraph(whyEmpty(view), innerSize(size).width, dim)}
     />
   )
 }
 
-function rowLine(run: Run, finding: Finding, place: string, width: number): string {
-  const [first = "", ...others] = reviewersOf(finding)
-  const reviewers = oneLine(first) + (others.length > 0 ? ` +${others.length}` : "")
-  const marks = MARKS.flatMap((mark) => (mark.applies(finding) ? [`${mark.style(mark.sign)} `] : [])).join("")
-  const reason = width < ROOM_FOR.reason ? "" : reasonOf(finding) || oneLine(finding.note)
-  const decision = decisionLabel(run, finding) + (reason && dim(`: ${reason}`))
-  const left = `${dim(finding.id.padEnd(String(run.lastId).length + 1))} ${severityCell(finding.severity)} `
-  const right = [
-    dim(place),
-    width >= ROOM_FOR.reviewers && fit(dim(reviewers), 14),
-    fit(decision, width < ROOM_FOR.reason ? 21 : clamp(Math.floor(width * 0.33), 34, 80)),
-  ]
-    .filter(Boolean)
-    .join(" ")
-  const title = marks + (isUnresolved(finding) ? plain : dim)(oneLine(finding.lead.title))
-  return `${left}${fit(title, width - Bun.stringWidth(left + right) - 1)} ${right}`
-}
-
+/** Counts the undecided findings. Only those that block have to be decided, or else verified. */
 function tally(run: Run, rows: readonly Finding[]): string {
-  const blocking = blockingFindings(run).length
-  const undecided = rows.filter((row) => row.decision.state === "open" && !isVerifying(row)).length
-  return joinWithDots([undecided > 0 && warning(`${undecided} to decide`), blocking > 0 && `${blocking} blocking`])
+  const undecided = rows.filter(isUndecided)
+  const blocking = undecided.filter((row) => isBlocking(run, row)).length
+  const optional = undecided.length - blocking
+  return joinWithDots([
+    blocking > 0 && warning(`${blocking} to decide`),
+    optional > 0 && `${optional} open, not blocking`,
+  ])
 }
 
 function whyEmpty(view: View): string {

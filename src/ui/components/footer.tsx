@@ -1,18 +1,20 @@
 import type { ReactElement } from "react"
 import { oneLine } from "../../engine/base/text/printable.ts"
 import { refusalOf } from "../../engine/rules/interpret.ts"
-import { type Binding, keyLabel } from "../keys/binding.ts"
+import { type Binding, changesRun, type KeyAction, keyLabel } from "../keys/binding.ts"
 import { bindingsOn } from "../keys/keymap.ts"
 import { useView } from "../state/store.ts"
 import { screenOf, type TextField, type View } from "../state/view.ts"
 import { inputRows } from "../text/input.ts"
 import { clip, mostThatFit } from "../text/layout.ts"
-import { accent, bold, dim, severityLabel, warning } from "../text/style.ts"
+import { accent, bold, dim, good, severityLabel, warning } from "../text/style.ts"
 import { StyledLines } from "./panel.tsx"
 
 const PLACEHOLDERS: Record<TextField["purpose"], string> = {
   filter: "words, a severity, a reviewer or a state",
-  note: "for the fixer, or why you reject it",
+  note: "for the fixer",
+  reason: "why you reject it; reports show this",
+  amend: "empty, so the old text is deleted",
   add: "what is wrong; begin with “12: ” to name a line",
   "send-back": "what should the fixer do differently?",
   reply: "your answer",
@@ -37,8 +39,11 @@ function fieldRows({ input }: View, width: number): string[] {
 
 export function Footer({ width, isSettled = true }: { width: number; isSettled?: boolean }): ReactElement {
   const view = useView()
-  const { input, notice } = view
-  const hints = input ? inputHints(input) : screenHints(view, width - 2)
+  const { input, notice, confirmation } = view
+  const done = confirmation ? [good(`✓ ${confirmation} `)] : []
+  const hints = input
+    ? inputHints(input)
+    : [...done, ...screenHints(view, width - 2 - Bun.stringWidth(done.join("")) - 2 * done.length)]
   const text = notice ? warning(oneLine(notice)) : isSettled ? hints.join("  ") : dim(KEY_GUARD_HINT)
   return <StyledLines width={width} lines={[...fieldRows(view, width), ` ${clip(text, width - 1)}`]} />
 }
@@ -48,7 +53,8 @@ function labelOf(input: TextField): string {
   if (input.purpose === "ask") {
     return accent(`Ask about ${"finding" in input.topic ? input.topic.finding : `line ${input.topic.line}`} ›`)
   }
-  const names = { filter: "Filter", "send-back": "Send back", reply: "Answer" }
+  if (input.purpose === "reason") return accent(`Reason for rejecting ${input.id} ›`)
+  const names = { amend: "New text", filter: "Filter", "send-back": "Send back", reply: "Answer" }
   return accent(`${input.purpose === "note" ? `Note on ${input.id}` : names[input.purpose]} ›`)
 }
 
@@ -66,14 +72,27 @@ function screenHints(view: View, width: number): string[] {
   const hints = bindingsOn(screenOf(view)).flatMap((binding) => {
     const { hint } = binding
     const words = typeof hint?.text === "function" ? hint.text(view) : hint?.text
-    return hint && words ? [{ binding, words, rank: hint.rank, text: `${keyLabel(binding)} ${words}` }] : []
+    return hint && words && !isPointless(view, binding)
+      ? [{ binding, words, rank: hint.rank, text: `${keyLabel(binding)} ${words}` }]
+      : []
   })
   return mostThatFit(hints, width, 2).map(({ binding, words, text }) =>
     isEnabled(view, binding) ? keyHint(keyLabel(binding), words) : dim(text),
   )
 }
 
+function actionOf(view: View, binding: Binding): KeyAction | string {
+  return binding.act(view, binding.keys[0] ?? "", new Map())
+}
+
+/** A read-only run names only the keys that work, since the others never will. */
+function isPointless(view: View, binding: Binding): boolean {
+  if (!view.whyReadOnly) return false
+  const action = actionOf(view, binding)
+  return typeof action === "string" || changesRun(action)
+}
+
 function isEnabled(view: View, binding: Binding): boolean {
-  const action = binding.act(view, binding.keys[0] ?? "", new Map())
+  const action = actionOf(view, binding)
   return typeof action !== "string" && !(action.send && refusalOf(view.run, action.send))
 }

@@ -24,6 +24,6 @@ export function keepAnswerAsNote(view: View, { id, note }: Finding): KeyAction |
   if (note.includes(answer)) return `The answer is already in the note on ${id}.`
   return {
     send: { type: "note", id, text: `${note}\n${answer}` },
-    set: { notice: `The answer is now in the fixer's note on ${id}.` },
+    set: { confirmation: `The answer is now in the note on ${id}` },
   }
 }

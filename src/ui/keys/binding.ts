@@ -8,7 +8,9 @@ import type { Screen, View } from "../state/view.ts"
 export interface KeyAction {
   send?: Command
   set?: Partial<View>
-  effect?: "quit" | "edit"
+  effect?: "quit" | "edit" | "toggle-mouse"
+  /** Text for the clipboard. */
+  copy?: string
 }
 
 export interface Binding {
@@ -27,6 +29,11 @@ export interface Binding {
 export interface KeySection {
   title: string
   bindings: Binding[]
+}
+
+/** Whether an action would change the run or its files, at once or after the user has typed something. */
+export function changesRun({ send, effect, set }: KeyAction): boolean {
+  return send !== undefined || effect === "edit" || (set?.input != null && set.input.purpose !== "filter")
 }
 
 export function keyLabel(binding: Binding): string {

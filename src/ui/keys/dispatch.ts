@@ -3,27 +3,29 @@ import { pasteInReader, pressInReader } from "../reader/keys/keymap.ts"
 import { insert } from "../state/line-editor.ts"
 import type { ReviewStore } from "../state/store.ts"
 import { screenOf, type View } from "../state/view.ts"
-import type { KeyAction } from "./binding.ts"
+import { changesRun, type KeyAction } from "./binding.ts"
 import { bindingsOn, KEYMAP } from "./keymap.ts"
 import { latinKey, layoutNotice } from "./layouts.ts"
 import { typeKey, withLine } from "./typing.ts"
 
-/** Handles one key press. Quitting and opening the editor need the terminal, so they are returned to the caller. */
-export function press(store: ReviewStore, typed: string): KeyAction["effect"] {
+const NO_FEEDBACK = { notice: null, confirmation: null, justRejected: null } satisfies Partial<View>
+
+/** Handles one key press. What needs the terminal, such as quitting or copying, is returned to the caller. */
+export function press(store: ReviewStore, typed: string): Pick<KeyAction, "effect" | "copy"> {
   const { view, session } = store
   const before = view.getState()
   const action = actionOf(store, typed)
-  if (typeof action === "string") {
-    view.setState({ notice: action })
-    return undefined
+  if (typeof action === "string" || (before.whyReadOnly && changesRun(action))) {
+    view.setState({ ...NO_FEEDBACK, notice: typeof action === "string" ? action : before.whyReadOnly })
+    return {}
   }
-  view.setState({ notice: null, touched: before.touched || screenOf(before) === "triage" })
+  view.setState({ ...NO_FEEDBACK, touched: before.touched || screenOf(before) === "triage" })
   const refusal = action.send && session.send(action.send)
   view.setState(refusal ? { notice: refusal } : { ...action.set })
   if (!refusal && action.send?.type === "add") {
     view.setState({ selectedId: session.run.findings.at(-1)?.id ?? null, round: null, filter: "", scroll: {} })
   }
-  return action.effect
+  return action
 }
 
 function actionOf(store: ReviewStore, typed: string): KeyAction | string {
@@ -45,7 +47,7 @@ export function paste(store: ReviewStore, text: string): void {
 
 /** Changes the view for a click or a step of the wheel, unless the user is typing about what is selected now. */
 export function point({ view }: ReviewStore, change: Partial<View>): void {
-  if (!view.getState().input) view.setState({ notice: null, ...change })
+  if (!view.getState().input) view.setState({ ...NO_FEEDBACK, ...change })
 }
 
 function whyUnbound(view: View, key: string): KeyAction | string {

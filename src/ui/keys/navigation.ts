@@ -120,7 +120,7 @@ export const NAVIGATION: Binding[] = [
   { keys: ["esc"], help: "Back, or from any screen to the findings", hint: { rank: 3, text: backHint }, act: back },
   {
     keys: ["/"],
-    help: "Filter by words, severity, reviewer or state",
+    help: "Filter by words, severity, reviewer, state or basis",
     hint: { rank: 9, text: (view) => (screenOf(view) === "triage" ? "filter" : undefined) },
     act: (view) => ({
       set: {
@@ -134,6 +134,11 @@ export const NAVIGATION: Binding[] = [
   { keys: ["[", "]"], help: "Earlier round, later round", act: (view, key) => switchRound(view, key === "[" ? -1 : 1) },
   READ,
   { keys: ["i"], help: "About this run: depth, model, tokens, rounds", act: (view) => toggleOverlay(view, "info") },
+  {
+    keys: ["M"],
+    help: "Leave the mouse to the terminal, to select text, or take it back",
+    act: () => ({ effect: "toggle-mouse" }),
+  },
   {
     keys: ["?"],
     help: "All keys",

@@ -6,9 +6,10 @@ import type { Question } from "../../engine/schema/answer.ts"
 import type { Edit } from "../../engine/schema/events.ts"
 import { workflowOf } from "../../engine/state/select.ts"
 import { bestRound } from "../../engine/state/trend.ts"
+import { insert } from "../state/line-editor.ts"
 import type { Screen, View } from "../state/view.ts"
 import type { Binding, KeyAction } from "./binding.ts"
-import { ADD_FINDING } from "./triage.ts"
+import { ADD_FINDING, FIX_MINORS } from "./triage.ts"
 
 function on(screen: Screen, bindings: Binding[]): Binding[] {
   return bindings.map((binding) => ({ ...binding, screens: [screen] }))
@@ -60,6 +61,15 @@ export const APPROVAL = on("approval", [
       const { id = "" } = editsOf(view)[view.choice] ?? {}
       const others = view.excludedEdits.filter((other) => other !== id)
       return { set: { excludedEdits: view.excludedEdits.includes(id) ? others : [...others, id] } }
+    },
+  },
+  {
+    keys: ["e"],
+    help: "Change the edit's new text before it is applied",
+    hint: { rank: 2, text: "change" },
+    act: (view) => {
+      const edit = editsOf(view)[view.choice]
+      return edit ? { set: { input: { purpose: "amend", edit, ...insert({ before: "", after: "" }, edit.new) } } } : {}
     },
   },
   {
@@ -157,6 +167,7 @@ export const RESULT = on("result", [
     hint: { rank: 0, text: (view) => (awaitsSignOff(view) ? "sign off" : undefined) },
     act: () => ({ send: { type: "sign-off" } }),
   },
+  FIX_MINORS,
   ADD_FINDING,
   editByHand(4),
 ])

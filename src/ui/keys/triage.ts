@@ -1,36 +1,14 @@
+import { count } from "../../engine/base/text/printable.ts"
 import { fixable } from "../../engine/rules/fix-steps.ts"
-import type { CommandOf } from "../../engine/schema/commands.ts"
-import type { Finding } from "../../engine/schema/state.ts"
-import {
-  activeFix,
-  blockingFindings,
-  isReviewed,
-  isVerifying,
-  lastRound,
-  needsReview,
-} from "../../engine/state/select.ts"
-import { rowsOf, selectedRow } from "../state/rows.ts"
+import { refusalOf } from "../../engine/rules/interpret.ts"
+import { acceptedMinors } from "../../engine/rules/minor-fixes.ts"
+import { activeFix, blockingFindings, isReviewed, lastRound, needsReview } from "../../engine/state/select.ts"
+import { selectedRow } from "../state/rows.ts"
 import { dueScreen, isPastTriage, type View } from "../state/view.ts"
+import { copiedFinding } from "../text/copied.ts"
 import { askAbout, keepAnswerAsNote } from "./ask.ts"
-import type { Binding, KeyAction } from "./binding.ts"
-
-function onRow(act: (row: Finding, view: View) => KeyAction | string): Binding["act"] {
-  return (view) => {
-    const row = selectedRow(view)
-    return row ? act(row, view) : "There is no finding to act on."
-  }
-}
-
-function decide(state: CommandOf<"decide">["state"]): Binding["act"] {
-  return onRow(({ id }) => ({ send: { type: "decide", ids: [id], state } }))
-}
-
-function onUncertain(act: (ids: string[]) => KeyAction): Binding["act"] {
-  return (view) => {
-    const ids = rowsOf(view).flatMap((row) => (row.decision.state === "open" && !isVerifying(row) ? [row.id] : []))
-    return ids.length > 0 ? act(ids) : "No finding here is uncertain."
-  }
-}
+import type { Binding } from "./binding.ts"
+import { decide, decideAll, onRow, undo, writeNote } from "./decide.ts"
 
 /** Returns the footer hint that says what closing triage will do next. */
 function closingHint(view: View): string {
@@ -61,6 +39,17 @@ export const ADD_FINDING: Binding = {
   act: () => ({ set: { input: { purpose: "add", severity: "major", before: "", after: "" } } }),
 }
 
+export const FIX_MINORS: Binding = {
+  keys: ["F"],
+  help: "Fix the accepted minor findings although nothing blocks; one more review follows",
+  hint: {
+    rank: 1,
+    text: ({ run }) =>
+      refusalOf(run, { type: "fix-minors" }) ? undefined : `fix ${count(acceptedMinors(run).length, "minor")}`,
+  },
+  act: () => ({ send: { type: "fix-minors" }, set: { zoomed: false } }),
+}
+
 const BINDINGS: Binding[] = [
   { keys: ["a"], help: "Accept", hint: { rank: 1, text: "accept" }, act: decide("accepted") },
   { keys: ["r"], help: "Reject; later runs remember it", hint: { rank: 1, text: "reject" }, act: decide("rejected") },
@@ -68,31 +57,31 @@ const BINDINGS: Binding[] = [
     keys: ["v"],
     help: "Send to the verifier",
     hint: { rank: 1, text: "verify" },
-    act: onRow(({ id }) => ({ send: { type: "verify", ids: [id] } })),
+    act: decide("verifying"),
   },
   { keys: ["s"], help: "Skip a finding that does not block", hint: { rank: 8, text: "skip" }, act: decide("skipped") },
   {
     keys: ["A"],
-    help: "Accept all uncertain findings shown",
-    act: onUncertain((ids) => ({ send: { type: "decide", ids, state: "accepted" } })),
+    help: "Accept all undecided findings in the table",
+    act: decideAll("accepted"),
   },
   {
     keys: ["V"],
-    help: "Verify all uncertain findings shown",
-    act: onUncertain((ids) => ({ send: { type: "verify", ids } })),
+    help: "Verify all undecided findings in the table",
+    act: decideAll("verifying"),
   },
   { keys: ["d"], help: "Done by hand; the next review judges it", act: decide("fixed") },
   {
     keys: ["u"],
     help: "Undo your last decision",
     hint: { rank: 7, text: "undo" },
-    act: () => ({ send: { type: "undo" } }),
+    act: undo,
   },
   {
     keys: ["n"],
     help: "Note for the fixer, or reason for a rejection",
     hint: { rank: 5, text: "note" },
-    act: onRow(({ id, note }) => ({ set: { input: { purpose: "note", id, before: note, after: "" } } })),
+    act: writeNote,
   },
   {
     keys: ["w"],
@@ -106,8 +95,25 @@ const BINDINGS: Binding[] = [
     hint: { rank: 3, text: keepAnswerHint },
     act: onRow((row, view) => keepAnswerAsNote(view, row)),
   },
+  {
+    keys: ["y"],
+    help: "Copy the finding",
+    hint: { rank: 9, text: "copy" },
+    act: onRow((row) => ({ copy: copiedFinding(row), set: { confirmation: `Copied ${row.id}` } })),
+  },
+  {
+    keys: ["o"],
+    help: "Unfold or fold long scripts and their output",
+    act: ({ unfolded }) => ({
+      set: { unfolded: !unfolded, confirmation: `Scripts are ${unfolded ? "folded" : "shown whole"}` },
+    }),
+  },
   ADD_FINDING,
-  { keys: ["S"], help: "Split a wrong merge", act: onRow(({ id }) => ({ send: { type: "split", id } })) },
+  {
+    keys: ["S"],
+    help: "Split a wrong merge",
+    act: onRow(({ id }) => ({ send: { type: "split", id }, set: { confirmation: `Split ${id}` } })),
+  },
   {
     keys: ["e"],
     help: "Open your editor at the line",
@@ -131,6 +137,7 @@ const BINDINGS: Binding[] = [
     act: (view) =>
       view.browsing ? { set: { browsing: false } } : { send: { type: "close-triage" }, set: { zoomed: false } },
   },
+  FIX_MINORS,
   {
     keys: ["x"],
     help: "Call off the fix that is under way",

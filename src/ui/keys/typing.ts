@@ -1,4 +1,5 @@
 import type { Command } from "../../engine/schema/commands.ts"
+import type { Edit } from "../../engine/schema/events.ts"
 import { SEVERITIES } from "../../engine/schema/severity.ts"
 import { editLine, type InputLine, lineText } from "../state/line-editor.ts"
 import { selectedRow } from "../state/rows.ts"
@@ -20,6 +21,13 @@ export function typeKey(view: View, input: TextField, key: string): KeyAction | 
   return { set: withLine(input, editLine(input, key)) }
 }
 
+function amend(edit: Edit, typed: string): KeyAction {
+  // The text field holds no carriage returns, so they are put back for a file that has them.
+  const text = (edit.old + edit.new).includes("\r\n") ? typed.replaceAll("\n", "\r\n") : typed
+  if (text === edit.new) return { set: { input: null } }
+  return { send: { type: "amend", edit: edit.id, text }, set: { input: null, confirmation: "Changed the edit" } }
+}
+
 function submit(view: View, input: TextField): KeyAction | string {
   const text = lineText(input).trim()
   const send = (command: Command): KeyAction => ({ send: command, set: { input: null } })
@@ -27,7 +35,13 @@ function submit(view: View, input: TextField): KeyAction | string {
     case "filter":
       return { set: { input: null, selectedId: selectedRow(view)?.id ?? view.selectedId } }
     case "note":
-      return send({ type: "note", id: input.id, text })
+    case "reason":
+      return {
+        send: { type: "note", id: input.id, text },
+        set: { input: null, confirmation: `${text ? "Saved the" : "No"} ${input.purpose} for ${input.id}` },
+      }
+    case "amend":
+      return amend(input.edit, lineText(input))
     case "ask":
       return {
         send: { type: "ask", topic: input.topic, question: text },

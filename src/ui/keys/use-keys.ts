@@ -1,5 +1,7 @@
-import { useApp, useInput, usePaste } from "ink"
+import { useApp, useInput, usePaste, useStdin, useStdout } from "ink"
+import { copyText } from "../clipboard.ts"
 import { editText, locationToEdit, runEditor } from "../editor.ts"
+import { Keyboard } from "../keyboard.ts"
 import { editInReader } from "../reader/in-review.tsx"
 import type { ReviewStore } from "../state/store.ts"
 import { decodeKeys } from "./decode.ts"
@@ -18,6 +20,8 @@ export interface KeyGuard {
 /** Handles a review's keys and pastes. While it is `hidden`, only quitting works, so that nothing is decided unseen. */
 export function useKeys(store: ReviewStore, onExit: (exit: Exit) => void, hidden: boolean, keyGuard?: KeyGuard): void {
   const { suspendTerminal } = useApp()
+  const { stdin } = useStdin()
+  const { stdout } = useStdout()
 
   /** Opens the editor on the text that is being typed, or else on the file under review. */
   async function edit(): Promise<void> {
@@ -28,7 +32,7 @@ export function useKeys(store: ReviewStore, onExit: (exit: Exit) => void, hidden
         const {
           line: { before, after },
           notice,
-        } = await editText(input)
+        } = await editText(input, input.purpose === "amend" ? input.edit.path : undefined)
         store.view.setState({ ...withLine(input, { before, after }), notice })
       })
     }
@@ -40,12 +44,20 @@ export function useKeys(store: ReviewStore, onExit: (exit: Exit) => void, hidden
     store.session.refresh()
   }
 
+  function toggleMouse(): void {
+    const isTaken = stdin instanceof Keyboard && stdin.toggleMouse()
+    store.view.setState({ confirmation: isTaken ? "The mouse clicks and scrolls" : "Drag to select text; M ends this" })
+  }
+
   usePaste((text) => paste(store, text))
   useInput((input, modifiers) => {
     for (const key of decodeKeys(input, modifiers)) {
       if (key === "ctrl-c") return onExit("interrupted")
       if (keyGuard && !keyGuard.admits()) continue
-      const effect = hidden ? key === "q" && "quit" : press(store, key)
+      if (hidden && key === "q") return onExit("quit")
+      const { effect, copy } = hidden ? {} : press(store, key)
+      if (copy) copyText(copy, stdout)
+      if (effect === "toggle-mouse") toggleMouse()
       if (effect === "quit") return onExit("quit")
       if (effect === "edit") return void edit()
     }

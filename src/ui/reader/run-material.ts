@@ -139,7 +139,7 @@ function findingNote(session: Session, run: Run, finding: Finding, thread: Excha
     finding: {
       note,
       evidence: [...new Map(citations.map((own) => [`${own.path}:${own.line}`, own])).values()],
-      detail: (width) => detailLines(run, finding, width),
+      detail: (width) => detailLines(run, finding, width, true),
     },
     topic: { finding: id },
     thread,

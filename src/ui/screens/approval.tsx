@@ -41,7 +41,11 @@ export function ApprovalScreen({ proposal, width, height }: Size & { proposal: P
           width={width}
           height={listHeight}
           title={`Approve the fix ${choice + 1}/${edits.length}`}
-          aside={unaddressed(run, proposal) || dim("nothing is written until y")}
+          aside={
+            partlyFixed(proposal, excludedEdits) ||
+            unaddressed(run, proposal) ||
+            dim("nothing is written until you press y")
+          }
           items={edits}
           cursor={choice}
           line={line}
@@ -66,6 +70,11 @@ function stackOf(
   const left = room - pair.fullHeight
   if (rest.length === 0 || left < SHORTEST_PAIR) return [{ pair, height: room }]
   return [{ pair, height: pair.fullHeight }, ...stackOf(rest, layOut, left)]
+}
+
+function partlyFixed({ edits }: Proposal, excluded: readonly string[]): string {
+  const ids = new Set(edits.flatMap(({ id, findings }) => (excluded.includes(id) ? findings : [])))
+  return ids.size > 0 ? warning(`${[...ids].join(", ")} will stay unfixed`) : ""
 }
 
 function unaddressed(run: Run, { edits }: Proposal): string {

@@ -22,8 +22,12 @@ export function InfoScreen(size: Size): ReactElement {
     Repository: run.root,
     Depth: round ? `${round.depth}: ${round.depthReason}` : "",
     Reviewers: round?.slots.map(({ name }) => name).join(", ") ?? "",
-    Model: backend ? `${backend.model} through ${backend.name}, ${backend.billing}` : NO_MODEL_NOTICE,
-    Tokens: `${compact(input)} in, ${compact(cacheRead)} read from cache, ${compact(cacheWrite)} cached, ${compact(output)} out`,
+    Model: backend
+      ? `${backend.model} through ${backend.name}, ${backend.billing}`
+      : run.settings.hasModel
+        ? (run.settings.model ?? "")
+        : NO_MODEL_NOTICE,
+    Tokens: `${compact(input + cacheRead + cacheWrite)} sent, of which ${compact(cacheRead)} came from the cache; ${compact(output)} received`,
     Cost: costUsd === null ? "unknown" : `${dollars(costUsd)} of at most ${dollars(run.settings.maxCost)}`,
   }
   const lines = sections(

@@ -10,13 +10,15 @@ import { useView } from "../state/store.ts"
 import { bannerLines } from "../text/banner.ts"
 import { clamp, type Size } from "../text/layout.ts"
 
+/** Below this width, a zoomed finding is shown without its source. */
+const WIDE_ENOUGH_FOR_TWO = 120
+
 export function TriageScreen(size: Size): ReactElement {
   const view = useView()
   const agentsHeight = useAgentsHeight(size)
   if (view.zoomed) {
-    const Zoomed = { findings: DetailAndSource, detail: DetailPane, source: SourcePane, agents: ZoomedAgent }[
-      view.focus
-    ]
+    const findings = size.width < WIDE_ENOUGH_FOR_TWO ? DetailPane : DetailAndSource
+    const Zoomed = { findings, detail: DetailPane, source: SourcePane, agents: ZoomedAgent }[view.focus]
     return <Zoomed {...size} />
   }
   const { width } = size

@@ -1,9 +1,10 @@
 import { count, oneLine } from "../../engine/base/text/printable.ts"
 import { GATE } from "../../engine/rules/next-steps.ts"
-import { reviewKey } from "../../engine/schema/call-keys.ts"
+import { reproduceKey, reviewKey } from "../../engine/schema/call-keys.ts"
 import type { Run } from "../../engine/schema/state.ts"
 import { EXPLAINER } from "../../engine/state/threads.ts"
 import { tierOf } from "../../engine/state/tiers.ts"
+import { describeReproduction } from "../../report/proof.ts"
 import type { Pane, Panes } from "./live.ts"
 import { shownRound, type View } from "./view.ts"
 
@@ -40,6 +41,7 @@ export function chosenAgent(view: View, agents: readonly ShownAgent[]): ShownAge
 
 function nonReviewer(run: Run, pane: Pane, panes: Panes): ShownAgent[] {
   const { call } = pane
+  if (call.job === "reproduce") return [reproduction(run, pane, call.script)]
   const status = statusOf(run, call.key, panes)
   // The explainer has no pane, since its answer is shown below the question.
   if (call.job === "review" || call.role === EXPLAINER || status === "waiting") return []
@@ -48,6 +50,24 @@ function nonReviewer(run: Run, pane: Pane, panes: Panes): ShownAgent[] {
   const result =
     answer && call.job !== "side" ? (answer.verdict?.verdict ?? tier ?? count(answer.edits.length, "edit")) : ""
   return [{ key: call.key, name: pane.label, status, result, pane }]
+}
+
+/** A finding's script, which the engine runs. Its pane shows the script, since it has no model's output to show. */
+function reproduction(run: Run, pane: Pane, script: string): ShownAgent {
+  const { result } = run.scriptRuns.findLast((one) => reproduceKey(one.script, one.sha256) === pane.call.key) ?? {}
+  return {
+    key: pane.call.key,
+    name: pane.label,
+    status: pane.endedAt === null ? "running" : "done",
+    result: describeReproduction({ script, before: result ?? null, after: null }),
+    pane: {
+      ...pane,
+      entries: [
+        { kind: "tool", text: `$ ${script}` },
+        { kind: "text", text: result?.output ?? "" },
+      ],
+    },
+  }
 }
 
 function statusOf(run: Run, key: string, panes: Panes): ShownAgent["status"] {

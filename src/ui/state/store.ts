@@ -19,7 +19,7 @@ export interface ReviewStore {
 }
 
 export function createReviewStore(session: Session): ReviewStore {
-  const start = initialView(session.run, session.backend)
+  const start = initialView(session)
   return {
     session,
     view: createStore(() => updateView(start, session.run)),

@@ -1,6 +1,7 @@
 import { promptOf } from "../../engine/rules/next-steps.ts"
 import type { Run } from "../../engine/schema/state.ts"
 import { isReviewed, lastRound } from "../../engine/state/select.ts"
+import { NO_RANKS, updateRanks } from "./order.ts"
 import { keepSelection } from "./rows.ts"
 import { dueScreen, type View } from "./view.ts"
 
@@ -8,10 +9,27 @@ import { dueScreen, type View } from "./view.ts"
 export function updateView(before: View, run: Run): View {
   const view = { ...before, run, prompt: promptOf(run) }
   if (run.rounds.length !== before.run.rounds.length) {
-    Object.assign(view, { round: null, touched: false, filter: "", focus: "findings", zoomed: false, agentKey: null })
+    Object.assign(view, {
+      round: null,
+      touched: false,
+      filter: "",
+      focus: "findings",
+      zoomed: false,
+      agentKey: null,
+      ranks: NO_RANKS,
+    })
   }
+  view.ranks = updateRanks(view.ranks, run)
   if (promptKey(view) !== promptKey(before)) {
-    Object.assign(view, { browsing: false, zoomed: false, choice: 0, excludedEdits: [], scroll: {}, notice: null })
+    Object.assign(view, {
+      browsing: false,
+      zoomed: false,
+      choice: 0,
+      excludedEdits: [],
+      scroll: {},
+      notice: null,
+      confirmation: null,
+    })
   }
   view.selectedId = keepSelection(before, view)
   return view.selectedId === before.selectedId ? view : { ...view, scroll: { ...view.scroll, detail: 0, source: 0 } }

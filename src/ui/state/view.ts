@@ -1,7 +1,9 @@
 import { promptOf } from "../../engine/rules/next-steps.ts"
 import { isFinished } from "../../engine/rules/outcome.ts"
 import type { BackendInfo } from "../../engine/schema/backend.ts"
+import type { Edit } from "../../engine/schema/events.ts"
 import type { Topic } from "../../engine/schema/inquiry.ts"
+import type { Session } from "../../engine/schema/session.ts"
 import type { Severity } from "../../engine/schema/severity.ts"
 import type { Run } from "../../engine/schema/state.ts"
 import type { Prompt } from "../../engine/schema/steps.ts"
@@ -9,6 +11,7 @@ import { lastRound } from "../../engine/state/select.ts"
 import { awaitsTier } from "../../engine/state/tiers.ts"
 import { NEW_READER, type ReaderState } from "../reader/state.ts"
 import type { InputLine } from "./line-editor.ts"
+import { NO_RANKS, type Ranks } from "./order.ts"
 
 export const SCREENS = [
   "triage",
@@ -30,7 +33,8 @@ export type Region = Exclude<FocusedPane, "findings"> | "page" | "overlay"
 export type TextField = InputLine &
   (
     | { purpose: "filter" | "send-back" }
-    | { purpose: "note"; id: string }
+    | { purpose: "note" | "reason"; id: string }
+    | { purpose: "amend"; edit: Edit }
     | { purpose: "add"; severity: Severity }
     | { purpose: "ask"; topic: Topic }
     | { purpose: "reply"; question: string }
@@ -41,6 +45,8 @@ export interface View {
   run: Run
   prompt: Prompt | undefined
   backend: BackendInfo | undefined
+  /** Set if a stored run is only being looked at. */
+  whyReadOnly: string | undefined
   /** Set while the reader is open. `need` is what the run needed the user for at that time, which is no news. */
   reading: { need: string | undefined } | null
   reader: ReaderState
@@ -53,6 +59,8 @@ export interface View {
   browsing: boolean
   /** The round that is shown. Null means the newest. */
   round: number | null
+  /** The order of the newest round's rows. It is empty while reviewers are still reporting. */
+  ranks: Ranks
   selectedId: string | null
   /** Whether the user has pressed a key on this round's table. If so, the selection no longer moves by itself. */
   touched: boolean
@@ -68,16 +76,22 @@ export interface View {
   choice: number
   excludedEdits: string[]
   input: TextField | null
+  /** Whether long scripts and their output are shown whole. */
+  unfolded: boolean
+  /** Why the last key did nothing, or what went wrong. */
   notice: string | null
   /** What the last key did. */
   confirmation: string | null
+  /** The finding that the last key rejected. The note key then asks for the reason. */
+  justRejected: string | null
 }
 
-export function initialView(run: Run, backend: BackendInfo | undefined): View {
+export function initialView({ run, backend, whyReadOnly }: Session): View {
   return {
     run,
     prompt: promptOf(run),
     backend,
+    whyReadOnly,
     overlay: null,
     reading: null,
     reader: NEW_READER,
@@ -85,6 +99,7 @@ export function initialView(run: Run, backend: BackendInfo | undefined): View {
     posting: "idle",
     browsing: false,
     round: null,
+    ranks: NO_RANKS,
     selectedId: null,
     touched: false,
     asked: null,
@@ -96,8 +111,10 @@ export function initialView(run: Run, backend: BackendInfo | undefined): View {
     choice: 0,
     excludedEdits: [],
     input: null,
+    unfolded: false,
     notice: null,
     confirmation: null,
+    justRejected: null,
   }
 }
 

@@ -2,7 +2,7 @@ import { oneLine } from "../../engine/base/text/printable.ts"
 import type { Decision } from "../../engine/schema/findings.ts"
 import type { Finding, Run } from "../../engine/schema/state.ts"
 import { evidenceStatus, isBlocking, isVerifying, lacksProof } from "../../engine/state/select.ts"
-import { accent, bad, dim, good, plain, type Style, special, warning } from "./style.ts"
+import { accent, bad, bold, dim, good, plain, type Style, special, warning } from "./style.ts"
 
 const STYLES: Record<Decision["state"], Style> = {
   open: plain,
@@ -32,15 +32,24 @@ export const MARKS: readonly Mark[] = [
   { sign: "✎", meaning: "Has your note", style: accent, applies: ({ note }) => note !== "" },
 ]
 
+/** Gives a finding's state in one word, which is bold if the user decided it. */
+export function stateLabel(run: Run, finding: Finding): string {
+  const { state, by } = finding.decision
+  if (isVerifying(finding)) return accent("verifying")
+  if (state === "open" && lacksProof(run, finding.reports)) return warning("UNVERIFIABLE")
+  if (state === "open") return isBlocking(run, finding) ? warning("uncertain") : "open"
+  return STYLES[state](by === "user" ? bold(state) : state)
+}
+
 /** Describes a finding's state and who decided it, such as "accepted by you". */
 export function decisionLabel(run: Run, finding: Finding): string {
   const { state, by } = finding.decision
-  if (isVerifying(finding)) return accent("verifying…")
-  if (state === "open" && lacksProof(run, finding.reports)) return warning("UNVERIFIABLE")
-  if (state === "open") return isBlocking(run, finding) ? warning("uncertain") : "open"
-  return STYLES[state](state) + dim(` by ${by === "user" ? "you" : by}`)
+  return stateLabel(run, finding) + (state === "open" ? "" : dim(` by ${by === "user" ? "you" : by}`))
 }
 
-export function reasonOf(finding: Finding): string {
-  return isVerifying(finding) ? "" : oneLine(finding.decision.reason)
+export function decisionWithReason(run: Run, finding: Finding, style: Style = dim): string {
+  const { state, by, reason } = finding.decision
+  // The note on a finding that the user rejected is their reason.
+  const why = isVerifying(finding) ? "" : oneLine(state === "rejected" && by === "user" ? finding.note : reason)
+  return decisionLabel(run, finding) + (why && style(`: ${why}`))
 }

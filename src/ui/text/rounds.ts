@@ -22,7 +22,7 @@ export function roundLines(run: Run, width: number): string[] {
       const { costUsd = 0, abandoned } = run.rounds[round - 1] ?? {}
       const cost = run.usage.costUsd === null ? "?" : dollars(costUsd)
       const bar = blocking > 0 ? `${warning("■".repeat(Math.ceil(blocking * scale)))} ${blocking}` : "0"
-      const remark = abandoned ? dim(" given up") : round === best ? good(" best") : ""
+      const remark = abandoned ? dim("  (review not finished)") : round === best ? good("  (best round)") : ""
       return `${String(round).padStart(5)}${cells(blocker, major, minor, nit, cost)}   ${bar}${remark}`
     }),
     ...(trend ? paragraph(`The review is ${trend}. ${trend === "stable" ? whyStable(run) : ""}`, width, dim) : []),

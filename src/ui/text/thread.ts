@@ -1,22 +1,21 @@
 import type { Exchange } from "../../engine/state/threads.ts"
 import type { Pane, Panes } from "../state/live.ts"
+import { field, fieldLabel } from "./field.ts"
 import { hangingIndent, sections } from "./layout.ts"
-import { accent, bad, bold, dim, special } from "./style.ts"
-
-const LABEL_WIDTH = 9
+import { bad, bold, dim, special } from "./style.ts"
 
 /** Draws questions with their answers. An answer that is still being written comes from `panes`. */
 export function threadLines(thread: readonly Exchange[], panes: Panes, width: number): string[] {
   return sections(
     ...thread.map((exchange) => [
-      ...hangingIndent(accent("You".padEnd(LABEL_WIDTH)), exchange.question, width, bold),
+      ...field("You", exchange.question, width, bold),
       ...answerLines(exchange, panes.get(exchange.key), width),
     ]),
   )
 }
 
 function answerLines({ answer, failure }: Exchange, pane: Pane | undefined, width: number): string[] {
-  const label = special("Answer".padEnd(LABEL_WIDTH))
+  const label = fieldLabel("Answer", special)
   if (answer !== undefined) return hangingIndent(label, answer.trim() || "The answer was empty.", width)
   if (failure !== undefined) return hangingIndent(label, `No answer: ${failure} (R asks again)`, width, bad)
   if (!pane || pane.endedAt !== null) return [label + dim("not answered yet")]

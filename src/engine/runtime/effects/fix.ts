@@ -105,8 +105,13 @@ export function apply(run: Run, { proposal, approved }: Fix): RunEvent {
     changes.push({ path, before, after: contentLike(before, applySplices(text, splices), path) })
   }
   const decision = { state: "fixed", by: "fixer", reason: `fixed in round ${run.rounds.length}` } as const
+  // A finding is fixed only if all of its edits are applied. Otherwise it stays accepted.
+  const unfinished = [
+    ...(proposal?.redo ?? []),
+    ...offered.flatMap((edit) => (edits.includes(edit) ? [] : edit.findings)),
+  ]
   const rulings = [...new Set(edits.flatMap((edit) => edit.findings))]
-    .filter((id) => !proposal?.redo.includes(id))
+    .filter((id) => !unfinished.includes(id))
     .map((id) => ({ id, decision, paths: edits.filter((edit) => edit.findings.includes(id)).map(({ path }) => path) }))
   return { type: "writing", write: { purpose: "fix", changes, rulings } }
 }
