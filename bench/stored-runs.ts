@@ -26,10 +26,17 @@ async function withRuns(amount: number): ReturnType<typeof openEngine> {
   return engine
 }
 
+/** Runs its arguments and prints their cost. A child's peak memory starts at its parent's, so the parent must be small. */
+const LAUNCHER = `
+  const { exitCode, resourceUsage } = Bun.spawnSync(JSON.parse(process.argv[1]), { stdout: "ignore", stderr: "inherit" })
+  console.log(JSON.stringify({ time: Number(resourceUsage.cpuTime.total), memory: resourceUsage.maxRSS }))
+  process.exit(exitCode)`
+
 function costOf({ root, env }: Repo, args: string[]): Cost {
-  const { exitCode, stderr, resourceUsage } = Bun.spawnSync([ENTRY, ...args], { cwd: root, env })
+  const command = [process.execPath, "-e", LAUNCHER, JSON.stringify([ENTRY, ...args])]
+  const { exitCode, stdout, stderr } = Bun.spawnSync(command, { cwd: root, env })
   if (exitCode !== 0) throw new Error(`${args.join(" ")} exited with ${exitCode}: ${stderr}`)
-  return { time: Number(resourceUsage.cpuTime.total), memory: resourceUsage.maxRSS }
+  return JSON.parse(stdout.toString())
 }
 
 export async function measure(): Promise<Row[]> {

@@ -96,7 +96,8 @@ function field(label: string, value: Span, style: TextStyle): string[] {
 
 /** Renders a table. The widest columns are narrowed to fit and their cells wrap. */
 function table(rows: readonly Span[][], style: TextStyle): string[] {
-  const cells = rows.map((row) => row.map((span) => paint(typeof span === "string" ? oneLine(span) : span, style)))
+  const cells = rows.map((row) => row.map((span) => (typeof span === "string" ? oneLine(span) : paint(span, style))))
+  if (style.width === undefined) return columns(cells, "  ")
   const widths = fit(
     (cells[0] ?? []).map((_, column) =>
       cells.reduce((most, row) => Math.max(most, Bun.stringWidth(row[column] ?? "")), 0),
@@ -104,15 +105,14 @@ function table(rows: readonly Span[][], style: TextStyle): string[] {
     style.width,
   )
   const lines = cells.flatMap((row) => {
-    const wrapped = row.map((cell, column) => wrap(cell, style.width && widths[column]))
+    const wrapped = row.map((cell, column) => wrap(cell, widths[column]))
     const height = Math.max(...wrapped.map((cell) => cell.length))
     return Array.from({ length: height }, (_, line) => wrapped.map((cell) => cell[line] ?? ""))
   })
   return columns(lines, "  ")
 }
 
-function fit(widths: number[], room: number | undefined): number[] {
-  if (room === undefined) return widths
+function fit(widths: number[], room: number): number[] {
   const under = (cap: number): number[] => widths.map((width) => Math.min(width, cap))
   let cap = room
   while (cap > MIN_COLUMN_WIDTH && under(cap).reduce((sum, width) => sum + width + 2, 0) > room) cap--

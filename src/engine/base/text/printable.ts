@@ -1,5 +1,6 @@
 // Matches control characters, and the bidirectional overrides that can make a line display in a misleading order.
 const CONTROLS = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu
+const PLAIN_WORD = /^[!-~]*$/
 const SEPARATORS = /[\u2028\u2029]/g
 
 /**
@@ -19,7 +20,8 @@ function markOf(control: string): string {
 }
 
 export function oneLine(text: string): string {
-  return printable(text.replace(/\s+/g, " ")).trim()
+  // Most cells of a long table need no change, and testing for that is much quicker.
+  return PLAIN_WORD.test(text) ? text : printable(text.replace(/\s+/g, " ")).trim()
 }
 
 export function count(amount: number, noun: string): string {
