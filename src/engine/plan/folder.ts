@@ -6,7 +6,8 @@ export const MARKDOWN = /\.(?:md|markdown|mdx)$/i
 /** The documents of a feature folder that make up its plan, in the order in which they are read. */
 const MEMBERS = ["plan", "implementation-plan", "implementation_plan", "tasks", "design", "proposal"]
 const SPECS = ["spec", "requirements", "specification", "prd"]
-const COMPANIONS = ["readme", "index", "research", "data-model", "quickstart"]
+const SUPPORTING = ["research", "data-model", "quickstart"]
+const COMPANIONS = ["readme", "index", ...SUPPORTING]
 const FEATURE_HOME = /[\\/](?:specs|\.specify|openspec[\\/]changes(?:[\\/]archive)?|tracks|\.maestro[\\/][^\\/]+)$/
 const PLAN_SUFFIX = /([-_.])(?:implementation[-_]plan|implementation|plan|tasks)$/i
 
@@ -46,6 +47,14 @@ export async function siblingsOf(file: string): Promise<string[]> {
   const files = await markdownIn(dirname(file))
   const members = membersAmong(files)
   return members.includes(file) && isFeature(dirname(file), files) ? members.filter((other) => other !== file) : []
+}
+
+/** The documents of a feature folder that its plan rests on, although they are not under review themselves. */
+export async function supportingFiles(file: string): Promise<string[] | undefined> {
+  const folder = dirname(file)
+  const files = await markdownIn(folder)
+  if (!membersAmong(files).includes(file) || !isFeature(folder, files)) return undefined
+  return [...files.filter((other) => SUPPORTING.includes(stemOf(other))), ...(await specsIn(join(folder, "contracts")))]
 }
 
 /** Finds the spec that lies beside a plan's document: one file, or OpenSpec's `specs` folder. */

@@ -7,7 +7,7 @@ import { resolveInside } from "../repo/access.ts"
 import { pathFromRoot } from "../repo/root.ts"
 import { isSecret } from "../repo/secrets.ts"
 import type { Document, PlanRef, Snapshot } from "../schema/target.ts"
-import { MARKDOWN, markdownIn, membersAmong, siblingsOf, specsIn } from "./folder.ts"
+import { MARKDOWN, markdownIn, membersAmong, siblingsOf, specsIn, supportingFiles } from "./folder.ts"
 
 type ReadDocument = Document & { bytes: Uint8Array }
 
@@ -18,12 +18,20 @@ export async function readPlan(root: string, ref: PlanRef): Promise<Snapshot> {
     ? membersAmong(await markdownIn(named))
     : [named, ...(await siblingsOf(named))]
   const files = [await readNamed(root, first, pathFromRoot(root, first)), ...(await readFound(root, others, first))]
+  const supporting = await supportingFiles(first)
   const [hash = "", ...more] = files.toSorted((a, b) => (a.path < b.path ? -1 : 1)).map(({ bytes }) => sha256(bytes))
   return {
     sha256: more.length === 0 ? hash : sha256([hash, ...more].join("\n")),
     documents: files.map(({ path, text }) => ({ path, text })),
     ...(ref.spec !== null && { specSha256: specSha256Of(await readSpec(root, ref)) }),
+    ...(supporting && { supportSha256: await supportSha256Of(root, supporting, first) }),
   }
+}
+
+/** Hashes the supporting documents. One that cannot be read as text is left out, and does not stop the review. */
+async function supportSha256Of(root: string, paths: string[], main: string): Promise<string> {
+  const files = await Promise.all(paths.map((path) => readFound(root, [path], main).catch(() => [])))
+  return specSha256Of(files.flat())
 }
 
 export function specSha256Of(spec: readonly Document[]): string {

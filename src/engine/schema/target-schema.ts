@@ -70,6 +70,8 @@ export const Snapshot = z.object({
   documents: z.array(Document),
   /** The hash of the spec that a plan is held against, if it has one. */
   specSha256: z.string().optional(),
+  /** The hash of the supporting documents, such as the data model, if the plan is in a feature folder. */
+  supportSha256: z.string().optional(),
   diff: Diff.optional(),
 })
 export type Snapshot = z.infer<typeof Snapshot>

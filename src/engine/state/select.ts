@@ -52,9 +52,10 @@ export function isReviewed(run: Run, round: Round): boolean {
   return round.slots.every((slot) => reviewKey(round, slot.name) in run.answers)
 }
 
-/** Whether two snapshots have the same content and the same spec. Older logs do not record the spec. */
+/** Whether two snapshots have the same content, spec and supporting documents. Older logs record only the first. */
 export function isSameVersion(a: Snapshot, b: Snapshot): boolean {
-  return a.sha256 === b.sha256 && (!a.specSha256 || !b.specSha256 || a.specSha256 === b.specSha256)
+  const agree = (field: "specSha256" | "supportSha256"): boolean => !a[field] || !b[field] || a[field] === b[field]
+  return a.sha256 === b.sha256 && agree("specSha256") && agree("supportSha256")
 }
 
 /** Whether the target has changed, or a finding was fixed by hand, since this round's reviewers read it. */

@@ -13,9 +13,11 @@ export class PresentPlan {
   constructor(
     private readonly root: string,
     readonly ref: PlanRef,
-    { documents }: Snapshot,
+    private readonly snapshot: Snapshot,
   ) {
-    this.texts = new Map(Object.entries(textHashes(documents)).map(([path, hash]) => [this.realPath(path), hash]))
+    this.texts = new Map(
+      Object.entries(textHashes(snapshot.documents)).map(([path, hash]) => [this.realPath(path), hash]),
+    )
   }
 
   hasAny(paths: readonly string[]): boolean {
@@ -33,12 +35,17 @@ export class PresentPlan {
     return this.overlaps(texts) && new Set(paths).symmetricDifference(new Set(this.texts.keys())).size === 0
   }
 
+  hasSupportOf({ supportSha256 }: PlanVerdict): boolean {
+    return supportSha256 === undefined || supportSha256 === this.snapshot.supportSha256
+  }
+
   /**
    * Whether a verdict is about the plan as it is. An approval needs the same documents and the same spec. Without a
    * spec of its own, the plan is held to the one that was reviewed. A no is set aside only by a known difference.
    */
-  async isJudgedBy({ approved, texts, spec, at }: PlanVerdict): Promise<boolean> {
-    if (!(approved ? this.equals(texts) : this.overlaps(texts))) return false
+  async isJudgedBy(verdict: PlanVerdict): Promise<boolean> {
+    const { approved, texts, spec, at } = verdict
+    if (!(approved ? this.equals(texts) && this.hasSupportOf(verdict) : this.overlaps(texts))) return false
     const asked = this.ref.spec
     if (!approved) return asked === null || !spec?.sha256 || spec.sha256 === (await this.spec(asked))?.sha256
     if (spec === null) return asked === null

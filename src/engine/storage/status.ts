@@ -67,12 +67,13 @@ async function rulingOf(run: ListedRun, plan: PresentPlan): Promise<Ruling | und
 }
 
 function whyUndecided(store: Store, run: RunSummary, plan: PresentPlan): string {
-  const spec = run.verdicts.find(({ texts }) => plan.equals(texts))?.spec
-  const asked = plan.ref.spec
-  if (spec === undefined) {
+  const verdict = run.verdicts.find(({ texts }) => plan.equals(texts))
+  if (!verdict) {
     const { documents } = loadRun(findRun(store, run.id).file).run.current
     return plan.equals(textHashes(documents)) ? run.reason : "It has changed since its last review"
   }
+  if (!plan.hasSupportOf(verdict)) return "A supporting document in its folder has changed since its last review"
+  const [{ spec }, asked] = [verdict, plan.ref.spec]
   if (spec === null || (asked !== null && asked !== spec.path)) return `It has not been reviewed against ${asked}`
   return `Its spec, ${spec.path}, has changed since its last review`
 }

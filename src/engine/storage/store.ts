@@ -50,7 +50,7 @@ export function writingState<Value>(path: string, write: () => Value): Value {
     const code = codeOf(error)
     if (code === undefined) throw error
     throw new UserError(
-      `Cannot write ${path}: ${WRITE_FAULTS[code] ?? messageOf(error)}. Make the state folder writable and give it room, or set XDG_STATE_HOME to another folder. What was saved before is kept.`,
+      `Cannot write ${path}: ${WRITE_FAULTS[code] ?? messageOf(error)}. Set XDG_STATE_HOME to a writable folder with room, or mend this one. What was saved before is kept.`,
     )
   }
 }

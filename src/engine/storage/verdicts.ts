@@ -16,6 +16,7 @@ export interface PlanVerdict {
   texts: TextHashes
   /** The spec that the plan was held against. Its hash is missing in logs from before it was recorded. */
   spec: { path: string; sha256?: string } | null
+  supportSha256?: string
   /** When the evidence for the verdict was gathered. Opening a run again does not make its verdict newer. */
   at: number
 }
@@ -68,9 +69,12 @@ export class VerdictCollector {
   }
 }
 
-function versionOf({ target }: Run, { documents, specSha256 }: Snapshot): Pick<PlanVerdict, "texts" | "spec"> {
+function versionOf(
+  { target }: Run,
+  { documents, specSha256, supportSha256 }: Snapshot,
+): Pick<PlanVerdict, "texts" | "spec" | "supportSha256"> {
   const path = target.kind === "plan" ? target.spec : null
-  return { texts: textHashes(documents), spec: path === null ? null : { path, sha256: specSha256 } }
+  return { texts: textHashes(documents), spec: path === null ? null : { path, sha256: specSha256 }, supportSha256 }
 }
 
 function passOf(run: Run): Pick<PlanVerdict, "approved" | "reason"> | undefined {

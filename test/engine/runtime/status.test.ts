@@ -42,6 +42,23 @@ test("a pass holds only under the spec that was reviewed, and a resume reviews a
   expect(await isApproved(engine)).toBe(true)
 })
 
+test.each(["tasks.md", "data-model.md", "contracts/mail.md"])(
+  "a pass of a feature falls when its %s changes",
+  async (name) => {
+    const files = { "specs/mail/plan.md": PLAN, [`specs/mail/${name}`]: "# Notes\n" }
+    await using engine = await openEngine({}, files)
+    const ref = { path: "specs/mail/plan.md" }
+    await engine.review({}, on(engine, ref))
+    engine.repo.write({ [`specs/mail/${name}`]: "# Other notes\n" })
+    expect(await statusOf(engine, ref)).toMatchObject({
+      approved: false,
+      reason: expect.stringContaining("has changed"),
+    })
+    engine.repo.write(files)
+    expect(await isApproved(engine, ref)).toBe(true)
+  },
+)
+
 test("a pass without a spec does not hold once there is one", async () => {
   await using engine = await openEngine({}, SPECS)
   await engine.review()
