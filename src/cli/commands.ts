@@ -99,7 +99,14 @@ export const COMMANDS = {
     summary: "Review a GitHub pull request, and post the findings if you wish",
     details:
       "The default is this branch's pull request. Your checkout is not touched. In the TUI, P previews and posts.",
-    flags: [...OUTPUT, "post", "suggest", "workflow", ...LOOP.filter((flag) => flag !== "fix"), "repo"],
+    flags: [
+      ...OUTPUT,
+      "post",
+      "suggest",
+      "workflow",
+      ...LOOP.filter((flag) => flag !== "fix" && flag !== "fix-minors"),
+      "repo",
+    ],
     flagHelp: {
       workflow: "quick for one reviewer; the others only if the pull request is all plans",
       commands: "Let agents run commands in the sandbox (default: on, but off for a fork)",

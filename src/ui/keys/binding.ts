@@ -31,9 +31,11 @@ export interface KeySection {
   bindings: Binding[]
 }
 
-/** Whether an action would change the run or its files, at once or after the user has typed something. */
+/** Whether an action would change the run, its files or its pull request, at once or after the user has typed something. */
 export function changesRun({ send, effect, set }: KeyAction): boolean {
-  return send !== undefined || effect === "edit" || (set?.input != null && set.input.purpose !== "filter")
+  const purpose = (set?.input ?? set?.reader?.field)?.purpose
+  const startsWriting = purpose !== undefined && !["filter", "search", "line"].includes(purpose)
+  return send !== undefined || effect === "edit" || set?.posting !== undefined || startsWriting
 }
 
 export function keyLabel(binding: Binding): string {
