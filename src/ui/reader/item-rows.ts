@@ -23,7 +23,7 @@ export function itemRows(page: Page, index: number, isSelected = false): string[
   const item = page.items[index]
   if (!item) return []
   const isCurrent = index === page.index
-  const width = page.room.width - page.digits - (page.hasChanges ? 6 : 4)
+  const width = textWidth(page)
   const hasNumber = item.kind === "line" || item.kind === "added"
   const sign = item.kind === "added" ? good("+") : item.kind === "removed" ? bad("-") : " "
   const note = item.kind === "note" ? item.note : "notes" in item ? leadNote(item.notes) : undefined
@@ -40,6 +40,18 @@ export function itemRows(page: Page, index: number, isSelected = false): string[
   const field = isCurrent ? fieldRows(page.state.field, width, page.room.height) : []
   const blank = " ".repeat(page.digits + 1)
   return [...rows, ...field.map((content, at) => row(blank, accent(at === 0 ? "●" : "┃"), content))]
+}
+
+/** Returns how many rows `itemRows` gives. */
+export function heightOf(page: Page, index: number): number {
+  const item = page.items[index]
+  const field = index === page.index ? fieldRows(page.state.field, textWidth(page), page.room.height) : []
+  return item ? contentRows(page, item, textWidth(page)).length + field.length : 0
+}
+
+/** Returns the width that is left beside the cursor, the line's number, the notes' bar and a change's sign. */
+function textWidth({ room, digits, hasChanges }: Page): number {
+  return room.width - digits - (hasChanges ? 6 : 4)
 }
 
 /** Returns the note whose colour the margin takes. Notes are sorted with the worst first. */

@@ -33,6 +33,9 @@ export type TextItem = Extract<Item, { text: string }>
 const CONTEXT = 3
 const NO_NOTES: readonly MarginNote[] = []
 
+/** The item at which each place was last found, which spares a search at each key. */
+const origins = new WeakMap<Place, Item>()
+
 export const cachedLines = rememberRecent(linesIn)
 
 /** Lists everything that the cursor can stop on, in reading order. Nothing is wrapped or styled yet. */
@@ -165,17 +168,24 @@ export function withoutFolded(items: Item[], folded: readonly string[]): Item[] 
 /** Finds the item at a place. If that is gone or folded away, it finds the last item before it. */
 export function indexOfPlace(items: readonly Item[], place: Place | null): number {
   if (!place) return 0
+  const origin = origins.get(place)
+  const known = origin ? items.indexOf(origin) : -1
+  if (known >= 0) return known
   const { path, line, tag } = place
   const exact = items.findIndex(
     (item) => item.tag === tag && (item.kind === "note" || (item.line === line && item.path === path)),
   )
-  if (exact >= 0) return exact
+  const found = items[exact]
+  if (found) origins.set(place, found)
+  if (found) return exact
   return Math.max(
     0,
     items.findLastIndex((item) => item.line <= line && item.path === path && item.kind !== "note"),
   )
 }
 
-export function placeOf({ path, line, tag }: Place): Place {
-  return { path, line, tag }
+export function placeOf(item: Item): Place {
+  const place = { path: item.path, line: item.line, tag: item.tag }
+  origins.set(place, item)
+  return place
 }

@@ -10,6 +10,8 @@ interface Contents {
   /** The items that are not folded away. */
   items: Item[]
   sections: Section[]
+  /** The indexes of the notes in `all`. */
+  noteIndexes: number[]
   /** The width of the line numbers. */
   digits: number
   hasChanges: boolean
@@ -57,6 +59,17 @@ export function withState(page: Page, change: Partial<ReaderState>): Page {
   return pageOf(page.material, { ...page.state, ...change }, page.panes)
 }
 
+/** Returns the index of the cursor's item in `all`. */
+export function indexInAll({ all, item }: Page): number {
+  return item ? all.indexOf(item) : 0
+}
+
+/** Returns the finding under the cursor, or else the one whose passage includes the cursor's line. */
+export function findingAt({ item }: Page): MarginNote | undefined {
+  const notes = item?.kind === "note" ? [item.note] : item && "notes" in item ? item.notes : []
+  return notes.find(({ finding }) => finding)
+}
+
 /** Returns the note under the cursor. */
 export function noteAt({ item }: Page): MarginNote | undefined {
   return item?.kind === "note" ? item.note : undefined
@@ -75,6 +88,7 @@ function contentsOf(material: Material, state: ReaderState): Contents {
     all,
     items: withoutFolded(all, state.evidence ? [] : state.folded),
     sections: all.filter(({ opens }) => opens).flatMap(({ opens }) => opens ?? []),
+    noteIndexes: [...all.keys()].filter((at) => all[at]?.kind === "note"),
     digits: String(longest).length,
     hasChanges: files.some(({ changes }) => changes?.length),
   }

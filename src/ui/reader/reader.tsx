@@ -6,13 +6,12 @@ import { inputRows } from "../text/input.ts"
 import { clamp, clip, clipStart, joinWithDots, paragraph, type Size, sections } from "../text/layout.ts"
 import { accent, bold, dim, severityCell, warning } from "../text/style.ts"
 import { type FooterText, footerRows, keyRows, readerHints } from "./hints.ts"
-import { indexOfPlace } from "./items.ts"
 import { READER_KEYS } from "./keys/keymap.ts"
 import { bySections } from "./keys/moving.ts"
 import { clickOnOutline, clickOnText, useMouseActions, WHEEL_ROWS, wheelOverText } from "./mouse.ts"
 import { detailOf } from "./note-rows.ts"
 import { outlineRows, outlineWindow } from "./outline.ts"
-import { noteAt, type Page } from "./page.ts"
+import { findingAt, indexInAll, type Page } from "./page.ts"
 import { matchesOf } from "./search.ts"
 import type { ReaderState } from "./state.ts"
 import { selectedRange, visibleRows } from "./viewport.ts"
@@ -109,10 +108,10 @@ function modeOf({ state: { evidence, comparison, showsSource }, material, item, 
 }
 
 function positionOf(page: Page): string {
-  const { state, items, index, all, item } = page
+  const { state, items, index } = page
   if (state.search) {
     const matches = matchesOf(page)
-    const at = matches.indexOf(indexOfPlace(all, item ?? null)) + 1
+    const at = matches.indexOf(indexInAll(page)) + 1
     return matches.length === 0
       ? warning("no match")
       : accent(`${clip(oneLine(state.search), 20)}: ${at || "–"} of ${matches.length}`)
@@ -140,17 +139,15 @@ function Outline({ page, onChange, ...size }: Size & Pick<Props, "page" | "onCha
 
 /** Returns what stands beside the text: the finding at the cursor in full, or else a list of those from there on. */
 function sideOf(page: Page): { title: string; lines: string[] } {
-  const { item, all, columns } = page
-  const width = columns.side - 4
-  const note = noteAt(page) ?? (item && "notes" in item ? item.notes.find(({ finding }) => finding) : undefined)
-  if (note?.finding) return { title: note.id, lines: detailOf(note, width) }
-  const ahead = all
-    .slice(indexOfPlace(all, item ?? null))
-    .filter(({ kind }) => kind === "note")
-    .slice(0, page.room.height >> 1)
-  const entries = ahead.flatMap((own) =>
-    own.kind === "note" && own.note.severity ? [{ ...own.note, severity: own.note.severity }] : [],
-  )
+  const width = page.columns.side - 4
+  const note = findingAt(page)
+  if (note) return { title: note.id, lines: detailOf(note, width) }
+  const here = indexInAll(page)
+  const ahead = page.noteIndexes.filter((at) => at >= here).slice(0, page.room.height >> 1)
+  const entries = ahead.flatMap((at) => {
+    const item = page.all[at]
+    return item?.kind === "note" && item.note.severity ? [{ ...item.note, severity: item.note.severity }] : []
+  })
   const lines = sections(
     ...entries.map(({ id, severity, line, title, status, isSettled }) => [
       `${dim(id.padEnd(3))} ${severityCell(severity)} ${joinWithDots([line !== null && dim(`line ${line}`), status])}`,

@@ -1,6 +1,6 @@
 import { withoutMarkup } from "./highlight.ts"
-import { type Item, indexOfPlace } from "./items.ts"
-import type { Page } from "./page.ts"
+import type { Item } from "./items.ts"
+import { indexInAll, type Page } from "./page.ts"
 
 const searchable = new WeakMap<Item[], string[]>()
 const lastSearch = new WeakMap<Item[], { search: string; matches: number[] }>()
@@ -28,11 +28,11 @@ function searchableText(item: Item): string {
  * Returns the nearest of `indexes` after the cursor, or before it, going round the end of the text. With `by` 0, the
  * cursor's own item counts too.
  */
-export function nextAmong({ all, item }: Page, indexes: readonly number[], by: -1 | 0 | 1): Item | undefined {
-  const here = indexOfPlace(all, item ?? null)
+export function nextAmong(page: Page, indexes: readonly number[], by: -1 | 0 | 1): Item | undefined {
+  const here = indexInAll(page)
   const found =
     by < 0
       ? (indexes.findLast((at) => at < here) ?? indexes.at(-1))
       : (indexes.find((at) => at >= here + by) ?? indexes[0])
-  return found === undefined ? undefined : all[found]
+  return found === undefined ? undefined : page.all[found]
 }

@@ -1,5 +1,5 @@
 import { clamp } from "../text/layout.ts"
-import { itemRows } from "./item-rows.ts"
+import { heightOf, itemRows } from "./item-rows.ts"
 import { type Item, indexOfPlace, placeOf, sectionsOver } from "./items.ts"
 import { type Page, withState } from "./page.ts"
 import type { Position, ReaderState } from "./state.ts"
@@ -8,10 +8,6 @@ import type { Position, ReaderState } from "./state.ts"
 
 /** How many rows stay visible beyond the cursor as it moves. */
 const MARGIN = 3
-
-function heightOf(page: Page, index: number): number {
-  return itemRows(page, index).length
-}
 
 /** Counts the rows of the items from `from` on, in direction `step`, and stops once there are `enough`. */
 function rowsFrom(page: Page, from: number, step: 1 | -1, enough: number): number {

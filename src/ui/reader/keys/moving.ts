@@ -1,6 +1,6 @@
 import { clamp } from "../../text/layout.ts"
 import { type Item, placeOf, type Section } from "../items.ts"
-import { noteAt, type Page, withState } from "../page.ts"
+import { findingAt, noteAt, type Page, withState } from "../page.ts"
 import { matchesOf, nextAmong } from "../search.ts"
 import { toggled } from "../state.ts"
 import { jumpTo, offsetOf, scrollBy, step } from "../viewport.ts"
@@ -28,8 +28,7 @@ export function bySections(page: Page, by: number): ReaderAction | string {
 }
 
 function byNotes(page: Page, by: 1 | -1): ReaderAction | string {
-  const notes = [...page.all.keys()].filter((at) => page.all[at]?.kind === "note")
-  return jump(page, nextAmong(page, notes, by), "There is no finding or comment here.")
+  return jump(page, nextAmong(page, page.noteIndexes, by), "There is no finding or comment here.")
 }
 
 function fold(page: Page): ReaderAction | string {
@@ -73,17 +72,16 @@ function compare({ material: { comparisons }, state }: Page): ReaderAction | str
 }
 
 /** Shows a comparison, with the cursor on its first change. */
-export function atFirstChange(page: Page, action: ReaderAction | string): ReaderAction | string {
+function atFirstChange(page: Page, action: ReaderAction | string): ReaderAction | string {
   if (typeof action === "string" || action.set?.comparison === null) return action
   const after = withState(page, action.set ?? {})
   const first = after.all.find(({ kind }) => kind === "added" || kind === "removed")
   return first ? { set: { ...action.set, ...jumpTo(after, first) } } : action
 }
 
-export function openEvidence(page: Page): ReaderAction | string {
+function openEvidence(page: Page): ReaderAction | string {
   const { state, material } = page
-  const note =
-    noteAt(page) ?? (page.item && "notes" in page.item ? page.item.notes.find(({ finding }) => finding) : undefined)
+  const note = findingAt(page)
   const back = { cursor: state.cursor, offset: state.offset }
   const citations = note?.finding?.evidence.filter(({ path }) => material.textOf(path) !== undefined) ?? []
   const evidence = state.evidence
