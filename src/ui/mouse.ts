@@ -50,3 +50,8 @@ export function useMouse({ onClick, onWheel }: MouseHandlers): RefObject<DOMElem
   }, [stdin, isListening])
   return box
 }
+
+/** Says what the mouse does after the user has switched it. */
+export function mouseMessage(isTaken: boolean): string {
+  return isTaken ? "The mouse clicks and scrolls" : "Drag to select text; M ends this"
+}

@@ -44,7 +44,7 @@ export interface InboxAction {
   /** Changes to the page. They are dropped if `move` fails. */
   set?: Partial<PageState>
   move?(conversation: Conversation): Conversation
-  effect?: "quit" | "next" | "edit"
+  effect?: "quit" | "next" | "edit" | "toggle-mouse"
 }
 
 interface InboxBinding {

@@ -26,7 +26,7 @@ export function materialOfRequest(entry: QueueEntry): Material {
       severity,
       title,
       comment,
-      status: dim("sent with your answer"),
+      status: dim("goes to the agent with your answer"),
       isSettled: false,
       thread: [],
     }

@@ -18,7 +18,7 @@ import { requestStatus, TYPE_NAMES } from "./wording.ts"
 
 /** The reader's keys that work on a request, which has no findings and no run. */
 const PLAN_KEYS = READER_KEYS.filter(
-  ({ keys }) => !keys.some((key) => "a r w W R e E J p ? q".split(" ").includes(key)),
+  ({ keys }) => !keys.some((key) => "a r w W R y e E J p ? q".split(" ").includes(key)),
 )
 const MAX_INTRO_ROWS = 7
 

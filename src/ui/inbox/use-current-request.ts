@@ -1,10 +1,12 @@
-import { useApp, useInput, usePaste } from "ink"
+import { useApp, useInput, usePaste, useStdin } from "ink"
 import { type RefObject, useCallback, useRef, useState } from "react"
 import { createStore, useStore } from "zustand"
 import type { QueueEntry, RequestQueue } from "../../integrations/inbox/queue.ts"
 import { editText } from "../editor.ts"
+import { Keyboard } from "../keyboard.ts"
 import { decodeKeys } from "../keys/decode.ts"
 import type { Exit, KeyGuard } from "../keys/use-keys.ts"
+import { mouseMessage } from "../mouse.ts"
 import type { ReaderState } from "../reader/state.ts"
 import { clamp } from "../text/layout.ts"
 import { bindingOf, type InboxAction, NEW_PAGE, type PageState, pasteOnPage, pressOnPage } from "./keys.ts"
@@ -52,6 +54,7 @@ export function useCurrentRequest(
   const keyGuard = useKeyGuard([name, current?.conversation.request.stage, current?.asks, !current?.session].join())
   const extent = useRef<ScrollExtent>({ room: 1, lastTop: 0 })
 
+  const { stdin } = useStdin()
   const { suspendTerminal } = useApp()
   const changeReader = useCallback(
     (set: Partial<ReaderState>) =>
@@ -93,6 +96,7 @@ export function useCurrentRequest(
       if (!current) continue
       if (effect === "next") return choose(entries[(entries.indexOf(current) + 1) % entries.length]?.conversation.id)
       if (!move || queue.move(current.conversation, move)) change(set)
+      if (effect === "toggle-mouse" && stdin instanceof Keyboard) change({ done: mouseMessage(stdin.toggleMouse()) })
       if (effect === "edit") return void suspendTerminal(edit)
     }
   })

@@ -2,6 +2,7 @@ import { useApp, useInput, usePaste, useStdin, useStdout } from "ink"
 import { copyText } from "../clipboard.ts"
 import { editText, locationToEdit, runEditor } from "../editor.ts"
 import { Keyboard } from "../keyboard.ts"
+import { mouseMessage } from "../mouse.ts"
 import { editInReader } from "../reader/in-review.tsx"
 import type { ReviewStore } from "../state/store.ts"
 import { decodeKeys } from "./decode.ts"
@@ -46,7 +47,7 @@ export function useKeys(store: ReviewStore, onExit: (exit: Exit) => void, hidden
 
   function toggleMouse(): void {
     const isTaken = stdin instanceof Keyboard && stdin.toggleMouse()
-    store.view.setState({ confirmation: isTaken ? "The mouse clicks and scrolls" : "Drag to select text; M ends this" })
+    store.view.setState({ confirmation: mouseMessage(isTaken) })
   }
 
   usePaste((text) => paste(store, text))

@@ -36,9 +36,9 @@ function pageIn({ session }: ReviewStore, view: View, panes?: Panes): Page {
 export function inReader(store: ReviewStore, handle: (page: Page) => ReaderAction): KeyAction {
   const view = store.view.getState()
   const page = pageIn(store, view, store.live.getState().panes)
-  const { set, send, notice = null, done = null, effect } = handle(page)
+  const { set, send, notice = null, done = null, effect, copy } = handle(page)
   const reader = { ...view.reader, ...set }
-  if (effect !== "close") return { send, effect, set: { reader, notice, confirmation: done } }
+  if (effect !== "close") return { send, effect, copy, set: { reader, notice, confirmation: done } }
   // The table's cursor follows the reader's, so that the user can go on with the same finding.
   const selectedId = rowsOf(view).find(({ id }) => id === noteAt(page)?.id)?.id ?? view.selectedId
   return { set: { reader, reading: null, selectedId, leftReaderAt: selectedId, scroll: {} } }
@@ -72,12 +72,14 @@ export function ReaderScreen({ isSettled = true, ...size }: Size & { isSettled?:
     [store],
   )
   const need = attentionKey(view)
+  // Triage also reopens when the user comments, which is news only if the reviewers were still at work.
+  const isNews = need !== undefined && need !== view.reading?.need && !(view.reading?.need && need.startsWith("triage"))
   const alert = need === "failed" ? "An agent has failed" : ALERTS[dueScreen(view)]
   return (
     <Reader
       page={pageIn(store, { ...view, reader: { ...view.reader, size } }, panes)}
       onChange={change}
-      alert={need && need !== view.reading?.need ? `${alert}: press p` : undefined}
+      alert={isNews ? `${alert}: press p` : undefined}
       message={isSettled ? messageOf(view.notice, view.confirmation) : dim(KEY_GUARD_HINT)}
     />
   )

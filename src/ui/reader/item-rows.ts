@@ -66,7 +66,7 @@ function contentRows(page: Page, item: Item, width: number): string[] {
   const fold = item.opens && folded.includes(item.opens.key) ? foldSummary(item.opens) : ""
   if (item.kind === "file") return [fileHeading(item.file, fold, width)]
 
-  const key = `${width} ${showsSource} ${search}`
+  const key = `${width} ${showsSource} ${search} ${markedLines(page)}`
   const known = wrapped.get(item)
   const rows = known?.key === key ? known.rows : textRows(item, page, width)
   wrapped.set(item, { key, rows })
@@ -74,7 +74,21 @@ function contentRows(page: Page, item: Item, width: number): string[] {
   return [`${clip(rows[0] ?? "", width - Bun.stringWidth(fold) - 2)}  ${fold}`]
 }
 
-function textRows(item: TextItem, { state }: Page, width: number): string[] {
+/** Returns the first and the last line of the selection, or the line below which a field is open. */
+function markedLines({ state: { anchor, field }, item }: Page): [number, number] {
+  if (!item || !(anchor || field?.purpose === "comment" || field?.purpose === "ask")) return [0, 0]
+  const other = anchor?.line ?? item.line
+  return [Math.min(item.line, other), Math.max(item.line, other)]
+}
+
+function standsAlone(page: Page, file: ReaderFile, line: number): boolean {
+  const [from, to] = markedLines(page)
+  if (file.changes || page.state.evidence || (line >= from && line <= to)) return true
+  return page.material.notes.some((note) => line <= note.endLine && line >= (note.line ?? 0) && note.path === file.path)
+}
+
+function textRows(item: TextItem, page: Page, width: number): string[] {
+  const { state } = page
   const { file, line, text, kind } = item
   const mark: Style = (styled) =>
     highlight(
@@ -83,7 +97,9 @@ function textRows(item: TextItem, { state }: Page, width: number): string[] {
       (match) => warning(inverse(match)),
     )
   if (file.isProse && kind === "line") {
-    return state.showsSource ? wrap(mark(printable(text)), width) : markdownRows(file.text, line, width, mark)
+    return state.showsSource
+      ? wrap(mark(printable(text)), width)
+      : markdownRows(file.text, line, { width, mark, standsAlone: (own) => standsAlone(page, file, own) })
   }
   if (!file.isProse && text.length > LONGEST_CODE_LINE)
     return wrap(mark(`${printable(text.slice(0, LONGEST_CODE_LINE))}…`), width)

@@ -18,7 +18,7 @@ export function outlineRows(page: Page, { width, height }: Size): string[] {
   const { current, top } = outlineWindow(page, height)
   return sections.slice(top, top + height).map((section, at) => {
     const about = [
-      section.level === 0 && width > 30 && changeTally(section.file),
+      section.level === 0 && width > 22 && changeTally(section.file),
       noteCount(ownNotes(page, section, top + at)),
     ]
       .filter(Boolean)

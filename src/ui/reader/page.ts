@@ -38,6 +38,8 @@ export interface Page extends Contents {
   room: Size
 }
 
+/** The outline leaves this much to the text's panel, which is enough for lines of 80 characters. */
+const TEXT_WIDTH = 92
 const WIDTH_FOR_OUTLINE = 116
 const WIDTH_FOR_SIDE = 176
 const NO_PANES: Panes = new Map()
@@ -48,7 +50,8 @@ export function pageOf(material: Material, state: ReaderState, panes = NO_PANES)
   const contents = contentsOf(material, state)
   const index = indexOfPlace(contents.items, state.cursor)
   const { width, height } = state.size
-  const outline = width >= WIDTH_FOR_OUTLINE && contents.sections.length > 1 ? Math.min(width >> 2, 42) : 0
+  const outline =
+    width >= WIDTH_FOR_OUTLINE && contents.sections.length > 1 ? Math.min(width - TEXT_WIDTH, width >> 2, 42) : 0
   const side = width >= WIDTH_FOR_SIDE && material.notes.some(({ finding }) => finding) ? Math.floor(width * 0.3) : 0
   const columns = { outline, side, text: width - outline - side }
   const room = { width: columns.text - 4, height: Math.max(1, height - 3) }

@@ -141,7 +141,7 @@ function Outline({ page, onChange, ...size }: Size & Pick<Props, "page" | "onCha
 function sideOf(page: Page): { title: string; lines: string[] } {
   const width = page.columns.side - 4
   const note = findingAt(page)
-  if (note) return { title: note.id, lines: detailOf(note, width) }
+  if (note && !page.state.openNotes.includes(note.id)) return { title: note.id, lines: detailOf(note, width) }
   const here = indexInAll(page)
   const ahead = page.noteIndexes.filter((at) => at >= here).slice(0, page.room.height >> 1)
   const entries = ahead.flatMap((at) => {

@@ -48,7 +48,8 @@ export function materialOfRun(session: Session, run: Run, round: number): Materi
     comparisons: comparisonsOf(run, files),
     textOf,
     nextId: `F${run.lastId + 1}`,
-    whyNoQuestions: run.settings.hasModel ? undefined : NO_MODEL_CONNECTED,
+    whyNoComments: session.whyReadOnly,
+    whyNoQuestions: session.whyReadOnly ?? (run.settings.hasModel ? undefined : NO_MODEL_CONNECTED),
   }
   materials.set(run, { round, material })
   return material

@@ -28,5 +28,5 @@ export function previewLines({ review, fixedCount, warnings }: Posting, width: n
 /** Renders a comment without its markers, which the forge does not show either. */
 function bodyRows(body: string, width: number): string[] {
   const text = body.replace(/^<!-- review-tui.*\n/gm, "")
-  return text.split("\n").flatMap((_, at) => markdownRows(text, at + 1, width, plain))
+  return text.split("\n").flatMap((_, at) => markdownRows(text, at + 1, { width, mark: plain }))
 }

@@ -122,3 +122,10 @@ test("the wheel scrolls and a click moves the cursor", () => {
   const clicked = withState(scrolled, clickOnText(scrolled, 5).set ?? {})
   expect(rowsOf(clicked)[5]).toBe("▸ 9 step 9.")
 })
+
+test("a paragraph that was wrapped for a wider screen flows, except for the selected line", () => {
+  const line = (word: string) => `${word} `.repeat(16).trim()
+  const page = open(["aaaa", "bbbb", "cccc"].map(line).join("\n"))
+  expect(rowsOf(page).map((row) => row.match(/[a-c]{4}/g).length)).toEqual([14, 14, 14, 6])
+  expect(rowsOf(press(page, "j", "v")).slice(2, 4)).toEqual([`▸ 2 ${"bbbb ".repeat(14).trim()}`, "bbbb bbbb"])
+})

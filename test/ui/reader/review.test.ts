@@ -105,3 +105,15 @@ test("a diff lists every changed file, with findings or not", async () => {
   app.press("p")
   await app.see("3 files", "- const a = 1", "+ const a = 2", "deleted", "- print(1)", "+ new")
 })
+
+test("a stored run is read as it was reviewed, and takes no comment", async () => {
+  const shell = '"$0" plan.md --json > /dev/null 2>&1; echo "A second thought." > plan.md; "$0" view'
+  await using app = await openReview({ adversarial: [answer(SLOW)] }, { shell })
+  await app.see("Findings", SLOW.input.title)
+  app.press("p]")
+  await app.see(/upload request.*\n.*F1 MAJOR Large uploads/)
+  expect(app.screen()).not.toMatch(/c comment|r reject|w ask/)
+  app.press("c")
+  await app.see(/read-only/i)
+  expect(app.screen()).not.toContain("Comment on")
+})

@@ -11,7 +11,9 @@ export interface ReaderAction {
   /** What the key did. */
   done?: string
   /** `edit` opens the user's editor: on the text field if one is open, and otherwise on the cursor's line. */
-  effect?: "close" | "quit" | "edit"
+  effect?: "close" | "quit" | "edit" | "toggle-mouse"
+  /** Text for the clipboard. */
+  copy?: string
 }
 
 export interface ReaderBinding {

@@ -2,6 +2,7 @@ import type { Comment } from "../../../engine/schema/comment.ts"
 import type { Topic } from "../../../engine/schema/inquiry.ts"
 import { placeOf } from "../items.ts"
 import type { MarginNote } from "../material.ts"
+import { spanName } from "../note-rows.ts"
 import { noteAt, type Page } from "../page.ts"
 import { passageOf } from "../passage.ts"
 import type { CommentField, ReaderField } from "../state.ts"
@@ -105,6 +106,13 @@ function keepAnswer(page: Page): ReaderAction | string {
   return { send: { type: "note", id: note.id, text }, done: `The answer is now in the fixer's note on ${note.id}.` }
 }
 
+function copy(page: Page): ReaderAction | string {
+  const passage = passageOf(page)
+  if (typeof passage === "string") return passage
+  if (passage.quote.trim() === "") return "There is no text here to copy."
+  return { copy: passage.quote, done: `Copied ${spanName(passage)}`, set: { anchor: null } }
+}
+
 const mayComment = ({ material, state }: Page): boolean => !material.whyNoComments && !state.evidence
 const isOnComment = (page: Page): boolean => targetNote(page)?.comment !== undefined
 const isOnFinding = (page: Page): boolean =>
@@ -172,6 +180,12 @@ export const MARKING: ReaderBinding[] = [
     help: "Make the answer the fixer's note, or a comment on its passage",
     hint: { rank: 2, text: (page) => mayComment(page) && lastAnswerAt(page) !== undefined && "keep answer" },
     act: keepAnswer,
+  },
+  { keys: ["y"], help: "Copy the line or the selection", act: copy },
+  {
+    keys: ["M"],
+    help: "Give the mouse to the terminal, to select text, or take it back",
+    act: () => ({ effect: "toggle-mouse" }),
   },
   { keys: ["R"], help: "Ask again after a failure", act: () => ({ send: { type: "retry" } }) },
   { keys: ["e"], help: "Open your editor at the line", act: () => ({ effect: "edit" }) },

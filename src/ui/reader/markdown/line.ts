@@ -5,6 +5,7 @@ import { accent, bold, dim, good, type Style, secondary, special } from "../../t
 import { type SyntaxToken, tokensOf } from "../../text/syntax.ts"
 import { cachedLines } from "../items.ts"
 import { blocksByLine } from "./blocks.ts"
+import { flowedRows } from "./flow.ts"
 import { renderInline } from "./inline.ts"
 import { naturalWidths, tableRows } from "./table.ts"
 
@@ -31,15 +32,25 @@ const EXTENSIONS: Record<string, string> = {
   elixir: "ex",
 }
 
+const WIDEST_HARD_WRAP = 125
+/** A paragraph starts afresh after this many lines, so that drawing one line never means wrapping hundreds. */
+const LONGEST_FLOW = 20
+
 const paragraphs = new WeakMap<MarkdownBlock, string[]>()
 const listings = new WeakMap<MarkdownBlock, SyntaxToken[][]>()
 const tables = new WeakMap<MarkdownBlock, { first: number; widths: number[] }>()
 
-/**
- * Renders one source line of a Markdown document, so that each row on the screen belongs to a known line. `mark`
- * highlights parts of the rendered text before it is wrapped.
- */
-export function markdownRows(text: string, line: number, width: number, mark: Style): string[] {
+export interface LineOptions {
+  width: number
+  /** Highlights parts of the rendered text before it is wrapped. */
+  mark: Style
+  /** Whether a line must have its rows to itself, as when it is selected or has a note. */
+  standsAlone?(line: number): boolean
+}
+
+/** Renders one source line of a Markdown document, so that each row on the screen belongs to a known line. */
+export function markdownRows(text: string, line: number, options: LineOptions): string[] {
+  const { width, mark } = options
   const lines = cachedLines(text)
   const blocks = blocksByLine(text)
   const source = lines[line - 1] ?? ""
@@ -58,8 +69,7 @@ export function markdownRows(text: string, line: number, width: number, mark: St
     const title = block.text.split("\n")[line - block.line] ?? source
     return wrap(mark(renderInline(title, HEADING_STYLES[block.level - 1] ?? bold)), width)
   }
-  const marks = marksOf(block, lines, line)
-  return indented(marks, mark(paragraphOf(block, lines)[line - block.line] ?? ""), width)
+  return paragraphRows(block, lines, line, options)
 }
 
 function bars(marks: string): string {
@@ -86,17 +96,42 @@ function paragraphOf(block: MarkdownBlock, lines: readonly string[]): string[] {
   return rendered
 }
 
-function indented(marks: string, body: string, width: number): string[] {
-  const shown = clip(
-    bars(printable(marks))
-      .replace(/[-*+] \[ \]|\[ \]/, "☐")
-      .replace(/[-*+] \[x\]|\[x\]/i, "☑")
-      .replace(/[-*+]/g, "•"),
-    width >> 1,
+function paragraphRows(block: MarkdownBlock, lines: readonly string[], line: number, options: LineOptions): string[] {
+  const { width, mark, standsAlone } = options
+  const signsOf = (own: number): string => clip(signsFor(marksOf(block, lines, own)), width >> 1)
+  const runsOn = (own: number): boolean =>
+    own >= block.line &&
+    own < block.endLine &&
+    (own - block.line + 1) % LONGEST_FLOW !== 0 &&
+    isHardWrapped(lines[own - 1] ?? "", lines[own] ?? "") &&
+    !standsAlone?.(own) &&
+    !standsAlone?.(own + 1)
+  let first = line
+  while (runsOn(first - 1)) first--
+  const texts = paragraphOf(block, lines).slice(first - block.line, line - block.line + 1)
+  const rows = flowedRows(
+    texts.map((text, at) => ({
+      text: mark(text),
+      width: width - signsOf(first + at).length,
+      runsOn: runsOn(first + at),
+    })),
   )
-  const lead = shown.replace(/[^\s]+/g, (sign) => (sign.includes("│") ? dim : sign === "☑" ? good : accent)(sign))
-  const hanging = dim(shown.replace(/[^│]/g, " "))
-  return wrap(body, width - shown.length).map((row, at) => (at === 0 ? lead : hanging) + row)
+  const signs = signsOf(line)
+  const lead = signs.replace(/\S+/g, (sign) => (sign.includes("│") ? dim : sign === "☑" ? good : accent)(sign))
+  const hanging = dim(signs.replace(/[^│]/g, " "))
+  return rows.map((row, at) => (at === 0 ? lead : hanging) + row)
+}
+
+/** Whether a line ends only because it was full, and not because the author meant a break or a new label follows. */
+function isHardWrapped(source: string, next: string): boolean {
+  return source.length <= WIDEST_HARD_WRAP && !source.endsWith("  ") && !next.trimStart().startsWith("**")
+}
+
+function signsFor(marks: string): string {
+  return bars(printable(marks))
+    .replace(/([-*+] )?\[ \]/, "☐")
+    .replace(/([-*+] )?\[x\]/i, "☑")
+    .replace(/[-*+]/g, "•")
 }
 
 function codeRows(block: MarkdownBlock, lines: readonly string[], line: number, width: number, mark: Style): string[] {
