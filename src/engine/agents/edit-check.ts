@@ -66,10 +66,10 @@ function whyDestructive(run: Run, text: string, splices: readonly Splice[], path
   const isGutted = text.length - result.length > Math.max(MAX_DELETED_CHARACTERS, text.length / 2)
   const isPlan = run.target.kind === "plan"
   const advice = "Change only what the findings need."
-  if (isPlan && hasTasks({ path, text }) && !hasTasks({ path, text: result }))
-    return `Your edits would delete every task of ${path}. ${advice}`
   const isEmptied = isPlan && result.trim().length <= text.trim().length * LEAST_SHARE_KEPT
-  return isGutted || isEmptied ? `Your edits would delete most of ${path}. ${advice}` : undefined
+  if (isGutted || isEmptied) return `Your edits would delete most of ${path}. ${advice}`
+  const losesTasks = isPlan && hasTasks({ path, text }) && !hasTasks({ path, text: result })
+  return losesTasks ? `Your edits would delete every task of ${path}. ${advice}` : undefined
 }
 
 function hasTasks(document: Document): boolean {

@@ -10,14 +10,14 @@ test("control characters become marks, and the text after them stays", () => {
 })
 
 test.each([
-  ["nothing", ""],
-  ["prose of the same length", "All is well. ".repeat(16)],
-])("a fixer cannot replace every task with %s", async (_, replacement) => {
+  ["nothing", "", "delete most"],
+  ["prose of the same length", "All is well. ".repeat(16), "delete every task"],
+])("a fixer cannot replace every task with %s", async (_, replacement, refusal) => {
   const edit = [QUEUE, PLAN.slice(PLAN.indexOf("### Task 1")), replacement]
   await using engine = await openEngine({ adversarial: [answer(QUEUE)], fixer: fixer(edit) })
   await engine.review({ fix: true })
   expect(engine.plan()).toBe(PLAN)
-  expect(engine.model.calls.at(-1).results).toContain("every task")
+  expect(engine.model.calls.at(-1).results).toContain(refusal)
 })
 
 test("an undo that finds nothing to take back can be used later", async () => {
