@@ -86,6 +86,7 @@ test("a subscription's limit says when it resets", async () => {
   }
   await using app = await openReal("claude", () => refusal(429, { type: "rate_limit_error", message: "No." }, headers))
   delete app.env.ANTHROPIC_API_KEY
+  delete app.env.CLAUDE_CODE_MAX_RETRIES
   app.env.CLAUDE_CODE_OAUTH_TOKEN = KEY
   expect(await claudeStatus({ program: programOf("claude"), env: app.env, root: app.repo.root })).toMatchObject({
     billing: "subscription",

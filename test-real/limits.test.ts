@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test"
 import { answerOf, failureOf } from "../test/backends/anthropic/agent.ts"
 import { review } from "../test/backends/program/caller.ts"
-import { AGENTS } from "./support/agents.ts"
+import { AGENTS, KEY } from "./support/agents.ts"
 import { openReal } from "./support/call.ts"
 import { refusal, type Script } from "./support/server.ts"
 import { ours, reads } from "./support/wire.ts"
@@ -30,7 +30,11 @@ describe.each([...AGENTS])("%s", (agent) => {
       return Date.now() < until ? refusal(429, throttle) : [{ answer: review() }]
     }
     await using app = await openReal(agent, script, {}, { timing: {} })
-    delete app.env.CLAUDE_CODE_MAX_RETRIES
+    Object.assign(app.env, {
+      CLAUDE_CODE_MAX_RETRIES: undefined,
+      ANTHROPIC_API_KEY: undefined,
+      CLAUDE_CODE_OAUTH_TOKEN: KEY,
+    })
     answerOf(await app.run())
     expect(app.lines().join()).toMatch(/rate limit/)
   })

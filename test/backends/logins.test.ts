@@ -63,6 +63,7 @@ test.each([
   ["doctor", "SIGINT"],
   ["plan.md", "SIGINT"],
   ["plan.md", "SIGTERM"],
+  ["plan.md", "SIGKILL"],
 ] as const)("%s leaves no question running after %s", async (command, signal) => {
   await using home = await homeWith()
   const env = program(home, "claude", 'echo $$ >> "$HOME/pids"; exec sleep 30')
@@ -71,7 +72,7 @@ test.each([
   const { child, done } = startCli(home, [command], { env })
   await waitFor(() => pids().length > 0)
   child.kill(signal)
-  expect((await done).code).toBe(signal === "SIGINT" ? 130 : 143)
+  expect((await done).code).toBe({ SIGINT: 130, SIGTERM: 143, SIGKILL: 137 }[signal])
   await waitFor(() => !pids().some(isAlive))
 })
 

@@ -14,6 +14,8 @@ import { claudeFault, faultOfRetry, faultOfWarnings, isLimited, type Warnings } 
 import { UsageMeter } from "./meter.ts"
 
 const ANSWER_TOOL = "StructuredOutput"
+/** Claude Code's default. It can be set to retry for ever, so later retries are not progress. */
+const USUAL_RETRIES = 10
 
 function describeUse({ name, input }: ClaudeBlock, root: string): string {
   const { file_path, path: folder, pattern = "", glob, offset, limit, query } = Object(input)
@@ -105,7 +107,8 @@ export class ClaudeListener implements ProcessListener {
     if (fault) return this.stop(fault)
     const when = event.retry_delay_ms >= 2000 ? ` in ${Math.round(event.retry_delay_ms / 1000)} s` : ""
     hooks.onActivity({ kind: "notice", line: `${event.error?.replaceAll("_", " ") ?? "fault"}, trying again${when}` })
-    return undefined
+    // The server may ask for waits that together exceed the idle limit.
+    return event.attempt <= USUAL_RETRIES && !isLimited(this.warnings.limit) ? "progress" : undefined
   }
 
   private stop(fault: Failure | RetryableFault): LineStatus {
