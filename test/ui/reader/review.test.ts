@@ -117,3 +117,19 @@ test("a stored run is read as it was reviewed, and takes no comment", async () =
   await app.see(/read-only/i)
   expect(app.screen()).not.toContain("Comment on")
 })
+
+test("the reader opens at the chosen finding, takes the mouse, and hands its finding back to the table", async () => {
+  const files = { "plan.md": `${PLAN}\n${"More to read.\n\n".repeat(40)}` }
+  await using app = await openReview({ adversarial: [answer(SLOW, LOSS)] }, { files, size: [80, 24] })
+  await app.see("2 to decide", "structural ✓", "adversarial ✓")
+  app.press("jp")
+  await app.see(/▸ +● F2/)
+  app.press("\x1b[<0;20;7M")
+  await app.see(/▸ +● F1/)
+  app.press("r", "It is capped", "enter", "p")
+  await app.see(/▸ F1.*rejected/)
+  app.press("p")
+  await app.see("Resize uploaded photos", "more")
+  app.press("\x1b[<65;20;7M".repeat(3))
+  await app.see(/▸ 8/)
+})
