@@ -2,7 +2,19 @@ import { oneLine, printable } from "../../engine/base/text/printable.ts"
 import type { Comment } from "../../engine/schema/comment.ts"
 import { inputRows } from "../text/input.ts"
 import { joinWithDots, paragraph, sections, wrap } from "../text/layout.ts"
-import { accent, bad, bold, dim, good, type Style, secondary, severityLabel, special, warning } from "../text/style.ts"
+import {
+  accent,
+  bad,
+  bold,
+  dim,
+  good,
+  plain,
+  type Style,
+  secondary,
+  severityLabel,
+  special,
+  warning,
+} from "../text/style.ts"
 import { threadLines } from "../text/thread.ts"
 import type { MarginNote } from "./material.ts"
 import type { Page } from "./page.ts"
@@ -46,7 +58,14 @@ export function noteRows({ state, panes }: Page, note: MarginNote, width: number
   if (!severity) return isOpen ? [dim(oneLine(note.title))] : thread
 
   const name = isSettled ? dim(`${id} ${severity}`) : `${bold(id)} ${severityLabel(severity)}`
-  if (comment) return [`${name} ${note.status}`, ...sections(commentRows(comment, isOpen, width), thread)]
+  if (comment)
+    return [
+      `${name} ${note.status}`,
+      ...sections(
+        commentRows(comment, isOpen, width).map(isSettled ? (row) => dim(Bun.stripANSI(row)) : plain),
+        thread,
+      ),
+    ]
   if (isOpen) return [`${name} ${note.status}`, ...sections(detailOf(note, width), thread)]
   const heading = wrap(`${name} ${colourOf(note)(oneLine(note.title))}`, width)
   const last = `${heading.at(-1)}  ${note.status}`

@@ -4,10 +4,11 @@ import type { Page } from "../page.ts"
 import type { ReaderAction, ReaderBinding } from "./binding.ts"
 import { MARKING } from "./marking.ts"
 import { bySections, MOVING } from "./moving.ts"
+import { SHOWING } from "./showing.ts"
 import { typeKey, withText } from "./typing.ts"
 
 /** The reader's keys. Key handling, the footer, the list of keys and docs/keys.md all come from this table. */
-export const READER_KEYS: ReaderBinding[] = [...MARKING, ...MOVING]
+export const READER_KEYS: ReaderBinding[] = [...MARKING, ...MOVING, ...SHOWING]
 
 const FAR = 1e7
 const LIST_MOVES: Record<string, number> = {

@@ -119,6 +119,7 @@ const isOnFinding = (page: Page): boolean =>
   !page.material.whyNoComments && targetNote(page)?.finding !== undefined && !isOnComment(page)
 const isOnText = (page: Page): boolean => mayComment(page) && !targetNote(page)
 
+/** The keys that act on a passage or a finding. */
 export const MARKING: ReaderBinding[] = [
   {
     keys: ["v", "V"],
