@@ -61,7 +61,7 @@ test("an accepted review is triaged with the usual keys before it goes back", as
   expect(accepted).toBe(true)
 
   await inbox.see(SILENT.input.title, "verify 2, then send back")
-  inbox.press("a", "n", "Use rename", "enter", "G", "r")
+  inbox.press("n", "Use rename", "enter", "a", "G", "r")
   await inbox.see("f send back 1")
   inbox.press("f")
   const { status, turns } = await agent.read(conversation_id)
