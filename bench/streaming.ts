@@ -54,8 +54,8 @@ async function whileStreaming(terminal: Terminal): Promise<Row[]> {
     {
       measure: "Key to paint while streaming, p95",
       found: `${p95.toFixed(1)} ms (median ${median(latencies).toFixed(1)}, ${latencies.length} keys)`,
-      reach: "30 ms or less",
-      isMet: p95 <= 30,
+      reach: "16 ms or less",
+      isMet: p95 <= 16,
     },
     { measure: "Share of a core meanwhile", found: `${share.toFixed(0)}%`, reach: "35% or less", isMet: share <= 35 },
     {

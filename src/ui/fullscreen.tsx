@@ -47,7 +47,8 @@ export async function fullscreen<T>(draw: Draw<T>, interrupted: T): Promise<T> {
     // Without this, Ink draws nothing when the CI variable is set.
     interactive: true,
     exitOnCtrlC: false,
-    maxFps: 120,
+    // Streamed output is already batched, so a lower limit would only make a key wait for the next frame.
+    maxFps: 1000,
   })
   // Restores the terminal before any other crash handler runs, so that the error is printed on the normal screen.
   const restore = (error: unknown): void => {

@@ -49,8 +49,12 @@ export function nextSteps(run: Run): Step[] {
   return reviewAndTriage(run, round) ?? growthPause(run) ?? afterTriage(run, round)
 }
 
+const prompts = new WeakMap<Run, Prompt | undefined>()
+
+/** Returns what the run needs from a person. It is cached, since the TUI asks once for each key in its footer. */
 export function promptOf(run: Run): Prompt | undefined {
-  return nextSteps(run).find((step) => step.kind === "ask")?.prompt
+  if (!prompts.has(run)) prompts.set(run, nextSteps(run).find((step) => step.kind === "ask")?.prompt)
+  return prompts.get(run)
 }
 
 function writeOrAsk({ conflicts, overruled }: NonNullable<Run["writing"]>): Step[] {
