@@ -50,6 +50,17 @@ test("a failed question can be asked again, and its answer survives a resume", a
   expect(app.model.asked("explainer")).toHaveLength(2)
 })
 
+test("an answer shows while it is still being written", async () => {
+  const held = Promise.withResolvers()
+  const slow = reply([tool("finish", { summary: "It depends on the proxy." }), held.promise])
+  await using app = await openReview({ adversarial: [answer(SLOW)], explainer: [slow] })
+  await app.see(SLOW.input.title, "structural ✓")
+  app.press("w", "why?", "enter")
+  await app.see("It depends on the proxy.▌")
+  held.resolve(null)
+  await app.seeNo("▌")
+})
+
 test("an answer is readable wherever its JSON breaks off", () => {
   const summary = 'Line one.\nA "quote", a \\ and \u0007.'
   const json = `{"path":"a.ts"}${JSON.stringify({ summary })}`

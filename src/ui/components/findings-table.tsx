@@ -37,7 +37,7 @@ export function FindingsTable(size: Size): ReactElement {
         view.filter && accent(`/${view.filter}`),
       ])}
       aside={tally(run, rows)}
-      footnote={row ? decisionWithReason(run, row) : ""}
+      footnote={row ? `${dim(row.id)} ${decisionWithReason(run, row)}` : ""}
       focused={view.focus === "findings"}
       items={rows}
       cursor={cursor}

@@ -37,7 +37,10 @@ export function Header({ width }: { width: number }): ReactElement {
       rank: backend ? 2 : 1,
       text: backend ? oneLine(backendLabel(backend)) : warning(whyReadOnly ? `run ${run.id}, read-only` : "no model"),
     },
-    { rank: billing === "per token" ? 8 : 4, text: dim(billing ?? "") },
+    {
+      rank: billing === "per token" ? 8 : 4,
+      text: dim(billing === "per token" ? "billed per token" : (billing ?? "")),
+    },
   ]
   const right = [
     { rank: 0, text: round ? `round ${round.number}${limit === null ? "" : `/${limit}`}` : "" },

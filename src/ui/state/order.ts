@@ -1,3 +1,4 @@
+import { reviewKey } from "../../engine/schema/call-keys.ts"
 import { SEVERITIES } from "../../engine/schema/severity.ts"
 import type { Finding, Round, Run } from "../../engine/schema/state.ts"
 import { isBlocking, isReviewed, isUnresolved, isVerifying, lastRound } from "../../engine/state/select.ts"
@@ -14,6 +15,12 @@ export function isUndecided(finding: Finding): boolean {
 /** Whether a round's findings are all in: its reviewers have answered or, without a model, the checks have run. */
 export function hasAllFindings(run: Run, round: Round): boolean {
   return run.unmerged.length === 0 && (run.settings.hasModel ? isReviewed(run, round) : round.checkedSha256 !== null)
+}
+
+/** Whether every reviewer has answered or failed, so that no more findings will arrive by themselves. */
+function haveAllStopped({ unmerged, answers, failures }: Run, round: Round): boolean {
+  const keys = round.slots.map(({ name }) => reviewKey(round, name))
+  return unmerged.length === 0 && keys.length > 0 && keys.every((key) => key in answers || key in failures)
 }
 
 /** Ranks blocking findings first, then other open ones, then the rest; within each, the worst and the undecided first. */
@@ -33,7 +40,7 @@ export function rankKey({ id, reports }: Finding): string {
  */
 export function updateRanks(ranks: Ranks, run: Run): Ranks {
   const round = lastRound(run)
-  if (!round || !hasAllFindings(run, round)) return ranks
+  if (!round || !(hasAllFindings(run, round) || haveAllStopped(run, round))) return ranks
   const unranked = run.findings.filter((finding) => !ranks.has(rankKey(finding)))
   if (unranked.length === 0) return ranks
   return new Map([...ranks, ...unranked.map((finding) => [rankKey(finding), rankOf(run, finding)] as const)])
