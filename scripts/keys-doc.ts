@@ -59,8 +59,8 @@ Every text field takes several lines, and keeps the lines of a paste. \`enter\` 
 ## Deciding quickly
 
 Once the reviewers have finished, blocking findings come first and the cursor is on the first undecided one. Each
-decision moves the cursor to the next, and no row moves. A bold decision is yours. Straight after \`r\`, \`n\` takes the
-reason for that rejection, which reports then show. The keys do nothing while the plan or an agent has the focus.
+decision moves the cursor to the next, and no row moves. A bold decision is yours. Straight after a decision, \`n\`
+takes a note on that finding, or the reason for its rejection, which reports show. The keys do nothing while the plan or an agent has the focus.
 
 The basis column says how a finding is known: \`ran\` (a command showed it), \`read\`, or \`recalled\` (it rests on a
 fact that no one has checked).

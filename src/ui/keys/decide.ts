@@ -52,8 +52,7 @@ function nextToDecide(view: View, row: Finding): Finding {
 export function decide(ruling: Ruling): Binding["act"] {
   return onRow((row, view) => {
     const { send, set } = rule(ruling, [row.id], row.id)
-    const justRejected = ruling === "rejected" ? row.id : null
-    return { send, set: { ...set, justRejected, selectedId: nextToDecide(view, row).id, scroll: {} } }
+    return { send, set: { ...set, justDecided: row.id, selectedId: nextToDecide(view, row).id, scroll: {} } }
   })
 }
 
@@ -75,8 +74,9 @@ export function undo(view: View): KeyAction | string {
   return whyOutOfFocus(view) ?? { send: { type: "undo" }, set: { ...shown, confirmation, scroll: {} } }
 }
 
-/** Opens the note of the selected finding or, straight after a rejection, of the finding that was rejected. */
-export const writeNote = onRow((row, { run, justRejected }) => {
-  const { id, note, decision } = run.findings.find((finding) => finding.id === justRejected) ?? row
-  return { set: { input: { purpose: decision.state === "rejected" ? "reason" : "note", id, before: note, after: "" } } }
+/** Opens the selected finding's note. Straight after a decision, the cursor goes back to that finding for the note. */
+export const writeNote = onRow((row, { run, justDecided }) => {
+  const { id, note, decision } = run.findings.find((finding) => finding.id === justDecided) ?? row
+  const purpose = decision.state === "rejected" ? "reason" : "note"
+  return { set: { selectedId: id, input: { purpose, id, returnTo: row.id, before: note, after: "" } } }
 })

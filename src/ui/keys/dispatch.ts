@@ -8,7 +8,7 @@ import { bindingsOn, KEYMAP } from "./keymap.ts"
 import { latinKey, layoutNotice } from "./layouts.ts"
 import { typeKey, withLine } from "./typing.ts"
 
-const NO_FEEDBACK = { notice: null, confirmation: null, justRejected: null } satisfies Partial<View>
+const NO_FEEDBACK = { notice: null, confirmation: null, justDecided: null } satisfies Partial<View>
 
 /** Handles one key press. What needs the terminal, such as quitting or copying, is returned to the caller. */
 export function press(store: ReviewStore, typed: string): Pick<KeyAction, "effect" | "copy"> {

@@ -80,7 +80,7 @@ const BINDINGS: Binding[] = [
   {
     keys: ["n"],
     help: "Note for the fixer, or reason for a rejection",
-    hint: { rank: 5, text: "note" },
+    hint: { rank: 5, text: ({ justDecided }) => (justDecided ? `note on ${justDecided}` : "note") },
     act: writeNote,
   },
   {

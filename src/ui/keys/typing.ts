@@ -12,6 +12,7 @@ export function withLine(input: TextField, line: InputLine): Partial<View> {
 
 /** Returns a key's action while a text field is open. */
 export function typeKey(view: View, input: TextField, key: string): KeyAction | string {
+  if (key === "esc" && "returnTo" in input) return { set: { input: null, selectedId: input.returnTo } }
   if (key === "esc") return { set: { input: null, ...(input.purpose === "filter" && { filter: "" }) } }
   if (key === "ctrl-g") return { effect: "edit" }
   if (key === "enter") return submit(view, input)
@@ -38,7 +39,11 @@ function submit(view: View, input: TextField): KeyAction | string {
     case "reason":
       return {
         send: { type: "note", id: input.id, text },
-        set: { input: null, confirmation: `${text ? "Saved the" : "No"} ${input.purpose} for ${input.id}` },
+        set: {
+          input: null,
+          selectedId: input.returnTo,
+          confirmation: `${text ? "Saved the" : "No"} ${input.purpose} for ${input.id}`,
+        },
       }
     case "amend":
       return amend(input.edit, lineText(input))

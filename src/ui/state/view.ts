@@ -33,7 +33,7 @@ export type Region = Exclude<FocusedPane, "findings"> | "page" | "overlay"
 export type TextField = InputLine &
   (
     | { purpose: "filter" | "send-back" }
-    | { purpose: "note" | "reason"; id: string }
+    | { purpose: "note" | "reason"; id: string; returnTo: string }
     | { purpose: "amend"; edit: Edit }
     | { purpose: "add"; severity: Severity }
     | { purpose: "ask"; topic: Topic }
@@ -82,8 +82,8 @@ export interface View {
   notice: string | null
   /** What the last key did. */
   confirmation: string | null
-  /** The finding that the last key rejected. The note key then asks for the reason. */
-  justRejected: string | null
+  /** The finding that the last key decided. The note key still applies to it, although the cursor has moved on. */
+  justDecided: string | null
 }
 
 export function initialView({ run, backend, whyReadOnly }: Session): View {
@@ -114,7 +114,7 @@ export function initialView({ run, backend, whyReadOnly }: Session): View {
     unfolded: false,
     notice: null,
     confirmation: null,
-    justRejected: null,
+    justDecided: null,
   }
 }
 
