@@ -165,8 +165,8 @@ export const COMMANDS = {
   },
   doctor: {
     summary: "Show which back end, account, models and sandbox would be used",
-    details: "It sends nothing to a model, and exits 1 if a review could not reach one.",
-    flags: [...OUTPUT, "backend", "model", "effort", "repo"],
+    details: "It sends nothing to a model unless you add --probe, and exits 1 if a review could not reach one.",
+    flags: [...OUTPUT, "probe", "backend", "model", "effort", "repo"],
     noSarif: true,
     load: () => import("./commands/doctor.ts"),
   },

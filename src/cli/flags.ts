@@ -21,7 +21,11 @@ export const FLAGS = {
   "max-cost": amount("Pause once the run has spent this much (default: 10)"),
   spec: text("FILE", "a file", "The plan's requirements (default: the spec beside it)"),
   repo: text("DIR", "a folder", "The repository (default: the one you are in)"),
-  backend: text("NAME", "a back end's name", "api, claude, codex or your own (default: the first available)"),
+  backend: text(
+    "NAME",
+    "a back end's name",
+    "api, claude, codex, openai, gemini, openrouter, ollama, bedrock, vertex or your own",
+  ),
   model: text("ID", "a model's id", "The model for every agent (default: the workflow's choice, usually Sonnet)"),
   effort: choice<Effort>(
     ["low", "medium", "high", "xhigh", "max"],
@@ -40,6 +44,7 @@ export const FLAGS = {
   wait: seconds("Answer the agent after this long (default: 280, or 570 for hook)"),
   "no-tmux": toggle("Never open the inbox in tmux"),
   remove: toggle("Take review-tui out of the tool's settings"),
+  probe: toggle("Send each model one tiny request"),
   yes: toggle("Go ahead without asking"),
   fresh: toggle("Measure again, in place of the stored results"),
   parallel: wholeNumber("How many cases run side by side (default: 3)"),

@@ -1,4 +1,5 @@
 import { dirname } from "node:path"
+import { withFallback } from "../backends/fallback.ts"
 import { PROVIDERS } from "../backends/providers.ts"
 import { queued } from "../backends/queue.ts"
 import { router } from "../backends/router.ts"
@@ -22,31 +23,44 @@ function queueOf(backend: string, { user }: ConfigContext): Semaphore | undefine
   return queues.get(key)
 }
 
+/** How long a busy server is waited for when a fallback stands ready, in milliseconds. */
+const PATIENCE_WITH_FALLBACK = 30_000
+
 /** Combines all routes into one back end. Roles on the same route share a connection, and so the prompt cache. */
-export async function assemble({ usual, byRole }: Routes, setup: ConfigContext): Promise<Backend> {
-  const { name: file, exists } = setup.user
-  const opened = new Map<string, Backend>()
-  const open = async (route: Route): Promise<Backend> => {
-    const key = JSON.stringify(route)
-    const backend = opened.get(key) ?? (await connect(route, setup))
-    opened.set(key, backend)
+export async function assemble({ usual, byRole, fallback }: Routes, setup: ConfigContext): Promise<Backend> {
+  const { name: file, exists, values } = setup.user
+  const connectQueued = async (route: Route, patience?: number): Promise<Backend> => {
+    const backend = await connect(route, setup, patience)
     const queue = queueOf(route.backend, setup)
     return queue ? queued(backend, queue) : backend
   }
+  const spare = fallback && (await connectQueued(fallback).catch(withSettingInError(file, "fallback")))
+  const opened = new Map<string, Backend>(spare && [[JSON.stringify(fallback), spare]])
+  const open = async (route: Route): Promise<Backend> => {
+    const key = JSON.stringify(route)
+    const backend =
+      opened.get(key) ??
+      (spare ? withFallback(await connectQueued(route, PATIENCE_WITH_FALLBACK), spare) : await connectQueued(route))
+    opened.set(key, backend)
+    return backend
+  }
   const first = await open(usual)
   const others = new Map<string, Backend>()
-  for (const [role, route] of byRole) others.set(role, await open(route).catch(withRoleInError(file, role)))
+  for (const [role, route] of byRole) {
+    const setting = values.roles?.[role] ? keyName("roles", role) : "second_opinion"
+    others.set(role, await open(route).catch(withSettingInError(file, setting)))
+  }
   const { describe, run } = redacting(router(first, others), secretsOf(setup))
   // Agents must not read the user's file: it may hold keys, and may lie inside a repository of dotfiles.
   const hidden = exists ? [dirname(file)] : []
   return { describe, run: (call, hooks) => run({ ...call, hidden: [...call.hidden, ...hidden] }, hooks) }
 }
 
-/** Adds the role's setting to an error, since the user may have forgotten why that back end is needed. */
-function withRoleInError(file: string, role: string): (error: unknown) => never {
+/** Adds the setting to an error, since the user may have forgotten why that back end is needed. */
+function withSettingInError(file: string, setting: string): (error: unknown) => never {
   return (error) => {
     if (!(error instanceof UserError) || error.message.startsWith(file)) throw error
-    throw new UserError(`${file}: ${keyName("roles", role)} cannot run. ${error.message}`)
+    throw new UserError(`${file}: ${setting} cannot run. ${error.message}`)
   }
 }
 

@@ -1,14 +1,14 @@
-import { apiBackend } from "../backends/api/backend.ts"
+import { type ApiOptions, apiBackend } from "../backends/api/backend.ts"
 import { chooseModel } from "../backends/api/model.ts"
 import type { Price } from "../backends/price.ts"
-import { PROVIDERS, providerFor } from "../backends/providers.ts"
+import { PROVIDERS } from "../backends/providers.ts"
 import type { Environment } from "../engine/base/environment.ts"
 import { UserError } from "../engine/base/errors.ts"
 import type { Backend, BackendInfo } from "../engine/schema/backend.ts"
 import type { Effort } from "../engine/schema/settings.ts"
 import type { UserFile } from "./files.ts"
 import { isProgram, PROGRAM_NAMES, PROGRAMS, type ProgramName, programPath, statusOf } from "./programs.ts"
-import { missingCredentialAdvice, serverEndpoint, serverTable } from "./servers.ts"
+import { missingCredentialAdvice, providerFor, serverEndpoint, serverTable } from "./servers.ts"
 
 /** What choosing a back end depends on. */
 export interface ConfigContext {
@@ -31,7 +31,7 @@ export interface Route {
 }
 
 export function backendNames({ user }: ConfigContext): string[] {
-  return [...new Set([...PROVIDERS.keys(), ...PROGRAM_NAMES, ...Object.keys(user.values.backends ?? {})])]
+  return [...new Set(["api", ...PROGRAM_NAMES, ...PROVIDERS.keys(), ...Object.keys(user.values.backends ?? {})])]
 }
 
 /**
@@ -53,8 +53,11 @@ export async function firstAvailable(model: string | null, setup: ConfigContext)
   return installed[0]?.name ?? (api && "api")
 }
 
-export async function connect(route: Route, setup: ConfigContext): Promise<Backend> {
-  return isProgram(route.backend) ? connectProgram(route.backend, route, setup) : connectServer(route, setup)
+/** Opens a route's back end. `patience` is how long a request to a server waits in all while the server is busy. */
+export async function connect(route: Route, setup: ConfigContext, patience?: number): Promise<Backend> {
+  if (isProgram(route.backend)) return connectProgram(route.backend, route, setup)
+  const options = serverOptions(route, setup)
+  return apiBackend({ ...options, timing: { ...options.timing, patience } })
 }
 
 async function connectProgram(name: ProgramName, { model, effort }: Route, setup: ConfigContext): Promise<Backend> {
@@ -79,26 +82,27 @@ async function connectProgram(name: ProgramName, { model, effort }: Route, setup
   })
 }
 
-function connectServer({ backend: name, model, effort }: Route, setup: ConfigContext): Backend {
+export function serverOptions({ backend: name, model, effort }: Route, setup: ConfigContext): ApiOptions {
   const endpoint = serverEndpoint(name, model, setup)
-  if (!endpoint) throw new UserError(`The back end ${name} has no credentials. ${missingCredentialAdvice(name)}`)
+  if (!endpoint) throw new UserError(`The back end ${name} has no credentials. ${missingCredentialAdvice(name, setup)}`)
   const table = serverTable(name, setup)
-  return apiBackend({
+  return {
     name,
     endpoint,
-    definition: providerFor(name),
+    definition: providerFor(name, setup),
     model,
     effort: effort ?? undefined,
     priceOf: (id) => priceOf(id, setup),
     contextTokens: table.context_tokens,
     maxOutputTokens: table.max_output_tokens,
     timing: table.timeout_seconds ? { idle: table.timeout_seconds * 1000 } : {},
-  })
+  }
 }
 
 /** Returns what a model costs on a back end: the user's own price, or else the provider's. */
 export function modelPrice(backend: string, model: string, setup: ConfigContext): Price | null {
-  return chooseModel(providerFor(backend), { model, priceOf: () => priceOf(model, setup) }).price
+  const endpoint = isProgram(backend) ? undefined : serverEndpoint(backend, model, setup)
+  return chooseModel(providerFor(backend, setup), { model, endpoint, priceOf: () => priceOf(model, setup) }).price
 }
 
 function priceOf(id: string, { user }: ConfigContext): Price | undefined {

@@ -4,11 +4,13 @@ import { type SandboxStatus, sandboxStatus } from "../engine/sandbox/status.ts"
 import type { Backend, BackendInfo } from "../engine/schema/backend.ts"
 import { assemble, secretsOf } from "./assemble.ts"
 import type { ConfigContext, Route } from "./connect.ts"
-import { REPOSITORY_FILE, readRepositoryFile, readUserFile, userConfigPath } from "./files.ts"
+import { REPOSITORY_FILE, readRepositoryFile, readUserFile, type UserFile, userConfigPath } from "./files.ts"
 import { checkBackends, type Health } from "./health.ts"
 import { keyName } from "./key-name.ts"
-import { isRole, type RouteFlags, type Routes, routesOf } from "./routes.ts"
+import type { Probe } from "./probe.ts"
+import { allRoutes, isRole, type RouteFlags, type Routes, routesOf } from "./routes.ts"
 import { runSettings } from "./run-settings.ts"
+import { detectedVendors, unusedVendorAdvice } from "./vendors.ts"
 
 export interface RoleRoute extends Pick<BackendInfo, "model" | "billing">, Pick<Route, "backend" | "effort"> {
   /** The role, or null for the row that covers all roles without a route of their own. */
@@ -17,11 +19,15 @@ export interface RoleRoute extends Pick<BackendInfo, "model" | "billing">, Pick<
 
 export interface Diagnosis {
   version: 1
+  /** Whether nothing was found that would stop a review. Only `probes` show that a model really answers. */
   ready: boolean
+  /** One for each route that was tried. */
+  probes: Probe[]
   /** What would stop a review. */
   problems: string[]
   notes: string[]
   roles: RoleRoute[]
+  fallback: Route | null
   backends: Health[]
   files: { path: string; exists: boolean }[]
   max_cost_usd: number | undefined
@@ -29,7 +35,11 @@ export interface Diagnosis {
 }
 
 /** Reports what a run would use, by the same steps that a run takes. It lists each problem and carries on. */
-export async function diagnose(root: string, env: ConfigContext["env"], flags: RouteFlags): Promise<Diagnosis> {
+export async function diagnose(
+  root: string,
+  env: ConfigContext["env"],
+  flags: RouteFlags & { probe?: boolean },
+): Promise<Diagnosis> {
   const problems: string[] = []
   const recordProblem = (error: unknown): undefined => {
     if (!(error instanceof UserError)) throw error
@@ -43,23 +53,36 @@ export async function diagnose(root: string, env: ConfigContext["env"], flags: R
   const setup = { root, env, user }
   const routes = isUserRead ? await routesOf(flags, setup).catch(recordProblem) : undefined
   const backend = routes && (await assemble(routes, setup).catch(recordProblem))
-  const used = routes ? [routes.usual, ...routes.byRole.values()] : []
-  const backends = await checkBackends(setup, (name) => used.find((route) => route.backend === name)?.model ?? null)
+  const used = routes ? allRoutes(routes) : []
+  const backends = await checkBackends(setup, used)
 
   if (!routes && problems.length === 0) {
     const unchosen = backends.find(({ ready }) => ready)?.name
     const advice = unchosen ? `Set backend = "${unchosen}" in ${user.name}.` : "Set up one of those below."
     problems.push(`No back end would be used, so only the built-in checks would run. ${advice}`)
+    problems.push(...detectedVendors(env).map(unusedVendorAdvice))
   }
   for (const { name, remedy } of backend ? backends : []) {
     if (remedy && used.some((route) => route.backend === name)) problems.push(`${name}: ${remedy}`)
   }
+  const isHealthy = (route: Route): boolean => backends.some(({ name, ready }) => ready && name === route.backend)
+  const probes =
+    flags.probe && backend ? await (await import("./probe.ts")).probeRoutes(used.filter(isHealthy), setup) : []
+  const remarks = (ok: boolean): string[] =>
+    probes.flatMap((probe) => (probe.ok === ok && probe.message ? `${probe.backend}: ${probe.message}` : []))
+  problems.push(...remarks(false))
   const roles = routes && backend ? rolesOf(routes, backend) : []
   return secretsOf(setup).hide({
     version: 1,
     ready: problems.length === 0,
+    probes,
     problems,
-    notes: [...(routes && backend ? spendLimitNotes(routes, backend) : []), ...unknownRoleNotes(roles, root)],
+    notes: [
+      ...remarks(true),
+      ...(routes && backend ? [...spendLimitNotes(routes, backend), ...secondOpinionNotes(roles, backends, user)] : []),
+      ...unknownRoleNotes(roles, root),
+    ],
+    fallback: routes?.fallback ?? null,
     roles,
     backends,
     files: [user, repository].map(({ name, exists }) => ({ path: name, exists })),
@@ -86,6 +109,22 @@ function spendLimitNotes({ byRole }: Routes, backend: Backend): string[] {
       : `The spend limit does not cover ${info.model}, whose price is unknown. ${advice} under [prices].`
   })
   return [...new Set(notes)]
+}
+
+/** Who makes the models that a built-in back end runs by default. */
+const MAKERS: Record<string, string> = {
+  ...{ api: "Anthropic", claude: "Anthropic", bedrock: "Anthropic", vertex: "Anthropic" },
+  ...{ codex: "OpenAI", openai: "OpenAI", openrouter: "OpenAI", gemini: "Google" },
+}
+
+/** Suggests a second vendor if one is there, and all roles run on the first. */
+function secondOpinionNotes(roles: readonly RoleRoute[], backends: readonly Health[], user: UserFile): string[] {
+  const makerOf = (name: string): string => MAKERS[name] ?? name
+  const makers = new Set(roles.map(({ backend }) => makerOf(backend)))
+  const other = backends.find(({ name, ready }) => ready && !makers.has(makerOf(name)))
+  if (!other || makers.size > 1 || user.values.second_opinion) return []
+  const gain = "A second vendor's model has other blind spots"
+  return [`${gain}. To give it the verifier and one reviewer, set second_opinion = "${other.name}" in ${user.name}.`]
 }
 
 function unknownRoleNotes(roles: readonly RoleRoute[], root: string): string[] {

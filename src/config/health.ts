@@ -1,11 +1,12 @@
-import { isKeyless } from "../backends/api/endpoint.ts"
+import { credentialAdvice, type Endpoint } from "../backends/api/endpoint.ts"
 import { isLoopback, serverFetch } from "../backends/api/network.ts"
 import { policyProblem } from "../backends/codex/policy.ts"
 import { versionOf } from "../backends/program/query.ts"
 import { messageOf } from "../engine/base/errors.ts"
-import { backendNames, type ConfigContext } from "./connect.ts"
+import { backendNames, type ConfigContext, type Route } from "./connect.ts"
 import { isProgram, PROGRAMS, type ProgramName, programPath, statusOf } from "./programs.ts"
-import { missingCredentialAdvice, serverEndpoint, serverTable } from "./servers.ts"
+import { missingCredentialAdvice, providerFor, serverEndpoint, serverTable } from "./servers.ts"
+import { detectedVendors } from "./vendors.ts"
 
 export interface Health {
   name: string
@@ -19,10 +20,17 @@ export interface Health {
 
 const PROBE_MS = 3000
 
-/** Checks each built-in or configured back end. `modelOf` gives the model that a run would name for it. */
-export function checkBackends(setup: ConfigContext, modelOf: (backend: string) => string | null): Promise<Health[]> {
+/** Checks the default back ends, and every other that is used, configured or named by the environment. */
+export function checkBackends(setup: ConfigContext, used: readonly Route[]): Promise<Health[]> {
+  const present = [
+    ...["api", ...Object.keys(setup.user.values.backends ?? {})],
+    ...used.map(({ backend }) => backend),
+    ...detectedVendors(setup.env).map(({ name }) => name),
+  ]
+  const names = backendNames(setup).filter((name) => isProgram(name) || present.includes(name))
+  const modelOf = (name: string): string | null => used.find(({ backend }) => backend === name)?.model ?? null
   return Promise.all(
-    backendNames(setup).map(async (name) => {
+    names.map(async (name) => {
       const found = await (isProgram(name) ? program(name, setup) : server(name, modelOf(name), setup)).catch(
         (error): Partial<Health> => ({ remedy: messageOf(error) }),
       )
@@ -51,12 +59,23 @@ async function program(name: ProgramName, setup: ConfigContext): Promise<Partial
 
 async function server(name: string, model: string | null, setup: ConfigContext): Promise<Partial<Health>> {
   const endpoint = serverEndpoint(name, model ?? serverTable(name, setup).model ?? null, setup)
-  if (!endpoint) return { remedy: `No credentials. ${missingCredentialAdvice(name)}` }
+  if (!endpoint) return { remedy: `No credentials. ${missingCredentialAdvice(name, setup)}` }
   const { origin } = new URL(endpoint.baseUrl)
-  const source = endpoint.profile ? `profile ${endpoint.profile}` : `key from ${endpoint.credential?.variable}`
+  if (endpoint.isLoggedOut) {
+    return {
+      location: origin,
+      remedy: `Logged out. ${credentialAdvice({ endpoint, definition: providerFor(name, setup) })}.`,
+    }
+  }
   const isDown = isLoopback(origin) && !(await isListening(origin))
   const remedy = isDown ? "Nothing answers at that address. Start the server." : null
-  return { location: origin, account: isKeyless(endpoint) ? "no key" : source, remedy }
+  return { location: origin, account: accountOf(endpoint), remedy }
+}
+
+function accountOf({ credential, profile, cloud }: Endpoint): string {
+  if (profile) return `profile ${profile}`
+  if (credential) return `key from ${credential.variable}`
+  return cloud ? "the cloud's own login" : "no key"
 }
 
 /** Checks whether a server answers at all, with any status. No key is sent. */

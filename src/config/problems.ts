@@ -9,7 +9,8 @@ const ALLOWED = "A repository may choose only workflow, reviewers, diff.reviewer
 
 function keysAt([section, name]: Path): string[] {
   if (section === "diff") return ["reviewers"]
-  if (section === "roles") return Object.keys(RouteTable.shape)
+  if (section === "roles" || section === "second_opinion" || section === "fallback")
+    return Object.keys(RouteTable.shape)
   if (section === "prices") return Object.keys(PriceTable.shape)
   if (section === "backends")
     return Object.keys((name === "claude" || name === "codex" ? ProgramTable : ServerTable).shape)

@@ -17,17 +17,35 @@ export type RouteFlags = Partial<Pick<Settings, keyof Route>>
 export interface Routes {
   usual: Route
   byRole: Map<string, Route>
+  /** Where a call goes when its own back end is at its usage limit or down. */
+  fallback?: Route
+}
+
+/** The roles that `second_opinion` moves: the verifier, one reviewer of plans and one of code. */
+const SECOND_OPINION_ROLES = ["adversarial", "logic", "verifier"]
+
+/** Lists every route that a run may use. */
+export function allRoutes({ usual, byRole, fallback }: Routes): Route[] {
+  return [usual, ...byRole.values(), ...(fallback ? [fallback] : [])]
 }
 
 /** Works out where each role runs. Returns undefined if no back end is named or available. */
 export async function routesOf(flags: RouteFlags, setup: ConfigContext): Promise<Routes | undefined> {
   const { name: file, values } = setup.user
-  const roles = Object.entries(values.roles ?? {})
+  const second = namedRoute("second_opinion", setup)
+  const moved = second
+    ? Object.fromEntries(SECOND_OPINION_ROLES.map((role) => [role, values.second_opinion ?? {}]))
+    : {}
+  const roles = Object.entries<RouteTable>({ ...moved, ...values.roles })
+  const fallback = namedRoute("fallback", setup)
   const flagged = checkedBackend(flags.backend, "--backend", setup)
   const named = checkedBackend(values.backend, `${file}: backend`, setup)
   const usual = flagged ?? named ?? (await firstAvailable(flags.model ?? values.model ?? null, setup))
-  if (!usual && roles.some(([, choice]) => choice.backend)) {
-    throw new UserError(`${file}: roles names a back end, but the other roles have none. Set backend = "…" at the top.`)
+  if (!usual && (fallback || roles.some(([, choice]) => choice.backend))) {
+    const key = fallback ? "fallback" : second ? "second_opinion" : "roles"
+    throw new UserError(
+      `${file}: ${key} names a back end, but the other roles have none. Set backend = "…" at the top.`,
+    )
   }
   if (!usual) return undefined
 
@@ -57,7 +75,17 @@ export async function routesOf(flags: RouteFlags, setup: ConfigContext): Promise
       route({ ...own, backend: checkedBackend(own.backend, `${file}: ${keyName("roles", role, "backend")}`, setup) }),
     ]
   })
-  return { usual: route(), byRole: new Map(byRole) }
+  return { usual: route(), byRole: new Map(byRole), fallback }
+}
+
+/** Reads a setting that names a back end, with its own model and effort or else those of the back end's table. */
+function namedRoute(key: "second_opinion" | "fallback", setup: ConfigContext): Route | undefined {
+  const { name: file, values } = setup.user
+  const own = values[key]
+  const backend = checkedBackend(own?.backend, `${file}: ${key}`, setup)
+  if (!backend) return undefined
+  const table = values.backends?.[backend]
+  return { backend, model: own?.model ?? table?.model ?? null, effort: own?.effort ?? table?.effort ?? null }
 }
 
 /**

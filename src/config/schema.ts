@@ -1,5 +1,6 @@
 import { isAbsolute } from "node:path"
 import { z } from "zod"
+import { PROTOCOL_NAMES } from "../backends/providers.ts"
 import { Effort } from "../engine/schema/settings-schema.ts"
 import { Depth } from "../engine/schema/target-schema.ts"
 import { PLAN_WORKFLOWS } from "../engine/workflows/index.ts"
@@ -37,8 +38,14 @@ const MODEL = {
 export const RouteTable = table({ backend: text("a back end's name in quotes"), ...MODEL }).partial()
 export type RouteTable = z.infer<typeof RouteTable>
 
+/** A back end's name, or a table that also gives its model or effort. */
+const routeOf = <Table extends z.ZodType>(schema: Table) =>
+  z.preprocess((value) => (typeof value === "string" ? { backend: value } : value), schema)
+const NamedRoute = routeOf(RouteTable.extend({ backend: text("a back end's name in quotes") }))
+
 export const ServerTable = table({
   ...MODEL,
+  protocol: oneOf(PROTOCOL_NAMES),
   base_url: z.url({ protocol: /^https?$/, error: "an http:// or https:// address" }),
   api_key: text(KEY).regex(/^[ -~]+$/, { error: KEY }),
   api_key_env: text(VARIABLE).regex(/^[A-Z_][A-Z\d_]*$/, { error: VARIABLE }),
@@ -76,7 +83,10 @@ export const UserConfig = table({
   depth: oneOf(Depth.options),
   commands: z.boolean(SWITCH),
   web: z.boolean(SWITCH),
-  roles: tables(z.preprocess((value) => (typeof value === "string" ? { backend: value } : value), RouteTable)),
+  roles: tables(routeOf(RouteTable)),
+  second_opinion: NamedRoute,
+  fallback: NamedRoute,
+  offer_backend: z.boolean({ error: "true or false, without quotes" }),
   backends: table({ claude: ProgramTable, codex: ProgramTable }).partial().catchall(ServerTable),
   prices: tables(PriceTable),
 }).partial()

@@ -1,3 +1,4 @@
+import { detectedVendors, flagsFor } from "../config/vendors.ts"
 import { shellQuote } from "../engine/base/shell-quote.ts"
 import { findRoot } from "../engine/repo/root.ts"
 import { continuation } from "../engine/rules/interpret.ts"
@@ -19,7 +20,17 @@ export function suggestedCommands(run: Run, cwd: string): SuggestedCommand[] {
   if (needsSignOff) return [{ why: "To sign it off in the TUI", command: resumeCommand(run, cwd, false) }]
   if (status === "passed" || status === "conditional") return approvalCommands(run)
   const resume = isFinished(run) || status === "unreviewed" ? undefined : commandToContinue(run, cwd)
-  return [...(run.settings.hasModel ? [] : [CONNECT_MODEL]), ...(resume ? [resume] : [])]
+  return [...(run.settings.hasModel ? [] : [connectModel(run, cwd)]), ...(resume ? [resume] : [])]
+}
+
+/** Suggests the vendor whose key is already set, or else how to get a model. */
+function connectModel(run: Run, cwd: string): SuggestedCommand {
+  const [found] = detectedVendors(process.env)
+  if (!found) return CONNECT_MODEL
+  return {
+    why: `To send it to ${found.vendor}, since ${found.variable} is set`,
+    command: `${resumeCommand(run, cwd)} ${flagsFor(found)}`,
+  }
 }
 
 /** The command that resumes a run, with `--fix` if the run had it. */

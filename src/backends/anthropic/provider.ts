@@ -74,7 +74,10 @@ export function anthropicProvider(endpoint: Endpoint, idleMs: number): Provider 
 }
 
 /** The options that every client of the SDK gets. */
-export function clientOptions({ baseUrl }: Endpoint, idleMs: number): Omit<ClientOptions, "apiKey" | "authToken"> {
+export function clientOptions(
+  { baseUrl, cloud }: Endpoint,
+  idleMs: number,
+): Omit<ClientOptions, "apiKey" | "authToken"> {
   return {
     baseURL: baseUrl,
     // The loop retries instead: the SDK retries no broken stream, obeys any retry-after, and ignores the spend limit.
@@ -83,11 +86,12 @@ export function clientOptions({ baseUrl }: Endpoint, idleMs: number): Omit<Clien
     streamIdleTimeout: idleMs,
     fetch: serverFetch,
     logLevel: "off",
+    ...(cloud && !cloud.isGateway && { defaultHeaders: withoutCustomHeaders() }),
   }
 }
 
 /** Cancels ANTHROPIC_CUSTOM_HEADERS, which the SDK adds to every request and which often hold another server's key. */
-export function withoutCustomHeaders(): Record<string, null> {
+function withoutCustomHeaders(): Record<string, null> {
   return cancelledHeaders(process.env.ANTHROPIC_CUSTOM_HEADERS)
 }
 

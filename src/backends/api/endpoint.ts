@@ -11,7 +11,9 @@ export interface Endpoint {
   profile?: string
   isLoggedOut?: boolean
   /** Where a cloud runs the model. Its SDK finds the cloud's own credentials unless there is a key. */
-  cloud?: { region: string; project?: string }
+  cloud?: { region: string; project?: string; isGateway: boolean }
+  /** Whether the account and the headers in the OPENAI_ variables were meant for this server. */
+  usesOpenAiVariables?: boolean
   /** The models that the environment names for this server, by family or as `default`. */
   models?: Record<string, string>
   /** The table of the user's file that gave the address, such as `backends.local`. */
@@ -37,6 +39,17 @@ export function addressIn(env: Environment, variable: string): string | undefine
   const address = env[variable]?.trim()
   if (!address || /^https?:$/.test(URL.parse(address)?.protocol ?? "")) return address || undefined
   throw new UserError(`${variable} is not an http:// or https:// address. Correct it or unset it.`)
+}
+
+/** Finds the endpoint of a vendor that always needs a key. Returns undefined if there is no key. */
+export function keyedEndpoint(
+  { keyVariable, addressVariable, baseUrlOf }: ProviderDefinition,
+  env: Environment,
+  key: Endpoint["credential"],
+  hostedUrl: string,
+): Endpoint | undefined {
+  const credential = key ?? keyIn(env, keyVariable)
+  return credential ? { baseUrl: baseUrlOf(addressIn(env, addressVariable) ?? hostedUrl), credential } : undefined
 }
 
 export function isKeyless({ credential, profile, cloud }: Endpoint): boolean {

@@ -123,7 +123,7 @@ function sent({ history }: ModelRequest): unknown[] {
   return history.map((message) => (message.role === "assistant" && message.vendorData) || message)
 }
 
-function promptTokens(request: ModelRequest): number {
+export function promptTokens(request: ModelRequest): number {
   const { model, history, ...prompt } = request
   return estimateTokens([prompt, sent(request)])
 }

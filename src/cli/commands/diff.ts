@@ -1,9 +1,9 @@
-import { configure } from "../../config/configure.ts"
 import { UserError } from "../../engine/base/errors.ts"
 import { resolveDiff } from "../../engine/diff/resolve.ts"
 import { resolvePlan } from "../../engine/plan/resolve.ts"
 import { startRun } from "../../engine/runtime/open.ts"
 import type { Invocation } from "../commands.ts"
+import { configureRun } from "../configure-run.ts"
 import { runSession } from "../run-session.ts"
 import { codeWorkflow, settingsOf } from "../settings.ts"
 import { storeOf } from "../store.ts"
@@ -18,7 +18,7 @@ export async function run(invocation: Invocation): Promise<number> {
   }
   const plan = flags.plan === undefined ? undefined : await resolvePlan(flags.plan, { cwd, root, spec: null })
   const target = await resolveDiff(root, { range: operand, plan: plan?.path })
-  const chosen = await configure({ root, env, kind: "diff", given })
+  const chosen = await configureRun({ root, env, kind: "diff", given })
   const session = await startRun({ store, target, ...chosen })
   return runSession(session, invocation)
 }

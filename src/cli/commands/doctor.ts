@@ -1,5 +1,7 @@
+import { PROVIDERS } from "../../backends/providers.ts"
 import { type Diagnosis, diagnose } from "../../config/diagnose.ts"
 import type { Health } from "../../config/health.ts"
+import type { Probe } from "../../config/probe.ts"
 import { dollars } from "../../engine/base/money.ts"
 import { faint, heading, paragraph, type ReportBlock, type Span } from "../../report/blocks.ts"
 import type { Invocation } from "../commands.ts"
@@ -7,14 +9,24 @@ import { printResult } from "../print-report.ts"
 import { storeOf } from "../store.ts"
 
 export async function run(invocation: Invocation): Promise<number> {
-  const { backend, model, effort } = invocation.flags
-  const diagnosis = await diagnose(storeOf(invocation).root, invocation.env, { backend, model, effort })
+  const { backend, model, effort, probe } = invocation.flags
+  const diagnosis = await diagnose(storeOf(invocation).root, invocation.env, { backend, model, effort, probe })
   await printResult(diagnosis, () => blocks(diagnosis), invocation)
   return diagnosis.ready ? 0 : 1
 }
 
-function blocks({ ready, problems, notes, roles, backends, files, max_cost_usd, sandbox }: Diagnosis): ReportBlock[] {
-  const verdict: Span = ready ? { text: "READY", tone: "good" } : { text: "NOT READY", tone: "bad" }
+function verdictOf({ ready, probes }: Diagnosis): Span[] {
+  if (!ready) return [{ text: "NOT READY", tone: "bad" }]
+  if (probes.length > 0) return [{ text: "READY", tone: "good" }]
+  return [
+    { text: "SET UP", tone: "strong" },
+    ", but not tried. To send each model one tiny request: review-tui doctor --probe",
+  ]
+}
+
+function blocks(diagnosis: Diagnosis): ReportBlock[] {
+  const { problems, notes, roles, fallback, probes, backends, files, max_cost_usd, sandbox } = diagnosis
+  const others = [...PROVIDERS.keys()].filter((name) => !backends.some((backend) => backend.name === name))
   const remarks = [...problems, ...notes].map((remark) => [remark])
   const rows = roles.map(({ role, backend, model, effort, billing }) => {
     return [role ?? (roles.length > 1 ? "others" : "all"), backend, model, effort ?? "default", billing]
@@ -24,11 +36,16 @@ function blocks({ ready, problems, notes, roles, backends, files, max_cost_usd, 
     ? "Agents test findings and fixes by running commands in a sandbox."
     : `Agents can only read, so nothing is run to test a finding or a fix. ${sandbox.remedy ?? ""}`
   return [
-    paragraph(verdict),
+    paragraph(...verdictOf(diagnosis)),
     ...(remarks.length > 0 ? [{ kind: "list", items: remarks } satisfies ReportBlock] : []),
     ...(rows.length > 0 ? [heading("Models"), { kind: "table", head, rows } satisfies ReportBlock] : []),
+    ...(fallback ? [paragraph(`At a usage limit or an outage, ${fallback.backend} takes over.`)] : []),
+    ...(probes.length > 0
+      ? [heading("Tried"), { kind: "list", items: probes.map(probeLine) } satisfies ReportBlock]
+      : []),
     heading("Back ends"),
     { kind: "list", items: backends.map(healthLine) },
+    ...(others.length > 0 ? [paragraph(faint(`--backend also takes ${others.join(", ")}.`))] : []),
     heading("Sandbox"),
     { kind: "list", items: [[mark(sandbox.available), sandboxLine]] },
     heading("Configuration"),
@@ -40,6 +57,10 @@ function blocks({ ready, problems, notes, roles, backends, files, max_cost_usd, 
       ],
     },
   ]
+}
+
+function probeLine({ backend, model, ok, seconds }: Probe): Span[] {
+  return [mark(ok), { text: backend, tone: "strong" }, `: ${model} ${ok ? `answered in ${seconds} s` : "failed"}`]
 }
 
 function healthLine({ name, ready, location, account, remedy }: Health): Span[] {

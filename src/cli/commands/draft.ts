@@ -1,9 +1,9 @@
-import { configure } from "../../config/configure.ts"
 import { UserError } from "../../engine/base/errors.ts"
 import { decodeText } from "../../engine/base/text/decode.ts"
 import { resolveDraft } from "../../engine/plan/resolve.ts"
 import { startRun } from "../../engine/runtime/open.ts"
 import type { Invocation } from "../commands.ts"
+import { configureRun } from "../configure-run.ts"
 import { runSession } from "../run-session.ts"
 import { settingsOf } from "../settings.ts"
 import { storeOf } from "../store.ts"
@@ -20,7 +20,7 @@ export async function run(invocation: Invocation): Promise<number> {
   const where = { cwd, root: store.root, spec: flags.spec ?? null }
   const { target, replaces } = await resolveDraft(flags.out, where, flags.force ?? false)
   const given = { workflow: "skeptic", ...settingsOf(invocation) }
-  const chosen = await configure({ root: store.root, env, kind: "plan", given })
+  const chosen = await configureRun({ root: store.root, env, kind: "plan", given })
   const session = await startRun({ store, target, authoring: { role: "author", task, replaces }, ...chosen })
   return runSession(session, invocation)
 }

@@ -1,5 +1,4 @@
 import { basename, resolve } from "node:path"
-import { configure } from "../../config/configure.ts"
 import { UserError } from "../../engine/base/errors.ts"
 import { count, oneLine } from "../../engine/base/text/printable.ts"
 import { workingDiff } from "../../engine/diff/resolve.ts"
@@ -10,6 +9,7 @@ import type { Document } from "../../engine/schema/target.ts"
 import { planStatus } from "../../engine/storage/status.ts"
 import { note } from "../../report/output.ts"
 import type { Invocation } from "../commands.ts"
+import { configureRun } from "../configure-run.ts"
 import { NOTHING_PICKED, planArgument } from "../plan-argument.ts"
 import { runSession } from "../run-session.ts"
 import { settingsOf } from "../settings.ts"
@@ -28,7 +28,7 @@ export async function run(invocation: Invocation): Promise<number> {
     throw new UserError(`Only a plan that has passed is implemented, and ${plan.path} has not. ${reason}.`)
   }
   const given = { ...settingsOf(invocation), workflow: "code", commit: flags.commit ?? false }
-  const chosen = await configure({ root, env, kind: "diff", given })
+  const chosen = await configureRun({ root, env, kind: "diff", given })
   if (!chosen.backend) throw new UserError("The coder needs a model, and none is available. See `review-tui doctor`.")
 
   const { documents } = snapshot

@@ -1,4 +1,3 @@
-import { configure } from "../../config/configure.ts"
 import { oneLine } from "../../engine/base/text/printable.ts"
 import { requireRepository } from "../../engine/diff/repository.ts"
 import { startRun } from "../../engine/runtime/open.ts"
@@ -9,6 +8,7 @@ import { targetOf } from "../../integrations/forge/target.ts"
 import { note } from "../../report/output.ts"
 import { commandFor } from "../../report/suggested-commands.ts"
 import type { Invocation } from "../commands.ts"
+import { configureRun } from "../configure-run.ts"
 import { posterFor } from "../post.ts"
 import { runSession } from "../run-session.ts"
 import { codeWorkflow, settingsOf } from "../settings.ts"
@@ -30,7 +30,7 @@ export async function run(invocation: Invocation): Promise<number> {
     note("It comes from a fork, so agents run no commands. --commands allows them.")
   }
   const post = await posterFor(target, invocation, forge)
-  const chosen = await configure({ root, rules: await rulesFolder(root, target), env, kind: target.kind, given })
+  const chosen = await configureRun({ root, rules: await rulesFolder(root, target), env, kind: target.kind, given })
   const session = await startRun({ store, target, ...chosen })
   const code = await runSession(session, invocation)
   if (post) return post(session.run, code)

@@ -1,4 +1,3 @@
-import { configure } from "../../config/configure.ts"
 import { UserError } from "../../engine/base/errors.ts"
 import { oneLine } from "../../engine/base/text/printable.ts"
 import { resumeRun } from "../../engine/runtime/open.ts"
@@ -6,6 +5,7 @@ import { waitingQuestions } from "../../engine/state/questions.ts"
 import { readRun } from "../../engine/storage/runs.ts"
 import { note } from "../../report/output.ts"
 import type { Invocation } from "../commands.ts"
+import { configureRun } from "../configure-run.ts"
 import { posterFor } from "../post.ts"
 import { repliesInFile, repliesTo } from "../questions-file.ts"
 import { runArgument } from "../run-argument.ts"
@@ -25,7 +25,7 @@ export async function run(invocation: Invocation): Promise<number> {
 
   const post = await posterFor(stored.target, invocation)
   const { kind } = stored.target
-  const chosen = await configure({ root: store.root, env, kind, given: settings, stored: stored.settings })
+  const chosen = await configureRun({ root: store.root, env, kind, given: settings, stored: stored.settings })
   const session = await resumeRun({ store, id: stored.id, ...chosen })
   for (const reply of replies) {
     const refusal = session.send(reply)

@@ -1,6 +1,6 @@
-import { configure } from "../../config/configure.ts"
 import { startRun } from "../../engine/runtime/open.ts"
 import type { Invocation } from "../commands.ts"
+import { configureRun } from "../configure-run.ts"
 import { NOTHING_PICKED, planArgument } from "../plan-argument.ts"
 import { runSession } from "../run-session.ts"
 import { settingsOf } from "../settings.ts"
@@ -10,7 +10,12 @@ export async function run(invocation: Invocation): Promise<number> {
   const store = storeOf(invocation)
   const target = await planArgument(invocation, store.root)
   if (!target) return NOTHING_PICKED
-  const chosen = await configure({ root: store.root, env: invocation.env, kind: "plan", given: settingsOf(invocation) })
+  const chosen = await configureRun({
+    root: store.root,
+    env: invocation.env,
+    kind: "plan",
+    given: settingsOf(invocation),
+  })
   const session = await startRun({ store, target, ...chosen })
   return runSession(session, invocation)
 }

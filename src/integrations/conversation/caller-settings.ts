@@ -1,7 +1,7 @@
 import type { ConfigContext } from "../../config/connect.ts"
 import { readRepositoryFile, readUserFile } from "../../config/files.ts"
 import { isProgram, PROGRAM_NAMES, programPath } from "../../config/programs.ts"
-import { type Routes, routesOf } from "../../config/routes.ts"
+import { allRoutes, type Routes, routesOf } from "../../config/routes.ts"
 import { defined, runSettings } from "../../config/run-settings.ts"
 import { serverEndpoint } from "../../config/servers.ts"
 import type { Environment } from "../../engine/base/environment.ts"
@@ -53,7 +53,7 @@ export async function modelAccess(
     const setup: ConfigContext = { root, env, user: await readUserFile(env), onGuess() {} }
     const routes = await routesOf(options, setup)
     if (!routes) return { routes, access: null }
-    const all = [routes.usual, ...routes.byRole.values()]
+    const all = allRoutes(routes)
     const endpoints = all.map(({ backend, model }) =>
       isProgram(backend) ? programPath(backend, setup) && programsOf(setup) : serverEndpoint(backend, model, setup),
     )
