@@ -1,5 +1,6 @@
 import { credentialAdvice, type Endpoint } from "../backends/api/endpoint.ts"
 import { isLoopback, serverFetch } from "../backends/api/network.ts"
+import { connectionFault } from "../backends/api/transport.ts"
 import { policyProblem } from "../backends/codex/policy.ts"
 import { versionOf } from "../backends/program/query.ts"
 import { messageOf } from "../engine/base/errors.ts"
@@ -67,8 +68,7 @@ async function server(name: string, model: string | null, setup: ConfigContext):
       remedy: `Logged out. ${credentialAdvice({ endpoint, definition: providerFor(name, setup) })}.`,
     }
   }
-  const isDown = isLoopback(origin) && !(await isListening(origin))
-  const remedy = isDown ? "Nothing answers at that address. Start the server." : null
+  const remedy = isLoopback(origin) ? await whyUnreachable(origin) : null
   return { location: origin, account: accountOf(endpoint), remedy }
 }
 
@@ -78,10 +78,13 @@ function accountOf({ credential, profile, cloud }: Endpoint): string {
   return cloud ? "the cloud's own login" : "no key"
 }
 
-/** Checks whether a server answers at all, with any status. No key is sent. */
-function isListening(origin: string): Promise<boolean> {
+/** Returns null if a server answers at all, with any status, and else the remedy. No key is sent. */
+function whyUnreachable(origin: string): Promise<string | null> {
   return serverFetch(origin, { method: "HEAD", redirect: "manual", signal: AbortSignal.timeout(PROBE_MS) }).then(
-    () => true,
-    () => false,
+    () => null,
+    (error) =>
+      connectionFault(error).kind === "certificate"
+        ? "Its certificate is not trusted. Name your authority's certificate file in NODE_EXTRA_CA_CERTS."
+        : "Nothing answers at that address. Start the server.",
   )
 }
