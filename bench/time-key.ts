@@ -11,8 +11,10 @@ export async function timeKey(terminal: Terminal, key: string, expected: string)
   })
   const start = performance.now()
   terminal.press(key)
-  await Promise.race([painted.promise, Bun.sleep(1000).then(() => terminal.see(expected))])
+  // Polling begins only if the frame is late, since it would slow down the keys that are timed next.
+  const late = setTimeout(() => terminal.see(expected).catch(painted.reject), 1000)
   const end = await painted.promise
+  clearTimeout(late)
   watching.dispose()
   return end - start
 }
