@@ -17,6 +17,8 @@ export interface ConfigureOptions {
   given: Partial<Settings>
   /** The settings of the run that is being resumed. */
   stored?: Settings
+  /** Leaves out the user's `fallback`, for results that are stored under the model that was asked. */
+  withoutFallback?: boolean
 }
 
 /** Returns the settings and the back end for a run. A resumed run keeps its workflow, reviewers and limits. */
@@ -27,8 +29,14 @@ export async function configure({
   kind,
   given,
   stored,
+  withoutFallback,
 }: ConfigureOptions): Promise<{ settings: Partial<Settings>; backend: Backend | undefined }> {
-  const setup = { root, env, user: await readUserFile(env) }
+  const user = await readUserFile(env)
+  const setup = {
+    root,
+    env,
+    user: withoutFallback ? { ...user, values: { ...user.values, fallback: undefined } } : user,
+  }
   const settings = stored
     ? resumed(given, stored)
     : runSettings(kind, given, setup.user.values, (await readRepositoryFile(rules)).values)

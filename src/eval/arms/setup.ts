@@ -46,7 +46,13 @@ export async function setUpArms(
   const setup = { root, env, user: await readUserFile(env) }
   // This waits for the login checks of the CLI back ends, so that results are stored under the one that really runs.
   const routes = await routesOf(given, setup)
-  const { settings, backend } = await configure({ root, env, kind: "plan", given: { ...given, workflow: "plan" } })
+  const { settings, backend } = await configure({
+    withoutFallback: true,
+    root,
+    env,
+    kind: "plan",
+    given: { ...given, workflow: "plan" },
+  })
   if (!backend || !routes) return undefined
 
   const depth = settings.depth ?? null
