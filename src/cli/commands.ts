@@ -39,6 +39,7 @@ const LOOP = [
   "model",
   "effort",
   "artifacts",
+  "trust-records",
 ] as const
 const REQUEST = [
   "wait",
@@ -76,7 +77,7 @@ export const COMMANDS = {
     operand: "[PLAN]",
     summary: "Run the built-in checks alone: no model, no network",
     details: ABOUT_PLAN,
-    flags: [...OUTPUT, ...PLAN],
+    flags: [...OUTPUT, "trust-records", ...PLAN],
     load: () => import("./commands/check.ts"),
   },
   draft: {
@@ -151,7 +152,7 @@ export const COMMANDS = {
   },
   runs: {
     summary: "List this repository's runs, newest first",
-    flags: [...OUTPUT, "repo"],
+    flags: [...OUTPUT, "all", "repo"],
     noSarif: true,
     load: () => import("./commands/runs.ts"),
   },
@@ -159,9 +160,30 @@ export const COMMANDS = {
     operand: "[PLAN]",
     summary: "Exit 0 only if the plan's present text has passed",
     details: "PLAN is a file or a feature folder. Without it, a picker opens.",
-    flags: [...OUTPUT, ...PLAN],
+    flags: [...OUTPUT, "trust-records", ...PLAN],
     noSarif: true,
     load: () => import("./commands/status.ts"),
+  },
+  record: {
+    operand: "[RUN]",
+    summary: "Write a run's pass and rejections under .review-tui/, to be committed",
+    details: ABOUT_RUN,
+    flags: [...OUTPUT, "repo"],
+    noSarif: true,
+    load: () => import("./commands/record.ts"),
+  },
+  init: {
+    summary: "Write a commented configuration and an example reviewer into .review-tui/",
+    flags: [...OUTPUT, "repo"],
+    noSarif: true,
+    load: () => import("./commands/init.ts"),
+  },
+  prune: {
+    summary: "Delete this repository's old runs",
+    details: "It shows them and asks first. Unfinished runs, and verdicts on a plan's present text, are kept.",
+    flags: [...OUTPUT, "older-than", "yes", "repo"],
+    noSarif: true,
+    load: () => import("./commands/prune.ts"),
   },
   doctor: {
     summary: "Show which back end, account, models and sandbox would be used",

@@ -68,6 +68,12 @@ export function seconds(help: string): Flag<number> {
   }
 }
 
+export function days(help: string): Flag<number> {
+  const read = (value: string): number | undefined =>
+    /^\d{1,5}d?$/.test(value) ? Number.parseInt(value, 10) : undefined
+  return { help, placeholder: "DAYS", needs: "a whole number of days", read }
+}
+
 function positive(value: string, form: RegExp): number | undefined {
   const number = Number(value)
   return form.test(value) && number > 0 && number <= Number.MAX_SAFE_INTEGER ? number : undefined

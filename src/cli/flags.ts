@@ -1,7 +1,7 @@
 import type { Effort } from "../engine/schema/settings.ts"
 import type { Depth } from "../engine/schema/target.ts"
 import { PLAN_WORKFLOWS } from "../engine/workflows/index.ts"
-import { amount, choice, type Flag, names, repeated, seconds, text, toggle, wholeNumber } from "./flag-kinds.ts"
+import { amount, choice, days, type Flag, names, repeated, seconds, text, toggle, wholeNumber } from "./flag-kinds.ts"
 
 /** The table of all flags. `commands.ts` says which command takes which. */
 export const FLAGS = {
@@ -43,6 +43,9 @@ export const FLAGS = {
   "keep-my-edits": toggle("Take the run's edits out of a file that has changed since"),
   wait: seconds("Answer the agent after this long (default: 280, or 570 for hook)"),
   "no-tmux": toggle("Never open the inbox in tmux"),
+  "trust-records": toggle("Honour the passes and rejections in .review-tui/records, which any committer can write"),
+  all: toggle("List the runs of all repositories, with totals"),
+  "older-than": days("Delete only runs that have not been used for this long (default: 30)"),
   remove: toggle("Take review-tui out of the tool's settings"),
   probe: toggle("Send each model one tiny request"),
   yes: toggle("Go ahead without asking"),

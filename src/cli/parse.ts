@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs"
+import { existsSync, readdirSync } from "node:fs"
 import { parseArgs } from "node:util"
 import { UserError } from "../engine/base/errors.ts"
 import { nearest } from "../engine/base/text/edit-distance.ts"
@@ -54,10 +54,29 @@ export function parse(args: string[]): CommandLine {
   return { command, isNamed, operand: onlyOperand(words.slice(isNamed ? 1 : 0), command, isNamed), flags }
 }
 
+/** What other tools call the same commands. */
+const SYNONYMS = new Map(
+  Object.entries({
+    "--version": "version",
+    runs: "list ls log history",
+    report: "show",
+    resume: "continue",
+    prune: "clean gc",
+    init: "config",
+    setup: "install",
+    doctor: "login",
+    undo: "revert",
+    check: "lint",
+  }).flatMap(([command, words]) => words.split(" ").map((word) => [word, command] as const)),
+)
+
 function refuseMistypedCommand(word: string | undefined): void {
   if (word === undefined || !/^[a-z]+$/i.test(word) || existsSync(word)) return
-  const near = word === "version" ? "--version" : nearest(word, COMMAND_NAMES)
+  const near = SYNONYMS.get(word) ?? nearest(word, COMMAND_NAMES)
   if (near) throw new UserError(`"${word}" is neither a command nor a file. Did you mean "${near}"?`)
+  // A word that begins like a file's name is left to the search for the plan, which suggests that file.
+  if (readdirSync(".").some((name) => name.startsWith(word.slice(0, 3)))) return
+  throw new UserError(`"${word}" is neither a command nor a file. The commands are: ${COMMAND_NAMES.join(", ")}.`)
 }
 
 function onlyOperand(words: string[], command: CommandName, isNamed: boolean): string | undefined {

@@ -25,6 +25,7 @@ export function settingsOf(invocation: Invocation): Partial<Settings> {
     commands: flags["no-commands"] ? false : flags.commands,
     web: flags["no-web"] && false,
     suggest: flags.suggest,
+    trustRecords: flags["trust-records"],
     commit: flags.commit,
     maxRounds: flags["max-rounds"],
     maxCost: flags["max-cost"],

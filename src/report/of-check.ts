@@ -1,22 +1,34 @@
 import { describeOpen, type Outcome } from "../engine/rules/outcome.ts"
 import type { CheckFinding } from "../engine/schema/findings.ts"
+import { identityOf } from "../engine/schema/own-reports.ts"
+import type { Rejection } from "../engine/schema/rejections.ts"
 import { isAtLeast } from "../engine/schema/severity.ts"
 import type { PlanRef, Target } from "../engine/schema/target.ts"
 import { plan } from "../engine/workflows/plan.ts"
 import { findingText, type ReportedFinding, type ReviewReport } from "./shape.ts"
 
 /** Runs the built-in checks, and reports them in the shape of a run of one round. */
-export async function reportOfCheck(ref: PlanRef, target: Target): Promise<ReviewReport> {
+export async function reportOfCheck(
+  ref: PlanRef,
+  target: Target,
+  rejections: readonly Rejection[] = [],
+): Promise<ReviewReport> {
   const started = performance.now()
   const snapshot = await target.read()
-  const findings = (await target.check(snapshot)).map(reported)
+  const findings = (await target.check(snapshot)).map(reported).map((finding): ReportedFinding => {
+    const rejection = rejections.find(({ reports }) => reports.some((one) => identityOf(one) === identityOf(finding)))
+    const reason = `a record in the repository rejects it${rejection?.note && `: ${rejection.note}`}`
+    return rejection
+      ? { ...finding, state: "rejected", blocking: false, decision: { by: "screening", reason } }
+      : finding
+  })
   const blocking = findings.filter((finding) => finding.blocking)
   const outcome: Outcome =
     blocking.length > 0
       ? { status: "blocked", reason: describeOpen(blocking) }
       : { status: "clean", reason: "The built-in checks found nothing blocking" }
   const counts = { round: 1, blocker: 0, major: 0, minor: 0, nit: 0 }
-  for (const { severity } of findings) counts[severity] += 1
+  for (const { severity, state } of findings) if (state !== "rejected") counts[severity] += 1
   const { depth, reason } = await target.depth(snapshot)
   return {
     version: 1,

@@ -23,7 +23,7 @@ export async function run(invocation: Invocation): Promise<number> {
   const { root } = store
   const plan = await planArgument(invocation, root)
   if (!plan) return NOTHING_PICKED
-  const { approved, reason, snapshot } = await planStatus(store, plan)
+  const { approved, reason, snapshot } = await planStatus(store, plan, flags["trust-records"])
   if (!approved) {
     throw new UserError(`Only a plan that has passed is implemented, and ${plan.path} has not. ${reason}.`)
   }

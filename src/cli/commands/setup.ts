@@ -19,6 +19,7 @@ import {
 } from "../../integrations/setup/settings-file.ts"
 import { print } from "../../report/output.ts"
 import type { Invocation } from "../commands.ts"
+import { isConfirmed } from "../confirm.ts"
 import { textStyleOf } from "../terminal.ts"
 
 interface Tool {
@@ -80,7 +81,7 @@ export async function run(invocation: Invocation): Promise<number> {
   if (installation?.copy)
     await print(`review-tui runs from a temporary folder, so it will be copied to ${installation.copy.to}.\n`)
   if (!flags.remove) await print(`${noticesOf(tool, operand, request).join("\n")}\n`)
-  if (!flags.yes && !(await isConfirmed())) {
+  if (!flags.yes && !(await isConfirmed("Make this change?"))) {
     await print("Nothing was changed.")
     return 0
   }
@@ -121,11 +122,4 @@ function describe(change: SettingsChange, colour: boolean): string {
   const paint = (line: string): string => (colour ? `\x1b[${COLOURS[line.charAt(0)] ?? 2}m${line}\x1b[0m` : line)
   const title = `${oneLine(change.path)}${change.before === "" ? " (new)" : ""}`
   return [title, ...previewOf(change).map((line) => paint(printable(line))), ""].join("\n")
-}
-
-async function isConfirmed(): Promise<boolean> {
-  process.stdout.write("Make this change? [y/N] ")
-  for await (const line of console) if (line !== "" || process.stdin.isTTY) return /^y(es)?$/i.test(line.trim())
-  await print("")
-  throw new UserError("There was no answer, so nothing was changed. Add --yes to make the change without being asked.")
 }

@@ -14,7 +14,7 @@ export async function run(invocation: Invocation): Promise<number> {
   const store = storeOf(invocation)
   const ref = await planArgument(invocation, store.root)
   if (!ref) return NOTHING_PICKED
-  const { approved, reason, runId } = await planStatus(store, ref)
+  const { approved, reason, runId } = await planStatus(store, ref, invocation.flags["trust-records"])
   const verdict = approved
     ? ({ text: "APPROVED", tone: "good" } as const)
     : ({ text: "NOT APPROVED", tone: "bad" } as const)

@@ -120,7 +120,8 @@ export async function callAgent(
     }
   })
   const verdict = answer.verdict && checkVerdict({ ...answer.verdict, reproduction: scriptOf(answer.verdict) }, sources)
-  return { type: "answered", key, answer: { ...answer, verdict }, reports }
+  const { name, model } = workspace.backend.describe(role, agentCall.size)
+  return { type: "answered", key, answer: { ...answer, verdict, model: `${name} ${model}` }, reports }
 }
 
 /** Tells an agent whether it can run commands, and how to use them. */

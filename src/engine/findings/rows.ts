@@ -83,7 +83,11 @@ function decisionFor(
 ): Decision | null {
   if (rejection && isAtLeast(rejection.severity, severity)) {
     const why = rejection.note ? `: ${rejection.note}` : ""
-    return { state: "rejected", by: "screening", reason: `you rejected it in an earlier run${why}` }
+    return {
+      state: "rejected",
+      by: "screening",
+      reason: `${rejection.isRecorded ? "a record in the repository rejects it" : "you rejected it in an earlier run"}${why}`,
+    }
   }
   const screened = screen(run, severity, reports)
   if (screened.state === "accepted" && finding && mayDecay(run, finding, reports)) {

@@ -8,6 +8,7 @@ import type { Run } from "../schema/state.ts"
 import { type DiffRef, targetTitle } from "../schema/target.ts"
 import { mayEdit, roundLimit, workflowOf } from "../state/select.ts"
 import { CODE_REVIEWERS } from "../workflows/code.ts"
+import { rulesFolder } from "./rules-folder.ts"
 
 const PLAN_REVIEWERS = ["structural", "adversarial", "skeptic", "critic"]
 
@@ -17,6 +18,8 @@ const PREFIX_SHARE = 0.85
 /** Refuses a run that would fail later, before any money is spent. */
 export async function preflight(run: Run, workspace: Workspace): Promise<void> {
   refuseUnbounded(run, workspace)
+  if (run.settings.trustRecords)
+    (await import("../storage/records.ts")).readRecords(await rulesFolder(run.root, run.target))
   if (run.authoring && !workspace.backend) {
     throw new UserError(`The ${run.authoring.role} needs a model, and none is available. See \`review-tui doctor\`.`)
   }

@@ -20,6 +20,8 @@ export const Answer = z.object({
   edits: z.array(ProposedEdit),
   questions: z.array(Question),
   tier: Tier.nullable(),
+  /** The back end and model that the call was given to. */
+  model: z.string().optional(),
   /** Why an edit in the agent's last response was refused. */
   refusal: z.string().optional(),
 })

@@ -11,6 +11,8 @@ const Rejection = z.object({
   note: z.string(),
   reports: z.array(Report),
   overruledIn: z.string().nullable(),
+  /** It comes from a record in the repository, and may be a colleague's. */
+  isRecorded: z.boolean().optional(),
 })
 export type Rejection = z.infer<typeof Rejection>
 

@@ -53,6 +53,8 @@ export const Settings = z.object({
   web: z.boolean().default(true),
   /** The fixer writes an edit for each accepted finding, to be posted to a pull request as a suggestion. */
   suggest: z.boolean().default(false),
+  /** Whether the rejections in the repository's records apply. */
+  trustRecords: z.boolean().default(false),
   /** Each round's edits become a commit. */
   commit: z.boolean().default(false),
   /** The absolute path of the folder for the rounds' Markdown files. */

@@ -29,6 +29,7 @@ export const DEFAULT_SETTINGS: Settings = {
   commands: true,
   web: true,
   suggest: false,
+  trustRecords: false,
   commit: false,
   artifacts: null,
 }

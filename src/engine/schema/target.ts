@@ -54,3 +54,6 @@ export function targetName(ref: TargetRef): string {
 export function targetTitle(target: { path: string } | { label: string }): string {
   return "path" in target ? target.path : target.label
 }
+
+/** Where `record` keeps the passes and rejections that a team shares. */
+export const RECORDS_FOLDER = ".review-tui/records"

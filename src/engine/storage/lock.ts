@@ -45,9 +45,13 @@ export async function withLocks<Opened>(open: (locks: Lock[]) => Promise<Opened>
   }
 }
 
+export function runLockName(store: Store, id: string): string {
+  return `run:${store.dir}:${id}`
+}
+
 /** Locks a run, so that only one process appends to its log. */
 export function lockRun(store: Store, id: string): Lock {
-  return requireLock(store, `run:${store.dir}:${id}`, `Run ${id} is open in another review-tui. Quit that one first.`)
+  return requireLock(store, runLockName(store, id), `Run ${id} is open in another review-tui. Quit that one first.`)
 }
 
 /** Locks the files that a run may edit, and adds the locks to `locks`. */

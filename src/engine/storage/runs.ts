@@ -4,7 +4,7 @@ import { UserError } from "../base/errors.ts"
 import type { RunEvent, Stamped } from "../schema/events.ts"
 import type { Run } from "../schema/state.ts"
 import { initialRun, reduce } from "../state/reduce.ts"
-import { LOG_FORMAT, readLog } from "./log.ts"
+import { LOG_FORMAT, readLog, readStart } from "./log.ts"
 import { makePrivateDir, type Store } from "./store.ts"
 import { refusingDamage } from "./versioned.ts"
 
@@ -59,4 +59,21 @@ export function loadRun(
 
 export function readRun(store: Store, id: string | undefined): Run {
   return loadRun(findRun(store, id).file).run
+}
+
+/** Lists the stores of all repositories. A store's root is read from its logs; failing that, its folder's name stands in. */
+export function allStores(home: string): Store[] {
+  const folder = join(home, "repos")
+  return (existsSync(folder) ? readdirSync(folder).sort() : []).map((name) => {
+    const store = { root: name, home, dir: join(folder, name) }
+    for (const { file } of storedRuns(store)) {
+      try {
+        const { root, origin } = readStart(file)
+        return { ...store, root: origin ?? root }
+      } catch {
+        // The next log may be readable.
+      }
+    }
+    return store
+  })
 }

@@ -2,11 +2,12 @@ import { readPlan } from "../plan/read.ts"
 import type { PlanRef, Snapshot } from "../schema/target.ts"
 import { readDeclines } from "./declines.ts"
 import { PresentPlan } from "./present-plan.ts"
+import { readRecords } from "./records.ts"
 import { listRuns } from "./run-index.ts"
 import { findRun, loadRun } from "./runs.ts"
 import type { Store } from "./store.ts"
 import { type ListedRun, type RunSummary, summarise } from "./summary.ts"
-import { textHashes } from "./verdicts.ts"
+import { type PlanVerdict, textHashes } from "./verdicts.ts"
 
 export interface PlanStatus {
   approved: boolean
@@ -23,12 +24,12 @@ type Answer = Omit<PlanStatus, "snapshot">
 type Ruling = Answer & { at: number; run: ListedRun }
 
 /** Says whether a plan is approved. The newest verdict on its present text and spec decides. */
-export async function planStatus(store: Store, ref: PlanRef): Promise<PlanStatus> {
+export async function planStatus(store: Store, ref: PlanRef, trustRecords = false): Promise<PlanStatus> {
   const snapshot = await readPlan(store.root, ref)
-  return { ...(await answerFor(store, new PresentPlan(store.root, ref, snapshot))), snapshot }
+  return { ...(await answerFor(store, new PresentPlan(store.root, ref, snapshot), trustRecords)), snapshot }
 }
 
-async function answerFor(store: Store, plan: PresentPlan): Promise<Answer> {
+async function answerFor(store: Store, plan: PresentPlan, trustRecords: boolean): Promise<Answer> {
   const runs = listRuns(store).filter(({ paths }) => paths === null || plan.hasAny(paths))
   let newest: Ruling | undefined
   for (const run of runs) {
@@ -43,10 +44,39 @@ async function answerFor(store: Store, plan: PresentPlan): Promise<Answer> {
     const reason = `You declined it in the inbox${decline.note && `: ${decline.note}`}`
     return { approved: false, reason, runId: newest?.runId ?? null }
   }
+  const recorded = await recordedPass(store, plan, trustRecords)
+  // A record's date is only its author's word, so one from the future overrules nothing.
+  const isNewest = recorded && (!newest || (recorded.at > newest.at && recorded.at <= Date.now()))
+  if (isNewest && trustRecords) return { approved: true, reason: recorded.reason, runId: null }
+  if (recorded && !newest) {
+    const reason = "It has not been reviewed here. A record says that it passed: add --trust-records to accept that"
+    return { approved: false, reason, runId: null }
+  }
   if (newest) return { approved: newest.approved, reason: newest.reason, runId: newest.runId }
   const last = runs.find((run) => "status" in run)
   const reason = last ? whyUndecided(store, last, plan) : "It has not been reviewed"
   return { approved: false, reason, runId: last?.id ?? null }
+}
+
+/** Finds a pass of the plan's present text among the repository's records. A damaged one matters only if it is trusted. */
+async function recordedPass(store: Store, plan: PresentPlan, isTrusted: boolean): Promise<PlanVerdict | undefined> {
+  try {
+    for (const { target, pass } of readRecords(store.root)) {
+      if (!pass || !target.startsWith("plan:")) continue
+      const reason = `A record in the repository says that it passed on ${pass.reviewed_at.slice(0, 10)}`
+      const verdict = {
+        approved: true,
+        reason,
+        texts: pass.documents,
+        spec: pass.spec,
+        at: Date.parse(pass.reviewed_at),
+      }
+      if (await plan.isJudgedBy(verdict)) return verdict
+    }
+  } catch (error) {
+    if (isTrusted) throw error
+  }
+  return undefined
 }
 
 /** Whether the user started the run. An agent cannot overrule the user's no by asking for another review. */

@@ -2,10 +2,14 @@ import type { Workspace } from "../../agents/workspace.ts"
 import { UserError } from "../../base/errors.ts"
 import { mergeReports } from "../../findings/rows.ts"
 import type { RunEvent } from "../../schema/events.ts"
+import type { Rejection } from "../../schema/rejections.ts"
 import type { Run } from "../../schema/state.ts"
 import type { Effect } from "../../schema/steps.ts"
+import { targetName } from "../../schema/target.ts"
 import { activeFix, lastRound } from "../../state/select.ts"
-import { earlierRejections } from "../../storage/rejections.ts"
+import { recordedRejections } from "../../storage/records.ts"
+import { earlierRejections, readRejections } from "../../storage/rejections.ts"
+import { rulesFolder } from "../rules-folder.ts"
 import { commit } from "./commit.ts"
 import { stageDraft } from "./draft.ts"
 import { apply, planFix, propose } from "./fix.ts"
@@ -28,8 +32,8 @@ export async function runEffect(effect: Effect, run: Run, workspace: Workspace):
     case "check":
       return check(run, workspace)
     case "merge": {
-      const { rejectionsFile, target } = workspace
-      return withoutOutdated(run, mergeReports(run, earlierRejections(rejectionsFile, run), target), target)
+      const { target } = workspace
+      return withoutOutdated(run, mergeReports(run, await standingRejections(run, workspace), target), target)
     }
     case "call-gate":
       return { type: "gate_due" }
@@ -60,4 +64,14 @@ async function requireFixable({ target }: Workspace): Promise<void> {
 function required<Value>(value: Value | null | undefined): Value {
   if (value === null || value === undefined) throw new Error("A step came due without the state that it needs")
   return value
+}
+
+/** The user's own earlier rejections and, if they are trusted, those in the repository's records. */
+async function standingRejections(run: Run, { rejectionsFile }: Workspace): Promise<Rejection[]> {
+  const own = earlierRejections(rejectionsFile, run)
+  if (!run.settings.trustRecords) return own
+  // The user's own file has the last word on a rejection that is in both, since they may have overruled it since.
+  const known = new Set(readRejections(rejectionsFile).map(({ id }) => id))
+  const recorded = recordedRejections(await rulesFolder(run.root, run.target), targetName(run.target))
+  return [...own, ...recorded.filter(({ id }) => !known.has(id))]
 }
