@@ -39,3 +39,31 @@ test("it lists a bad file, a login that is missing and a server that is down, al
   expect(problems.join("\n")).toMatch(/max_cost must be.*\ncodex: Not logged in.*\nlocal: Nothing answers/)
   expect(notes.join()).toContain("spend limit does not cover m")
 })
+
+test("it lists the rules, reviewers and hooks in force, and a reviewer that would stop a review", async () => {
+  await using app = await story(
+    {},
+    {
+      "AGENTS.md": "Use tabs.\n",
+      ".review-tui/reviewers/money.md": "Check the rounding.\n",
+      [REPOSITORY_FILE]: 'diff.reviewers = ["logic"]',
+    },
+  )
+  expect((await app.json(["doctor"])).hooks).toEqual([])
+  await app.run(["setup", "claude", "--yes", "--repo", "."])
+  await app.run(["setup", "codex", "--yes"])
+  expect(await app.json(["doctor"])).toMatchObject({
+    code: 0,
+    rules: ["AGENTS.md"],
+    reviewers: { workflow: "plan", plan: null, diff: ["logic"], custom: ["money"] },
+    hooks: [
+      { tool: "codex", kind: "mcp", scope: "user" },
+      { tool: "claude", kind: "hook", scope: "repository" },
+      { tool: "claude", kind: "mcp", scope: "repository" },
+    ],
+  })
+  app.repo.write({ ".review-tui/reviewers/money.md": "" })
+  const { code, stdout } = await app.run(["doctor"])
+  expect(code).toBe(1)
+  expect(stdout).toContain("money.md is empty")
+})

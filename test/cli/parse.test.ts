@@ -42,7 +42,7 @@ test.each([
   ["p.md --format markdwon", 'Did you mean "markdown"?'],
   ["p.md --json --format text", "contradict"],
   ["chekc p.md", 'Did you mean "check"?'],
-  ["frobnicate p.md", 'There is no command "frobnicate"'],
+  ["frobnicate p.md", '"frobnicate" is neither a command nor a file'],
   ["p.md check", "The command comes first: review-tui check p.md"],
   ["a.md b.md", '"b.md" is one argument too many'],
   ["runs 7f3a", '"7f3a" is one argument too many'],

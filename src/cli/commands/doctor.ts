@@ -5,12 +5,17 @@ import type { Probe } from "../../config/probe.ts"
 import { dollars } from "../../engine/base/money.ts"
 import { faint, heading, paragraph, type ReportBlock, type Span } from "../../report/blocks.ts"
 import type { Invocation } from "../commands.ts"
+import { findInForce, type InForce } from "../in-force.ts"
 import { printResult } from "../print-report.ts"
 import { storeOf } from "../store.ts"
 
 export async function run(invocation: Invocation): Promise<number> {
   const { backend, model, effort, probe } = invocation.flags
-  const diagnosis = await diagnose(storeOf(invocation).root, invocation.env, { backend, model, effort, probe })
+  const { root } = storeOf(invocation)
+  const found = await diagnose(root, invocation.env, { backend, model, effort, probe })
+  const problems = [...found.problems]
+  const inForce = await findInForce(root, invocation.env, problems)
+  const diagnosis = { ...found, ready: problems.length === 0, problems, ...inForce }
   await printResult(diagnosis, () => blocks(diagnosis), invocation)
   return diagnosis.ready ? 0 : 1
 }
@@ -24,7 +29,7 @@ function verdictOf({ ready, probes }: Diagnosis): Span[] {
   ]
 }
 
-function blocks(diagnosis: Diagnosis): ReportBlock[] {
+function blocks(diagnosis: Diagnosis & InForce): ReportBlock[] {
   const { problems, notes, roles, fallback, probes, backends, files, max_cost_usd, sandbox } = diagnosis
   const others = [...PROVIDERS.keys()].filter((name) => !backends.some((backend) => backend.name === name))
   const remarks = [...problems, ...notes].map((remark) => [remark])
@@ -48,6 +53,8 @@ function blocks(diagnosis: Diagnosis): ReportBlock[] {
     ...(others.length > 0 ? [paragraph(faint(`--backend also takes ${others.join(", ")}.`))] : []),
     heading("Sandbox"),
     { kind: "list", items: [[mark(sandbox.available), sandboxLine]] },
+    heading("In this repository"),
+    { kind: "list", items: inForceLines(diagnosis).map((line) => [line]) },
     heading("Configuration"),
     {
       kind: "list",
@@ -56,6 +63,21 @@ function blocks(diagnosis: Diagnosis): ReportBlock[] {
         [`A run may spend ${dollars(max_cost_usd ?? null)}`],
       ],
     },
+  ]
+}
+
+function inForceLines({ rules, reviewers, hooks }: InForce): string[] {
+  const listed = (names: readonly string[] | null, otherwise: string): string => names?.join(", ") || otherwise
+  const starters = hooks.map(
+    ({ tool, kind, scope, path }) =>
+      `${tool} has our ${kind === "hook" ? "plan hook" : "MCP server"} in ${scope === "user" ? "every" : "this"} repository: ${path}`,
+  )
+  return [
+    `Rules: ${listed(rules, "none. Reviewers would read AGENTS.md, CLAUDE.md and .review-tui/rules.md")}`,
+    `Reviewers of plans: ${listed(reviewers.plan, `those of the ${reviewers.workflow} workflow`)}`,
+    `Reviewers of code: ${listed(reviewers.diff, "the built-in ones")}`,
+    `Your own reviewers: ${listed(reviewers.custom, "none")}`,
+    ...(starters.length > 0 ? starters : ["No coding agent is connected. To connect one: review-tui setup claude"]),
   ]
 }
 

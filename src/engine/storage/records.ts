@@ -53,7 +53,7 @@ const Pass = z.object({
   documents: z.record(z.string(), z.string()),
   spec: z.object({ path: z.string(), sha256: z.string().optional() }).nullable(),
   workflow: z.string(),
-  /** The model is null for a run from before models were logged. */
+  /** `model` names the back end and the model. It is null for a run from before models were logged. */
   reviewers: z.array(z.object({ name: z.string(), model: z.string().nullable() })),
   caveats: z.array(z.string()),
 })

@@ -1,0 +1,67 @@
+import { readRepositoryFile, readUserFile } from "../config/files.ts"
+import { runSettings } from "../config/run-settings.ts"
+import type { Environment } from "../engine/base/environment.ts"
+import { UserError } from "../engine/base/errors.ts"
+import { readConventions } from "../engine/repo/conventions.ts"
+import { readCustomReviewers } from "../engine/repo/reviewers.ts"
+import { DEFAULT_SETTINGS } from "../engine/schema/settings.ts"
+import { claudeFiles } from "../integrations/setup/claude.ts"
+import { codexFiles } from "../integrations/setup/codex.ts"
+import { plannedChange, type SettingsFile } from "../integrations/setup/settings-file.ts"
+
+/** What shapes or starts a review in one repository, besides the models. */
+export interface InForce {
+  /** The rule files that every review reads. Those in subfolders depend on what is reviewed. */
+  rules: string[]
+  reviewers: {
+    workflow: string
+    /** The reviewers that the configuration names, or null if it leaves the choice to the workflow. */
+    plan: string[] | null
+    diff: string[] | null
+    custom: string[]
+  }
+  /** The settings files through which a coding agent starts reviews. */
+  hooks: { tool: string; kind: "hook" | "mcp"; scope: "user" | "repository"; path: string }[]
+}
+
+/** Lists what is in force. A rule or a reviewer that would stop a review is added to `problems`. */
+export async function findInForce(root: string, env: Environment, problems: string[]): Promise<InForce> {
+  const recordProblem = (error: unknown): [] => {
+    if (!(error instanceof UserError)) throw error
+    problems.push(error.message)
+    return []
+  }
+  // The diagnosis already names a configuration file that cannot be read.
+  const user = (await readUserFile(env).catch(() => undefined))?.values ?? {}
+  const repository = (await readRepositoryFile(root).catch(() => undefined))?.values ?? {}
+  const { workflow = DEFAULT_SETTINGS.workflow, reviewers: plan = null } = runSettings("plan", {}, user, repository)
+  const { reviewers: diff = null } = runSettings("diff", {}, user, repository)
+  const custom = (await readCustomReviewers(root).catch(recordProblem)).map(({ name }) => name)
+  return {
+    rules: (await readConventions(root).catch(recordProblem)).map(({ path }) => path),
+    reviewers: { workflow, plan, diff, custom },
+    hooks: [undefined, root].flatMap((folder) => hooksIn(folder, env)),
+  }
+}
+
+/** Finds our entries by planning their removal, so that this and `setup --remove` cannot disagree. */
+function hooksIn(root: string | undefined, env: Environment): InForce["hooks"] {
+  const request = { env, root, command: undefined, keyVariables: [] }
+  const places: { tool: string; kind: "hook" | "mcp"; file: () => SettingsFile | undefined }[] = [
+    { tool: "claude", kind: "hook", file: () => claudeFiles(request)[0] },
+    { tool: "claude", kind: "mcp", file: () => claudeFiles(request)[1] },
+    { tool: "codex", kind: "mcp", file: () => codexFiles(request)[0] },
+  ]
+  return places.flatMap(({ tool, kind, file }) => {
+    try {
+      const settings = file()
+      const change = settings && plannedChange(settings)
+      if (!change || change.after === change.before) return []
+      return { tool, kind, scope: root ? "repository" : "user", path: change.path }
+    } catch (error) {
+      // Another tool's damaged settings start no review, and stop none.
+      if (error instanceof UserError) return []
+      throw error
+    }
+  })
+}
