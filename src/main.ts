@@ -3,9 +3,13 @@
 import { COMMANDS } from "./cli/commands.ts"
 import { CRASH_EXIT_CODE, reportFailure } from "./cli/failure.ts"
 import { parse } from "./cli/parse.ts"
+import { UserError } from "./engine/base/errors.ts"
 import { print } from "./report/output.ts"
 
 async function main(args: string[]): Promise<number> {
+  if (process.platform === "win32") {
+    throw new UserError("Native Windows is not supported. Use WSL 2: https://learn.microsoft.com/windows/wsl/install")
+  }
   const { command, isNamed, operand, flags } = parse(args)
   if (flags.help || flags.version) {
     const { help, version } = await import("./cli/help.ts")

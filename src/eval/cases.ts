@@ -9,7 +9,6 @@ import type { Answers } from "./answers.ts"
 import { type CaseFile, filesOf, holdsAnswers } from "./case-files.ts"
 import { readAnswers } from "./read-answers.ts"
 
-export const BUNDLED = join(import.meta.dir, "../../eval/cases")
 export const PLAN = "plan.md"
 export const ANSWERS = "answers.toml"
 const LAYOUT = `A case is a folder with ${PLAN}, repo/ and ${ANSWERS}.`

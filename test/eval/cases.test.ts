@@ -2,13 +2,14 @@ import { describe, expect, test } from "bun:test"
 import { readdirSync } from "node:fs"
 import { join } from "node:path"
 import { checkFindings } from "../../src/eval/arms/checks.ts"
-import { BUNDLED, loadCase, loadCases } from "../../src/eval/cases.ts"
+import { bundledCases } from "../../src/eval/bundled.ts"
+import { loadCase, loadCases } from "../../src/eval/cases.ts"
 import { withCopy } from "../../src/eval/copy.ts"
 import { score } from "../../src/eval/score.ts"
 
 // One case alone: bun test test/eval/cases.test.ts -t NAME
-describe.each(readdirSync(BUNDLED))("the bundled case %s", (name) => {
-  const load = () => loadCase(join(BUNDLED, name), name)
+describe.each(readdirSync(bundledCases()))("the bundled case %s", (name) => {
+  const load = () => loadCase(join(bundledCases(), name), name)
 
   // Loading refuses a quote that does not occur once, an example that does not catch its own defect alone,
   // and a near miss or a quoted line that scores.
@@ -33,7 +34,7 @@ describe.each(readdirSync(BUNDLED))("the bundled case %s", (name) => {
 })
 
 test("the bundled set is large enough, and mostly beyond the checks", async () => {
-  const cases = await loadCases(BUNDLED, "eval/cases")
+  const cases = await loadCases(bundledCases(), "eval/cases")
   const defects = cases.flatMap(({ answers }) => answers.defect)
   const seenIn = (place) => defects.filter(({ seen_in }) => seen_in === place).length
   expect(cases.length).toBeGreaterThanOrEqual(12)

@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test"
 import { rmSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
-import { BUNDLED, loadCases } from "../../src/eval/cases.ts"
+import { bundledCases } from "../../src/eval/bundled.ts"
+import { loadCases } from "../../src/eval/cases.ts"
 import { hiddenPaths } from "../../src/eval/hidden.ts"
 import { PROJECT } from "../support/cli.ts"
 import { makeRepo } from "../support/repo.ts"
@@ -80,5 +81,5 @@ test("the package holds every file of the bundled cases", async () => {
     .cwd(PROJECT)
     .quiet()
   const contents = async (folder) => (await loadCases(folder)).map(({ name, files }) => [name, files])
-  expect(await contents(join(repo.root, "package/eval/cases"))).toEqual(await contents(BUNDLED))
+  expect(await contents(join(repo.root, "package/eval/cases"))).toEqual(await contents(bundledCases()))
 })

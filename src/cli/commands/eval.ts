@@ -5,7 +5,8 @@ import { tryLock } from "../../engine/storage/lock.ts"
 import { stateHome } from "../../engine/storage/store.ts"
 import { MODEL_ARMS } from "../../eval/arms/arm.ts"
 import { type ArmSetup, setUpArms } from "../../eval/arms/setup.ts"
-import { BUNDLED, loadCases } from "../../eval/cases.ts"
+import { bundledCases } from "../../eval/bundled.ts"
+import { loadCases } from "../../eval/cases.ts"
 import { abortOnSignals, isConfirmed } from "../../eval/consent.ts"
 import { describeCost, type Trial } from "../../eval/estimate.ts"
 import { type ResultsByCase, runChecks, runTrials } from "../../eval/evaluate.ts"
@@ -24,7 +25,7 @@ const PARALLEL = 3
 
 export async function run(invocation: Invocation): Promise<number> {
   const { operand = null, cwd, env } = invocation
-  const folder = operand === null ? BUNDLED : resolve(cwd, operand)
+  const folder = operand === null ? bundledCases() : resolve(cwd, operand)
   const cases = await loadCases(folder, operand ?? folder)
   const armSetup = await setUpArms(folder, cases, env, { ...settingsOf(invocation), interactive: false })
   const results: ResultsByCase = new Map()

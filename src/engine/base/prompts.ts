@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
+import { assetFolder } from "./assets.ts"
 
-const FOLDER = join(import.meta.dir, "../../../prompts")
+const FOLDER = assetFolder("prompts")
 const loaded = new Map<string, string>()
 
 /** Reads the prompt `prompts/NAME.md`, and caches it. */

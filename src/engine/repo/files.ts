@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { queryGit } from "./git.ts"
+import { ripgrepPath } from "./ripgrep.ts"
 
 const WALK = "--no-config --files --null --hidden --no-require-git --no-ignore-parent -g !.git -g !.jj -g !node_modules"
 const SUBMODULE_MODE = "160000"
@@ -51,8 +52,7 @@ async function gitListing(root: string, folder: string): Promise<Listing> {
 }
 
 async function walkedFiles(root: string): Promise<string[]> {
-  const { rgPath } = await import("@vscode/ripgrep")
-  const child = Bun.spawn([rgPath, ...WALK.split(" ")], { cwd: root, stdin: "ignore", stderr: "ignore" })
+  const child = Bun.spawn([await ripgrepPath(), ...WALK.split(" ")], { cwd: root, stdin: "ignore", stderr: "ignore" })
   return splitAtNul(await child.stdout.text())
 }
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
-import { rgPath } from "@vscode/ripgrep"
 import { readTextFile } from "../base/text/file.ts"
 import { accessFilter } from "./access.ts"
+import { ripgrepPath } from "./ripgrep.ts"
 
 export interface SearchQuery {
   pattern: string
@@ -74,7 +74,7 @@ export async function search(
   query: SearchQuery,
   signal: AbortSignal,
 ): Promise<SearchResult> {
-  const command = [rgPath, ...OPTIONS.split(" "), "--crlf", `--regexp=${query.pattern}`]
+  const command = [await ripgrepPath(), ...OPTIONS.split(" "), "--crlf", `--regexp=${query.pattern}`]
   // A .gitignore above the root, such as a home folder's `*`, must not make a search come up empty.
   if (!existsSync(join(root, ".git"))) command.push("--no-require-git", "--no-ignore-parent")
   if (query.literal) command.push("--fixed-strings")
