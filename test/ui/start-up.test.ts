@@ -8,14 +8,17 @@ test("the first frame waits for no library that it does not need", async () => {
     const { withLightInk } = await import("./src/ui/lighten-ink.ts")
     await withLightInk(() => import("./src/ui/review.tsx"))
     const { default: Output } = await import("./node_modules/ink/build/output.js")
-    console.log(JSON.stringify({ output: Output.name, loaded: Object.keys(require.cache) }))`
-  const { output, loaded } = await Bun.spawn([process.execPath, "-e", script], {
+    const { default: width } = await import("string-width")
+    const isNativeWidth = width === Bun.stringWidth
+    console.log(JSON.stringify({ output: Output.name, isNativeWidth, loaded: Object.keys(require.cache) }))`
+  const { output, isNativeWidth, loaded } = await Bun.spawn([process.execPath, "-e", script], {
     cwd: PROJECT,
     env: process.env,
   }).stdout.json()
   const from = (name: string) => loaded.filter((path: string) => path.includes(`/node_modules/${name}/`))
   expect(output).toBe("Canvas")
+  expect(isNativeWidth).toBe(true)
   expect(from("ink")).not.toBeEmpty()
   expect(from("es-toolkit").length).toBeLessThan(10)
-  expect(["zod", "markdown-it", "highlight.js", "string-width", "@anthropic-ai"].flatMap(from)).toEqual([])
+  expect(["zod", "markdown-it", "highlight.js", "@anthropic-ai"].flatMap(from)).toEqual([])
 })
