@@ -1,7 +1,7 @@
 import type { Adaptation, EventOf, FindingDecision } from "../schema/events.ts"
 import type { Round, Run } from "../schema/state.ts"
 import { blockingFindings, hasAdapted, isUnresolved, mayEdit, roundLimit, workflowOf } from "../state/select.ts"
-import { bestRound, blockingByReviewers, finishedCounts } from "../state/trend.ts"
+import { bestRound, blockingByReviewers, finishedCounts, withoutChecks } from "../state/trend.ts"
 
 interface Relaxation {
   kind: Adaptation["kind"]
@@ -61,16 +61,21 @@ function nextRelaxation(run: Run, round: Round, isLast: boolean): EventOf<"adapt
   return { type: "adapted", kind: relaxation.kind, message, rulings, restoreTo: null }
 }
 
-/** Restores the best round's text if the number of blocking findings has risen twice in a row. */
+/** Restores the best round's text if the number of blocking findings has risen twice, also without the checks' own. */
 function restoreBestRound(run: Run, round: Round): EventOf<"adapted"> | undefined {
   const since = run.adaptations.findLast(({ kind }) => kind === "restore")?.round ?? 0
+  const rise = doubleRise(run, since)
+  const best = bestRound(run)
+  if (!rise || !doubleRise(withoutChecks(run), since) || best === undefined) return undefined
+  if (!run.writes.some((write) => write.round >= best)) return undefined
+  const message = `After round ${round.number} the count had risen twice (${rise}), so the text of round ${best} is restored`
+  return { type: "adapted", kind: "restore", message, rulings: [], restoreTo: best }
+}
+
+/** The last three blocking counts after the round `since`, as text, if each is higher than the one before. */
+function doubleRise(run: Run, since: number): string | undefined {
   const counts = finishedCounts(run).flatMap((counted) => (counted.round > since ? [counted.blocking] : []))
   const [first, second, third] = counts.slice(-3)
   if (first === undefined || second === undefined || third === undefined) return undefined
-  const best = bestRound(run)
-  if (first >= second || second >= third || best === undefined) return undefined
-  if (!run.writes.some((write) => write.round >= best)) return undefined
-  const rise = `${first} → ${second} → ${third}`
-  const message = `After round ${round.number} the count had risen twice (${rise}), so the text of round ${best} is restored`
-  return { type: "adapted", kind: "restore", message, rulings: [], restoreTo: best }
+  return first < second && second < third ? `${first} → ${second} → ${third}` : undefined
 }

@@ -1,4 +1,5 @@
 import { contentText } from "../repo/changes.ts"
+import { CHECK } from "../schema/own-reports.ts"
 import { SEVERITIES, type Severity, worst } from "../schema/severity.ts"
 import type { Finding, Run } from "../schema/state.ts"
 import type { Snapshot } from "../schema/target.ts"
@@ -49,7 +50,21 @@ export function blockingByReviewers(run: Run): number | undefined {
   return finishedCounts(run, ["gate", "user"]).at(-1)?.blocking
 }
 
+/** The run without the findings that only the built-in checks reported. */
+export function withoutChecks(run: Run): Run {
+  return { ...run, findings: run.findings.filter(({ reports }) => reports.some(({ reviewer }) => reviewer !== CHECK)) }
+}
+
+/**
+ * The direction of the blocking count. A rise that comes only from the built-in checks is no trend: their findings cost
+ * nothing and are simple to fix, so they do not show that the review gets worse.
+ */
 export function trendOf(run: Run): Trend | undefined {
+  const direction = directionOf(run)
+  return direction === "diverging" && directionOf(withoutChecks(run)) !== "diverging" ? undefined : direction
+}
+
+function directionOf(run: Run): Trend | undefined {
   const before = finishedCounts(run).at(-2)?.blocking
   const now = blockingByReviewers(run)
   if (before === undefined || now === undefined) return undefined

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test"
 import { chmodSync, lstatSync, renameSync, statSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
 import { undoRun } from "../../../src/engine/runtime/undo.ts"
-import { roundCounts } from "../../../src/engine/state/trend.ts"
+import { roundCounts, trendOf } from "../../../src/engine/state/trend.ts"
 import { planStatus } from "../../../src/engine/storage/status.ts"
 import {
   CLEANUP,
@@ -114,6 +114,24 @@ test("a failed reviewer is an error even beside a blocking finding, and only it 
   expect((await engine.review()).status).toBe("error")
   expect((await engine.resume()).status).toBe("blocked")
   expect(engine.model.asked("structural")).toHaveLength(1)
+})
+
+test.each([
+  ["passed", [], undefined],
+  ["paused", [QUEUE, CLEANUP], "diverging"],
+])("when a fix names missing files, the run is %s, by what the reviewers find", async (status, found, trend) => {
+  const [, old, replacement] = ROUNDING_FIX
+  const added = " Modify `src/ledger.ts` and `src/audit.ts`."
+  const mend = [like(ROUNDING, { title: "src/ledger.ts does not exist" }), added, ""] as const
+  await using engine = await openEngine({
+    structural: [answer(ROUNDING), answer(...found), answer()],
+    verifier: () => verdict("confirmed"),
+    fixer: fixer([ROUNDING, old, replacement + added], mend),
+  })
+  const ended = await engine.review(FIX)
+  expect(roundCounts(ended)[1].blocking).toBe(2 + found.length)
+  expect(ended.status).toBe(status)
+  expect(trendOf({ ...ended, rounds: ended.rounds.slice(0, 2) })).toBe(trend)
 })
 
 test("a rise in blocking findings pauses before fixing, and a resume goes on", async () => {
