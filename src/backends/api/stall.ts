@@ -1,16 +1,27 @@
+import { messageOf } from "../../engine/base/errors.ts"
+import { badResponse } from "./protocol.ts"
 import type { ModelRequest, Provider, StreamEvent } from "./provider.ts"
 
-/** How many times the longest silence a stream may carry only pings. Some models show nothing while they think. */
-const IDLE_PERIODS = 5
+interface Deadline {
+  /** The length of the deadline, as a multiple of the longest silence. */
+  idlePeriods: number
+  isRenewedBy(event: StreamEvent): boolean
+  message: string
+}
 
-const STALLED: StreamEvent = {
-  type: "fault",
-  fault: { kind: "bad-response", message: "the server sent only pings and timed out" },
+/** Some models show nothing while they think: they send only pings, or thoughts without text. */
+const DEADLINES: readonly Deadline[] = [
+  { idlePeriods: 5, isRenewedBy: () => true, message: "the server sent only pings and timed out" },
+  { idlePeriods: 20, isRenewedBy: hasContent, message: "the server sent only empty output and timed out" },
+]
+
+function hasContent(event: StreamEvent): boolean {
+  return "delta" in event ? Boolean(event.delta) : event.type !== "usage"
 }
 
 /**
- * Streams a response, and ends it with a fault if it makes no progress. Pings keep a connection from being silent, so
- * the provider's own timeout never fires. Every event of the response counts as progress, even an empty thought.
+ * Streams a response, and ends it with a fault if it makes no progress. Pings and empty output keep a connection from
+ * being silent, so the provider's own timeout never fires.
  */
 export async function* streamUnlessStalled(
   provider: Provider,
@@ -19,15 +30,18 @@ export async function* streamUnlessStalled(
   idleMs: number,
 ): AsyncIterable<StreamEvent> {
   const stalled = new AbortController()
-  const timer = setTimeout(() => stalled.abort(), Math.min(idleMs * IDLE_PERIODS, 2 ** 31 - 1))
+  const watches = DEADLINES.map(({ idlePeriods, isRenewedBy, message }) => ({
+    isRenewedBy,
+    timer: setTimeout(() => stalled.abort(new Error(message)), Math.min(idleMs * idlePeriods, 2 ** 31 - 1)),
+  }))
   try {
     for await (const event of provider.stream(request, AbortSignal.any([signal, stalled.signal]))) {
       if (stalled.signal.aborted) break
-      timer.refresh()
+      for (const { timer, isRenewedBy } of watches) if (isRenewedBy(event)) timer.refresh()
       yield event
     }
-    if (stalled.signal.aborted) yield STALLED
+    if (stalled.signal.aborted) yield badResponse(messageOf(stalled.signal.reason))
   } finally {
-    clearTimeout(timer)
+    for (const { timer } of watches) clearTimeout(timer)
   }
 }

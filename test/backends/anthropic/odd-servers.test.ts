@@ -5,6 +5,8 @@ import { answerOf, failureOf, KEY } from "./agent.ts"
 
 const IDLE_MS = 200
 const START = { type: "message_start", message: { usage: {} } }
+const THINKING = { type: "content_block_start", index: 0, content_block: { type: "thinking", thinking: "" } }
+const thought = (thinking) => ({ type: "content_block_delta", index: 0, delta: { type: "thinking_delta", thinking } })
 const ENDING = [
   {
     type: "content_block_start",
@@ -16,7 +18,7 @@ const ENDING = [
 ]
 
 /** Runs a reviewer against a server that sends these events, with a short pause after each. */
-async function runAgainst(events) {
+async function runAgainst(events, idle = IDLE_MS) {
   async function* stream() {
     for (const event of events) {
       yield `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`
@@ -29,7 +31,7 @@ async function runAgainst(events) {
     fetch: () => new Response(stream(), { headers: { "content-type": "text/event-stream" } }),
   })
   const endpoint = { baseUrl: server.url.origin, credential: { variable: "ANTHROPIC_API_KEY", value: KEY } }
-  const backend = apiBackend({ name: "api", definition: ANTHROPIC, endpoint, timing: { idle: IDLE_MS, backOff: 1 } })
+  const backend = apiBackend({ name: "api", definition: ANTHROPIC, endpoint, timing: { idle, backOff: 1 } })
   const [usage, caveats] = [[], []]
   const call = { key: "k", role: "skeptic", produces: "findings", root: "/", hidden: [] }
   const result = await backend.run(
@@ -52,9 +54,17 @@ test("a stream of only pings times out", async () => {
 })
 
 test("thinking that shows no text may outlast that deadline", async () => {
-  const thinking = { type: "content_block_start", index: 0, content_block: { type: "thinking", thinking: "" } }
-  const thought = { type: "content_block_delta", index: 0, delta: { type: "thinking_delta", thinking: "" } }
-  const { result } = await runAgainst([START, thinking, ...Array(80).fill(thought), ...ENDING])
+  const { result } = await runAgainst([START, THINKING, ...Array(80).fill(thought("")), ...ENDING])
+  expect(answerOf(result).summary).toBe("Done.")
+})
+
+test("thinking that never shows text times out in the end", async () => {
+  const { result } = await runAgainst([START, THINKING, ...Array(1000).fill(thought(""))], IDLE_MS / 2)
+  expect(failureOf(result).message).toContain("only empty output and timed out")
+})
+
+test("thinking that shows text has no deadline", async () => {
+  const { result } = await runAgainst([START, THINKING, ...Array(110).fill(thought("hm")), ...ENDING], IDLE_MS / 2)
   expect(answerOf(result).summary).toBe("Done.")
 })
 
