@@ -58,18 +58,27 @@ test("the baseline has the same tools and none of our help, and no agent learns 
   expect(seen).not.toMatch(/pays-twice|double-refund|answers\.toml/)
 })
 
-test("Codex is denied the cases' folder", async () => {
+test("Codex has no tool of its own that reads, and ours refuse it the cases' folder", async () => {
   await using app = await evaluation()
-  const args = join(app.repo.home, "args")
-  const said = { type: "item.completed", item: { type: "agent_message", text: '{"findings":[],"summary":"Done."}' } }
-  const program = `#!/bin/sh\n[ "$1" = exec ] || exit 0\ncat >/dev/null\necho "$*" | tr -d '\\n' >> ${args}; echo >> ${args}\necho '${JSON.stringify(said)}'\necho '{"type":"turn.completed"}'\n`
+  const [seen, answers] = [join(app.repo.home, "seen"), join(app.repo.root, "cases/pays-twice/answers.toml")]
+  const reader = [process.execPath, join(import.meta.dir, "reading-codex.ts"), seen, answers]
+    .map(Bun.$.escape)
+    .join(" ")
+  const program = `#!/bin/sh\n[ "$1" = exec ] || exit 0\ncat >/dev/null\nexec ${reader} "$@"\n`
   writeFileSync(join(app.temporary, "codex"), program, { mode: 0o755 })
   const env = { PATH: `${app.temporary}:${app.repo.env.PATH}` }
-  const report = await runJson(app.repo, ["eval", "cases", "--yes", "--backend", "codex"], { env })
+  const report = await runJson(app.repo, ["eval", "cases/pays-twice", "--yes", "--backend", "codex"], { env })
   expect(report.status).toBe("complete")
-  const sent = await Bun.file(args).text()
-  expect(sent).not.toContain("--sandbox read-only")
-  expect(sent).toMatch(new RegExp(`${app.repo.root}/cases" ?= ?"deny"`))
+  const agents = Bun.JSONL.parse(await Bun.file(seen).text())
+  expect(agents.length).toBeGreaterThan(1)
+  for (const agent of agents) {
+    expect(agent).toMatchObject({
+      features: { shell_tool: false, view_image: false },
+      source: { content: [{ text: expect.stringContaining("gatewayKey") }] },
+      forbidden: { isError: true },
+    })
+  }
+  expect(JSON.stringify(agents)).not.toContain("double-refund")
 })
 
 test("a failed call is a failure, and its case is compared in no arm", async () => {
