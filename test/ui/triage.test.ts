@@ -6,6 +6,16 @@ import { LOSS, openReview, PLAN, SLOW, SLOW_FIX } from "./story.ts"
 
 setDefaultTimeout(40_000)
 
+/** Holds what the app last asked the terminal to copy. */
+function clipboardOf({ emulator }) {
+  const clipboard = { text: "" }
+  emulator.parser.registerOscHandler(52, (data) => {
+    clipboard.text = Buffer.from(data.slice("c;".length), "base64").toString()
+    return true
+  })
+  return clipboard
+}
+
 const WORST = finding({
   severity: "blocker",
   title: "Thumbnails of private albums are written to the public bucket by default",
@@ -60,18 +70,40 @@ test("no key decides a finding that is not on the screen", async () => {
 
 test("y copies a finding, and M leaves the mouse to the terminal", async () => {
   await using app = await openReview({ adversarial: [answer(SLOW)] }, { env: { SSH_CONNECTION: "a b" } })
-  let copied = ""
-  app.emulator.parser.registerOscHandler(52, (data) => {
-    copied = Buffer.from(data.slice("c;".length), "base64").toString()
-    return true
-  })
+  const clipboard = clipboardOf(app)
   await app.see("1 to decide", "structural ✓")
   app.press("y")
   await app.see("Copied F1")
-  expect(copied).toStartWith("F1 (major): Large uploads will time out\nPlace: plan.md:4\n")
+  expect(clipboard.text).toStartWith("F1 (major): Large uploads will time out\nPlace: plan.md:4\n")
   expect(app.emulator.modes.mouseTrackingMode).toBe("vt200")
   app.press("M")
   await app.until(() => app.emulator.modes.mouseTrackingMode === "none")
+})
+
+test("y, M and D work on a change of code too", async () => {
+  const zero = finding({ title: "A zero limit", path: "limit.sh", line: 2, quote: "limit=0" })
+  await using app = await openReview(
+    { logic: [answer(zero), answer()], fixer: fixer([zero, "=0", "=30"]) },
+    { shell: `printf 'unit=ms\\nlimit=0\\n' > limit.sh; "$0" diff`, env: { SSH_CONNECTION: "a b" } },
+  )
+  const clipboard = clipboardOf(app)
+  await app.see("1 to decide", "logic ✓")
+  app.press("y")
+  await app.see("Copied F1")
+  expect(clipboard.text).toStartWith("F1 (major): A zero limit\nPlace: limit.sh:2\nQuote: limit=0\n")
+  app.press("M")
+  await app.until(() => app.emulator.modes.mouseTrackingMode === "none")
+  app.press("M")
+  await app.until(() => app.emulator.modes.mouseTrackingMode === "vt200")
+  app.press("D")
+  await app.see("has not changed since the start")
+  app.press("af")
+  await app.see("y apply")
+  app.press("y")
+  await app.see("Passed", "D changes")
+  app.press("D")
+  await app.see("since the start", "limit.sh", "- limit=0", "+ limit=30")
+  expect(app.screen()).not.toContain("+ unit=ms")
 })
 
 test("F fixes an accepted minor after the pass, with an edit that the user changed", async () => {

@@ -98,6 +98,15 @@ test.each([
   expect(it.repo.git("status", "--porcelain")).toBe("")
 })
 
+test("a built-in check's edit of a plan is a suggestion, at no call of the fixer", async () => {
+  const plan = "# Retry\n\n### Task 1: Retry\nModify `src/sendd.ts` to retry twice.\n"
+  await using it = await pullRequest({}, { "docs/plans/retry.md": plan })
+  await it.run([...POST, "--suggest"])
+  expect(it.github.comments).toMatchObject([{ path: "docs/plans/retry.md", line: 4 }])
+  expect(it.github.comments[0].body).toEndWith("```suggestion\nModify `src/send.ts` to retry twice.\n```")
+  expect(it.model.asked("fixer")).toEqual([])
+})
+
 sandboxTest("a reproduction is posted with its output, which is as harmless as the rest", async () => {
   const reproduction =
     "grep -q 'timeout = 0' src/wait.ts || exit 0\nprintf '\\100team ghp_%s\\n' 0123456789abcdefghij; exit 1"
@@ -180,4 +189,15 @@ test("in the TUI, only what is accepted is previewed, and nothing is posted befo
   await app.seeNo("Posted a review")
   app.press("P")
   await app.see("There is nothing new to post.")
+})
+
+test("a run that is only viewed cannot be posted", async () => {
+  await using it = await pullRequest(both())
+  const { run } = await it.json(["pr", "7"])
+  await using app = it.open(["view", run])
+  await app.see(ZERO.input.title, "read-only")
+  expect(app.screen()).not.toContain("P post")
+  app.press("P")
+  await app.see("This run is read-only here")
+  expect(app.screen()).not.toContain("Press y to post")
 })
