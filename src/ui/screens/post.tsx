@@ -1,4 +1,4 @@
-import { type ReactElement, useEffect, useMemo, useState } from "react"
+import { type ReactElement, useEffect, useLayoutEffect, useMemo, useState } from "react"
 import { messageOf } from "../../engine/base/errors.ts"
 import type { Run } from "../../engine/schema/state.ts"
 import type { PullRef } from "../../engine/schema/target.ts"
@@ -39,7 +39,7 @@ export function PostScreen({ pull, ...size }: Size & { pull: PullRef }): ReactEl
   }, [session, live, pull])
 
   // This listens to the store and not to a render, which never comes if the next key has already closed the screen.
-  useEffect(() => {
+  useLayoutEffect(() => {
     const finish = (text: string, style: Style): void => {
       setStatus({ text, style })
       setPosting(undefined)
@@ -55,8 +55,8 @@ export function PostScreen({ pull, ...size }: Size & { pull: PullRef }): ReactEl
     })
   }, [posting, view])
 
-  // `y` works only from here on, once the preview is on the screen.
-  useEffect(() => {
+  // `y` works from the moment that the preview is drawn. An ordinary effect runs later, and would lose a quick key.
+  useLayoutEffect(() => {
     if (posting?.review || posting?.fixedCount) view.setState({ posting: "previewed", notice: null })
   }, [posting, view])
 
