@@ -28,3 +28,8 @@ export async function unlessAborted<Result>(signal: AbortSignal, work: Promise<R
   signal.addEventListener("abort", giveUp)
   return Promise.race([aborted, work]).finally(() => signal.removeEventListener("abort", giveUp))
 }
+
+/** How long a model may send only empty output, as it does while it thinks unseen, given the longest silence. */
+export function emptyOutputLimit(idleMs: number): number {
+  return Math.min(idleMs * 20, 2 ** 31 - 1)
+}

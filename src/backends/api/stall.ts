@@ -1,18 +1,23 @@
 import { messageOf } from "../../engine/base/errors.ts"
+import { emptyOutputLimit } from "../waiting.ts"
 import { badResponse } from "./protocol.ts"
 import type { ModelRequest, Provider, StreamEvent } from "./provider.ts"
 
 interface Deadline {
-  /** The length of the deadline, as a multiple of the longest silence. */
-  idlePeriods: number
+  /** Gives the length of the deadline from that of the longest silence. */
+  limit(idleMs: number): number
   isRenewedBy(event: StreamEvent): boolean
   message: string
 }
 
 /** Some models show nothing while they think: they send only pings, or thoughts without text. */
 const DEADLINES: readonly Deadline[] = [
-  { idlePeriods: 5, isRenewedBy: () => true, message: "the server sent only pings and timed out" },
-  { idlePeriods: 20, isRenewedBy: hasContent, message: "the server sent only empty output and timed out" },
+  {
+    limit: (idleMs) => Math.min(idleMs * 5, 2 ** 31 - 1),
+    isRenewedBy: () => true,
+    message: "the server sent only pings and timed out",
+  },
+  { limit: emptyOutputLimit, isRenewedBy: hasContent, message: "the server sent only empty output and timed out" },
 ]
 
 function hasContent(event: StreamEvent): boolean {
@@ -30,9 +35,9 @@ export async function* streamUnlessStalled(
   idleMs: number,
 ): AsyncIterable<StreamEvent> {
   const stalled = new AbortController()
-  const watches = DEADLINES.map(({ idlePeriods, isRenewedBy, message }) => ({
+  const watches = DEADLINES.map(({ limit, isRenewedBy, message }) => ({
     isRenewedBy,
-    timer: setTimeout(() => stalled.abort(new Error(message)), Math.min(idleMs * idlePeriods, 2 ** 31 - 1)),
+    timer: setTimeout(() => stalled.abort(new Error(message)), limit(idleMs)),
   }))
   try {
     for await (const event of provider.stream(request, AbortSignal.any([signal, stalled.signal]))) {

@@ -27,6 +27,10 @@ function describeUse({ name, input }: ClaudeBlock, root: string): string {
   return name === "WebSearch" ? `web "${query}"` : String(name)
 }
 
+function isEmptyThought(event: Anthropic.RawMessageStreamEvent): boolean {
+  return event.type === "content_block_delta" && event.delta?.type === "thinking_delta" && !event.delta.thinking
+}
+
 export class ClaudeListener implements ProcessListener {
   readonly observed: Observation[] = []
   private readonly uses = new Map<ClaudeBlock["id"], ClaudeBlock>()
@@ -60,7 +64,7 @@ export class ClaudeListener implements ProcessListener {
         break
       case "stream_event":
         this.stream(event.event)
-        break
+        return isEmptyThought(event.event) ? "empty" : "progress"
       case "assistant":
         this.warnings.error = event.error
         for (const block of event.message.content) if (block.type === "tool_use") this.used(block)

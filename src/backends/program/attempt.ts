@@ -22,6 +22,7 @@ const BAD_USAGE = /unknown option|unexpected argument|unrecognized (option|argum
 function faultOfExit({ title, timing, options }: AttemptContext, exit: ProcessExit, env: Environment): ProcessResult {
   if (exit.kind === "silent")
     return { cause: `${title} was silent for ${timing.idle / 1000} s and timed out`, isSlow: true }
+  if (exit.kind === "empty") return { cause: `${title} sent only empty output and timed out`, isSlow: true }
   const lines = exit.stderr.trim().split("\n")
   const lastError = lines.findLastIndex((line) => /^error/i.test(line))
   const said = errorExcerpt(lines.slice(Math.max(0, lastError)).join(" "), environmentSecrets(env))

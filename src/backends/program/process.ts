@@ -1,7 +1,7 @@
 import { constants } from "node:os"
 import type { Environment } from "../../engine/base/environment.ts"
 import { messageOf } from "../../engine/base/errors.ts"
-import { waitAtMost } from "../waiting.ts"
+import { emptyOutputLimit, waitAtMost } from "../waiting.ts"
 import type { ProgramTiming } from "./options.ts"
 import { descendantsOf, signalAll } from "./process-tree.ts"
 import { startWatchdog } from "./watchdog.ts"
@@ -13,8 +13,11 @@ export interface ProcessSpec {
   stdin: string | ReadableStream<Uint8Array>
 }
 
-/** What a line of output says of the process: it is working, it is held up, it has finished, or it must be stopped. */
-export type LineStatus = "progress" | "blocked" | "done" | "stop" | undefined
+/**
+ * What a line of output says of the process: it is working, it is alive but has nothing to show, it is held up, it has
+ * finished, or it must be stopped.
+ */
+export type LineStatus = "progress" | "empty" | "blocked" | "done" | "stop" | undefined
 
 interface ProcessWatch extends Pick<ProgramTiming, "idle" | "grace"> {
   signal: AbortSignal
@@ -25,7 +28,7 @@ interface ProcessWatch extends Pick<ProgramTiming, "idle" | "grace"> {
   isBusy?(): boolean
 }
 
-type StopCause = "silent" | "stopped"
+type StopCause = "silent" | "empty" | "stopped"
 export type ProcessExit = { stderr: string } & (
   | { kind: "exited"; code: number | string }
   | { kind: StopCause | "not-started" }
@@ -92,6 +95,10 @@ export async function runProgram({ command, cwd, env, stdin }: ProcessSpec, watc
   const stop = (): void => interrupt("stopped")
   watch.signal.addEventListener("abort", stop)
   const silence: Timer = setTimeout(() => (watch.isBusy?.() ? silence.refresh() : interrupt("silent")), watch.idle)
+  const unproductive: Timer = setTimeout(
+    () => (watch.isBusy?.() ? unproductive.refresh() : interrupt("empty")),
+    emptyOutputLimit(watch.idle),
+  )
   let lingering: Timer | undefined
   let blocked: Timer | undefined
   let stderr = ""
@@ -106,6 +113,7 @@ export async function runProgram({ command, cwd, env, stdin }: ProcessSpec, watc
         clearTimeout(blocked)
         blocked = undefined
         silence.refresh()
+        if (status !== "empty") unproductive.refresh()
       }
     }),
     eachLine(child.stderr, stopReading.signal, (line) => {
@@ -128,7 +136,7 @@ export async function runProgram({ command, cwd, env, stdin }: ProcessSpec, watc
   stopReading.abort()
   watch.signal.removeEventListener("abort", stop)
   await reading.finally(() => {
-    for (const timer of [silence, lingering, blocked]) clearTimeout(timer)
+    for (const timer of [silence, unproductive, lingering, blocked]) clearTimeout(timer)
   })
   return cause ? { kind: cause, stderr } : { kind: "exited", code: child.signalCode ?? child.exitCode ?? 1, stderr }
 }

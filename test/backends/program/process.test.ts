@@ -89,3 +89,10 @@ describe.each([...PROGRAMS])("%s", (name) => {
     expect(app.caveats).toEqual([expect.stringMatching(/working tree changed .*: new\.ts, old\.ts, plan\.md\. If/)])
   })
 })
+
+test("Claude Code is timed out if it thinks for ever and shows no text", async () => {
+  const event = { type: "content_block_delta", index: 0, delta: { type: "thinking_delta", thinking: "" } }
+  const before = `while echo '${JSON.stringify({ type: "stream_event", event })}'; do sleep 0.02; done`
+  await using app = await standIn("claude", [{ before }], { timing: { idle: 300 } })
+  expect(failureOf(await app.run()).message).toContain("only empty output and timed out")
+})
