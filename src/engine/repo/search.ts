@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs"
-import { join } from "node:path"
+import { join, resolve } from "node:path"
 import { readTextFile } from "../base/text/file.ts"
 import { accessFilter } from "./access.ts"
+import { queryGit } from "./git.ts"
 import { ripgrepPath } from "./ripgrep.ts"
 
 export interface SearchQuery {
@@ -65,6 +66,15 @@ async function* eventsOf(output: ReadableStream<Uint8Array>): AsyncGenerator<Rip
 }
 
 /**
+ * Whether git ignores all that is under `path`, as it does an installed package. Such a folder is searched whole, since
+ * a rule such as `dist/` or `lib/` would otherwise hide the package's code.
+ */
+async function isIgnoredFolder(root: string, path: string): Promise<boolean> {
+  if (resolve(root, path) === root) return false
+  return (await queryGit(root, ["ls-files", "--cached", "--others", "--exclude-standard", "--", path])) === ""
+}
+
+/**
  * Searches with ripgrep and returns matching lines sorted by path. It follows no symlinks, and silently skips files
  * that agents may not see.
  */
@@ -77,6 +87,7 @@ export async function search(
   const command = [await ripgrepPath(), ...OPTIONS.split(" "), "--crlf", `--regexp=${query.pattern}`]
   // A .gitignore above the root, such as a home folder's `*`, must not make a search come up empty.
   if (!existsSync(join(root, ".git"))) command.push("--no-require-git", "--no-ignore-parent")
+  if (await isIgnoredFolder(root, query.path)) command.push("--no-ignore")
   if (query.literal) command.push("--fixed-strings")
   if (query.glob) command.push(`--glob=${query.glob}`)
   command.push("--glob=!.git", "--", `./${query.path}`)

@@ -50,7 +50,8 @@ export const TOOLS = {
     input: inputs.CommandInput,
     description:
       "Only where your instructions allow it. Run bash from the root of your own scratch copy of the repository, with " +
-      "no network. You get the output and the exit code. Files that you change stay so for your later commands.",
+      "no network. You get the output and the exit code. Files that you change stay so for your later commands. " +
+      "A project's own tools are often not on PATH: look in .venv/bin and node_modules/.bin.",
   },
 } as const satisfies Record<string, { input: z.ZodType; only?: Product; description: string }>
 

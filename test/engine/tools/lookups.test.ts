@@ -95,3 +95,13 @@ test.each([true, false])("what is ignored above the root hides nothing (git: %p)
   expect(await ask(repo, "search", { pattern: "needle" })).toBe("a.txt:1: needle")
   expect(await ask(repo, "list_files", {})).toBe("a.txt")
 })
+
+test("an installed package is searched whole when it is named, whatever the repository ignores", async () => {
+  const packages = { "node_modules/a/dist/a.js": "marker\n", ".venv/.gitignore": "*\n", ".venv/lib/b.py": "marker\n" }
+  await using repo = await makeRepo({ ".gitignore": "node_modules\ndist/\n", "src/a.ts": "", ...packages })
+  repo.write({ "src/dist/built.js": "marker\n" })
+  const found = (path: string) => ask(repo, "search", { pattern: "marker", path })
+  expect(await found("node_modules/a")).toBe("node_modules/a/dist/a.js:1: marker")
+  expect(await found(".venv")).toBe(".venv/lib/b.py:1: marker")
+  for (const path of [".", "src"]) expect(await found(path)).not.toContain(": marker")
+})
