@@ -64,7 +64,7 @@ const REQUEST_HELP = {
 const ABOUT_PLAN = "PLAN is a file, a feature folder, or - for standard input. Without it, a picker opens."
 const ABOUT_RUN = "RUN is an id from review-tui runs, or a plan for its newest run. The default is the newest run here."
 
-/** The table of commands, which drives parsing and the help. A new command is a row here and a file in `commands/`. */
+/** The table of commands, which drives parsing, help and completions. A new command is a row here and a file in `commands/`. */
 export const COMMANDS = {
   review: {
     operand: "[PLAN]",
@@ -228,6 +228,17 @@ export const COMMANDS = {
       "It shows the change to that tool's settings, and asks first. It applies to all repositories, or with --repo to that one alone.",
     flags: ["remove", "yes", "repo"],
     load: () => import("./commands/setup.ts"),
+  },
+  completions: {
+    operand: "bash|zsh|fish",
+    summary: "Print the script that completes commands and flags in a shell",
+    details: [
+      'bash: add to ~/.bashrc:  eval "$(review-tui completions bash)"',
+      'zsh:  add to ~/.zshrc, after compinit:  eval "$(review-tui completions zsh)"',
+      "fish: add to ~/.config/fish/config.fish:  review-tui completions fish | source",
+    ].join("\n"),
+    flags: [],
+    load: () => import("./commands/completions.ts"),
   },
 } satisfies Record<string, CommandSpec>
 

@@ -1,6 +1,7 @@
 import type { Effort } from "../engine/schema/settings.ts"
 import type { Depth } from "../engine/schema/target.ts"
 import { PLAN_WORKFLOWS } from "../engine/workflows/index.ts"
+import type { CommandSpec } from "./commands.ts"
 import { amount, choice, days, type Flag, names, repeated, seconds, text, toggle, wholeNumber } from "./flag-kinds.ts"
 
 /** The table of all flags. `commands.ts` says which command takes which. */
@@ -55,12 +56,18 @@ export const FLAGS = {
   version: toggle("Show the version", "v"),
 }
 
-export const FORMAT_WITHOUT_SARIF = choice(["text", "markdown", "json"], "Print the result in this form")
+const FORMAT_WITHOUT_SARIF = choice(["text", "markdown", "json"], "Print the result in this form")
 
 export type FlagName = keyof typeof FLAGS
 /** The parsed values of the flags that the user gave. */
 export type Flags = { [Name in FlagName]?: (typeof FLAGS)[Name] extends Flag<infer Value> ? Value : never }
 export type Format = NonNullable<Flags["format"]>
+
+/** A flag as one command takes and describes it. */
+export function flagIn({ noSarif, flagHelp }: Partial<CommandSpec>, name: FlagName): Flag<unknown> {
+  const flag = noSarif && name === "format" ? FORMAT_WITHOUT_SARIF : FLAGS[name]
+  return { ...flag, help: flagHelp?.[name] ?? flag.help }
+}
 
 export function formatOf(flags: Flags): Format | undefined {
   return flags.json ? "json" : flags.format

@@ -1,7 +1,7 @@
 import manifest from "../../package.json" with { type: "json" }
 import { columns } from "../engine/base/text/columns.ts"
 import { COMMAND_NAMES, COMMANDS, type CommandName, type CommandSpec, DEFAULT_COMMAND, usageOf } from "./commands.ts"
-import { FLAGS, type FlagName, FORMAT_WITHOUT_SARIF } from "./flags.ts"
+import { type FlagName, flagIn } from "./flags.ts"
 
 export function version(): string {
   return `${manifest.name} ${manifest.version}`
@@ -43,10 +43,10 @@ function commandHelp(command: CommandName): string[] {
   ]
 }
 
-function flagLines(names: readonly FlagName[], { noSarif, flagHelp }: Partial<CommandSpec> = {}): string[] {
+function flagLines(names: readonly FlagName[], spec: Partial<CommandSpec> = {}): string[] {
   const rows = names.map((name) => {
-    const { short, placeholder, help } = noSarif && name === "format" ? FORMAT_WITHOUT_SARIF : FLAGS[name]
-    return [`${short ? `-${short}, ` : ""}--${name}${placeholder ? ` ${placeholder}` : ""}`, flagHelp?.[name] ?? help]
+    const { short, placeholder, help } = flagIn(spec, name)
+    return [`${short ? `-${short}, ` : ""}--${name}${placeholder ? ` ${placeholder}` : ""}`, help]
   })
   return columns(rows, "  ")
 }
