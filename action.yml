@@ -29,6 +29,9 @@ inputs:
   require-review:
     description: Whether the step fails when the review is skipped, for lack of secrets or of files to review.
     default: "false"
+  install-sandbox:
+    description: Whether to install bubblewrap on a Linux runner, so that agents can run commands in the sandbox.
+    default: "true"
   sarif:
     description: Whether to upload the findings to code scanning. It needs the permission security-events write.
     default: "false"
@@ -52,6 +55,13 @@ runs:
       shell: bash
       working-directory: ${{ github.action_path }}
       run: bun install --production --frozen-lockfile
+    - name: Install the sandbox
+      if: ${{ inputs.install-sandbox == 'true' }}
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      run: >-
+        bash scripts/install-sandbox.sh ||
+        echo "::warning title=No sandbox::bubblewrap does not work on this runner, so agents will only read."
     - name: Review
       id: review
       shell: bash
