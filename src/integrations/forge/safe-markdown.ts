@@ -1,7 +1,7 @@
 import { environmentSecrets } from "../../backends/program/environment.ts"
 import { Secrets } from "../../backends/secrets.ts"
 import type { Environment } from "../../engine/base/environment.ts"
-import { printable } from "../../engine/base/text/printable.ts"
+import { printable, withoutControls } from "../../engine/base/text/printable.ts"
 import { inlineCode, paragraph } from "../../report/blocks.ts"
 import { renderMarkdown } from "../../report/markdown.ts"
 
@@ -61,7 +61,7 @@ export class SafeMarkdown {
 
   /** Control characters go first and the cut comes last, so that neither can keep a secret from being recognised. */
   private cleaned(text: string): string {
-    const hidden = this.secrets.hide(printable(text)).replace(CREDENTIAL, HIDDEN)
+    const hidden = this.secrets.hide(printable(withoutControls(text))).replace(CREDENTIAL, HIDDEN)
     return hidden.length > MAX_CHARACTERS ? `${hidden.slice(0, MAX_CHARACTERS).toWellFormed()} …` : hidden
   }
 }

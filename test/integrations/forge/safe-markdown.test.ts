@@ -35,6 +35,8 @@ test.each([
   `sk-ant-${"b2".repeat(12)}`,
   "the-forges-own-token",
   "hunter2-hunter2\x1b[0m-hunter2",
+  "hunter2-hunter2\r-hunter2",
+  `\x1b[31mghp_\x1b[0m${"a1".repeat(18)}`,
 ])("the credential %j is hidden, and cannot be suggested", (secret) => {
   expect(safe.output(`key=${secret}`)).toContain("key=[hidden]\n")
   expect(safe.suggestion(`key = "${secret}"`)).toBeUndefined()

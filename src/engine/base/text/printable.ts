@@ -12,6 +12,11 @@ export function printable(text: string): string {
   return lines.replace(CONTROLS, markOf).replace(SEPARATORS, " ").replaceAll("\t", "    ")
 }
 
+/** Drops colour codes and other control characters, where marks for them would split a word that must be recognised. */
+export function withoutControls(text: string): string {
+  return Bun.stripANSI(text).replace(CONTROLS, "")
+}
+
 /** Gives a control character's symbol, such as ␛, or its code if Unicode has no symbol for it. */
 function markOf(control: string): string {
   const code = control.charCodeAt(0)
