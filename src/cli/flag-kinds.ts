@@ -24,6 +24,11 @@ export function repeated(placeholder: string, needs: string, help: string): Flag
   return { help, placeholder, needs, read: (value, earlier = []) => (value.trim() ? [...earlier, value] : undefined) }
 }
 
+export function globs(help: string): Flag<string[]> {
+  const flag = repeated("GLOB", 'a glob such as "src/**", from the repository\'s root and with no "!" in front', help)
+  return { ...flag, read: (value, earlier) => (/^(!|\.\.\/)/.test(value) ? undefined : flag.read(value, earlier)) }
+}
+
 export function names(help: string): Flag<string[]> {
   return {
     help,

@@ -2,7 +2,19 @@ import type { Effort } from "../engine/schema/settings.ts"
 import type { Depth } from "../engine/schema/target.ts"
 import { PLAN_WORKFLOWS } from "../engine/workflows/index.ts"
 import type { CommandSpec } from "./commands.ts"
-import { amount, choice, days, type Flag, names, repeated, seconds, text, toggle, wholeNumber } from "./flag-kinds.ts"
+import {
+  amount,
+  choice,
+  days,
+  type Flag,
+  globs,
+  names,
+  repeated,
+  seconds,
+  text,
+  toggle,
+  wholeNumber,
+} from "./flag-kinds.ts"
 
 /** The table of all flags. `commands.ts` says which command takes which. */
 export const FLAGS = {
@@ -14,6 +26,11 @@ export const FLAGS = {
   post: toggle("Post the accepted findings to the pull request, and open no TUI"),
   suggest: toggle("Have the fixer write an edit for each accepted finding, to post as a suggestion"),
   plan: text("PLAN", "a plan", "Hold the code against this plan, task by task"),
+  staged: toggle("Review only what is staged, as in a pre-commit hook"),
+  "since-last": toggle("Review only the files changed since this branch's last review, and keep its open findings"),
+  include: globs("Review only the changed files that match; repeatable"),
+  exclude: globs("Leave out the changed files that match; repeatable"),
+  focus: text("TEXT", "instructions in quotes", "Extra instructions for this run's reviewers"),
   latest: toggle("Take the newest plan in place of PLAN"),
   workflow: choice(PLAN_WORKFLOWS, "How to review (default: plan, and skeptic for a draft)"),
   depth: choice<Depth>(["light", "standard", "deep"], "How hard to look (default: from the size of the work)"),

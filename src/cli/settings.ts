@@ -24,6 +24,7 @@ export function settingsOf(invocation: Invocation): Partial<Settings> {
     effort,
     commands: flags["no-commands"] ? false : flags.commands,
     web: flags["no-web"] && false,
+    focus: flags.focus,
     suggest: flags.suggest,
     trustRecords: flags["trust-records"],
     commit: flags.commit,

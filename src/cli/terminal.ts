@@ -9,7 +9,13 @@ function isTerminal({ env }: Invocation): boolean {
 }
 
 export function isInteractive(invocation: Invocation): boolean {
-  return isTerminal(invocation) && formatOf(invocation.flags) === undefined && !invocation.flags.post
+  const { flags } = invocation
+  return isTerminal(invocation) && formatOf(flags) === undefined && !flags.post && !isCommitHook(invocation)
+}
+
+/** Whether this is a review of staged work in a git hook. Git names the index in a variable, and gives a hook no input. */
+export function isCommitHook({ flags, env }: Invocation): boolean {
+  return Boolean(flags.staged && env.GIT_INDEX_FILE)
 }
 
 export function textStyleOf(invocation: Invocation): TextStyle {

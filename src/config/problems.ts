@@ -5,10 +5,11 @@ import { PriceTable, ProgramTable, RepositoryConfig, RouteTable, ServerTable, Us
 
 type Path = readonly PropertyKey[]
 
-const ALLOWED = "A repository may choose only workflow, reviewers, diff.reviewers, max_rounds and max_cost"
+const ALLOWED =
+  "A repository may choose only workflow, reviewers, diff.reviewers, diff.include, diff.exclude, max_rounds and max_cost"
 
 function keysAt([section, name]: Path): string[] {
-  if (section === "diff") return ["reviewers"]
+  if (section === "diff") return ["reviewers", "include", "exclude"]
   if (section === "roles" || section === "second_opinion" || section === "fallback")
     return Object.keys(RouteTable.shape)
   if (section === "prices") return Object.keys(PriceTable.shape)

@@ -27,6 +27,9 @@ const reviewers = z
   .min(1, NAMES)
   .transform((names) => [...new Set(names)])
 
+const GLOB = 'a glob in quotes that does not begin with "!"'
+const globs = z.array(text(GLOB).regex(/^[^!]/, { error: GLOB }), { error: 'a list of globs, such as ["docs/**"]' })
+
 const COMMAND = "a program's name or its absolute path, without arguments"
 const VARIABLE = "the name of an environment variable, such as OPENROUTER_API_KEY"
 const KEY = "a key in quotes, of plain ASCII characters"
@@ -73,7 +76,7 @@ export const RepositoryConfig = table({
   reviewers,
   max_rounds: whole,
   max_cost: z.number(DOLLARS).positive(DOLLARS),
-  diff: table({ reviewers }).partial(),
+  diff: table({ reviewers, include: globs, exclude: globs }).partial(),
 }).partial()
 export type RepositoryConfig = z.infer<typeof RepositoryConfig>
 

@@ -17,7 +17,7 @@ const TASK_TONES: Record<TaskProgress["status"], Tone> = {
 export function targetBlocks(target: ReportedTarget): ReportBlock[] {
   if (target.kind === "plan") return []
   const { base, head, files, omitted, added, removed, tasks, plan, commits } = target
-  const range = `From ${base.slice(0, 7)} to ${head?.slice(0, 7) ?? "the working tree"}: +${added} -${removed}`
+  const range = `From ${base.slice(0, 7)} to ${head?.slice(0, 7) ?? (target.staged ? "the index" : "the working tree")}: +${added} -${removed}`
   const rows = tasks.map(({ id, title, status, note }) => [id, title, { text: status, tone: TASK_TONES[status] }, note])
   return [
     paragraph(faint(range)),

@@ -5,7 +5,13 @@ import { NO_DIFF } from "../engine/schema/diff-defaults.ts"
 import type { Run } from "../engine/schema/state.ts"
 import type { DiffRef, PlanRef } from "../engine/schema/target.ts"
 
-export type ReportedRange = Pick<DiffRef, "kind" | "label" | "base" | "head" | "plan" | "pull">
+export type ReportedRange = Pick<DiffRef, "kind" | "label" | "base" | "head" | "plan" | "pull"> & {
+  staged?: true
+  include?: string[]
+  exclude?: string[]
+  /** The id of the run that `--since-last` went on from. */
+  since?: string
+}
 
 export interface ReportedDiff extends ReportedRange {
   files: string[]
@@ -19,8 +25,18 @@ export interface ReportedDiff extends ReportedRange {
 
 export type ReportedTarget = (PlanRef | ReportedDiff) & { sha256: string }
 
-export function reportedRange({ kind, label, base, head, plan, pull }: DiffRef): ReportedRange {
-  return { kind, label, base, head, plan, ...(pull && { pull }) }
+export function reportedRange({ kind, label, base, head, plan, pull, staged, filter, since }: DiffRef): ReportedRange {
+  return {
+    kind,
+    label,
+    base,
+    head,
+    plan,
+    ...(pull && { pull }),
+    ...(staged && { staged: true }),
+    ...(filter && { include: filter.include, exclude: filter.exclude }),
+    ...(since && { since: since.run }),
+  }
 }
 
 export function reportedTarget(run: Run): ReportedTarget {

@@ -1,3 +1,4 @@
+import { pathFilter } from "../../config/path-filter.ts"
 import { oneLine } from "../../engine/base/text/printable.ts"
 import { requireRepository } from "../../engine/diff/repository.ts"
 import { startRun } from "../../engine/runtime/open.ts"
@@ -24,13 +25,19 @@ export async function run(invocation: Invocation): Promise<number> {
   note(oneLine(`${pull.ref.repository}#${pull.ref.number}${pull.isOpen ? "" : " (closed)"}: ${pull.ref.title}`))
   const target = await targetOf(root, pull.ref, await fetchPullRequest(root, pull, forge.token))
 
-  if (target.kind === "diff") given.workflow = codeWorkflow(invocation)
+  const rules = await rulesFolder(root, target)
+  if (target.kind === "diff") {
+    given.workflow = codeWorkflow(invocation)
+    target.filter = await pathFilter(rules, env, flags)
+  } else if (flags.include || flags.exclude) {
+    note("It changes only plans, and all of them are reviewed: --include and --exclude are for code.")
+  }
   if (pull.isFromFork && given.commands === undefined) {
     given.commands = false
     note("It comes from a fork, so agents run no commands. --commands allows them.")
   }
   const post = await posterFor(target, invocation, forge)
-  const chosen = await configureRun({ root, rules: await rulesFolder(root, target), env, kind: target.kind, given })
+  const chosen = await configureRun({ root, rules, env, kind: target.kind, given })
   const session = await startRun({ store, target, ...chosen })
   const code = await runSession(session, invocation)
   if (post) return post(session.run, code)

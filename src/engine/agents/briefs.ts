@@ -41,6 +41,7 @@ export function reviewerBrief(run: Run, slot: ReviewerSlot): string {
   return sections(
     `This is round ${round}.`,
     slot.brief,
+    run.settings.focus && sections(prompt("focus"), run.settings.focus),
     run.settings.briefing && sections(prompt("conversation"), tagged("conversation", run.settings.briefing)),
     slot.role === "fix-review" && tagged("last_fix", patchOf(unreviewedFix(run, round))),
     slot.role === "gate" && history(run),

@@ -44,7 +44,7 @@ export async function callAgent(
   const snapshot = (call.job === "review" && lastRound(run)?.snapshot) || run.current
   const job = jobOf(call)
   const brief = job.brief(call, run, workspace)
-  const custom = call.job === "review" ? workspace.customReviewers.get(role) : undefined
+  const custom = call.job === "review" ? workspace.customReviewers.get(role)?.instructions : undefined
   const focus = job.excerpt?.(call, run)
   const excerpt = focus && workspace.target.excerpt?.(snapshot, focus)
   const checkEdit = job.editChecker?.(call, run, workspace)

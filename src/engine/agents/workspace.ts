@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { artifactFoldersIn } from "../repo/artifact-folder.ts"
+import type { CustomReviewer } from "../repo/reviewers.ts"
 import { type Texts, textsOf } from "../repo/texts.ts"
 import type { Backend, Scope } from "../schema/backend.ts"
 import type { Run } from "../schema/state.ts"
@@ -10,8 +11,8 @@ import { RECORDS_FOLDER, type Snapshot, type Target } from "../schema/target.ts"
 export interface Workspace {
   target: Target
   backend: Backend | undefined
-  /** The instructions of the repository's own reviewers, by name. */
-  customReviewers: ReadonlyMap<string, string>
+  /** The repository's own reviewers, by name. */
+  customReviewers: ReadonlyMap<string, CustomReviewer>
   rejectionsFile: string
   /** Absolute paths that no agent may see. */
   hidden: string[]

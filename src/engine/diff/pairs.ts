@@ -4,10 +4,11 @@ import type { Omission } from "../schema/diff.ts"
 import type { DiffRef } from "../schema/target.ts"
 import { type Attributes, readAttributes } from "./attributes.ts"
 import { readVersions, sizesOf } from "./contents.ts"
-import { type DiffEntry, type FileVersion, pathOf, versionsOf } from "./entries.ts"
+import { type DiffEntry, type FileVersion, pathOf, pathsOf, versionsOf } from "./entries.ts"
 import { CleanFilters } from "./filters.ts"
 import { requireFewFiles, SizeLimit } from "./limits.ts"
 import { omissionsByName, whyOmittedByText } from "./omit.ts"
+import { whyUnwanted } from "./path-filter.ts"
 
 const BATCH_BYTES = 16 * MEGABYTE
 
@@ -31,14 +32,15 @@ export async function readPairs(
 ): Promise<{ pairs: TextPair[]; omitted: Omission[] }> {
   // A pull request's own attributes are under review, so they cannot leave a file out.
   const attributes = await readAttributes(root, ref.pull?.base ?? ref.head, entries.flatMap(versionsOf))
-  const results: Map<DiffEntry, TextPair | string | undefined> = await omissionsByName(
+  const results: Map<DiffEntry, TextPair | Omission | string | undefined> = await omissionsByName(
     root,
     ref.base,
     entries,
     attributes,
   )
   const wanted = entries.filter((entry) => !results.has(entry))
-  requireFewFiles(wanted.length)
+  const whyOut = (entry: DiffEntry): string | undefined => whyUnwanted(ref.filter, pathsOf([entry]))
+  requireFewFiles(wanted.filter((entry) => !whyOut(entry)).length)
   const sizes = await sizesOf(root, wanted.flatMap(versionsOf))
   const limit = new SizeLimit()
   await using filters = new CleanFilters(root)
@@ -52,11 +54,14 @@ export async function readPairs(
           ? await filters.clean(entry.after, read, own.filter)
           : read
       const pair = pairOf(entry, old, present, own)
+      const [path, why] = [pathOf(entry), whyOut(entry)]
       if (typeof pair === "object") {
         pair.isFiltered = present !== read && textOf(read) !== pair.after
-        limit.add(pathOf(entry), pair.before, pair.after)
+        if (!why) limit.add(path, pair.before, pair.after)
       }
-      results.set(entry, pair)
+      // A file that the user left out is read all the same, to learn whether it must be kept from agents.
+      if (why && typeof pair === "object") results.set(entry, { path, why, ...(pair.isFiltered && { withheld: true }) })
+      else results.set(entry, pair)
     }
   }
   const pairs: TextPair[] = []
@@ -64,6 +69,7 @@ export async function readPairs(
   for (const entry of entries) {
     const result = results.get(entry)
     if (typeof result === "string") omitted.push({ path: pathOf(entry), why: result })
+    else if (result && "why" in result) omitted.push(result)
     else if (result) pairs.push(result)
   }
   return { pairs, omitted }

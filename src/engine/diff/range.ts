@@ -12,29 +12,46 @@ import {
   shortCommit,
   switchesTo,
 } from "./repository.ts"
+import { stagedTree } from "./staged.ts"
 
-/** Lists the files that differ now, and returns the folder that holds the version of the repository under review. */
-export async function readRange(root: string, ref: DiffRef): Promise<{ entries: DiffEntry[]; folder: string }> {
-  const { base, head, setAside } = ref
-  if (head !== null && (await whyUnfixable(root, ref))) {
-    const [entries, { folder }] = await Promise.all([
-      committedEntries(root, base, head),
-      temporaryCheckout(root, head, ""),
-    ])
-    return { entries, folder }
+interface Range {
+  entries: DiffEntry[]
+  /** The folder that holds the version of the repository under review. */
+  folder: string
+  /** The commit or tree at which the change ends; null for the working tree. */
+  head: string | null
+}
+
+/** Lists the files that differ now. */
+export async function readRange(root: string, ref: DiffRef): Promise<Range> {
+  const { base, head, setAside, staged } = ref
+  if (staged) {
+    await refuseOtherWork(root, ref)
+    return storedRange(root, base, staged.tree ?? (await stagedTree(root)))
   }
+  if (head !== null && (await whyUnfixable(root, ref))) return storedRange(root, base, head)
   await Promise.all([refuseUnfinishedMerge(root), refuseOtherWork(root, ref)])
   const entries = withoutPaths(await workingEntries(root, base), setAside ?? [])
   if (head === null || setAside === null || (setAside.length === 0 && !(await isSparse(root))))
-    return { entries, folder: root }
+    return { entries, folder: root, head }
   const { folder, overlay } = await temporaryCheckout(root, head, setAside.join("\0"))
   overlay(pathsOf(withoutPaths(await workingEntries(root, head), setAside)))
-  return { entries, folder }
+  return { entries, folder, head }
+}
+
+async function storedRange(root: string, base: string, head: string): Promise<Range> {
+  const [entries, { folder }] = await Promise.all([
+    committedEntries(root, base, head),
+    temporaryCheckout(root, head, ""),
+  ])
+  return { entries, folder, head }
 }
 
 /** Says why a commit range cannot be fixed. Fixes are written to the working tree, so it must match the range's end. */
 export async function whyUnfixable(root: string, ref: DiffRef): Promise<string | undefined> {
   const { base, head, setAside, label } = ref
+  if (ref.staged)
+    return "Staged work is reviewed as it is in the index, which fixes do not edit. To fix it, leave out --staged"
   if (head === null) return undefined
   if (setAside === null || !(await isCheckedOut(root, head))) {
     return `${label} ends at ${shortCommit(head)}, which is not what is checked out. To fix it, check that out and review it again`

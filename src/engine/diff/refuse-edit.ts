@@ -7,6 +7,8 @@ import type { Diff } from "../schema/diff.ts"
 import type { DiffRef } from "../schema/target.ts"
 import { isFiltered } from "./filters.ts"
 import { whyOmittedByName } from "./omit.ts"
+import { whyUnwanted } from "./path-filter.ts"
+import { WHY_UNCHANGED } from "./unchanged.ts"
 
 /**
  * Says why a fix may not edit `path`, or returns undefined if it may. A fix may edit files outside the diff, such as a
@@ -21,16 +23,19 @@ export function refuseEdit(root: string, ref: DiffRef, path: string, diff: Diff)
   if (resolved.relative !== path) return `${path} is a link. Edit ${resolved.relative} instead.`
   if (path.includes("\ufffd")) return `${path} cannot be edited: its name is not UTF-8.`
   if (ref.setAside?.includes(path)) return `${path} holds uncommitted work that is not part of this review.`
-  const why = whyUnwritable(root, path) ?? whyUnseen(root, path, diff)
+  const why = whyUnwritable(root, path) ?? whyUnseen(root, ref, path, diff)
   return why && `${path} cannot be edited: ${why}.`
 }
 
 /** Says why an edit to `path` would not appear as written in the next round's diff. */
-function whyUnseen(root: string, path: string, diff: Diff): string | undefined {
+function whyUnseen(root: string, ref: DiffRef, path: string, diff: Diff): string | undefined {
   const reviewed = diff.files.find((file) => file.path === path)
   if (reviewed && isFiltered(reviewed)) return "a git filter changes it, so the reviewed text is not the text on disk"
   if (reviewed) return undefined
-  const omitted = diff.omitted.find((omission) => omission.path === path)?.why ?? whyOmittedByName(root, path)
+  const listed = diff.omitted.find((omission) => omission.path === path)
+  // An edit brings a file that was already reviewed back into the review.
+  if (listed?.why === WHY_UNCHANGED && !listed.withheld) return undefined
+  const omitted = listed?.why ?? whyOmittedByName(root, path) ?? whyUnwanted(ref.filter, [path])
   if (omitted) return `it is left out of the review (${omitted})`
   for (let folder = dirname(path); folder !== "."; folder = dirname(folder)) {
     if (existsSync(join(root, folder, ".git"))) return `it belongs to the repository in ${folder}`

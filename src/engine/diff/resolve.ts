@@ -16,6 +16,7 @@ import {
   requireRepository,
   shortCommit,
 } from "./repository.ts"
+import { temporaryIndexTree } from "./staged.ts"
 
 /** The range and plan that the user asked for. `plan` is relative to the root, or absolute. */
 export interface DiffOptions {
@@ -39,6 +40,25 @@ export async function resolveDiff(root: string, { range, plan = null }: DiffOpti
   }
   const ref = await workingDiff(root, await forkPoint(root, range, "HEAD", true), plan)
   return { ...ref, label: `working tree vs ${range}` }
+}
+
+/**
+ * Describes the staged work: the index against HEAD, or against the base that `range` names. `index` is the value of
+ * `GIT_INDEX_FILE`. A merge or rebase may be under way, since its commits pass through a pre-commit hook too.
+ */
+export async function resolveStaged(
+  root: string,
+  { range, plan = null }: DiffOptions,
+  index?: string,
+): Promise<DiffRef> {
+  await requireRepository(root)
+  if (range && /\.\.|\^!$/.test(range)) {
+    throw new UserError(`--staged reviews the index, but ${range} ends at a commit. Name only a base, or nothing.`)
+  }
+  const base = range ? await forkPoint(root, range, "HEAD", true) : await commitNamed(root, "HEAD")
+  const ref = await workingDiff(root, base ?? (await emptyTree(root)), plan)
+  const label = range ? `staged work vs ${range}` : `staged work on ${ref.branch ?? shortCommit(ref.base)}`
+  return { ...ref, label, staged: { tree: await temporaryIndexTree(root, index) } }
 }
 
 /** Describes the change from a fixed commit to the working tree, untracked files included. */

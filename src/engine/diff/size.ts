@@ -1,7 +1,8 @@
 import { count, oneLine } from "../base/text/printable.ts"
 import type { Diff, Omission } from "../schema/diff.ts"
-import type { Depth } from "../schema/target.ts"
+import type { Depth, DiffRef, TargetRef } from "../schema/target.ts"
 import { tally } from "./lines.ts"
+import { describeFilter } from "./path-filter.ts"
 
 const NAMED_OMISSIONS = 8
 
@@ -20,12 +21,16 @@ export function listOmissions(omitted: readonly Omission[], most = NAMED_OMISSIO
 }
 
 /** Says which files a verdict does not cover, as a clause to follow it. It is empty if none was left out. */
-export function leftOutClause(omitted: readonly Omission[] = []): string {
-  return omitted.length > 0 ? oneLine(`; ${count(omitted.length, "file")} left out: ${listOmissions(omitted, 3)}`) : ""
+export function leftOutClause(ref: TargetRef, omitted: readonly Omission[] = []): string {
+  if (ref.kind === "plan" || omitted.length === 0) return ""
+  const limits = [ref.filter && describeFilter(ref.filter), ref.since && `since run ${ref.since.run}`].filter(Boolean)
+  const scope = limits.length > 0 ? `; a partial review (${limits.join(", ")})` : ""
+  return oneLine(`${scope}; ${count(omitted.length, "file")} left out: ${listOmissions(omitted, 3)}`)
 }
 
-export function whyEmpty(label: string, { files, omitted }: Diff): string | undefined {
+export function whyEmpty({ label, staged }: DiffRef, { files, omitted }: Diff): string | undefined {
   if (files.length > 0) return undefined
+  if (staged && omitted.length === 0) return `There is nothing to review (${label}): nothing is staged.`
   return omitted.length > 0
     ? `There is nothing to review (${label}): every changed file is left out: ${listOmissions(omitted)}.`
     : `There is nothing to review (${label}): no file has changed. Name a range: main..BRANCH for another branch, origin/main..HEAD for what is not pushed, or HEAD^! for the last commit.`

@@ -2,10 +2,11 @@ import { sha256 } from "../base/text/hash.ts"
 import type { ChangedFile, Diff, Hunk } from "../schema/diff.ts"
 import type { DiffRef, Document, Snapshot } from "../schema/target.ts"
 import { type DiffEntry, MODES, pathOf, versionsOf } from "./entries.ts"
-import { FILTERED_NOTE } from "./filters.ts"
+import { FILTERED_NOTE, isFiltered } from "./filters.ts"
 import { hunksBetween } from "./hunks.ts"
 import { readPairs, type TextPair } from "./pairs.ts"
 import { submodulesWithWork } from "./submodules.ts"
+import { changeHashes, WHY_UNCHANGED } from "./unchanged.ts"
 
 /** Builds the snapshot of a change. Its hash covers only the reviewed content, so staging or committing keeps it. */
 export async function snapshotOf(
@@ -21,10 +22,16 @@ export async function snapshotOf(
     for (const path of await submodulesWithWork(root)) if (!known.has(path)) omitted.push({ path, why: "submodule" })
   }
   const hunks = await hunksBetween(root, pairs)
-  const files = pairs.map((pair, at) => changedFile(pair, hunks[at] ?? []))
-  const documents = pairs.flatMap(({ entry: { after: version }, after: text }): Document[] =>
+  const changed = pairs.map((pair, at) => changedFile(pair, hunks[at] ?? []))
+  const texts = pairs.flatMap(({ entry: { after: version }, after: text }): Document[] =>
     version && version.mode !== MODES.link ? [{ path: version.path, text }] : [],
   )
+  const hashes = ref.since && changeHashes(changed, texts)
+  const isNew = ({ path }: { path: string }): boolean => !hashes || hashes.get(path) !== ref.since?.reviewed[path]
+  for (const file of changed.filter((one) => !isNew(one))) {
+    omitted.push({ path: file.path, why: WHY_UNCHANGED, ...(isFiltered(file) && { withheld: true }) })
+  }
+  const [files, documents] = [changed.filter(isNew), texts.filter(isNew)]
   return {
     sha256: sha256(JSON.stringify([files, documents, about.plan])),
     documents,

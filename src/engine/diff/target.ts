@@ -45,7 +45,7 @@ export function diffTarget(
     folder = range.folder
     const isHidden = (entry: DiffEntry): boolean => hidden.some((it) => join(root, pathOf(entry)).startsWith(`${it}/`))
     const entries = range.entries.filter((entry) => !isHidden(entry))
-    return snapshotOf(root, ref, entries, { messages, ...plan, partBytes })
+    return snapshotOf(root, { ...ref, head: range.head }, entries, { messages, ...plan, partBytes })
   }
 
   return {
@@ -59,7 +59,7 @@ export function diffTarget(
     depth: async (snapshot) => diffDepth(diffOf(snapshot)),
     // An empty change is refused, because reviewers would find nothing and it would pass.
     async check(snapshot) {
-      const why = whyEmpty(ref.label, diffOf(snapshot)) && whyEmpty(ref.label, diffOf(await read()))
+      const why = whyEmpty(ref, diffOf(snapshot)) && whyEmpty(ref, diffOf(await read()))
       if (why)
         throw new UserError(hadFiles ? `${TAKEN_BACK} (${ref.label}), so there is nothing to pass. ${WAY_BACK}` : why)
       hadFiles = true
@@ -87,7 +87,7 @@ export function diffTarget(
 
 /** Lists the changed files that hold text on disk which agents must not see. */
 function withheldPaths({ files, omitted }: Diff): string[] {
-  const unseen = omitted.filter(({ why }) => [WHY_SECRET, WHY_OWN, WHY_UNFILTERED].includes(why))
+  const unseen = omitted.filter(({ why, withheld }) => withheld || [WHY_SECRET, WHY_OWN, WHY_UNFILTERED].includes(why))
   return [...unseen, ...files.filter(isFiltered)].map(({ path }) => path)
 }
 

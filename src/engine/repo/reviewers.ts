@@ -20,7 +20,14 @@ const RESERVED_NAMES = [
   "user",
 ]
 
-export type CustomReviewer = { name: string; instructions: string }
+const FRONT_MATTER = /^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)/s
+
+export interface CustomReviewer {
+  name: string
+  instructions: string
+  /** The globs of the files that it is for. Without them, it takes part in every review. */
+  paths?: string[]
+}
 
 /** Reads one custom reviewer from each `.review-tui/reviewers/NAME.md`, sorted by name. */
 export async function readCustomReviewers(root: string): Promise<CustomReviewer[]> {
@@ -43,8 +50,25 @@ async function readReviewer(root: string, file: string): Promise<CustomReviewer>
   }
   const resolved = resolveInside(root, path)
   if (!resolved.ok) throw new UserError(`${path} cannot be used as a reviewer: ${resolved.why}`)
-  const instructions = (await readTextFile(resolved.absolute, path)).text.trim()
+  const { instructions, paths } = parseReviewer((await readTextFile(resolved.absolute, path)).text.trim(), path)
   if (instructions === "")
     throw new UserError(`${path} is empty. Write the reviewer's instructions in it, or delete it.`)
-  return { name, instructions }
+  return { name, instructions, paths }
+}
+
+/** Separates `paths` from the instructions. Front matter without that key is another tool's, and is left as text. */
+function parseReviewer(text: string, file: string): Omit<CustomReviewer, "name"> {
+  const [whole = "", matter = ""] = FRONT_MATTER.exec(text) ?? []
+  if (!/^paths\s*:/m.test(matter)) return { instructions: text }
+  const refusal = (cause: string): UserError =>
+    new UserError(`${file}: ${cause}. Write each glob in quotes, as in paths: ["**/migrations/**"].`)
+  let paths: unknown[]
+  try {
+    paths = [(Bun.YAML.parse(matter) as { paths: unknown }).paths].flat()
+  } catch {
+    throw refusal("its front matter is not valid YAML")
+  }
+  const isGlob = (value: unknown): value is string => typeof value === "string" && /^[^!\s]/.test(value)
+  if (paths.length === 0 || !paths.every(isGlob)) throw refusal('paths must list globs, and none may begin with "!"')
+  return { instructions: text.slice(whole.length).trim(), paths }
 }

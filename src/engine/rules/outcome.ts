@@ -34,7 +34,7 @@ export function outcomeOf(run: Run): Outcome {
   }
   const blocking = blockingFindings(run)
   if (blocking.length > 0)
-    return { status: "blocked", reason: describeOpen(blocking) + leftOutClause(run.current.diff?.omitted) }
+    return { status: "blocked", reason: describeOpen(blocking) + leftOutClause(run.target, run.current.diff?.omitted) }
   if (hasPassed(run)) return passOf(run)
   if (!run.settings.hasModel) {
     return { status: "unreviewed", reason: "No model was available; the built-in checks found nothing blocking" }
@@ -58,7 +58,7 @@ export function goVerdictOf(run: Run): "GO" | "CONDITIONAL GO" | "NO-GO" | undef
 
 function passOf(run: Run): Outcome {
   const conditions = conditionsOf(run).length
-  const leftOut = leftOutClause(run.current.diff?.omitted)
+  const leftOut = leftOutClause(run.target, run.current.diff?.omitted)
   return conditions > 0
     ? { status: "conditional", reason: `Nothing blocking is open, on ${count(conditions, "condition")}${leftOut}` }
     : { status: "passed", reason: `Every reviewer answered, and nothing blocking is open${leftOut}` }

@@ -33,7 +33,7 @@ export async function openWorkspace(
   return {
     target: await openTarget(store.root, ref, [store.home], partBytes),
     backend,
-    customReviewers: new Map(custom.map(({ name, instructions }) => [name, instructions])),
+    customReviewers: new Map(custom.map((reviewer) => [reviewer.name, reviewer])),
     rejectionsFile: file,
     hidden: [store.home, ...hidden],
   }

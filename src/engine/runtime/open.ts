@@ -1,5 +1,6 @@
 import type { Workspace } from "../agents/workspace.ts"
 import { UserError } from "../base/errors.ts"
+import { textsOf } from "../repo/texts.ts"
 import { continuation } from "../rules/interpret.ts"
 import { promptOf } from "../rules/next-steps.ts"
 import type { Backend } from "../schema/backend.ts"
@@ -15,6 +16,7 @@ import { continueLog, createLog } from "../storage/log.ts"
 import { findRun, loadRun, newStoredRun } from "../storage/runs.ts"
 import type { Store } from "../storage/store.ts"
 import { Driver } from "./driver.ts"
+import type { EarlierReviews } from "./earlier-reviews.ts"
 import { detectChange } from "./effects/recheck.ts"
 import { openWorkspace, storeForRun } from "./open-workspace.ts"
 import { preflight } from "./preflight.ts"
@@ -39,7 +41,13 @@ export async function startRun({
   hidden,
   authoring,
   worktree,
-}: OpenOptions & { target: TargetRef; authoring?: Authoring; worktree?: string }): Promise<Session> {
+  earlier,
+}: OpenOptions & {
+  target: TargetRef
+  authoring?: Authoring
+  worktree?: string
+  earlier?: EarlierReviews
+}): Promise<Session> {
   const root = worktree ?? store.root
   const workspace = await openWorkspace({ ...store, root }, target, backend, hidden)
   const snapshot = authoring?.role === "author" ? EMPTY_SNAPSHOT : await workspace.target.read()
@@ -55,6 +63,10 @@ export async function startRun({
     snapshot,
     making: authoring,
     settings: await settingsFrom(DEFAULT_SETTINGS, settings, workspace),
+  }
+  if (earlier && target.kind === "diff") {
+    const { keptFindings } = await import("./earlier-reviews.ts")
+    started.kept = keptFindings(earlier, target, snapshot, textsOf(root, workspace.hidden, workspace.target, snapshot))
   }
   const run = initialRun(started)
   await preflight(run, workspace)

@@ -45,12 +45,12 @@ export async function preflight(run: Run, workspace: Workspace): Promise<void> {
   await refuseTooLong(run, workspace)
 }
 
-async function preflightCode({ root, settings, current, rounds, authoring }: Run, { label }: DiffRef): Promise<void> {
+async function preflightCode({ root, settings, current, rounds, authoring }: Run, ref: DiffRef): Promise<void> {
   const [{ whyEmpty }, { requireIdentity }] = await Promise.all([
     import("../diff/size.ts"),
     import("../diff/commit.ts"),
   ])
-  const empty = rounds.length === 0 && !authoring ? whyEmpty(label, current.diff ?? NO_DIFF) : undefined
+  const empty = rounds.length === 0 && !authoring ? whyEmpty(ref, current.diff ?? NO_DIFF) : undefined
   if (empty) throw new UserError(empty)
   if (settings.commit) await requireIdentity(root)
 }

@@ -17,8 +17,8 @@ export type ChangedFile = z.infer<typeof ChangedFile>
 export const WHY_SECRET = "may hold secrets"
 export const WHY_OWN = "a review's own output"
 
-/** A changed file that is left out of the review. */
-export const Omission = z.object({ path: z.string(), why: z.string() })
+/** A changed file that is left out of the review. `withheld` keeps it from agents although `why` alone would not. */
+export const Omission = z.object({ path: z.string(), why: z.string(), withheld: z.boolean().optional() })
 export type Omission = z.infer<typeof Omission>
 
 /** A task of the plan. `id` is its number there, or its position if the plan's numbers are missing or repeated. */

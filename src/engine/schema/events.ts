@@ -95,6 +95,16 @@ export type Adaptation = z.infer<typeof Adaptation>
 
 const OwnFinding = z.object({ id: z.string(), report: Report })
 
+/** A finding that an earlier review of the branch left open, as a new run takes it over. */
+const KeptFinding = z.object({
+  report: Report,
+  severity: Severity,
+  decision: Decision,
+  note: z.string(),
+  script: z.string().nullable(),
+})
+export type KeptFinding = z.infer<typeof KeptFinding>
+
 function event<Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
   shape: Shape,
@@ -112,6 +122,7 @@ export const Started = event("started", {
   making: Authoring.optional(), // Becomes `Run.authoring`.
   /** The repository under which the run is stored, if `root` is a worktree made for the run. */
   origin: z.string().optional(),
+  kept: z.array(KeptFinding).optional(),
 })
 export type Started = z.infer<typeof Started>
 

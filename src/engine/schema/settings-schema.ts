@@ -47,6 +47,8 @@ export const Settings = z.object({
   readOnly: z.union([ReadOnlyReason, ReadOnlySentence]).nullable().default(null),
   /** The conversation with the coding agent that asked for the review: the one exception to reviewers' isolation. */
   briefing: z.string().default(""),
+  /** The user's extra instructions for the reviewers. */
+  focus: z.string().default(""),
   /** Whether agents may run commands, where the sandbox works. */
   commands: z.boolean().default(true),
   /** Whether agents may search the web, where the back end can. */

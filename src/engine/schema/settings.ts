@@ -26,6 +26,7 @@ export const DEFAULT_SETTINGS: Settings = {
   hasModel: false,
   readOnly: null,
   briefing: "",
+  focus: "",
   commands: true,
   web: true,
   suggest: false,

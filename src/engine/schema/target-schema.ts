@@ -37,6 +37,15 @@ export type PlanRef = z.infer<typeof PlanRef>
 export const Document = z.object({ path: z.string(), text: z.string() })
 export type Document = z.infer<typeof Document>
 
+/** The globs that choose which changed files are reviewed. An empty `include` means all of them. */
+export const PathFilter = z.object({
+  include: z.array(z.string()),
+  exclude: z.array(z.string()),
+  /** The repository's file that gave some of the globs. They never leave it out, so a change to them is reviewed. */
+  source: z.string().optional(),
+})
+export type PathFilter = z.infer<typeof PathFilter>
+
 export const DiffRef = z.object({
   kind: z.literal("diff"),
   /** The range in the user's words, such as `feature vs main`. */
@@ -56,6 +65,11 @@ export const DiffRef = z.object({
   plan: z.string().nullable(),
   /** The text of that plan as it passed its review. If this is set, the file is not read again. */
   passedPlan: z.array(Document).optional(),
+  /** The index is reviewed in place of the working tree. `tree` holds it if it was a hook's temporary index. */
+  staged: z.object({ tree: z.string().nullable() }).optional(),
+  filter: PathFilter.optional(),
+  /** The branch's last review. A file is left out while the hash of its change is the one in `reviewed`. */
+  since: z.object({ run: z.string(), reviewed: z.record(z.string(), z.string()) }).optional(),
   /** The pull request that this change is. */
   pull: PullRef.optional(),
 })

@@ -3,7 +3,7 @@ import type { CheckFinding } from "./findings.ts"
 import type { Depth, Snapshot, TargetRef } from "./target-schema.ts"
 
 // Only types are re-exported, so that importing this file does not load zod before the first frame.
-export type { Depth, DiffRef, Document, PlanRef, PullRef, Snapshot, TargetRef } from "./target-schema.ts"
+export type { Depth, DiffRef, Document, PathFilter, PlanRef, PullRef, Snapshot, TargetRef } from "./target-schema.ts"
 
 export const DEPTHS = ["light", "standard", "deep"] as const
 

@@ -1,5 +1,5 @@
 import { verifyKey } from "../schema/call-keys.ts"
-import type { EventOf, FindingDecision, Row } from "../schema/events.ts"
+import type { EventOf, FindingDecision, KeptFinding, Row } from "../schema/events.ts"
 import type { Decision, Report } from "../schema/findings.ts"
 import type { Finding, Run } from "../schema/state.ts"
 
@@ -94,6 +94,12 @@ function numberOf(id: string): number {
 export function addUserFinding(run: Run, { id, report }: Omit<EventOf<"added">, "type">): Run {
   const finding = newFinding(run, id, report, OWN_FINDING)
   return { ...run, findings: [...run.findings, { ...finding, pinned: true }], lastId: numberOf(id) }
+}
+
+export function addKeptFinding(run: Run, { report, decision, ...kept }: KeptFinding): Run {
+  const lastId = run.lastId + 1
+  const finding = { ...newFinding(run, `F${lastId}`, report, decision), ...kept, pinned: true }
+  return { ...run, findings: [...run.findings, finding], lastId }
 }
 
 export function applyMerge(run: Run, { rows, dissolved, byUser }: EventOf<"merged">): Run {

@@ -4,6 +4,7 @@ import type { Run } from "../schema/state.ts"
 import { editComment, removeComment } from "./comments.ts"
 import { writerKeys } from "./questions.ts"
 import {
+  addKeptFinding,
   addUserFinding,
   applyDecisions,
   applyMerge,
@@ -32,7 +33,11 @@ import { isUnresolved } from "./select.ts"
 
 const NO_EXTERNAL_CHANGES = { changes: 0, paths: [] }
 
-export function initialRun({ id, root, target, settings, snapshot, making, origin, at }: Stamped<Started>): Run {
+export function initialRun(started: Stamped<Started>): Run {
+  return (started.kept ?? []).reduce(addKeptFinding, emptyRun(started))
+}
+
+function emptyRun({ id, root, target, settings, snapshot, making, origin, at }: Stamped<Started>): Run {
   return {
     id,
     root,

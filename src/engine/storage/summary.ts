@@ -45,7 +45,10 @@ export function summarise(stored: StoredRun): ListedRun {
     return {
       id: stored.id,
       ...outcomeOf(run),
-      target: target.kind === "plan" ? target : { ...target, passedPlan: undefined },
+      target:
+        target.kind === "plan"
+          ? target
+          : { ...target, passedPlan: undefined, since: target.since && { ...target.since, reviewed: {} } },
       paths: target.kind === "plan" ? run.current.documents.map(({ path }) => path) : [],
       startedAt,
       updatedAt,

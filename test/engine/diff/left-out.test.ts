@@ -26,7 +26,9 @@ test("hand-written files are reviewed, whatever their names suggest", async () =
   expect(paths).toEqual(Object.keys(written))
   expect(omitted).toEqual({ "web/dist/app.js": "generated", "web/pnpm-lock.yaml": "lock file", "z.go": "generated" })
   expect(target.refuseEdit("dist/own.js", snapshot)).toBeUndefined()
-  expect(leftOutClause(snapshot.diff.omitted)).toStartWith("; 3 files left out: web/dist/app.js (generated), ")
+  expect(leftOutClause({ kind: "diff" }, snapshot.diff.omitted)).toStartWith(
+    "; 3 files left out: web/dist/app.js (generated), ",
+  )
 })
 
 async function withFilter(command) {

@@ -5,6 +5,7 @@ import type { Run } from "../../schema/state.ts"
 import { DEPTHS, type Depth } from "../../schema/target.ts"
 import { unreviewedFix } from "../../state/last-fix.ts"
 import { hasAdapted, workflowOf } from "../../state/select.ts"
+import { hasWork } from "./reviewer-paths.ts"
 
 const TECHNIQUES: Record<Depth, string> = {
   light: "pre-mortem",
@@ -12,17 +13,31 @@ const TECHNIQUES: Record<Depth, string> = {
   deep: "pre-mortem, inversion, red team, first principles",
 }
 
+/** The reviewers that do not read the parts of a split diff. */
+const NO_PARTS = ["spec", "fix-review"]
+
 /** Chooses the round's depth and its reviewer slots. */
 export async function startRound(run: Run, workspace: Workspace): Promise<RunEvent> {
   const { settings } = run
   const workflow = workflowOf(run)
   const { depth, reason } = await depthOf(run, workspace)
+  const withWork = (roles: Iterable<string>): string[] =>
+    [...roles].filter((role) => hasWork({ role }, run.current, workspace))
+  const chosen = settings.reviewers
+    ? withWork(settings.reviewers)
+    : [...workflow.reviewers(depth, run), ...withWork(workspace.customReviewers.keys())]
   const roles = [
-    ...(settings.reviewers ?? [...workflow.reviewers(depth, run), ...workspace.customReviewers.keys()]),
+    // If none of the reviewers that the user named is for these paths, they all review, so that someone does.
+    ...(chosen.length > 0 ? chosen : (settings.reviewers ?? [])),
     ...(workflow.required?.(run) ?? []),
     ...(workflow.reviewsFixes && unreviewedFix(run, run.rounds.length + 1).length > 0 ? ["fix-review"] : []),
   ].filter((role) => role !== "adversarial" || !hasAdapted(run, "drop-adversarial"))
-  const seats = [...new Set(roles)].flatMap((role) => workflow.slotsOf?.(role, run, roles) ?? slotOf(role, depth))
+  const seats = [...new Set(roles)].flatMap((role) => {
+    const slots = workflow.slotsOf?.(role, run, roles) ?? [slotOf(role, depth)]
+    // A reviewer skips the parts that hold none of its paths only if another reviewer reads every part.
+    const isCovered = roles.some((other) => !NO_PARTS.includes(other) && !workspace.customReviewers.get(other)?.paths)
+    return slots.filter((slot) => slot.part === undefined || !isCovered || hasWork(slot, run.current, workspace))
+  })
   const reminder = workflow.definesSuccess ? verificationReminder(run.current, textsIn(workspace, run)) : undefined
   return { type: "round_started", depth, depthReason: reason, seats, reminder }
 }
