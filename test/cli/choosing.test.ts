@@ -17,7 +17,7 @@ async function onBranch(scripts, files = BUGS) {
 }
 
 test("--staged shows the index to reviewers and their look-ups, and leaves it as it was", async () => {
-  const looks = reply(tool("read_file", { path: "src/a.ts" }), tool("search", { pattern: "const" }))
+  const looks = reply([tool("read_file", { path: "src/a.ts" }), tool("search", { pattern: "const" })])
   await using it = await story({ logic: turns(looks, answer()) })
   expect((await it.run(["diff", "--staged"])).stderr).toContain("nothing is staged")
   it.repo.write({ "src/a.ts": "const staged = 1\n" })
@@ -118,6 +118,7 @@ test("a kept finding can be fixed, although its file was left out as unchanged",
 test("a filtered pass does not stand for the files that it left out", async () => {
   await using it = await onBranch(FINDS, { ...BUGS, "src/ok.ts": "export {}\n" })
   expect((await it.json(["diff", "--include", "ok.ts"])).status).toBe("passed")
+  expect(await it.run(["record"])).toMatchObject({ code: 2, stderr: expect.stringContaining("only part") })
   const report = await it.json(["diff", "--since-last"])
   expect([report.status, report.target.files]).toEqual(["blocked", ["src/find.ts", "src/wait.ts"]])
 })

@@ -25,6 +25,8 @@ const CONFIGURATION = `# review-tui's settings for this repository. Remove the #
 # [diff]
 # Who reviews code.
 # reviewers = ["logic", "design"]
+# Changed files to leave out of a review.
+# exclude = ["*.snap"]
 `
 
 const REVIEWER = `---

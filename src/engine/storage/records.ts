@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync } from "node:fs"
 import { dirname, isAbsolute, join } from "node:path"
 import { z } from "zod"
 import { UserError } from "../base/errors.ts"
+import { whyUnwanted } from "../diff/path-filter.ts"
 import { resolveInside } from "../repo/access.ts"
 import { writeAtomically } from "../repo/atomic.ts"
 import { caveatsOf } from "../rules/conditions.ts"
@@ -119,7 +120,8 @@ export function writeRecord(store: Store, id: string | undefined): { path: strin
   }
   if (!record.pass && record.rejections.length === 0 && !earlier) {
     const { status, reason } = outcomeOf(run)
-    const why = status === "conditional" ? "Its conditions are not signed off" : reason
+    const unsigned = status === "conditional" ? "Its conditions are not signed off" : reason
+    const why = isPartial(run) ? "It reviewed only part of the change" : unsigned
     throw new UserError(`Run ${run.id} has neither a pass nor a rejection to record. ${why}.`)
   }
   mkdirSync(dirname(file), { recursive: true })
@@ -127,9 +129,17 @@ export function writeRecord(store: Store, id: string | undefined): { path: strin
   return { path, record }
 }
 
+/** Whether the user chose only some of the branch's work for this run, so that its pass is not one of the whole. */
+function isPartial({ target, current }: Run): boolean {
+  if (target.kind === "plan") return false
+  const isUnwanted = ({ path }: { path: string }): boolean => whyUnwanted(target.filter, [path]) !== undefined
+  return Boolean(target.staged || target.since || current.diff?.omitted.some(isUnwanted))
+}
+
 function passOf(run: Run, collector: VerdictCollector): SharedRecord["pass"] {
   const { status } = outcomeOf(run)
   const [verdict] = collector.verdicts(run)
+  if (isPartial(run)) return null
   if (status !== "passed" && !(status === "conditional" && run.signedOff)) return null
   return {
     run: run.id,
