@@ -1,5 +1,5 @@
-import { decodeText, isText } from "../base/text/decode.ts"
 import { MEGABYTE } from "../base/text/file.ts"
+import { readableText, textWithStrayNuls } from "../base/text/stray-nul.ts"
 import type { Omission } from "../schema/diff.ts"
 import type { DiffRef } from "../schema/target.ts"
 import { type Attributes, readAttributes } from "./attributes.ts"
@@ -19,6 +19,8 @@ export interface TextPair {
   after: string
   /** Whether a clean filter makes `after` differ from the file on disk. */
   isFiltered: boolean
+  /** Whether the text holds stray NUL bytes, which are shown as marks. */
+  hasNuls: boolean
 }
 
 /** A version's bytes, the reason why it is left out, or undefined if the file has no such version. */
@@ -106,11 +108,12 @@ function pairOf(
   if (typeof old === "string") return old
   if (old && present?.equals(old) && before?.path === after?.path && before?.mode === after?.mode) return undefined
   const shown = present ?? old
-  if (shown?.length && !isText(shown)) return "binary"
-  const pair = { entry, before: textOf(old), after: textOf(present), isFiltered: false }
+  if (shown?.length && readableText(shown) === undefined) return "binary"
+  const hasNuls = shown !== undefined && textWithStrayNuls(shown) !== undefined
+  const pair = { entry, before: textOf(old), after: textOf(present), isFiltered: false, hasNuls }
   return whyOmittedByText([...(old ? [pair.before] : []), ...(present ? [pair.after] : [])], attributes) ?? pair
 }
 
 function textOf(content: Content): string {
-  return typeof content === "object" && content.length > 0 && isText(content) ? decodeText(content, "") : ""
+  return (typeof content === "object" && readableText(content)) || ""
 }

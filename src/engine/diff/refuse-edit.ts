@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs"
 import { dirname, join } from "node:path"
+import { NUL_NOTE } from "../base/text/stray-nul.ts"
 import { resolveInside } from "../repo/access.ts"
 import { whyUnwritable } from "../repo/changes.ts"
 import { isAssumedUnchanged, isGitIgnored } from "../repo/git.ts"
@@ -31,7 +32,7 @@ export function refuseEdit(root: string, ref: DiffRef, path: string, diff: Diff)
 function whyUnseen(root: string, ref: DiffRef, path: string, diff: Diff): string | undefined {
   const reviewed = diff.files.find((file) => file.path === path)
   if (reviewed && isFiltered(reviewed)) return "a git filter changes it, so the reviewed text is not the text on disk"
-  if (reviewed) return undefined
+  if (reviewed) return reviewed.note.includes(NUL_NOTE) ? NUL_NOTE : undefined
   const listed = diff.omitted.find((omission) => omission.path === path)
   // An edit brings a file that was already reviewed back into the review.
   if (listed?.why === WHY_UNCHANGED && !listed.withheld) return undefined

@@ -1,4 +1,5 @@
 import { sha256 } from "../base/text/hash.ts"
+import { NUL_NOTE } from "../base/text/stray-nul.ts"
 import type { ChangedFile, Diff, Hunk } from "../schema/diff.ts"
 import type { DiffRef, Document, Snapshot } from "../schema/target.ts"
 import { type DiffEntry, MODES, pathOf, versionsOf } from "./entries.ts"
@@ -39,7 +40,7 @@ export async function snapshotOf(
   }
 }
 
-function changedFile({ entry, isFiltered }: TextPair, hunks: Hunk[]): ChangedFile {
+function changedFile({ entry, isFiltered, hasNuls }: TextPair, hunks: Hunk[]): ChangedFile {
   const { before, after } = entry
   const from = before && after && before.path !== after.path ? before.path : null
   const status = from === null ? (before && after ? "modified" : after ? "added" : "deleted") : "renamed"
@@ -47,6 +48,7 @@ function changedFile({ entry, isFiltered }: TextPair, hunks: Hunk[]): ChangedFil
     versionsOf(entry)[0]?.mode === MODES.link && "a symbolic link; its text is where it leads",
     before && after && before.mode !== after.mode && `mode ${before.mode} became ${after.mode}`,
     isFiltered && FILTERED_NOTE,
+    hasNuls && NUL_NOTE,
   ].filter(Boolean)
   if (status === "modified" && hunks.length + notes.length === 0) notes.push("only line ends or encoding changed")
   return { path: pathOf(entry), status, from, note: notes.join("; "), hunks }

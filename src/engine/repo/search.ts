@@ -76,11 +76,29 @@ async function isIgnoredFolder(root: string, path: string): Promise<boolean> {
 
 /**
  * Searches with ripgrep and returns matching lines sorted by path. It follows no symlinks, and silently skips files
- * that agents may not see.
+ * that agents may not see. Each of `folders` holds a part of the repository, and they are searched in turn.
  */
 export async function search(
   root: string,
   hidden: readonly string[],
+  query: SearchQuery,
+  signal: AbortSignal,
+  folders: readonly string[] = [root],
+): Promise<SearchResult> {
+  const whyNot = accessFilter(root, hidden)
+  const matches: SearchMatch[] = []
+  for (const folder of folders) {
+    const found = await searchFolder(folder, whyNot, { ...query, limit: query.limit - matches.length }, signal)
+    if ("error" in found) return found
+    matches.push(...found.matches)
+    if (found.end !== "all") return { matches, end: found.end }
+  }
+  return { matches, end: "all" }
+}
+
+async function searchFolder(
+  root: string,
+  whyNot: (path: string) => string | undefined,
   query: SearchQuery,
   signal: AbortSignal,
 ): Promise<SearchResult> {
@@ -92,7 +110,6 @@ export async function search(
   if (query.glob) command.push(`--glob=${query.glob}`)
   command.push("--glob=!.git", "--", `./${query.path}`)
   const child = Bun.spawn(command, { cwd: root, stdin: "ignore", stderr: "pipe", timeout: TIME_LIMIT_MS, signal })
-  const whyNot = accessFilter(root, hidden)
   const matches: SearchMatch[] = []
   for await (const event of eventsOf(child.stdout)) {
     if (event.type === "summary") return { matches, end: "all" }

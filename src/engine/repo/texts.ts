@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs"
-import { decodeText, isText } from "../base/text/decode.ts"
+import { readableText } from "../base/text/stray-nul.ts"
 import type { Snapshot, Target } from "../schema/target.ts"
 import { resolveInside } from "./access.ts"
 import { readSparseFile } from "./git.ts"
@@ -36,7 +36,7 @@ export function textsOf(root: string, hidden: readonly string[], target: Target,
   function readDisk(path: string): string | undefined {
     try {
       const bytes = locate(path)?.()
-      return bytes && isText(bytes) ? decodeText(bytes, path) : undefined
+      return bytes && readableText(bytes)
     } catch {
       return undefined
     }

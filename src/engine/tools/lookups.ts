@@ -1,12 +1,13 @@
 import { existsSync, type Stats, statSync } from "node:fs"
 import { basename, join } from "node:path"
 import { messageOf } from "../base/errors.ts"
-import { decodeText, isText } from "../base/text/decode.ts"
 import { count } from "../base/text/printable.ts"
+import { readableText } from "../base/text/stray-nul.ts"
 import { accessFilter, resolveInside } from "../repo/access.ts"
 import { listFiles } from "../repo/files.ts"
 import { readSparseFile } from "../repo/git.ts"
 import { search } from "../repo/search.ts"
+import { sparseCopy, sparseFiles } from "../repo/sparse.ts"
 import type { Scope, ToolResult } from "../schema/backend.ts"
 import type { ToolCall } from "./catalogue.ts"
 import type { ListInput, ReadFileInput, SearchInput } from "./inputs.ts"
@@ -14,17 +15,21 @@ import type { ListInput, ReadFileInput, SearchInput } from "./inputs.ts"
 export type Lookup = Extract<ToolCall, { name: "read_file" | "list_files" | "search" }>
 
 const SEARCH_PAGE = 80
+const NOT_ALL_SEARCHED = "[Some files outside the sparse checkout were not searched. Narrow the search with path.]"
 
 async function searchLines(scope: Scope, input: SearchInput, signal: AbortSignal): Promise<string> {
   const skip = Math.max(0, input.offset ?? 0)
   const limit = skip + SEARCH_PAGE
-  const path = statVisible(scope, input.path || ".").relative
+  const { relative: path, stats } = await locate(scope, input.path || ".")
   const query = { pattern: input.pattern, literal: input.literal ?? false, glob: input.glob ?? null, path, limit }
-  const found = await search(scope.root, scope.hidden, query, signal)
+  const sparse = await sparseCopy(scope.root, path)
+  const folders = [...(stats ? [scope.root] : []), ...(sparse && existsSync(sparse.folder) ? [sparse.folder] : [])]
+  const found = await search(scope.root, scope.hidden, query, signal, folders)
   if ("error" in found) throw new Error(`${found.error}\nFor plain text, set literal to true.`)
   const lines = found.matches.slice(skip).map((match) => `${match.path}:${match.line}: ${match.text}`)
   if (found.end === "limit") lines.push(`[Cut: there are more. Narrow the search, or go on with offset ${limit}.]`)
   if (found.end === "time") lines.push("[Cut: the search took too long. Narrow it with path or glob.]")
+  if (sparse && !sparse.isWhole) lines.push(NOT_ALL_SEARCHED)
   return lines.join("\n") || "No matches."
 }
 
@@ -61,6 +66,13 @@ function statVisible(scope: Scope, path: string): { absolute: string; relative: 
   return { ...resolved, stats }
 }
 
+/** Like `statVisible`, but also finds a path that only a sparse checkout keeps off the disk. That one has no `stats`. */
+async function locate(scope: Scope, path: string): Promise<{ absolute: string; relative: string; stats?: Stats }> {
+  const place = resolveInside(scope.root, path, scope.hidden)
+  const isSparse = place.ok && !existsSync(place.absolute) && (await sparseFiles(scope.root, place.relative)).length > 0
+  return isSparse ? place : statVisible(scope, path)
+}
+
 const MAX_FILE_MB = 20
 const MAX_CHARACTERS = 48_000
 const MAX_LINE = 4000
@@ -82,8 +94,9 @@ async function bytesOf(scope: Scope, path: string): Promise<Uint8Array> {
 async function textOnDisk(scope: Scope, path: string): Promise<string> {
   const bytes = await bytesOf(scope, path)
   if (bytes.length === 0) return ""
-  if (!isText(bytes)) throw new Error(`${path} exists (${count(bytes.length, "byte")}), but is not text.`)
-  return decodeText(bytes, path)
+  const text = readableText(bytes)
+  if (text === undefined) throw new Error(`${path} exists (${count(bytes.length, "byte")}), but is not text.`)
+  return text
 }
 
 async function readFile(scope: Scope, { path, start_line, end_line }: ReadFileInput): Promise<string> {
@@ -115,14 +128,17 @@ function overview(paths: string[], folder: string): string[] {
 }
 
 async function listFolder(scope: Scope, input: ListInput): Promise<string> {
-  const { absolute, relative, stats } = statVisible(scope, input.path || ".")
-  if (stats.isFile()) return relative
+  const { absolute, relative, stats } = await locate(scope, input.path || ".")
+  if (stats?.isFile()) return relative
   const whyNot = accessFilter(scope.root, scope.hidden)
   const matches = input.glob ? matcher(input.glob) : () => true
-  const paths = (await listFiles(scope.root, absolute)).flatMap((inner) => {
-    const path = join(relative, inner)
-    return (matches(path) || matches(inner)) && !whyNot(path) ? [path] : []
-  })
+  const [onDisk, sparse] = await Promise.all([
+    stats ? listFiles(scope.root, absolute) : [],
+    sparseFiles(scope.root, relative),
+  ])
+  const paths = [...onDisk.map((inner) => join(relative, inner)), ...sparse.map(({ path }) => path)]
+    .filter((path) => (matches(path) || matches(path.slice(relative ? relative.length + 1 : 0))) && !whyNot(path))
+    .sort()
   const isFolded = paths.length > LIST_PAGE && !input.glob
   const entries = isFolded ? overview(paths, relative) : paths
   const start = Math.max(0, input.offset ?? 0)

@@ -71,3 +71,12 @@ test("too many changed lines are refused, but not small edits to large files, no
   repo.write(files(() => data(28_001)))
   expect((await change(repo.root)).paths).toHaveLength(11)
 })
+
+test("source with a stray NUL byte is reviewed, but not edited", async () => {
+  await using repo = await makeRepo()
+  repo.write({ "a.ts": 'export const key = [a, b].join("\0")\n', "b.bin": "\0\0\0\x01abc" })
+  const { context, omitted, target, snapshot } = await change(repo.root)
+  expect(context).toContain('join("␀")')
+  expect(omitted).toEqual({ "b.bin": "binary" })
+  expect(target.refuseEdit("a.ts", snapshot)).toContain("NUL")
+})

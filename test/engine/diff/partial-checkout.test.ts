@@ -51,3 +51,16 @@ test("a path that is not checked out is not missing, and a tracked one can be re
   const read = await runLookup({ root: repo.root, hidden: [] }, lookup, new AbortController().signal)
   expect(read.text).toBe("1\tbilling\n")
 })
+
+test("files outside a sparse checkout are listed and searched, but secrets are not", async () => {
+  await using repo = await makeRepo({ "src/a.ts": "rate\n", "billing/tax.ts": "rate\n", "billing/.env": "rate\n" })
+  repo.git("sparse-checkout", "set", "--sparse-index", "src")
+  const look = async (name, input) =>
+    (await runLookup({ root: repo.root, hidden: [] }, { name, input }, new AbortController().signal)).text
+  expect(await look("list_files", {})).toBe("billing/tax.ts\nsrc/a.ts")
+  expect(await look("list_files", { path: "billing" })).toBe("billing/tax.ts")
+  expect(await look("search", { pattern: "rate" })).toBe("src/a.ts:1: rate\nbilling/tax.ts:1: rate")
+  expect(await look("search", { pattern: "rate", path: "billing/tax.ts" })).toBe("billing/tax.ts:1: rate")
+  expect(await look("search", { pattern: "rate", path: "nowhere" })).toContain("does not exist")
+  expect(existsSync(join(repo.root, "billing"))).toBe(false)
+})
