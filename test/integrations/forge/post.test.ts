@@ -201,3 +201,14 @@ test("a run that is only viewed cannot be posted", async () => {
   await app.see("This run is read-only here")
   expect(app.screen()).not.toContain("Press y to post")
 })
+
+test("a file that a glob leaves out is named as not reviewed, and its finding is not marked as fixed", async () => {
+  await using it = await pullRequest({ logic: () => answer(ZERO) })
+  await it.run(POST)
+  it.model.scripts.logic = () => answer()
+  it.push({ "src/wait.ts": `// Limits\n${WAIT}`, "src/other.ts": "export {}\n" })
+  await it.run([...POST, "--exclude", "wait.ts", "--focus", "Mind the quota"])
+  expect(it.model.calls.at(-1).text).toContain("Mind the quota")
+  expect(it.github.comments[0].body).not.toContain("**Fixed**")
+  expect(it.github.reviews.at(-1).body).toMatch(/a partial review.*Not reviewed: src\/wait.ts/s)
+})
