@@ -1,4 +1,4 @@
-import type { IBufferCell, Terminal } from "@xterm/headless"
+import type { IBufferLine, Terminal } from "@xterm/headless"
 
 const THEMES = {
   dark: {
@@ -27,36 +27,94 @@ const STROKES: Record<string, string> = {
   "╯": "m0 9.5q4.5 0 4.5 -4.5v-5",
 }
 
-function drawCell(cell: IBufferCell, x: number, y: number, theme: Theme): string {
+/** Draws one row of the screen at the origin. Cells of one style share an element, which keeps a recording small. */
+function drawRow(line: IBufferLine | undefined, columns: number, theme: Theme): string {
   const { paper, ink, palette } = THEMES[theme]
-  const colour = cell.isFgPalette() ? palette[cell.getFgColor() % 8] : ink
-  const width = cell.getWidth() * WIDTH
-  const box = (top: number, height: number) =>
-    `<rect x="${x}" y="${y + top}" width="${width}" height="${height}" fill="${colour}"/>`
-  const text = cell.getChars().trim()
-  const faint = cell.isDim() ? ' opacity=".58"' : ""
-  if (STROKES[text]) return `<path d="M${x} ${y}${STROKES[text]}" stroke="${colour}" fill="none"${faint}/>`
-  const style = `fill="${cell.isInverse() ? paper : colour}"${cell.isBold() ? ' font-weight="bold"' : ""}${faint}`
+  const boxes: string[] = []
+  const strokes = new Map<string, string>()
+  const texts = new Map<string, [x: number, text: string][]>()
+  for (let column = 0; column < columns; column++) {
+    const cell = line?.getCell(column)
+    if (!cell?.getWidth()) continue
+    const x = column * WIDTH
+    const colour = cell.isFgPalette() ? palette[cell.getFgColor() % 8] : ink
+    const box = (y: number, height: number) =>
+      `<rect x="${x}" y="${y}" width="${cell.getWidth() * WIDTH}" height="${height}" fill="${colour}"/>`
+    if (cell.isInverse()) boxes.push(box(0, HEIGHT))
+    if (cell.isUnderline()) boxes.push(box(HEIGHT - 2, 1))
+    const text = cell.getChars().trim()
+    const faint = cell.isDim() ? ' opacity=".58"' : ""
+    if (STROKES[text]) {
+      const style = `stroke="${colour}" fill="none"${faint}`
+      strokes.set(style, `${strokes.get(style) ?? ""}M${x} 0${STROKES[text]}`)
+    } else if (text) {
+      const style = `fill="${cell.isInverse() ? paper : colour}"${cell.isBold() ? ' font-weight="bold"' : ""}${faint}`
+      texts.set(style, [...(texts.get(style) ?? []), [x, text]])
+    }
+  }
   return [
-    cell.isInverse() ? box(0, HEIGHT) : "",
-    cell.isUnderline() ? box(HEIGHT - 2, 1) : "",
-    text && `<text x="${x}" y="${y + 14}" ${style}>${Bun.escapeHTML(text)}</text>`,
+    ...boxes,
+    ...[...strokes].map(([style, path]) => `<path d="${path}" ${style}/>`),
+    ...[...texts].map(([style, cells]) => {
+      const places = cells.flatMap(([x, text]) => [...text].map(() => x)).join(" ")
+      return `<text x="${places}" y="14" ${style}>${Bun.escapeHTML(cells.map(([, text]) => text).join(""))}</text>`
+    }),
   ].join("")
 }
 
-export function toSvg(terminal: Terminal, theme: Theme): string {
+export function drawRows(terminal: Terminal, theme: Theme): string[] {
   const buffer = terminal.buffer.active
-  const cells: string[] = []
-  for (let row = 0; row < terminal.rows; row++) {
-    for (let column = 0; column < terminal.cols; column++) {
-      const cell = buffer.getLine(buffer.viewportY + row)?.getCell(column)
-      if (cell?.getWidth()) cells.push(drawCell(cell, MARGIN + column * WIDTH, MARGIN + row * HEIGHT, theme))
-    }
-  }
-  const size = `width="${terminal.cols * WIDTH + 2 * MARGIN}" height="${terminal.rows * HEIGHT + 2 * MARGIN}"`
-  const font = `font-family="DejaVu Sans Mono, Menlo, Noto Sans Mono CJK JP, monospace" font-size="15"`
+  const draw = (_: unknown, row: number) => drawRow(buffer.getLine(buffer.viewportY + row), terminal.cols, theme)
+  return Array.from({ length: terminal.rows }, draw)
+}
+
+function onPaper(columns: number, rows: number, theme: Theme, content: string): string {
+  const [width, height] = [columns * WIDTH + 2 * MARGIN, rows * HEIGHT + 2 * MARGIN]
+  const size = `width="${width}" height="${height}"`
+  const font = `font-family="DejaVu Sans Mono, Menlo, Consolas, Noto Sans Mono CJK JP, monospace" font-size="15"`
   const paper = `<rect ${size} rx="8" fill="${THEMES[theme].paper}"/>`
-  return `<svg xmlns="http://www.w3.org/2000/svg" ${size} ${font}>${paper}${cells.join("")}</svg>`
+  const page = `<g transform="translate(${MARGIN} ${MARGIN})" style="font-variant-ligatures:none">${content}</g>`
+  return `<svg xmlns="http://www.w3.org/2000/svg" ${size} viewBox="0 0 ${width} ${height}" ${font}>${paper}${page}</svg>`
+}
+
+export function toSvg(terminal: Terminal, theme: Theme): string {
+  const rows = drawRows(terminal, theme).map((row, index) => `<g transform="translate(0 ${index * HEIGHT})">${row}</g>`)
+  return onPaper(terminal.cols, terminal.rows, theme, rows.join(""))
+}
+
+export interface Frame {
+  rows: string[]
+  caption: string
+  seconds: number
+}
+
+/**
+ * Plays frames in a loop, by CSS alone, since GitHub runs no script in an image. Each distinct row is drawn once.
+ * A viewer that does not animate, or whose user asks for less motion, shows the frame `still`.
+ */
+export function toAnimatedSvg(frames: Frame[], still: Frame, columns: number, theme: Theme): string {
+  const rows = [...new Set(frames.flatMap((frame) => frame.rows))]
+  const total = frames.reduce((sum, { seconds }) => sum + seconds, 0)
+  const percent = (seconds: number) => `${((100 * seconds) / total).toFixed(2)}%`
+  let start = 0
+  const groups = frames.map((frame, index) => {
+    const [from, to] = [start, start + frame.seconds]
+    start = to
+    const steps = `0%{opacity:0}${percent(from)}{opacity:1}${percent(to)},100%{opacity:0}`
+    const uses = frame.rows.map((row, y) => `<use href="#r${rows.indexOf(row)}" y="${y * HEIGHT}"/>`)
+    const place = `x="${(columns * WIDTH) / 2}" y="${(frame.rows.length + 1.5) * HEIGHT}" text-anchor="middle"`
+    return [
+      `<style>@keyframes f${index}{${steps}}#f${index}{animation:f${index} ${total.toFixed(2)}s step-end infinite}</style>`,
+      `<g id="f${index}" opacity="${frame === still ? 1 : 0}">${uses.join("")}`,
+      `<text ${place} font-size="17" fill="${THEMES[theme].palette[3]}">${Bun.escapeHTML(frame.caption)}</text></g>`,
+    ].join("")
+  })
+  const content = [
+    "<style>@media (prefers-reduced-motion){g{animation:none!important}}</style>",
+    `<defs>${rows.map((row, index) => `<g id="r${index}">${row}</g>`).join("\n")}</defs>`,
+    ...groups,
+  ]
+  return `${onPaper(columns, still.rows.length + 2, theme, content.join("\n"))}\n`
 }
 
 export async function toPng(svg: string, zoom: number): Promise<Uint8Array> {
