@@ -1,4 +1,4 @@
-/** Scores `missing-path` on labelled plans: `bun bench/check-quality.ts [--list] FOLDER...`. See docs/checks.md. */
+/** Scores `missing-path` on labelled plans: `bun bench/check-quality.ts [--list] FOLDER...`. See docs/check-rules.md. */
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { basename, dirname, join } from "node:path"

@@ -60,7 +60,8 @@ Every text field takes several lines, and keeps the lines of a paste. \`enter\` 
 
 Once the reviewers have finished, blocking findings come first and the cursor is on the first undecided one. Each
 decision moves the cursor to the next, and no row moves. A bold decision is yours. Straight after a decision, \`n\`
-takes a note on that finding, or the reason for its rejection, which reports show. The keys do nothing while the plan or an agent has the focus.
+takes a note on that finding, or the reason for its rejection, which reports show. These keys do nothing while the plan's
+pane or an agent's has the focus.
 
 The basis column says how a finding is known: \`ran\` (a command showed it), \`read\`, or \`recalled\` (it rests on a
 fact that no one has checked).
@@ -69,6 +70,15 @@ fact that no one has checked).
 limit, decides nothing, and reaches no other agent unless you make it a note with \`W\`.
 
 A finding counts as fixed only if all of its edits are applied. If you untick one, the finding stays accepted.
+
+## Limits of the reader
+
+- Search ignores case and includes folded text, but finds only matches within one line.
+- The outline stays beside the text from 116 columns, and the finding at the cursor does from 176.
+- A paragraph is wrapped again to fit the screen, so two of its lines can share a row. A line that is selected or has a
+  note always stands alone.
+- A file of more than 100,000 characters is not highlighted, and a line of code is cut after 2,000.
+- A comparison with more than 2,000 changed lines shows the whole file as replaced.
 
 ## Mouse, clipboard and keyboard layouts
 

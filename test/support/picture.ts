@@ -74,7 +74,7 @@ function onPaper(columns: number, rows: number, theme: Theme, content: string): 
   const font = `font-family="DejaVu Sans Mono, Menlo, Consolas, Noto Sans Mono CJK JP, monospace" font-size="15"`
   const paper = `<rect ${size} rx="8" fill="${THEMES[theme].paper}"/>`
   const page = `<g transform="translate(${MARGIN} ${MARGIN})" style="font-variant-ligatures:none">${content}</g>`
-  return `<svg xmlns="http://www.w3.org/2000/svg" ${size} viewBox="0 0 ${width} ${height}" ${font}>${paper}${page}</svg>`
+  return `<svg xmlns="http://www.w3.org/2000/svg" ${size} viewBox="0 0 ${width} ${height}" ${font}><title>review-tui</title>${paper}${page}</svg>`
 }
 
 export function toSvg(terminal: Terminal, theme: Theme): string {
@@ -101,19 +101,16 @@ export function toAnimatedSvg(frames: Frame[], still: Frame, columns: number, th
     const [from, to] = [start, start + frame.seconds]
     start = to
     const steps = `0%{opacity:0}${percent(from)}{opacity:1}${percent(to)},100%{opacity:0}`
+    const animation = `@keyframes f${index}{${steps}}#f${index}{animation:f${index} ${total.toFixed(2)}s step-end infinite}`
     const uses = frame.rows.map((row, y) => `<use href="#r${rows.indexOf(row)}" y="${y * HEIGHT}"/>`)
     const place = `x="${(columns * WIDTH) / 2}" y="${(frame.rows.length + 1.5) * HEIGHT}" text-anchor="middle"`
     return [
-      `<style>@keyframes f${index}{${steps}}#f${index}{animation:f${index} ${total.toFixed(2)}s step-end infinite}</style>`,
+      `<style>@media (prefers-reduced-motion:no-preference){${animation}}</style>`,
       `<g id="f${index}" opacity="${frame === still ? 1 : 0}">${uses.join("")}`,
       `<text ${place} font-size="17" fill="${THEMES[theme].palette[3]}">${Bun.escapeHTML(frame.caption)}</text></g>`,
     ].join("")
   })
-  const content = [
-    "<style>@media (prefers-reduced-motion){g{animation:none!important}}</style>",
-    `<defs>${rows.map((row, index) => `<g id="r${index}">${row}</g>`).join("\n")}</defs>`,
-    ...groups,
-  ]
+  const content = [`<defs>${rows.map((row, index) => `<g id="r${index}">${row}</g>`).join("\n")}</defs>`, ...groups]
   return `${onPaper(columns, still.rows.length + 2, theme, content.join("\n"))}\n`
 }
 

@@ -36,7 +36,7 @@ async function runStep(it, given, secretsWithheld = false) {
 }
 
 test("the manual names each input of the action", async () => {
-  const manual = await Bun.file(join(PROJECT, "docs/ci.md")).text()
+  const manual = await Bun.file(join(PROJECT, "docs/posting-rules.md")).text()
   expect(Object.keys(action.inputs).filter((name) => !manual.includes(`\`${name}\``))).toEqual([])
 })
 
