@@ -3,6 +3,7 @@ import { join, relative } from "node:path"
 import { ENTRY, PROJECT } from "../test/support/cli.ts"
 import { makeRepo } from "../test/support/repo.ts"
 import { openTerminal, type TerminalOptions } from "../test/support/terminal.ts"
+import { builtExecutable } from "./executable.ts"
 import { median, type Row } from "./row.ts"
 import { serve } from "./server.ts"
 
@@ -30,22 +31,28 @@ export async function measure(): Promise<Row[]> {
   await using repo = await makeRepo(
     Object.fromEntries(paths.map((path) => [relative(EXAMPLE, path), readFileSync(path)])),
   )
+  repo.write({ "../config/review-tui/config.toml": "max_cost = 5\n" })
   await using server = await serve(import.meta.path)
   const options = { cwd: repo.root, env: { ...repo.env, ...server.env } }
   const heading = repo.read("plan.md").slice(0, 20)
 
-  const [bare, ours]: [number[], number[]] = [[], []]
+  const bare: number[] = []
+  const ours = [
+    { form: "from source", entry: ENTRY, reach: 1.3, times: [] as number[] },
+    { form: "built", entry: await builtExecutable(), reach: 0.7, times: [] as number[] },
+  ]
   for (let sample = 0; sample < SAMPLES; sample++) {
     bare.push(await timeToShow([BARE], ["A bare Ink program"], options))
-    ours.push(await timeToShow([ENTRY, "plan.md"], ["per token", "Findings", heading, "q quit"], options))
+    for (const { entry, times } of ours)
+      times.push(await timeToShow([entry, "plan.md"], ["per token", "Findings", heading, "q quit"], options))
   }
-  const ratio = median(ours) / median(bare)
-  return [
-    {
-      measure: "First frame over a bare Ink program's",
-      found: `${ratio.toFixed(2)} (${median(ours).toFixed(0)} ms over ${median(bare).toFixed(0)} ms)`,
-      reach: "1.3 or less",
-      isMet: ratio <= 1.3,
-    },
-  ]
+  return ours.map(({ form, reach, times }) => {
+    const ratio = median(times) / median(bare)
+    return {
+      measure: `First frame over a bare Ink program's, ${form}`,
+      found: `${ratio.toFixed(2)} (${median(times).toFixed(0)} ms over ${median(bare).toFixed(0)} ms)`,
+      reach: `${reach} or less`,
+      isMet: ratio <= reach,
+    }
+  })
 }

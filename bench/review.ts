@@ -10,6 +10,7 @@ import {
   verdict,
 } from "../test/support/model-server.ts"
 import { makeRepo } from "../test/support/repo.ts"
+import { builtExecutable } from "./executable.ts"
 import type { Row } from "./row.ts"
 import { serve } from "./server.ts"
 
@@ -61,8 +62,9 @@ export async function measure(): Promise<Row[]> {
   await using repo = await makeRepo({ ...files, "plan.md": planText() })
   await using server = await serve(import.meta.path)
 
+  const entry = await builtExecutable()
   const start = performance.now()
-  const report = await runJson(repo, ["plan.md", "--fix"], { env: server.env })
+  const report = await runJson(repo, ["plan.md", "--fix"], { env: server.env, entry })
   const elapsed = performance.now() - start
   if (report.status !== "passed" || report.rounds.length !== 2)
     throw new Error(`The review went otherwise: ${report.reason}`)
@@ -79,14 +81,14 @@ export async function measure(): Promise<Row[]> {
     {
       measure: "Wall time over the model's critical path",
       found: `${time.toFixed(2)} (${seconds(elapsed)} over ${seconds(own)})`,
-      reach: "1.10 or less",
-      isMet: time <= 1.1,
+      reach: "1.03 or less",
+      isMet: time <= 1.03,
     },
     {
       measure: "Input cost over the same requests uncached",
       found: `${cost.toFixed(2)} (${usage.length} requests)`,
-      reach: "0.33 or less",
-      isMet: cost <= 0.33,
+      reach: "0.23 or less",
+      isMet: Number(cost.toFixed(2)) <= 0.23,
     },
   ]
 }

@@ -8,6 +8,7 @@ const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Row[]> }>> =
   streaming: () => import("./streaming.ts"),
   "stored-runs": () => import("./stored-runs.ts"),
   reader: () => import("./reader.ts"),
+  "huge-table": () => import("./huge-table.ts"),
   scaling: () => import("./scaling.ts"),
 }
 

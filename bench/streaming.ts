@@ -1,8 +1,8 @@
 import { join } from "node:path"
-import { ENTRY } from "../test/support/cli.ts"
 import { makeRepo } from "../test/support/repo.ts"
 import { openTerminal } from "../test/support/terminal.ts"
 import { FILES, REVIEWERS, ROWS, TALKERS } from "./crowded-review.ts"
+import { builtExecutable } from "./executable.ts"
 import { median, type Row } from "./row.ts"
 import { serve } from "./server.ts"
 import { percentile95, type Terminal, timeKey } from "./time-key.ts"
@@ -17,7 +17,7 @@ const MOST_GROWTH = 1.1
 async function inReview<T>(reviewers: string[], work: (terminal: Terminal) => Promise<T>): Promise<T> {
   await using repo = await makeRepo(FILES)
   await using server = await serve(join(import.meta.dir, "crowded-review.ts"))
-  await using terminal = openTerminal([ENTRY, "plan.md", "--reviewers", reviewers.join(",")], {
+  await using terminal = openTerminal([await builtExecutable(), "plan.md", "--reviewers", reviewers.join(",")], {
     cwd: repo.root,
     env: { ...repo.env, ...server.env },
     size: [160, 50],

@@ -9,11 +9,17 @@ export interface CliOptions {
   env?: Record<string, string | undefined>
   stdin?: string | Uint8Array
   cwd?: string
+  /** The program to start in place of the source, such as a built executable. */
+  entry?: string
 }
 
 /** Starts the real command, through its shebang, in a throw-away repository. */
-export function startCli(repo: Repo, args: string[], { env, stdin = "", cwd = repo.root }: CliOptions = {}) {
-  const child = Bun.spawn([ENTRY, ...args], {
+export function startCli(
+  repo: Repo,
+  args: string[],
+  { env, stdin = "", cwd = repo.root, entry = ENTRY }: CliOptions = {},
+) {
+  const child = Bun.spawn([entry, ...args], {
     cwd,
     env: { ...repo.env, ...env },
     stdin: new Blob([stdin]),

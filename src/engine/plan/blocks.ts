@@ -25,6 +25,19 @@ const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?=[\w"#-][^\n]*\n)([\s\S]*?)\n(?:\1|
 const parser = new MarkdownIt().disable(["reference", "inline", "linkify", "replacements", "smartquotes"])
 parser.block.ruler.before("heading", "comment", skipComment, { alt: ["paragraph"] })
 
+/** Keeps a table's row as one token that holds its text. Three tokens to a cell would take a gigabyte in a huge table. */
+parser.block.State = class extends parser.block.State {
+  override push(...given: Parameters<StateBlock["push"]>): Token {
+    const token = super.push(...given)
+    if (token.type !== "tr_close") return token
+    const start = this.tokens.findLastIndex(({ type }) => type === "tr_open")
+    const cells = this.tokens.splice(start + 1).filter(({ type }) => type === "inline")
+    const row = this.tokens[start]
+    if (row) row.content = cells.map(({ content }) => content).join(" | ")
+    return token
+  }
+}
+
 /** Splits a Markdown document into blocks. The result is cached and shared, so callers must not change it. */
 export const parseBlocks = rememberRecent((text): readonly MarkdownBlock[] => {
   const lines = text.split("\n")
@@ -60,8 +73,8 @@ function frontMatterOf(text: string): MarkdownBlock | undefined {
   return { ...newBlock("front-matter", [0, endLine], 0), text: `\n${content}` }
 }
 
-function newBlock(kind: MarkdownBlock["kind"], [from, to]: [number, number], level: number): MarkdownBlock {
-  return { kind, text: "", level, marker: "", line: from + 1, endLine: to, scopeEnd: to, section: undefined }
+function newBlock(kind: MarkdownBlock["kind"], [from, to]: [number, number], level: number, text = ""): MarkdownBlock {
+  return { kind, text, level, marker: "", line: from + 1, endLine: to, scopeEnd: to, section: undefined }
 }
 
 function blocksOf(tokens: Token[]): MarkdownBlock[] {
@@ -71,14 +84,11 @@ function blocksOf(tokens: Token[]): MarkdownBlock[] {
     const { type, map, content, info } = token
     const last = blocks.at(-1)
     if (type.endsWith("_list_open") || type.endsWith("_list_close")) depth += token.nesting
-    if (type === "inline" && last) {
-      const isLaterCell = last.kind === "row" && tokens[index - 2]?.type !== "tr_open"
-      last.text += isLaterCell ? ` | ${content}` : content
-    }
+    if (type === "inline" && last) last.text += content
     if (!map) continue
     if (type === "heading_open") blocks.push(newBlock("heading", map, Number(token.tag.slice(1))))
-    if (type === "tr_open") blocks.push(newBlock("row", map, depth))
-    if (type === "code_block") blocks.push({ ...newBlock("code", map, depth), text: content })
+    if (type === "tr_open") blocks.push(newBlock("row", map, depth, content))
+    if (type === "code_block") blocks.push(newBlock("code", map, depth, content))
     if (type === "fence") blocks.push({ ...newBlock("code", map, depth), text: `\n${content}`, marker: info.trim() })
     if (type === "paragraph_open") blocks.push(paragraphOrItem(newBlock("paragraph", map, depth), tokens[index - 1]))
   }

@@ -104,7 +104,8 @@ export function isSectionName(title: string): boolean {
 }
 
 function entryOf(block: MarkdownBlock, text: string, line: number, endLine: number): PlanEntry {
-  return { ...readLabel(text.replace(CHECKBOX, "")), hasCheckbox: CHECKBOX.test(text), block, line, endLine }
+  const { id, title, label } = readLabel(text.replace(CHECKBOX, ""))
+  return { id, title, label, hasCheckbox: CHECKBOX.test(text), block, line, endLine }
 }
 
 function readLabel(text: string): Pick<PlanEntry, "id" | "title" | "label"> {
