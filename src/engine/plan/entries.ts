@@ -42,7 +42,16 @@ const Todos = z.object({
   todos: z.array(z.object({ id: Id, content: z.string(), dependencies: z.array(Id).catch([]) })),
 })
 
+const entriesByBlocks = new WeakMap<readonly MarkdownBlock[], PlanEntry[]>()
+
+/** Lists the entries of a document's blocks. The result is cached and shared, so callers must not change it. */
 export function entriesOf(blocks: readonly MarkdownBlock[]): PlanEntry[] {
+  const entries = entriesByBlocks.get(blocks) ?? readEntries(blocks)
+  entriesByBlocks.set(blocks, entries)
+  return entries
+}
+
+function readEntries(blocks: readonly MarkdownBlock[]): PlanEntry[] {
   const lastLine = blocks.at(-1)?.scopeEnd ?? 0
   return blocks.flatMap((block) => {
     const sectionEnd = block.section?.scopeEnd ?? lastLine
