@@ -39,7 +39,7 @@ function drawRow(line: IBufferLine | undefined, columns: number, theme: Theme): 
     const x = column * WIDTH
     const colour = cell.isFgPalette() ? palette[cell.getFgColor() % 8] : ink
     const box = (y: number, height: number) =>
-      `<rect x="${x}" y="${y}" width="${cell.getWidth() * WIDTH}" height="${height}" fill="${colour}"/>`
+      `<rect x="${x}" y="${y}" width="${cell.getWidth() * WIDTH}" height="${height}" fill="${colour}" shape-rendering="crispEdges"/>`
     if (cell.isInverse()) boxes.push(box(0, HEIGHT))
     if (cell.isUnderline()) boxes.push(box(HEIGHT - 2, 1))
     const text = cell.getChars().trim()
