@@ -5,8 +5,10 @@ import type { z } from "zod"
 import type { Environment } from "../engine/base/environment.ts"
 import { codeOf, UserError } from "../engine/base/errors.ts"
 import { readTextFile } from "../engine/base/text/file.ts"
+import { parseToml } from "../engine/base/text/toml.ts"
 import { resolveInside } from "../engine/repo/access.ts"
-import type { RepositoryConfig, UserConfig } from "./schema.ts"
+import { problemsOf } from "./problems.ts"
+import { RepositoryConfig, UserConfig } from "./schema.ts"
 
 export const REPOSITORY_FILE = ".review-tui/config.toml"
 const MOST_PROBLEMS = 10
@@ -27,7 +29,6 @@ export function userConfigPath(env: Environment): string {
 export async function readUserFile(env: Environment): Promise<UserFile> {
   const name = userConfigPath(env)
   if (!fileExists(name)) return { name, exists: false, values: {} }
-  const { UserConfig } = await import("./schema.ts")
   return { name, exists: true, values: await read(name, name, UserConfig) }
 }
 
@@ -36,7 +37,6 @@ export async function readRepositoryFile(root: string): Promise<ConfigFile<Repos
   if (!fileExists(join(root, name))) return { name, exists: false, values: {} }
   const place = resolveInside(root, name)
   if (!place.ok) throw new UserError(`${name} cannot be used: ${place.why}`)
-  const { RepositoryConfig } = await import("./schema.ts")
   return { name, exists: true, values: await read(place.absolute, name, RepositoryConfig) }
 }
 
@@ -54,10 +54,8 @@ function fileExists(path: string): boolean {
 
 async function read<Values>(path: string, name: string, schema: z.ZodType<Values>): Promise<Values> {
   const { text } = await readTextFile(path, name)
-  const { parseToml } = await import("../engine/base/text/toml.ts")
   const parsed = schema.safeParse(parseToml(text, name))
   if (parsed.success) return parsed.data
-  const { problemsOf } = await import("./problems.ts")
   const problems = problemsOf(parsed.error, name === REPOSITORY_FILE).slice(0, MOST_PROBLEMS)
   throw new UserError(problems.map((problem) => `${name}: ${problem}`).join("\n"))
 }

@@ -1,8 +1,8 @@
 import { isAbsolute } from "node:path"
 import { z } from "zod"
 import { PROTOCOL_NAMES } from "../backends/providers.ts"
-import { Effort } from "../engine/schema/settings-schema.ts"
-import { Depth } from "../engine/schema/target-schema.ts"
+import { Effort } from "../engine/schema/settings.ts"
+import { Depth } from "../engine/schema/target.ts"
 import { PLAN_WORKFLOWS } from "../engine/workflows/index.ts"
 
 // Each error completes the sentence "KEY must be …". None quotes the value, which may be a key.

@@ -1,7 +1,7 @@
 import { tally } from "../engine/diff/lines.ts"
 import { type TaskProgress, taskProgress } from "../engine/diff/tasks.ts"
 import type { Omission } from "../engine/schema/diff.ts"
-import { NO_DIFF } from "../engine/schema/diff-defaults.ts"
+import { NO_DIFF } from "../engine/schema/diff.ts"
 import type { Run } from "../engine/schema/state.ts"
 import type { DiffRef, PlanRef } from "../engine/schema/target.ts"
 

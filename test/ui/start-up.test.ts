@@ -20,5 +20,5 @@ test("the first frame waits for no library that it does not need", async () => {
   expect(isNativeWidth).toBe(true)
   expect(from("ink")).not.toBeEmpty()
   expect(from("es-toolkit").length).toBeLessThan(10)
-  expect(["zod", "markdown-it", "highlight.js", "@anthropic-ai"].flatMap(from)).toEqual([])
+  expect(["markdown-it", "highlight.js", "@anthropic-ai"].flatMap(from)).toEqual([])
 })

@@ -1,6 +1,6 @@
 import type { Backend } from "../schema/backend.ts"
 import type { ChangedFile, Diff, Hunk } from "../schema/diff.ts"
-import { PART_BYTES } from "../schema/diff-defaults.ts"
+import { PART_BYTES } from "../schema/diff.ts"
 import { linesOf } from "./lines.ts"
 
 const READERS = ["logic", "design", "spec", "fix-review", "verifier", "fixer"]

@@ -37,3 +37,8 @@ export const Diff = z.object({
   partBytes: z.number(),
 })
 export type Diff = z.infer<typeof Diff>
+
+/** The size of each part of a split diff: about 40,000 tokens, which one reviewer can read with care. */
+export const PART_BYTES = 150_000
+
+export const NO_DIFF: Diff = { files: [], omitted: [], messages: [], plan: [], tasks: [], partBytes: PART_BYTES }

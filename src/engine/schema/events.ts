@@ -2,8 +2,8 @@ import { z } from "zod"
 import { Answer, Failure, Usage } from "./answer.ts"
 import { Decision, Report, ScriptResult, Severity, Similar, Splice } from "./findings.ts"
 import { Inquiry } from "./inquiry.ts"
-import { Settings } from "./settings-schema.ts"
-import { Depth, Document, Snapshot, TargetRef } from "./target-schema.ts"
+import { Settings } from "./settings.ts"
+import { Depth, Document, Snapshot, TargetRef } from "./target.ts"
 
 /** One reviewer of a round. `name` is unique in the round, and `brief` is added to the role's prompt. */
 export const ReviewerSlot = z.object({

@@ -69,7 +69,7 @@ export function readStart(path: string): Stamped<Started> {
 }
 
 function parseLog(path: string, bytes: Buffer): LogContents {
-  // The schemas are loaded only here, so that a new run's first frame does not wait for zod.
+  // The schemas are loaded only here, so that a new run's first frame does not wait for them to be built.
   const schemas: typeof import("../schema/events.ts") = require("../schema/events.ts")
   const wholeBytes = bytes.lastIndexOf("\n") + 1
   const lines = bytes.toString("utf8", 0, wholeBytes).split("\n").slice(0, -1)

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs"
 import { dirname, join } from "node:path"
-import type { Rejection } from "../schema/rejections.ts"
+import { type Rejection, RejectionsFile } from "../schema/rejections.ts"
 import type { Run } from "../schema/state.ts"
 import { makePrivateDir, type Store, shortHash, writePrivateFile } from "./store.ts"
 import { readVersioned, type StoredFormat } from "./versioned.ts"
@@ -17,8 +17,6 @@ export function rejectionsFile(store: Store, targetName: string): string {
 
 export function readRejections(file: string): Rejection[] {
   if (!existsSync(file)) return []
-  // The schema is loaded only here, so that the first frame does not wait for zod when there is no such file.
-  const { RejectionsFile }: typeof import("../schema/rejections.ts") = require("../schema/rejections.ts")
   return readVersioned(FORMAT, file, RejectionsFile.parse).rejections
 }
 

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs"
+import { ZodError } from "zod"
 import { messageOf, UserError } from "../base/errors.ts"
 
 /** A kind of JSON file that is stored with its version in a `format` field. `docs/formats.md` lists them. */
@@ -31,8 +32,7 @@ export function refusingDamage<Value>(format: StoredFormat, file: string, read: 
     return read()
   } catch (error) {
     if (error instanceof UserError) throw error
-    // The error is recognised by name, since importing zod here would delay the first frame.
-    const why = error instanceof Error && error.name === "ZodError" ? "its content is not valid" : messageOf(error)
+    const why = error instanceof ZodError ? "its content is not valid" : messageOf(error)
     const where = line === undefined ? "" : ` at line ${line}`
     throw new UserError(`The ${format.name} ${file} is damaged${where} (${why}). ${format.remedy}`)
   }

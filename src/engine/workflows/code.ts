@@ -1,7 +1,7 @@
 import { concernsOf } from "../diff/concerns.ts"
 import { partsOf } from "../diff/parts.ts"
 import { taskList, unfinishedTaskClaims } from "../diff/tasks.ts"
-import { NO_DIFF } from "../schema/diff-defaults.ts"
+import { NO_DIFF } from "../schema/diff.ts"
 import type { ReviewerSlot } from "../schema/events.ts"
 import type { Run } from "../schema/state.ts"
 import type { Depth } from "../schema/target.ts"

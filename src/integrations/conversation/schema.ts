@@ -1,8 +1,8 @@
 import { z } from "zod"
 import { EXIT_CODES, type Status } from "../../engine/rules/outcome.ts"
 import { Comment } from "../../engine/schema/comment.ts"
-import { Effort } from "../../engine/schema/settings-schema.ts"
-import { Depth, Document, TargetRef } from "../../engine/schema/target-schema.ts"
+import { Effort } from "../../engine/schema/settings.ts"
+import { Depth, Document, TargetRef } from "../../engine/schema/target.ts"
 
 export const CONVERSATION_FORMAT = 1
 

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test"
 import * as fc from "fast-check"
 import { linesOf } from "../../../src/engine/diff/lines.ts"
 import { partBytesFor, partsOf } from "../../../src/engine/diff/parts.ts"
-import { NO_DIFF, PART_BYTES } from "../../../src/engine/schema/diff-defaults.ts"
+import { NO_DIFF, PART_BYTES } from "../../../src/engine/schema/diff.ts"
 
 const line = fc.tuple(fc.constantFrom("+", "-", " "), fc.nat(20_000)).map(([sign, size]) => sign + "x".repeat(size))
 const hunk = fc.record({

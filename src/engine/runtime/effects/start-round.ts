@@ -2,7 +2,7 @@ import { textsIn, type Workspace } from "../../agents/workspace.ts"
 import { verificationReminder } from "../../plan/success.ts"
 import type { ReviewerSlot, RunEvent } from "../../schema/events.ts"
 import type { Run } from "../../schema/state.ts"
-import { DEPTHS, type Depth } from "../../schema/target.ts"
+import { Depth } from "../../schema/target.ts"
 import { unreviewedFix } from "../../state/last-fix.ts"
 import { hasAdapted, workflowOf } from "../../state/select.ts"
 import { hasWork } from "./reviewer-paths.ts"
@@ -45,7 +45,7 @@ export async function startRound(run: Run, workspace: Workspace): Promise<RunEve
 async function depthOf(run: Run, { target }: Workspace): Promise<{ depth: Depth; reason: string }> {
   const { depth: given } = run.settings
   const own = given ? { depth: given, reason: "set by --depth" } : await target.depth(run.current)
-  const lower = hasAdapted(run, "lower-depth") ? DEPTHS[DEPTHS.indexOf(own.depth) - 1] : undefined
+  const lower = hasAdapted(run, "lower-depth") ? Depth.options[Depth.options.indexOf(own.depth) - 1] : undefined
   return lower ? { depth: lower, reason: `lowered from ${own.depth}, since the count did not fall` } : own
 }
 
