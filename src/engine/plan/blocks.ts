@@ -25,17 +25,24 @@ const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?=[\w"#-][^\n]*\n)([\s\S]*?)\n(?:\1|
 const parser = new MarkdownIt().disable(["reference", "inline", "linkify", "replacements", "smartquotes"])
 parser.block.ruler.before("heading", "comment", skipComment, { alt: ["paragraph"] })
 
-/** Keeps a table's row as one token that holds its text. Three tokens to a cell would take a gigabyte in a huge table. */
+/**
+ * Keeps a table as one token, whose `meta` lists the text of its rows. With three tokens to a cell, a table of 5 MB
+ * would take over a gigabyte.
+ */
 parser.block.State = class extends parser.block.State {
   override push(...given: Parameters<StateBlock["push"]>): Token {
     const token = super.push(...given)
+    if (token.type === "table_open") token.meta = { rows: [] }
     if (token.type !== "tr_close") return token
-    const start = this.tokens.findLastIndex(({ type }) => type === "tr_open")
-    const cells = this.tokens.splice(start + 1).filter(({ type }) => type === "inline")
-    const row = this.tokens[start]
-    if (row) row.content = cells.map(({ content }) => content).join(" | ")
+    const table = this.tokens.findLastIndex(({ type }) => type === "table_open")
+    const cells = this.tokens.splice(table + 1).filter(({ type }) => type === "inline")
+    rowsOf(this.tokens[table]).push(cells.map(({ content }) => content).join(" | "))
     return token
   }
+}
+
+function rowsOf(table: Token | undefined): string[] {
+  return table?.meta?.rows as string[]
 }
 
 /** Splits a Markdown document into blocks. The result is cached and shared, so callers must not change it. */
@@ -87,7 +94,11 @@ function blocksOf(tokens: Token[]): MarkdownBlock[] {
     if (type === "inline" && last) last.text += content
     if (!map) continue
     if (type === "heading_open") blocks.push(newBlock("heading", map, Number(token.tag.slice(1))))
-    if (type === "tr_open") blocks.push(newBlock("row", map, depth, content))
+    for (const [row, text] of (type === "table_open" ? rowsOf(token) : []).entries()) {
+      // The line of dashes under the first row is no row.
+      const from = map[0] + (row === 0 ? 0 : row + 1)
+      blocks.push(newBlock("row", [from, from + 1], depth, text))
+    }
     if (type === "code_block") blocks.push(newBlock("code", map, depth, content))
     if (type === "fence") blocks.push({ ...newBlock("code", map, depth), text: `\n${content}`, marker: info.trim() })
     if (type === "paragraph_open") blocks.push(paragraphOrItem(newBlock("paragraph", map, depth), tokens[index - 1]))
