@@ -35,7 +35,7 @@ const GIT_REFS = "git for-each-ref --format='%(refname:short)' 2>/dev/null | gre
 const PLACEHOLDERS: Record<string, Values> = {
   PLAN: { paths: "files" },
   FILE: { paths: "files" },
-  PATH: { paths: "files" },
+  GLOB: { paths: "files" },
   DIR: { paths: "folders" },
   RUN: { paths: "files", listing: RUN_IDS },
   RANGE: { listing: GIT_REFS },
