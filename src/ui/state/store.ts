@@ -7,8 +7,6 @@ import { attentionKey, updateView } from "./update-view.ts"
 import { initialView, type View } from "./view.ts"
 
 const BATCH_MS = 125
-/** How often garbage is collected while agents stream. Otherwise up to 100 MB of old frames can pile up. */
-const BATCHES_PER_GC = 16
 /** The events that put the run back to work. The user may then look away, so the same prompt rings the bell again. */
 const RESUMING_EVENTS: RunEvent["type"][] = ["round_started", "fix_planned", "retried", "continued"]
 
@@ -35,16 +33,10 @@ export function subscribeToSession({ session, view, live }: ReviewStore, onNeede
   const panes = new Map<string, Pane>(live.getState().panes)
   let timer: Timer | undefined
   let need: string | undefined
-  let batches = 0
-
-  function publishBatch(): void {
-    publish()
-    if (++batches % BATCHES_PER_GC === 0) Bun.gc(false)
-  }
 
   function publish(): void {
     clearTimeout(timer)
-    timer = isBusy(panes) ? setTimeout(publishBatch, BATCH_MS) : undefined
+    timer = isBusy(panes) ? setTimeout(publish, BATCH_MS) : undefined
     live.setState({ panes: new Map(panes), now: Date.now() })
     // The back end's details can change: `claude` and `codex` report their login only after the first frame.
     const { backend } = session
