@@ -4,7 +4,7 @@ import { join } from "node:path"
 import { Conversations } from "../../src/integrations/conversation/store.ts"
 import type { Json } from "../support/model-server.ts"
 import { makeRepo } from "../support/repo.ts"
-import { APPROVAL, agents } from "./agent.ts"
+import { APPROVAL, agents, REVIEW } from "./agent.ts"
 
 const FIXTURE = await Bun.file(join(import.meta.dir, "../fixtures/conversation-format-1.json")).text()
 const { id } = JSON.parse(FIXTURE)
@@ -18,6 +18,23 @@ test("a conversation of format 1 opens", async () => {
   const { turns, rounds, toldUpTo, run, request } = await read(FIXTURE)
   expect(turns.map(({ kind }) => kind)).toEqual(["submission", "verdict", "message"])
   expect([rounds, toldUpTo, run?.awaitingFix, request.result?.status]).toEqual([1, 2, ["F1"], "blocked"])
+})
+
+test("a decline that only an earlier release's conversation holds stands, also after the next request", async () => {
+  const stored = await Bun.file(join(import.meta.dir, "../fixtures/conversation-format-1-declined.json")).json()
+  await using world = await agents({}, { "plan.md": stored.request.documents[0].text })
+  const save = (root: string) =>
+    world.repo.write({ [`../state/review-tui/conversations/${stored.id}.json`]: JSON.stringify({ ...stored, root }) })
+  const declined = { code: 1, reason: "You declined it in the inbox: Not this quarter" }
+  save("/another/project")
+  expect((await world.json(["status", "plan.md"])).reason).toBe("It has not been reviewed")
+  save(world.repo.root)
+  expect(await world.json(["status", "plan.md"])).toMatchObject(declined)
+
+  const server = await world.connect()
+  expect(await server.request({ ...REVIEW, conversation_id: stored.id })).toHaveProperty("review_approved")
+  expect(new Conversations(world.repo.env).read(stored.id).request.answer).toBeNull()
+  expect(await world.json(["status", "plan.md"])).toMatchObject(declined)
 })
 
 test("a newer or a damaged one is refused by name", async () => {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { z } from "zod"
 import type { Document } from "../schema/target.ts"
+import { declinesInConversations } from "./earlier-declines.ts"
 import { makePrivateDir, type Store, writePrivateFile } from "./store.ts"
 import { textHashes } from "./verdicts.ts"
 import { readVersioned, type StoredFormat } from "./versioned.ts"
@@ -14,9 +15,15 @@ const Decline = z.object({ texts: z.record(z.string(), z.string()), note: z.stri
 export type Decline = z.infer<typeof Decline>
 const DeclinesFile = z.object({ declines: z.array(Decline) })
 
-export function readDeclines({ dir }: Store): Decline[] {
-  const file = join(dir, FILE_NAME)
-  return existsSync(file) ? readVersioned(FORMAT, file, DeclinesFile.parse).declines : []
+/** Reads the declined plans. Until the file is first written, they are those that the conversations show. */
+export function readDeclines(store: Store): Decline[] {
+  const file = join(store.dir, FILE_NAME)
+  return existsSync(file) ? readVersioned(FORMAT, file, DeclinesFile.parse).declines : declinesInConversations(store)
+}
+
+/** Copies the declines that only the conversations hold into the file, before a new request replaces one of them. */
+export function keepEarlierDeclines(store: Store): void {
+  if (!existsSync(join(store.dir, FILE_NAME))) writeDeclines(store, declinesInConversations(store))
 }
 
 /** Stores the user's no to this version of a plan. A yes takes an earlier no back. */
@@ -29,7 +36,10 @@ export function savePlanAnswer(
   const stored = readDeclines(store)
   const others = stored.filter((decline) => !Bun.deepEquals(decline.texts, texts))
   if (accepted && others.length === stored.length) return
-  const declines = accepted ? others : [...others, { texts, note, at: Date.now() }]
+  writeDeclines(store, accepted ? others : [...others, { texts, note, at: Date.now() }])
+}
+
+function writeDeclines(store: Store, declines: Decline[]): void {
   const content = JSON.stringify({ format: FORMAT.version, declines })
   writePrivateFile(join(makePrivateDir(store.dir), FILE_NAME), content)
 }

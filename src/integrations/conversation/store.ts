@@ -3,7 +3,7 @@ import { join } from "node:path"
 import type { Environment } from "../../engine/base/environment.ts"
 import { UserError } from "../../engine/base/errors.ts"
 import { oneLine } from "../../engine/base/text/printable.ts"
-import { savePlanAnswer } from "../../engine/storage/declines.ts"
+import { keepEarlierDeclines, savePlanAnswer } from "../../engine/storage/declines.ts"
 import { makePrivateDir, openStore, stateHome, writePrivateFile, writingState } from "../../engine/storage/store.ts"
 import { readVersioned, type StoredFormat } from "../../engine/storage/versioned.ts"
 import { callerName, isProcessRunning, LOCK_TIMEOUT_MS, withLock } from "./process-locks.ts"
@@ -69,6 +69,12 @@ export class Conversations {
       const present = this.find(id)
       const next = change(present)
       if (next === present) return next
+      if (
+        present?.request.answer &&
+        present.request.target.kind === "plan" &&
+        present.request.turn !== next.request.turn
+      )
+        keepEarlierDeclines(openStore(present.root, this.env))
       const { answer, target, documents } = next.request
       // A later request replaces this one, so the user's answer on a plan is also kept where `status` finds it.
       if (answer && answer.turn !== present?.request.answer?.turn && target.kind === "plan")
