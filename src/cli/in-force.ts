@@ -1,4 +1,5 @@
 import { readRepositoryFile, readUserFile } from "../config/files.ts"
+import { pathFilter } from "../config/path-filter.ts"
 import { runSettings } from "../config/run-settings.ts"
 import type { Environment } from "../engine/base/environment.ts"
 import { UserError } from "../engine/base/errors.ts"
@@ -19,7 +20,11 @@ export interface InForce {
     plan: string[] | null
     diff: string[] | null
     custom: string[]
+    /** The globs of each custom reviewer that takes part only for certain files. */
+    paths: Record<string, string[]>
   }
+  /** The configured globs that choose the files of a code review. */
+  globs: { include: string[]; exclude: string[] }
   /** The settings files through which a coding agent starts reviews. */
   hooks: { tool: string; kind: "hook" | "mcp"; scope: "user" | "repository"; path: string }[]
 }
@@ -36,10 +41,14 @@ export async function findInForce(root: string, env: Environment, problems: stri
   const repository = (await readRepositoryFile(root).catch(() => undefined))?.values ?? {}
   const { workflow = DEFAULT_SETTINGS.workflow, reviewers: plan = null } = runSettings("plan", {}, user, repository)
   const { reviewers: diff = null } = runSettings("diff", {}, user, repository)
-  const custom = (await readCustomReviewers(root).catch(recordProblem)).map(({ name }) => name)
+  const { include = [], exclude = [] } = (await pathFilter(root, env, {}).catch(() => undefined)) ?? {}
+  const own = await readCustomReviewers(root).catch(recordProblem)
+  const custom = own.map(({ name }) => name)
+  const paths = Object.fromEntries(own.flatMap(({ name, paths }) => (paths ? [[name, paths]] : [])))
   return {
     rules: (await readConventions(root).catch(recordProblem)).map(({ path }) => path),
-    reviewers: { workflow, plan, diff, custom },
+    reviewers: { workflow, plan, diff, custom, paths },
+    globs: { include, exclude },
     hooks: [undefined, root].flatMap((folder) => hooksIn(folder, env)),
   }
 }

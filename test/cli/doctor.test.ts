@@ -67,3 +67,22 @@ test("it lists the rules, reviewers and hooks in force, and a reviewer that woul
   expect(code).toBe(1)
   expect(stdout).toContain("money.md is empty")
 })
+
+test("it shows the paths of a custom reviewer and the globs that choose files", async () => {
+  await using app = await story(
+    {},
+    {
+      ".review-tui/reviewers/money.md": "Check the rounding.\n",
+      ".review-tui/reviewers/schema.md": '---\npaths: ["db/**", "*.sql"]\n---\nCheck the locks.\n',
+      [REPOSITORY_FILE]: 'diff.include = ["src/**"]\ndiff.exclude = ["*.snap"]',
+    },
+  )
+  const { stdout } = await app.run(["doctor"])
+  expect(stdout).toContain("Your own reviewers: money, schema (for db/**, *.sql)")
+  expect(stdout).toContain("Code reviews read only: src/**")
+  expect(stdout).toContain("Code reviews leave out: *.snap")
+  expect(await app.json(["doctor"])).toMatchObject({
+    reviewers: { paths: { schema: ["db/**", "*.sql"] } },
+    globs: { include: ["src/**"], exclude: ["*.snap"] },
+  })
+})

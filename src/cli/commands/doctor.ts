@@ -66,8 +66,12 @@ function blocks(diagnosis: Diagnosis & InForce): ReportBlock[] {
   ]
 }
 
-function inForceLines({ rules, reviewers, hooks }: InForce): string[] {
+function inForceLines({ rules, reviewers, globs, hooks }: InForce): string[] {
   const listed = (names: readonly string[] | null, otherwise: string): string => names?.join(", ") || otherwise
+  const paths = new Map(Object.entries(reviewers.paths))
+  const custom = reviewers.custom.map((name) =>
+    paths.has(name) ? `${name} (for ${paths.get(name)?.join(", ")})` : name,
+  )
   const starters = hooks.map(
     ({ tool, kind, scope, path }) =>
       `${tool} has our ${kind === "hook" ? "plan hook" : "MCP server"} in ${scope === "user" ? "every" : "this"} repository: ${path}`,
@@ -76,7 +80,9 @@ function inForceLines({ rules, reviewers, hooks }: InForce): string[] {
     `Rules: ${listed(rules, "none. Reviewers would read AGENTS.md, CLAUDE.md and .review-tui/rules.md")}`,
     `Reviewers of plans: ${listed(reviewers.plan, `those of the ${reviewers.workflow} workflow`)}`,
     `Reviewers of code: ${listed(reviewers.diff, "the built-in ones")}`,
-    `Your own reviewers: ${listed(reviewers.custom, "none")}`,
+    `Your own reviewers: ${listed(custom, "none")}`,
+    ...(globs.include.length > 0 ? [`Code reviews read only: ${globs.include.join(", ")}`] : []),
+    ...(globs.exclude.length > 0 ? [`Code reviews leave out: ${globs.exclude.join(", ")}`] : []),
     ...(starters.length > 0 ? starters : ["No coding agent is connected. To connect one: review-tui setup claude"]),
   ]
 }
