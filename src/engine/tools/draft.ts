@@ -29,6 +29,8 @@ export class Draft {
   private readonly doubts = new Set<"label" | "prose">()
   /** The ids of findings that have a refused edit and no corrected edit yet. */
   private readonly incomplete = new Set<string>()
+  /** The text of the last response that was prose, or that came with `finish`. */
+  private closingText = ""
 
   constructor(private readonly call: Pick<AgentCall, "produces" | "checkEdit">) {}
 
@@ -65,8 +67,19 @@ export class Draft {
   completed(): Answer {
     return {
       ...this.answer,
+      summary: this.wholeSummary(),
       edits: this.answer.edits.filter(({ finding }) => finding === "" || !this.incomplete.has(finding)),
     }
+  }
+
+  /**
+   * Returns the summary. Where that is the whole answer, an agent may write the answer as text and then only sign off
+   * in `finish`, so a text that is longer than the summary is kept before it.
+   */
+  private wholeSummary(): string {
+    const { summary } = this.answer
+    if (this.call.produces !== "summary" || this.closingText.length <= summary.length) return summary
+    return this.closingText.includes(summary) ? this.closingText : `${this.closingText}\n\n${summary}`
   }
 
   /** Counts the findings that were lost in invalid tool calls. Call it after recording the response's valid calls. */
@@ -79,6 +92,7 @@ export class Draft {
 
   /** Looks for findings in a response that was text instead of tool calls. */
   noteProse(text: string): void {
+    this.closingText = text.trim()
     this.noteWrittenCalls(text)
     this.written = Math.max(this.written, labelledFindings(text))
     if (text.trim().split(/\s+/).length >= FEWEST_WORDS && !saysNothingFound(text)) this.doubts.add("prose")
@@ -87,6 +101,8 @@ export class Draft {
   /** Looks for findings in the text beside a response's tool calls. Call it after recording them. */
   noteCommentary(text: string, calls: readonly RawCall[]): void {
     const finishes = calls.some(({ name }) => name === "finish")
+    // Text that is followed by more work was only thinking aloud.
+    this.closingText = finishes ? text.trim() || this.closingText : ""
     const said = finishes ? `${text}\n${this.answer.summary}` : text
     this.noteWrittenCalls(said)
     if (labelledFindings(said) > 0) this.doubts.add("label")
