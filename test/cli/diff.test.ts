@@ -125,3 +125,11 @@ test("the TUI shows the hunk in colour, marks what is outside, and approves acro
   await app.see(/Passed/)
   expect(it.code().join("")).toMatch(/timeout = 30.*"SELECT \?"/s)
 })
+
+test("the TUI offers no fix for staged work, which cannot be edited", async () => {
+  await using it = await story(MENDS)
+  it.repo.write(BUGS)
+  it.repo.git("add", "--all")
+  await using app = it.open(["diff", "--staged"])
+  await app.see(ZERO.input.title, /f (go on|verify \d)  /)
+})

@@ -17,7 +17,8 @@ function closingHint(view: View): string {
   const round = lastRound(run)
   const toFix = round ? fixable(run, round).length : 0
   const toVerify = blockingFindings(run).filter((row) => row.decision.state === "open" && !row.verification).length
-  if (run.target.pull) return toVerify > 0 && run.settings.hasModel ? `verify ${toVerify}` : "go on"
+  if (run.target.pull || run.settings.readOnly?.kind === "unfixable")
+    return toVerify > 0 && run.settings.hasModel ? `verify ${toVerify}` : "go on"
   const fix = run.settings.readOnly?.kind === "author-fixes" ? "send back" : "fix"
   if (toVerify > 0 && run.settings.hasModel) return `verify ${toVerify}, then ${fix}`
   if (fix === "send back" && blockingFindings(run).length > 0) return `send back ${blockingFindings(run).length}`
