@@ -142,3 +142,19 @@ test("view offers the stored runs, and changes nothing", async () => {
   app.press("q")
   expect([await app.exitCode(), before.length, sizes(), app.model.calls.length]).toEqual([1, 2, before, calls])
 })
+
+test("the list of edits stays in columns when its ids differ in length", async () => {
+  const steps = Array.from({ length: 10 }, (_, at) => `Step ${at}.`)
+  await using app = await openReview(null, {
+    files: { "plan.md": `# Plan\n\n${steps.join("\n\n")}\n` },
+    size: [100, 50],
+  })
+  await app.see(/not reviewed|unreviewed/i)
+  app.press("p")
+  for (const at of steps.keys()) {
+    app.press(`:${3 + 2 * at}`, "enter", "d", "enter")
+    await app.see(`F${at + 1} MAJOR`)
+  }
+  app.press("pf")
+  await app.see("[✓] F9  MAJOR", "[✓] F10 MAJOR")
+})

@@ -24,10 +24,13 @@ export function ApprovalScreen({ proposal, width, height }: Size & { proposal: P
     return stackOf(proposal.edits.slice(choice), layOut, height - listHeight)
   }, [run, proposal, choice, zoomed, width, height, listHeight])
 
+  // The column fits one id, so that an edit for many findings does not take room from every title.
+  const idWidth = Math.max(...edits.map(({ findings }) => findings[0]?.length ?? 0))
+
   function line(edit: Edit, room: number): string {
     const [finding] = findingsById(run, edit.findings)
     const about = finding
-      ? `${dim(edit.findings.join(" "))} ${severityCell(finding.severity)} ${oneLine(finding.lead.title)}`
+      ? `${dim(edit.findings.join(" ").padEnd(idWidth))} ${severityCell(finding.severity)} ${oneLine(finding.lead.title)}`
       : RECORDS_ANSWERS
     const place = clipStart(`${oneLine(edit.path)}:${lineAt(fileOf(proposal, edit), edit.start)}`, 24)
     return spread(`${excludedEdits.includes(edit.id) ? "[ ]" : good("[✓]")} ${about}`, dim(place), room)
