@@ -131,5 +131,5 @@ test("the TUI offers no fix for staged work, which cannot be edited", async () =
   it.repo.write(BUGS)
   it.repo.git("add", "--all")
   await using app = it.open(["diff", "--staged"])
-  await app.see(ZERO.input.title, /f (go on|verify \d)  /)
+  await app.see(ZERO.input.title, /f (go on|verify \d) {2}/)
 })

@@ -30,7 +30,7 @@ test("prune brings no overruled pass back to life", async () => {
   await using app = await story({ structural, verifier: turns(verdict("confirmed")) })
   expect((await app.json(["plan.md"])).status).toBe("passed")
   expect((await app.json(["plan.md"])).status).toBe("blocked")
-  await app.json([...PRUNE, "--yes"])
+  expect((await app.run([...PRUNE, "--yes"])).stdout).toContain("2 older runs kept: each has a verdict")
   expect((await app.json(["status", "plan.md"])).approved).toBe(false)
 })
 

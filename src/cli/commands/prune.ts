@@ -35,7 +35,7 @@ export async function run(invocation: Invocation): Promise<number> {
 
 function preview({ doomed, kept }: Pruning, days: number): ReportBlock[] {
   const staying = [...Map.groupBy(kept, ({ why }) => why)].map(([why, runs]) => [
-    `${count(runs.length, "older run")} kept: ${why}`,
+    `${count(runs.length, "older run")} kept: ${runs.length > 1 ? why.replace(/^it /, "each ") : why}`,
   ])
   const reasons: ReportBlock[] = staying.length > 0 ? [{ kind: "list", items: staying }] : []
   if (doomed.length === 0)
