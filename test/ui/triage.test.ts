@@ -158,3 +158,22 @@ test("the list of edits stays in columns when its ids differ in length", async (
   app.press("pf")
   await app.see("[✓] F9  MAJOR", "[✓] F10 MAJOR")
 })
+
+test("a headless pass is resumed on its result, and stays a pass when the user leaves", async () => {
+  const shell = '"$0" plan.md --json >/dev/null 2>&1; "$0" resume; echo "left with $?"; read line'
+  await using app = await openReview({ adversarial: [answer(like(SLOW, { severity: "minor" }))] }, { shell })
+  await app.see("Passed", SLOW.input.title, "esc findings")
+  app.press("q")
+  await app.see("PASSED", "left with 0")
+})
+
+test("a headless conditional pass is resumed where y signs it off", async () => {
+  const shell = '"$0" plan.md --workflow debate --json >/dev/null 2>&1; "$0" resume; "$0" status plan.md; read line'
+  const files = { "plan.md": `${PLAN}\nRun \`npm run smoek\`.\n`, "package.json": '{"scripts":{"smoke":"true"}}' }
+  await using app = await openReview({}, { shell, files })
+  await app.see("CONDITIONAL GO", "y sign off")
+  app.press("y")
+  await app.seeNo("y sign off")
+  app.press("q")
+  await app.see("you signed it off")
+})

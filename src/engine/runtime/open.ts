@@ -3,10 +3,12 @@ import { UserError } from "../base/errors.ts"
 import { textsOf } from "../repo/texts.ts"
 import { continuation } from "../rules/interpret.ts"
 import { promptOf } from "../rules/next-steps.ts"
+import { outcomeOf } from "../rules/outcome.ts"
 import type { Backend } from "../schema/backend.ts"
 import type { Authoring, PauseReason, Stamped, Started } from "../schema/events.ts"
 import type { Session } from "../schema/session.ts"
 import { DEFAULT_SETTINGS, type Settings } from "../schema/settings.ts"
+import type { Run } from "../schema/state.ts"
 import { EMPTY_SNAPSHOT, type TargetRef } from "../schema/target.ts"
 import { initialRun } from "../state/reduce.ts"
 import { isReviewed, lastRound, mayEdit } from "../state/select.ts"
@@ -104,9 +106,19 @@ export async function resumeRun({
     journal.record({ type: "resumed", settings: resumed.settings })
     const round = lastRound(run)
     if (change) journal.record({ ...change, abandons: round !== undefined && !isReviewed(run, round) })
+    else if (opensOnResult(run, resumed.settings)) journal.record({ type: "triage", open: false })
     if (run.shownPause && !resumed.settings.interactive) answerPause(journal, run.shownPause)
     return new Driver(journal, workspace)
   })
+}
+
+/**
+ * Whether to close the triage that a headless pass left open. The TUI would wait there, and quitting would turn the
+ * pass into a pause. The inbox does wait, since a review is handed to it to be triaged.
+ */
+function opensOnResult(run: Run, { interactive, readOnly }: Settings): boolean {
+  const isPass = ["passed", "conditional"].includes(outcomeOf(run).status)
+  return isPass && interactive && readOnly?.kind !== "author-fixes" && lastRound(run)?.triage === "open"
 }
 
 /** Continues past a pause, but only past one that the user was shown when the run stopped. */

@@ -39,7 +39,7 @@ test("a conditional go approves the plan only once it is signed off", async () =
   const run = await engine.review(DEBATE)
   expect((await planStatus(engine.store, engine.target)).approved).toBe(false)
   const session = await engine.reopen({ interactive: true }, run.id)
-  await act(session, { type: "close-triage" })
+  await act(session)
   await act(session, { type: "sign-off" })
   await session.close()
   expect((await planStatus(engine.store, engine.target)).approved).toBe(true)
