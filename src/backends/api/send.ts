@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises"
 import { Semaphore } from "../../engine/base/semaphore.ts"
 import type { Failure } from "../../engine/schema/answer.ts"
 import type { Activity, AgentCall, CallHooks } from "../../engine/schema/backend.ts"
@@ -67,7 +68,11 @@ async function attempt(
   promptEstimate: number,
 ): Promise<WholeResponse | Failure | ApiFault> {
   const { call, hooks, model, provider, stagger } = context
-  const ticket = await stagger.enter(cacheKey, hooks.signal, model.caches && request.history.length === 0)
+  const mayWait = model.caches && request.history.length === 0
+  // An agent that runs commands usually takes longest. Those that start with it let it go first, so that it fills the
+  // cache and their wait does not lengthen the round.
+  if (mayWait && !call.runCommand) await setImmediate()
+  const ticket = await stagger.enter(cacheKey, hooks.signal, mayWait)
   const response = new StreamedResponse(model.price, promptEstimate)
   try {
     const stopped = whyStopped(hooks)

@@ -35,6 +35,13 @@ test.each([
   await first
 })
 
+test("of calls that start together, the one that runs commands fills the cache", async () => {
+  await using agent = await openAgent(() => answer(), { stagger: 60_000 })
+  const runCommand = async () => ({ text: "", isError: false })
+  await Promise.all([agent.run({ role: "reader" }), agent.run({ role: "runner", runCommand })])
+  expect(agent.model.calls.map(({ role }) => role)).toEqual(["runner", "reader"])
+})
+
 test("no call waits for a prefix that is warm, or for another prefix", async () => {
   await using agent = await openAgent([], { stagger: 60_000 })
   agent.model.scripts.slow = () => reply([], { delays: { firstToken: never() } })
