@@ -21,11 +21,11 @@ export async function posterFor(
   const { flags, env, cwd } = invocation
   if (!flags.post) return undefined
   if (!pull) throw new UserError("--post needs the run of a pull request. Start one with `review-tui pr`.")
-  const [{ connect }, { preparePosting }] = await Promise.all([
+  const [{ connectForge }, { preparePosting }] = await Promise.all([
     import("../integrations/forge/connect.ts"),
     import("../integrations/forge/post.ts"),
   ])
-  const forge = open ?? (await connect(pull, { root: storeOf(invocation).root, env, toPost: true, onWait: note }))
+  const forge = open ?? (await connectForge(pull, { root: storeOf(invocation).root, env, toPost: true, onWait: note }))
   return async (run, code) => {
     const wasInterrupted = code > 128
     if (wasInterrupted) return code

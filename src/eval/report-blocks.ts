@@ -1,6 +1,6 @@
 import { dollars } from "../engine/base/money.ts"
 import { count } from "../engine/base/text/printable.ts"
-import { faint, heading, paragraph, type ReportBlock, type Span } from "../report/blocks.ts"
+import { faint, heading, type ReportBlock, type Span, textBlock } from "../report/blocks.ts"
 import { duration } from "../report/wording.ts"
 import type { ModelArm } from "./arms/arm.ts"
 import type { EvalReport, ReportedCase, ReportedResult } from "./report.ts"
@@ -46,7 +46,7 @@ export function reportBlocks(report: EvalReport): ReportBlock[] {
     { kind: "title", spans: ["Evaluation"] },
     heading("Defects caught and false blocking findings, by case"),
     { kind: "table", head: ["Case", ...names], rows: cases.map(caseRow) },
-    paragraph(
+    textBlock(
       faint("A blocking finding counts as false if the case's answers do not list it; it may still be right. "),
       faint("--json shows every finding, and what it scored for."),
     ),
@@ -67,7 +67,7 @@ function caseRow({ name, defects, results }: ReportedCase): Span[] {
 }
 
 function comparisonBlocks({ arms, compared, cases }: EvalReport, names: string[]): ReportBlock[] {
-  if (compared.length === 0) return [paragraph("No case was finished by every arm, so there is nothing to compare.")]
+  if (compared.length === 0) return [textBlock("No case was finished by every arm, so there is nothing to compare.")]
   const rows = MEASURES.map(([name, cell]) => [
     name,
     ...arms.map(({ totals }) => (totals ? cell(totals, compared.length) : "-")),
@@ -92,7 +92,7 @@ function unfinishedBlocks({ cases, status }: EvalReport): ReportBlock[] {
   return [
     heading("Not finished"),
     { kind: "list", items },
-    paragraph(`Run the command again, without --fresh, ${advice}. Finished work is kept.`),
+    textBlock(`Run the command again, without --fresh, ${advice}. Finished work is kept.`),
   ]
 }
 
@@ -104,7 +104,7 @@ const SIGNIFICANT = 0.05
 export function verdictBlocks({ status, head_to_head, arms }: EvalReport): ReportBlock[] {
   if (status !== "complete")
     return [
-      paragraph({ text: "No verdict: ", tone: status === "error" ? "bad" : "warn" }, "not every review finished."),
+      textBlock({ text: "No verdict: ", tone: status === "error" ? "bad" : "warn" }, "not every review finished."),
     ]
   if (!head_to_head) return []
   const { caught_beyond_checks: caught, plans, p_value } = head_to_head
@@ -115,7 +115,7 @@ export function verdictBlocks({ status, head_to_head, arms }: EvalReport): Repor
     return wrong ? wrong.sound.findings + wrong.flawed.findings : 0
   }
   return [
-    paragraph(
+    textBlock(
       { text: p_value < SIGNIFICANT ? `${winner} caught more. ` : "No clear difference in catches. ", tone: "strong" },
       `Beyond the checks, the first round caught ${count(caught.review, "defect")} and the plain prompt ${caught.plain}. `,
       `The first round led on ${count(plans.ahead, "plan")}, trailed on ${plans.behind} and tied on ${plans.level} (sign test, ${p}). `,

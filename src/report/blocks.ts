@@ -11,7 +11,7 @@ export type ReportBlock =
   | { kind: "table"; head: string[]; rows: Span[][] }
   | { kind: "entry"; spans: Span[]; fields: [label: string, value: Span][] }
 
-export function paragraph(...spans: Span[]): ReportBlock {
+export function textBlock(...spans: Span[]): ReportBlock {
   return { kind: "lines", lines: [spans] }
 }
 

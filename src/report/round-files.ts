@@ -3,7 +3,7 @@ import { parseKey, slotNameOf } from "../engine/schema/call-keys.ts"
 import type { Round, Run } from "../engine/schema/state.ts"
 import { patchOf } from "../engine/state/last-fix.ts"
 import { questionsOf } from "../engine/state/questions.ts"
-import { heading, paragraph, type ReportBlock } from "./blocks.ts"
+import { heading, type ReportBlock, textBlock } from "./blocks.ts"
 import { findingDetails, roundTable, worstFirst } from "./finding-blocks.ts"
 import { renderMarkdown } from "./markdown.ts"
 import { reportOfRun } from "./of-run.ts"
@@ -19,7 +19,7 @@ export function roundFiles(run: Run, round: Round): Record<string, string> {
   const findings = worstFirst(reportOfRun(run, run.origin).findings)
   const page = (title: string, blocks: ReportBlock[]): string =>
     `${renderMarkdown([{ kind: "title", spans: [`Round ${round.number}: ${title}`] }, ...blocks])}\n`
-  const orNone = (blocks: ReportBlock[]): ReportBlock[] => (blocks.length > 0 ? blocks : [paragraph("None.")])
+  const orNone = (blocks: ReportBlock[]): ReportBlock[] => (blocks.length > 0 ? blocks : [textBlock("None.")])
   const patch = patchOf(run.writes.filter((write) => write.round === round.number).flatMap(({ changes }) => changes))
   return {
     ...(run.target.kind === "plan" && { "plan.md": planOf(round) }),
@@ -59,7 +59,7 @@ function questionBlocks(run: Run, { number }: Round): ReportBlock[] {
   return questionsOf(run, keys).flatMap(({ question, options }): ReportBlock[] => [
     heading(question),
     { kind: "list", items: options.map((option) => [option]), numbered: true },
-    paragraph(`Answer: ${run.replies.find((reply) => reply.question === question)?.answer ?? "none yet"}`),
+    textBlock(`Answer: ${run.replies.find((reply) => reply.question === question)?.answer ?? "none yet"}`),
   ])
 }
 

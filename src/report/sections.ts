@@ -1,7 +1,7 @@
 import { dollars } from "../engine/base/money.ts"
 import { count } from "../engine/base/text/printable.ts"
 import { targetTitle } from "../engine/schema/target.ts"
-import { faint, heading, inlineCode, paragraph, type ReportBlock, type Span } from "./blocks.ts"
+import { faint, heading, inlineCode, type ReportBlock, type Span, textBlock } from "./blocks.ts"
 import { findingDetails, headline, isStillOpen, roundTable, settledBlocks, worstFirst } from "./finding-blocks.ts"
 import type { ReviewReport } from "./shape.ts"
 import { targetBlocks } from "./target-blocks.ts"
@@ -52,7 +52,7 @@ export function summaryBlocks(report: ReviewReport, reportCommand: string): Repo
 function title({ run, target, depth, depth_reason, tier }: ReviewReport): ReportBlock[] {
   if (run === null) return [{ kind: "title", spans: [`Check of ${targetTitle(target)}`] }]
   const why = `${depth_reason ? ` (${depth_reason})` : ""}${tier ? ` · Tier: ${tier}` : ""}`
-  const about = depth ? [paragraph(faint(`Depth: ${depth}${why}`))] : []
+  const about = depth ? [textBlock(faint(`Depth: ${depth}${why}`))] : []
   return [{ kind: "title", spans: [`Review of ${targetTitle(target)}`] }, ...about, ...targetBlocks(target)]
 }
 

@@ -1,6 +1,6 @@
 import { count } from "../engine/base/text/printable.ts"
 import type { TaskProgress } from "../engine/diff/tasks.ts"
-import { faint, heading, inlineCode, paragraph, type ReportBlock, type Span, type Tone } from "./blocks.ts"
+import { faint, heading, inlineCode, type ReportBlock, type Span, type Tone, textBlock } from "./blocks.ts"
 import type { ReportedTarget } from "./target.ts"
 
 const MOST_LISTED = 40
@@ -20,7 +20,7 @@ export function targetBlocks(target: ReportedTarget): ReportBlock[] {
   const range = `From ${base.slice(0, 7)} to ${head?.slice(0, 7) ?? (target.staged ? "the index" : "the working tree")}: +${added} -${removed}`
   const rows = tasks.map(({ id, title, status, note }) => [id, title, { text: status, tone: TASK_TONES[status] }, note])
   return [
-    paragraph(faint(range)),
+    textBlock(faint(range)),
     ...listed(
       `Reviewed: ${count(files.length, "file")}`,
       files.map((path) => [inlineCode(path)]),

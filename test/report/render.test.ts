@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
 import * as fc from "fast-check"
 import MarkdownIt from "markdown-it"
-import { heading, inlineCode, paragraph, type ReportBlock } from "../../src/report/blocks.ts"
+import { heading, inlineCode, type ReportBlock, textBlock } from "../../src/report/blocks.ts"
 import { renderMarkdown } from "../../src/report/markdown.ts"
 import { renderText } from "../../src/report/text.ts"
 
@@ -15,7 +15,7 @@ const markdown = new MarkdownIt({ html: true, linkify: true })
 function everywhere(text: string): ReportBlock[] {
   return [
     heading(text),
-    paragraph(text),
+    textBlock(text),
     { kind: "list", items: [[text]] },
     { kind: "table", head: ["A", "B"], rows: [[text, inlineCode(text)]] },
   ]
@@ -52,7 +52,7 @@ test("on a terminal nothing is wider than the window, and nothing is cut", () =>
 })
 
 test("colour comes only when asked for", () => {
-  const blocks = [paragraph({ text: "BLOCKED", tone: "bad" })]
+  const blocks = [textBlock({ text: "BLOCKED", tone: "bad" })]
   expect(renderText(blocks, { colour: false, width: 80 })).toBe("BLOCKED")
   expect(renderText(blocks, { colour: true, width: 80 })).toContain("\x1b[1;31mBLOCKED")
 })

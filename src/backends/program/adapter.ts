@@ -43,7 +43,7 @@ export interface ProcessListener {
 }
 
 /** The command line for a call, and the listener for its output. */
-export interface Invocation {
+export interface ProgramInvocation {
   args: string[]
   /** Variables that are added to the user's environment. Undefined removes one. */
   env: Environment
@@ -59,5 +59,5 @@ export interface ProgramAdapter {
   title: string
   /** Milliseconds without progress after which it counts as stuck. */
   idle: number
-  prepare(programCall: ProgramCall): Promise<Invocation | Failure>
+  prepare(programCall: ProgramCall): Promise<ProgramInvocation | Failure>
 }

@@ -4,14 +4,14 @@ import { CANCELLED } from "../failures.ts"
 import { parseJson } from "../json.ts"
 import { withRetries } from "../retry.ts"
 import { errorExcerpt } from "../secrets.ts"
-import type { Invocation, ProcessResult, ProgramAdapter, ProgramCall, RawAnswer } from "./adapter.ts"
+import type { ProcessResult, ProgramAdapter, ProgramCall, ProgramInvocation, RawAnswer } from "./adapter.ts"
 import { childEnvironment, environmentSecrets } from "./environment.ts"
 import type { ProgramTiming } from "./options.ts"
 import { type ProcessExit, runProgram } from "./process.ts"
 
 export interface AttemptContext extends ProgramCall {
   title: ProgramAdapter["title"]
-  invocation: Invocation
+  invocation: ProgramInvocation
   timing: ProgramTiming
   observed: Observation[]
 }

@@ -3,7 +3,7 @@ import { type Diagnosis, diagnose } from "../../config/diagnose.ts"
 import type { Health } from "../../config/health.ts"
 import type { Probe } from "../../config/probe.ts"
 import { dollars } from "../../engine/base/money.ts"
-import { faint, heading, paragraph, type ReportBlock, type Span } from "../../report/blocks.ts"
+import { faint, heading, type ReportBlock, type Span, textBlock } from "../../report/blocks.ts"
 import type { Invocation } from "../commands.ts"
 import { findInForce, type InForce } from "../in-force.ts"
 import { printResult } from "../print-report.ts"
@@ -41,16 +41,16 @@ function blocks(diagnosis: Diagnosis & InForce): ReportBlock[] {
     ? "Agents test findings and fixes by running commands in a sandbox."
     : `Agents can only read, so nothing is run to test a finding or a fix. ${sandbox.remedy ?? ""}`
   return [
-    paragraph(...verdictOf(diagnosis)),
+    textBlock(...verdictOf(diagnosis)),
     ...(remarks.length > 0 ? [{ kind: "list", items: remarks } satisfies ReportBlock] : []),
     ...(rows.length > 0 ? [heading("Models"), { kind: "table", head, rows } satisfies ReportBlock] : []),
-    ...(fallback ? [paragraph(`At a usage limit or an outage, ${fallback.backend} takes over.`)] : []),
+    ...(fallback ? [textBlock(`At a usage limit or an outage, ${fallback.backend} takes over.`)] : []),
     ...(probes.length > 0
       ? [heading("Tried"), { kind: "list", items: probes.map(probeLine) } satisfies ReportBlock]
       : []),
     heading("Back ends"),
     { kind: "list", items: backends.map(healthLine) },
-    ...(others.length > 0 ? [paragraph(faint(`--backend also takes ${others.join(", ")}.`))] : []),
+    ...(others.length > 0 ? [textBlock(faint(`--backend also takes ${others.join(", ")}.`))] : []),
     heading("Sandbox"),
     { kind: "list", items: [[mark(sandbox.available), sandboxLine]] },
     heading("In this repository"),

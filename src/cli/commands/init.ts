@@ -3,7 +3,7 @@ import { dirname, join } from "node:path"
 import { REPOSITORY_FILE } from "../../config/files.ts"
 import { messageOf, UserError } from "../../engine/base/errors.ts"
 import { resolveInside } from "../../engine/repo/access.ts"
-import { paragraph } from "../../report/blocks.ts"
+import { textBlock } from "../../report/blocks.ts"
 import type { Invocation } from "../commands.ts"
 import { printResult } from "../print-report.ts"
 import { storeOf } from "../store.ts"
@@ -53,7 +53,7 @@ export async function run(invocation: Invocation): Promise<number> {
     ...written.map((path) => `Wrote ${path}.`),
     ...kept.map((path) => `${path} exists, and was left as it is.`),
   ]
-  await printResult({ version: 1, written, kept }, () => said.map((text) => paragraph(text)), invocation)
+  await printResult({ version: 1, written, kept }, () => said.map((text) => textBlock(text)), invocation)
   return 0
 }
 

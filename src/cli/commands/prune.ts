@@ -1,7 +1,7 @@
 import { count } from "../../engine/base/text/printable.ts"
 import { targetTitle } from "../../engine/schema/target.ts"
 import { deleteRuns, type Pruning, planPruning } from "../../engine/storage/prune.ts"
-import { paragraph, type ReportBlock } from "../../report/blocks.ts"
+import { type ReportBlock, textBlock } from "../../report/blocks.ts"
 import { print } from "../../report/output.ts"
 import type { Invocation } from "../commands.ts"
 import { isConfirmed } from "../confirm.ts"
@@ -25,7 +25,7 @@ export async function run(invocation: Invocation): Promise<number> {
   const result = { version: 1, prunable: doomed.map(({ id }) => id), deleted, kept }
   const blocks = (): ReportBlock[] => [
     ...preview(pruning, days),
-    ...(doomed.length === 0 || asks ? [] : [paragraph(closing)]),
+    ...(doomed.length === 0 || asks ? [] : [textBlock(closing)]),
   ]
   await printResult(result, blocks, invocation)
   if (asks)
@@ -39,7 +39,7 @@ function preview({ doomed, kept }: Pruning, days: number): ReportBlock[] {
   ])
   const reasons: ReportBlock[] = staying.length > 0 ? [{ kind: "list", items: staying }] : []
   if (doomed.length === 0)
-    return [paragraph(`No run that is older than ${count(days, "day")} can be deleted.`), ...reasons]
+    return [textBlock(`No run that is older than ${count(days, "day")} can be deleted.`), ...reasons]
   const megabytes = doomed.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6
   const rows = doomed.map(({ id, updatedAt, status, target }) => [
     id,
@@ -49,7 +49,7 @@ function preview({ doomed, kept }: Pruning, days: number): ReportBlock[] {
   ])
   return [
     { kind: "table", head: ["Run", "Last used", "Status", "Target"], rows },
-    paragraph(`${count(doomed.length, "run")}, ${megabytes.toFixed(1)} MB. A deleted run cannot be resumed or undone.`),
+    textBlock(`${count(doomed.length, "run")}, ${megabytes.toFixed(1)} MB. A deleted run cannot be resumed or undone.`),
     ...reasons,
   ]
 }

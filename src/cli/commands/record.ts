@@ -1,6 +1,6 @@
 import { count } from "../../engine/base/text/printable.ts"
 import { writeRecord } from "../../engine/storage/records.ts"
-import { paragraph } from "../../report/blocks.ts"
+import { textBlock } from "../../report/blocks.ts"
 import type { Invocation } from "../commands.ts"
 import { printResult } from "../print-report.ts"
 import { runArgument } from "../run-argument.ts"
@@ -15,6 +15,6 @@ export async function run(invocation: Invocation): Promise<number> {
     "It counts only with --trust-records, because anyone who can commit can write one.",
   ]
   const result = { version: 1, path, passed: pass !== null, rejections: rejections.length }
-  await printResult(result, () => said.map((text) => paragraph(text)), invocation)
+  await printResult(result, () => said.map((text) => textBlock(text)), invocation)
   return 0
 }

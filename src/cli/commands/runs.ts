@@ -7,7 +7,7 @@ import { listRuns } from "../../engine/storage/run-index.ts"
 import { allStores } from "../../engine/storage/runs.ts"
 import type { Store } from "../../engine/storage/store.ts"
 import type { RunSummary } from "../../engine/storage/summary.ts"
-import { heading, paragraph, type ReportBlock, type Span } from "../../report/blocks.ts"
+import { heading, type ReportBlock, type Span, textBlock } from "../../report/blocks.ts"
 import { type ReportedRange, reportedRange } from "../../report/target.ts"
 import { STATUS_TONES } from "../../report/wording.ts"
 import type { Invocation } from "../commands.ts"
@@ -48,7 +48,7 @@ async function listAll(home: string, invocation: Invocation): Promise<number> {
   const repositories = groups.map(({ repository, runs }) => ({ repository, ...totalsOf(runs) }))
   const blocks = (): ReportBlock[] => [
     ...groups.flatMap(({ repository, runs }) => [heading(`${repository}: ${describeTotals(runs)}`), ...table(runs)]),
-    paragraph(`In all: ${describeTotals(runs)}`),
+    textBlock(`In all: ${describeTotals(runs)}`),
   ]
   await printResult({ version: 1, runs, repositories, totals: totalsOf(runs) }, blocks, invocation)
   return 0
@@ -84,7 +84,7 @@ function listed(run: RunSummary): ReadableRun {
 }
 
 function table(runs: readonly RunRow[]): ReportBlock[] {
-  if (runs.length === 0) return [paragraph("This repository has no runs yet. Start one: review-tui PLAN")]
+  if (runs.length === 0) return [textBlock("This repository has no runs yet. Start one: review-tui PLAN")]
   return [{ kind: "table", head: ["Run", "Started", "Status", "Rounds", "Cost", "Target"], rows: runs.map(row) }]
 }
 

@@ -1,7 +1,7 @@
 import { UserError } from "../../engine/base/errors.ts"
 import { EXIT_CODES } from "../../engine/rules/outcome.ts"
 import { planStatus } from "../../engine/storage/status.ts"
-import { paragraph } from "../../report/blocks.ts"
+import { textBlock } from "../../report/blocks.ts"
 import type { Invocation } from "../commands.ts"
 import { NOTHING_PICKED, planArgument } from "../plan-argument.ts"
 import { printResult } from "../print-report.ts"
@@ -19,6 +19,6 @@ export async function run(invocation: Invocation): Promise<number> {
     ? ({ text: "APPROVED", tone: "good" } as const)
     : ({ text: "NOT APPROVED", tone: "bad" } as const)
   const result = { version: 1, approved, reason, path: ref.path, run: runId }
-  await printResult(result, () => [paragraph(verdict, ` ${reason}`)], invocation)
+  await printResult(result, () => [textBlock(verdict, ` ${reason}`)], invocation)
   return approved ? EXIT_CODES.passed : EXIT_CODES.blocked
 }

@@ -1,6 +1,6 @@
 import { undoRun } from "../../engine/runtime/undo.ts"
 import { readRun } from "../../engine/storage/runs.ts"
-import { paragraph } from "../../report/blocks.ts"
+import { textBlock } from "../../report/blocks.ts"
 import type { Invocation } from "../commands.ts"
 import { printResult } from "../print-report.ts"
 import { runArgument } from "../run-argument.ts"
@@ -18,6 +18,6 @@ export async function run(invocation: Invocation): Promise<number> {
     `Took run ${id}'s edits out of ${paths.join(", ")}.`,
     ...(named ? [`What it committed (${named}) stays in the history. Commit these files to record the undo.`] : []),
   ]
-  await printResult({ version: 1, run: id, paths, commits }, () => said.map((text) => paragraph(text)), invocation)
+  await printResult({ version: 1, run: id, paths, commits }, () => said.map((text) => textBlock(text)), invocation)
   return 0
 }

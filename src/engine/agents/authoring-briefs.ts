@@ -2,7 +2,7 @@ import { tagged } from "../base/text/tagged.ts"
 import type { Run } from "../schema/state.ts"
 import type { Document } from "../schema/target.ts"
 import { isUnresolved, planPath } from "../state/select.ts"
-import { answersBrief, describeReport, field, sections } from "./briefs.ts"
+import { answersBrief, describeReport, joinParagraphs, labelled } from "./briefs.ts"
 
 // The briefs of the classifier and the author, and the success criteria that some workflows add to other briefs.
 
@@ -19,15 +19,15 @@ export function authorBrief(run: Run): string {
   const objections = run.findings
     .filter(isUnresolved)
     .map(({ severity, lead, note }) =>
-      sections(`${field(severity, lead.title)}\n${describeReport(lead)}`, field("The user's note", note)),
+      joinParagraphs(`${labelled(severity, lead.title)}\n${describeReport(lead)}`, labelled("The user's note", note)),
     )
-  return sections(
+  return joinParagraphs(
     `Write the plan to ${planPath(run)}`,
     run.task && tagged("task", run.task),
     objections.length > 0 &&
-      sections(
+      joinParagraphs(
         "The plan above was judged unworkable. Keep its goal and its non-goals, and find an approach to which the objections below do not apply. Write the new plan whole, without mention of the old one.",
-        tagged("objections", sections(...objections)),
+        tagged("objections", joinParagraphs(...objections)),
       ),
     answersBrief(run),
   )
@@ -35,7 +35,7 @@ export function authorBrief(run: Run): string {
 
 export function successBrief(files: readonly Document[]): string {
   if (files.length === 0) return ""
-  return sections(
+  return joinParagraphs(
     "These files define success. The plan must meet all that they ask for, within the boundaries that they set.",
     ...files.map(({ path, text }) => tagged("success", `${path}\n${beginning(text, SUCCESS_CHARACTERS)}`)),
   )

@@ -12,12 +12,12 @@ import { blockingFindings, blocks, findingsById, hasAdapted, lastRound, latestRe
 // A brief is what one call is told besides its prompt and the target. Briefs alone decide what an agent learns about
 // other agents and earlier rounds, so this file is what keeps reviewers independent.
 
-export function sections(...parts: (string | false | undefined)[]): string {
+export function joinParagraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n")
 }
 
 /** Formats `Name: value`. Later lines are indented, so that none of them can pass for another field. */
-export function field(name: string, value: string): string {
+export function labelled(name: string, value: string): string {
   return value.trim() === "" ? "" : `${name}: ${value.trim().replaceAll("\n", "\n    ")}`
 }
 
@@ -27,22 +27,22 @@ function lines(...parts: string[]): string {
 
 export function describeReport(report: Report): string {
   return lines(
-    field("Place", report.line === null ? report.path : `${report.path}, line ${report.line} when it was raised`),
-    field("Quote", report.quote),
-    field("Problem", report.problem),
-    field("Scenario", report.scenario),
-    field("Suggested fix", report.fix),
-    ...report.evidence.map(({ kind, source, quote }) => field(`Cited ${kind}`, lines(source, quote))),
+    labelled("Place", report.line === null ? report.path : `${report.path}, line ${report.line} when it was raised`),
+    labelled("Quote", report.quote),
+    labelled("Problem", report.problem),
+    labelled("Scenario", report.scenario),
+    labelled("Suggested fix", report.fix),
+    ...report.evidence.map(({ kind, source, quote }) => labelled(`Cited ${kind}`, lines(source, quote))),
   )
 }
 
 export function reviewerBrief(run: Run, slot: ReviewerSlot): string {
   const round = run.rounds.length
-  return sections(
+  return joinParagraphs(
     `This is round ${round}.`,
     slot.brief,
-    run.settings.focus && sections(prompt("focus"), run.settings.focus),
-    run.settings.briefing && sections(prompt("conversation"), tagged("conversation", run.settings.briefing)),
+    run.settings.focus && joinParagraphs(prompt("focus"), run.settings.focus),
+    run.settings.briefing && joinParagraphs(prompt("conversation"), tagged("conversation", run.settings.briefing)),
     slot.role === "fix-review" && tagged("last_fix", patchOf(unreviewedFix(run, round))),
     slot.role === "gate" && history(run),
     slot.role === "structural" && hasAdapted(run, "tell-fixed") && alreadyFixed(run),
@@ -51,9 +51,9 @@ export function reviewerBrief(run: Run, slot: ReviewerSlot): string {
 
 function alreadyFixed(run: Run): string {
   const fixed = run.findings.filter(({ decision }) => decision.state === "fixed")
-  return sections(
+  return joinParagraphs(
     "These were already fixed in earlier rounds. Raise one again only if you can quote text that still has the defect.",
-    tagged("already_fixed", lines(...fixed.map(({ lead }) => field("Fixed", lead.title)))),
+    tagged("already_fixed", lines(...fixed.map(({ lead }) => labelled("Fixed", lead.title)))),
   )
 }
 
@@ -70,26 +70,26 @@ function history(run: Run): string {
   if (run.findings.length === 0) return "There is no history: no finding was raised, and nothing was fixed."
   const findings = run.findings.map(({ id, severity, lead, decision, note }) =>
     lines(
-      field(id, lead.title),
-      field(
+      labelled(id, lead.title),
+      labelled(
         "Severity",
         severity !== lead.severity && isAtLeast(lead.severity, severity)
           ? `${severity}, demoted from ${lead.severity}`
           : severity,
       ),
-      field("Problem", lead.problem),
-      field("Outcome", `${OUTCOMES[decision.state]} (decided by: ${decision.by}). ${decision.reason}`),
-      field("The user's note", note),
+      labelled("Problem", lead.problem),
+      labelled("Outcome", `${OUTCOMES[decision.state]} (decided by: ${decision.by}). ${decision.reason}`),
+      labelled("The user's note", note),
     ),
   )
   const fixes = run.writes.map((write) => tagged(`${write.purpose}_in_round_${write.round}`, patchOf(write.changes)))
-  return sections(tagged("findings", sections(...findings)), ...fixes)
+  return joinParagraphs(tagged("findings", joinParagraphs(...findings)), ...fixes)
 }
 
 /** Describes one finding without its reviewer or any opinion of it, so that the verifier is not swayed. */
 export function verifierBrief(run: Run, finding: Finding): string {
   const { lead, severity } = finding
-  const claim = lines(field("Title", lead.title), field("Claimed severity", severity), describeReport(lead))
+  const claim = lines(labelled("Title", lead.title), labelled("Claimed severity", severity), describeReport(lead))
   return tagged("finding", lines(claim, describeProof(run, finding)))
 }
 
@@ -97,10 +97,10 @@ export function verifierBrief(run: Run, finding: Finding): string {
 function describeProof(run: Run, finding: Finding): string {
   const { script = "", before, after } = reproductionOf(run, finding) ?? {}
   const result = (name: string, ran: ScriptResult | null | undefined): string =>
-    ran ? field(name, `exit code ${ran.exit}\n${ran.output}`) : ""
+    ran ? labelled(name, `exit code ${ran.exit}\n${ran.output}`) : ""
   return lines(
-    ...assumptionsOf(finding).map((fact) => field("Assumed, and not checked", fact)),
-    field("Reproduction", script),
+    ...assumptionsOf(finding).map((fact) => labelled("Assumed, and not checked", fact)),
+    labelled("Reproduction", script),
     result("Its result", before),
     result("Its result after the last fix", after),
   )
@@ -114,40 +114,42 @@ function isRequired(run: Run, { severity }: Finding): boolean {
 export function fixerBrief(run: Run, batch: Batch): string {
   const findings = findingsById(run, batch.findings).map((finding) =>
     lines(
-      field(finding.id, finding.lead.title),
-      field(
+      labelled(finding.id, finding.lead.title),
+      labelled(
         "Severity",
         isRequired(run, finding) ? finding.severity : `${finding.severity} (fix it only if that is easy)`,
       ),
       describeReport(finding.lead),
       ...latestReports(finding.reports)
         .filter((report) => report.id !== finding.lead.id)
-        .map((report) => field("Another reviewer's view", lines(report.problem, report.fix))),
+        .map((report) => labelled("Another reviewer's view", lines(report.problem, report.fix))),
       describeProof(run, finding),
-      field("The verifier", finding.verification?.verdict?.reason ?? ""),
-      field("The user's note", finding.note),
+      labelled("The verifier", finding.verification?.verdict?.reason ?? ""),
+      labelled("The user's note", finding.note),
       isNote(finding) ? prompt("note") : "",
       finding.returned || stillFails(run, finding) ? "An earlier fix did not cure it." : "",
     ),
   )
-  return sections(
+  return joinParagraphs(
     ...(lastRound(run)?.fixes ?? []).filter((fix) => fix.end === "sent-back").map(sentBack),
     answersBrief(run),
-    tagged("findings", sections(...findings)),
+    tagged("findings", joinParagraphs(...findings)),
   )
 }
 
 export function answersBrief(run: Run): string {
-  const replies = run.replies.map(({ question, answer }) => lines(field("Question", question), field("Answer", answer)))
-  return replies.length > 0 ? tagged("the_users_answers", sections(...replies)) : ""
+  const replies = run.replies.map(({ question, answer }) =>
+    lines(labelled("Question", question), labelled("Answer", answer)),
+  )
+  return replies.length > 0 ? tagged("the_users_answers", joinParagraphs(...replies)) : ""
 }
 
 function sentBack({ proposal, note }: Fix): string {
   const edits = (proposal?.edits ?? []).map((edit) =>
-    lines(field(`Old in ${edit.path}`, edit.old), field("New", edit.new)),
+    lines(labelled(`Old in ${edit.path}`, edit.old), labelled("New", edit.new)),
   )
   return tagged(
     "sent_back",
-    sections("The user sent these edits back, and none was applied.", field("Their note", note), ...edits),
+    joinParagraphs("The user sent these edits back, and none was applied.", labelled("Their note", note), ...edits),
   )
 }

@@ -13,7 +13,7 @@ import { lastRound, workflowOf } from "../state/select.ts"
 import { modelSizeOf } from "../state/tiers.ts"
 import { Shell } from "../tools/shell.ts"
 import { saysUnfinished } from "../tools/written-answer.ts"
-import { sections } from "./briefs.ts"
+import { joinParagraphs } from "./briefs.ts"
 import { jobOf } from "./jobs.ts"
 import { permissionsFor } from "./permissions.ts"
 import { reproduce } from "./reproduce.ts"
@@ -55,8 +55,8 @@ export async function callAgent(
     job.omitsTarget ? [] : contextOf(snapshot, workspace),
   ])
   await using shell = commands === "none" ? undefined : new Shell(scope, hooks, commands === "ask")
-  const instructions = sections(
-    custom ? sections(prompt("custom"), custom) : promptFor(role, run),
+  const instructions = joinParagraphs(
+    custom ? joinParagraphs(prompt("custom"), custom) : promptFor(role, run),
     !job.omitsTarget && commandsBrief(run, job.produces, shell !== undefined),
     brief,
   )
@@ -131,7 +131,7 @@ function commandsBrief(run: Run, produces: AgentCall["produces"], canRun: boolea
   const before =
     "To run the code from before the change, keep your scripts in /tmp and switch with " +
     `\`git add -A; git commit -qm now; git checkout -q ${run.target.base}\`. \`git checkout -q -\` comes back.`
-  return sections(prompt("commands"), before, prompt("reproduction"))
+  return joinParagraphs(prompt("commands"), before, prompt("reproduction"))
 }
 
 function promptFor(role: string, run: Run): string {

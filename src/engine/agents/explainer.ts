@@ -5,7 +5,7 @@ import type { SideRequest } from "../schema/steps.ts"
 import type { ExcerptFocus } from "../schema/target.ts"
 import { findingById } from "../state/select.ts"
 import { exchangesOf, threadOf } from "../state/threads.ts"
-import { field, sections, verifierBrief } from "./briefs.ts"
+import { joinParagraphs, labelled, verifierBrief } from "./briefs.ts"
 
 /**
  * Returns the first waiting question of each thread, since a follow-up needs the answers before it. A headless run asks
@@ -28,10 +28,12 @@ export function explainerBrief({ id, text = "" }: SideRequest, run: Run): string
       0,
       thread.findIndex((exchange) => exchange.id === id),
     )
-    .flatMap(({ question, answer }) => (answer ? [`${field("Question", question)}\n${field("Answer", answer)}`] : []))
-  return sections(
+    .flatMap(({ question, answer }) =>
+      answer ? [`${labelled("Question", question)}\n${labelled("Answer", answer)}`] : [],
+    )
+  return joinParagraphs(
     describeTopic(run, topic),
-    earlier.length > 0 && tagged("earlier_questions", sections(...earlier)),
+    earlier.length > 0 && tagged("earlier_questions", joinParagraphs(...earlier)),
     tagged("question", text),
   )
 }
@@ -48,14 +50,17 @@ function topicOf(run: Run, id: string): Topic | undefined {
 
 function describeTopic(run: Run, topic: Topic): string {
   if ("path" in topic) {
-    return tagged("passage", `${field("Place", `${topic.path}, line ${topic.line}`)}\n${field("Text", topic.quote)}`)
+    return tagged(
+      "passage",
+      `${labelled("Place", `${topic.path}, line ${topic.line}`)}\n${labelled("Text", topic.quote)}`,
+    )
   }
   const finding = findingById(run, topic.finding)
   if (!finding) return ""
   const { state, by, reason } = finding.decision
-  return sections(
+  return joinParagraphs(
     verifierBrief(run, finding),
-    field("Decision so far", state === "open" ? "none" : `${state} by ${by}. ${reason}`),
-    field("The verifier said", finding.verification?.verdict?.reason ?? ""),
+    labelled("Decision so far", state === "open" ? "none" : `${state} by ${by}. ${reason}`),
+    labelled("The verifier said", finding.verification?.verdict?.reason ?? ""),
   )
 }

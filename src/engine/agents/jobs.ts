@@ -7,7 +7,7 @@ import type { Call, SideRequest } from "../schema/steps.ts"
 import type { ExcerptFocus } from "../schema/target.ts"
 import { findingById, findingsById, planPath, workflowOf } from "../state/select.ts"
 import { authorBrief, classifierBrief, successBrief } from "./authoring-briefs.ts"
-import { answersBrief, fixerBrief, reviewerBrief, sections, verifierBrief } from "./briefs.ts"
+import { answersBrief, fixerBrief, joinParagraphs, reviewerBrief, verifierBrief } from "./briefs.ts"
 import { codeChecker, draftChecker, editChecker } from "./edit-check.ts"
 import { dueInquiries, explainerBrief, explainerExcerpt } from "./explainer.ts"
 import { dueSuggestions, whyNoSuggestion } from "./suggestions.ts"
@@ -45,18 +45,18 @@ export interface SideJob extends Job<CallOf<"side">> {
 const JOBS: { [Name in Exclude<Call["job"], "side" | "reproduce">]: Job<CallOf<Name>> } = {
   review: {
     produces: "findings",
-    brief: ({ slot }, run, workspace) => sections(reviewerBrief(run, slot), successCriteria(run, workspace)),
+    brief: ({ slot }, run, workspace) => joinParagraphs(reviewerBrief(run, slot), successCriteria(run, workspace)),
     excerpt: ({ slot: { part } }) => (part === undefined ? undefined : { part }),
   },
   verify: {
     produces: "verdict",
-    brief: ({ finding }, run) => sections(...findingsById(run, [finding]).map((one) => verifierBrief(run, one))),
+    brief: ({ finding }, run) => joinParagraphs(...findingsById(run, [finding]).map((one) => verifierBrief(run, one))),
     excerpt: ({ finding }, run) => aroundFinding(run, finding),
     label: ({ role, finding }) => `${role} ${finding}`,
   },
   fix: {
     produces: "edits",
-    brief: ({ batch }, run, workspace) => sections(successCriteria(run, workspace), fixerBrief(run, batch)),
+    brief: ({ batch }, run, workspace) => joinParagraphs(successCriteria(run, workspace), fixerBrief(run, batch)),
     excerpt: ({ batch }, run) => aroundFinding(run, batch.findings[0]),
     editChecker: ({ batch }, run, workspace) => editChecker(run, workspace, batch.findings),
   },
@@ -64,7 +64,7 @@ const JOBS: { [Name in Exclude<Call["job"], "side" | "reproduce">]: Job<CallOf<N
   make: {
     produces: "edits",
     brief: ({ role }, run, workspace) =>
-      role === "author" ? sections(successCriteria(run, workspace), authorBrief(run)) : answersBrief(run),
+      role === "author" ? joinParagraphs(successCriteria(run, workspace), authorBrief(run)) : answersBrief(run),
     editChecker: ({ role }, run, workspace) => (role === "author" ? draftChecker : codeChecker)(run, workspace),
   },
 }
@@ -74,7 +74,7 @@ export const SIDE_JOBS: Record<string, SideJob> = {
   fixer: {
     produces: "edits",
     due: dueSuggestions,
-    brief: ({ key, findings }, run) => sections(prompt("suggestion"), fixerBrief(run, { key, findings })),
+    brief: ({ key, findings }, run) => joinParagraphs(prompt("suggestion"), fixerBrief(run, { key, findings })),
     excerpt: ({ id }, run) => aroundFinding(run, id),
     editChecker:
       ({ id }, run) =>

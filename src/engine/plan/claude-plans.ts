@@ -14,7 +14,7 @@ const SESSION_SLACK_MS = 60 * 60 * 1000
 const MAX_SESSIONS = 40
 
 /** Whose a plan is. Claude Code keeps the plans of all projects in one folder. */
-export type Ownership = "ours" | "foreign" | "unknown"
+export type PlanOwnership = "ours" | "foreign" | "unknown"
 
 function configFolder(env: Environment): string {
   return resolve(env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), ".claude"))
@@ -38,7 +38,7 @@ export async function claudePlanFolders(root: string, env: Environment): Promise
 }
 
 /** Tells whether a plan is this project's: by where it lies, by the session that wrote it, or by the files it names. */
-export async function ownershipOf(root: string, env: Environment, plan: string): Promise<Ownership> {
+export async function ownershipOf(root: string, env: Environment, plan: string): Promise<PlanOwnership> {
   const isShared = dirname(plan) === join(configFolder(env), "plans")
   if (!isShared && !isAbsolute(pathFromRoot(root, plan))) return "ours"
   const folders = await sessionFolders(env, plan)

@@ -16,15 +16,15 @@ const REF_FORMAT =
 const CONFIG = "[user]\nname = review-tui\nemail = review-tui@localhost\n[gc]\nauto = 0\n"
 
 /** A read-only store of git objects, and a small git folder that uses it and that each workbench copies. */
-export interface History {
+export interface GitHistory {
   objects: string
   template: string
 }
 
-const built = new Map<string, Promise<History>>()
+const built = new Map<string, Promise<GitHistory>>()
 
 /** The recent history of `commit`, without secrets and large files. It is built once for each commit. */
-export async function historyOf(repository: string, commit: string, hidden: readonly string[]): Promise<History> {
+export async function gitHistoryOf(repository: string, commit: string, hidden: readonly string[]): Promise<GitHistory> {
   const head = await git(repository, ["rev-parse", "--verify", `${commit}^{commit}`])
   const key = JSON.stringify([repository, head, hidden])
   const history = built.get(key) ?? build(repository, head, hidden)
@@ -36,7 +36,7 @@ export async function historyOf(repository: string, commit: string, hidden: read
 const linesOf = (text: string): string[] => text.split("\n").filter(Boolean)
 const asLines = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join("")
 
-async function build(repository: string, head: string, hidden: readonly string[]): Promise<History> {
+async function build(repository: string, head: string, hidden: readonly string[]): Promise<GitHistory> {
   const { path: folder } = scratchFolder()
   const [store, template] = [join(folder, "store"), join(folder, "template")]
   const isRefused = accessFilter(repository, hidden)
@@ -89,6 +89,6 @@ async function build(repository: string, head: string, hidden: readonly string[]
 }
 
 /** Gives a workbench a git folder of its own, in which it may stash, commit and check out. */
-export function copyGitFolder({ template }: History, destination: string): Promise<void> {
+export function copyGitFolder({ template }: GitHistory, destination: string): Promise<void> {
   return cp(template, destination, { recursive: true })
 }

@@ -18,7 +18,7 @@ import { removeTree, type ScratchFolder, scratchFolder } from "../repo/scratch.t
 import type { Scope } from "../schema/backend.ts"
 import { hasOption, inBubblewrap } from "./bubblewrap.ts"
 import { copyTree, coverPaths, lackedIn, linkTo } from "./copy.ts"
-import { copyGitFolder, historyOf } from "./history.ts"
+import { copyGitFolder, gitHistoryOf } from "./history.ts"
 import type { Layout } from "./layout.ts"
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts"
 import { type CommandResult, type Launch, runLimited } from "./process.ts"
@@ -165,7 +165,7 @@ export class Workbench implements AsyncDisposable {
   /** Without a history, as in a repository with no commit, commands still run and only git fails. */
   private async lendHistory(layout: Layout, repository: string): Promise<void> {
     try {
-      const history = await historyOf(repository, this.scope.commit ?? "HEAD", this.scope.hidden)
+      const history = await gitHistoryOf(repository, this.scope.commit ?? "HEAD", this.scope.hidden)
       if (!this.folder) return
       await copyGitFolder(history, join(layout.scratch, "git"))
       layout.history = history.objects

@@ -1,4 +1,4 @@
-import { sections as paragraphs } from "../../engine/agents/briefs.ts"
+import { joinParagraphs as paragraphs } from "../../engine/agents/briefs.ts"
 import { count, oneLine, printable } from "../../engine/base/text/printable.ts"
 import { outcomeOf } from "../../engine/rules/outcome.ts"
 import { isFromUser } from "../../engine/schema/own-reports.ts"

@@ -1,5 +1,5 @@
 import { configure } from "../../config/configure.ts"
-import { field, sections } from "../../engine/agents/briefs.ts"
+import { joinParagraphs, labelled } from "../../engine/agents/briefs.ts"
 import { resumeRun, startRun } from "../../engine/runtime/open.ts"
 import type { Session } from "../../engine/schema/session.ts"
 import type { Settings } from "../../engine/schema/settings.ts"
@@ -93,8 +93,8 @@ function briefingOf(conversation: Conversation): string {
     room -= text.length
     return room < 0
   })
-  return sections(
+  return joinParagraphs(
     firstKept >= 0 && "(Earlier turns are left out.)",
-    ...told.slice(firstKept + 1).map(({ role, text }) => field(role, text.replace(/<(\/conversation)/gi, "< $1"))),
+    ...told.slice(firstKept + 1).map(({ role, text }) => labelled(role, text.replace(/<(\/conversation)/gi, "< $1"))),
   )
 }

@@ -5,9 +5,9 @@ import { outcomeOf } from "../../engine/rules/outcome.ts"
 import { SEVERITIES } from "../../engine/schema/severity.ts"
 import type { Finding, Run } from "../../engine/schema/state.ts"
 import { isBlocking } from "../../engine/state/select.ts"
-import { findingDetails, findingHeading, suggestionText } from "./finding-text.ts"
+import { findingHeading, findingParagraphs, suggestionText } from "./finding-text.ts"
 import type { InlineComment, LineRange, Review } from "./forge.ts"
-import { type History, isComplete, type MarkedFinding } from "./history.ts"
+import { isComplete, type MarkedFinding, type PostingHistory } from "./history.ts"
 import { writeMarker } from "./markers.ts"
 import type { SafeMarkdown } from "./safe-markdown.ts"
 
@@ -19,7 +19,7 @@ const MAX_DETAILED_BODY = 35_000
 export interface Composition {
   run: Run
   commit: string
-  history: History
+  history: PostingHistory
   /** Whether the pull request has been pushed to since `commit`. */
   hasMoved: boolean
   safe: SafeMarkdown
@@ -56,7 +56,7 @@ export function composeReview(
   let body = summary(composition, fresh.length)
   let inBody = 0
   for (const { finding, marker } of unplaced) {
-    const details = body.length < MAX_DETAILED_BODY ? findingDetails(run, finding, safe) : []
+    const details = body.length < MAX_DETAILED_BODY ? findingParagraphs(run, finding, safe) : []
     const entry = ["---", `${writeMarker(marker)}\n${findingHeading(finding, safe, true)}`, ...details].join("\n\n")
     if (body.length + entry.length > MAX_BODY) continue
     body += `\n\n${entry}`
@@ -88,7 +88,7 @@ function inlineComment(
   const lines = suggestion?.lines ?? (line === null ? undefined : { start: line, end: line })
   if (!lines || !fits(lines)) return undefined
   const heading = `${writeMarker(marker)}\n${findingHeading(finding, safe, false)}`
-  const paragraphs = [heading, ...findingDetails(run, finding, safe), ...(suggestion ? [suggestion.block] : [])]
+  const paragraphs = [heading, ...findingParagraphs(run, finding, safe), ...(suggestion ? [suggestion.block] : [])]
   return { path, lines, body: paragraphs.join("\n\n") }
 }
 

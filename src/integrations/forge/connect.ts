@@ -12,7 +12,7 @@ export interface ConnectOptions {
 }
 
 /** Connects to a repository's forge. Nothing is sent yet, and Octokit is loaded only now. */
-export async function connect(
+export async function connectForge(
   address: RepositoryAddress,
   { root, env, toPost, onWait }: ConnectOptions,
 ): Promise<Forge> {

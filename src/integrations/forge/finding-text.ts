@@ -16,7 +16,7 @@ export function findingHeading({ severity, lead }: Finding, safe: SafeMarkdown, 
 }
 
 /** The paragraphs under a finding's heading. Each begins with a label, so that no model's text starts a line. */
-export function findingDetails(run: Run, finding: Finding, safe: SafeMarkdown): string[] {
+export function findingParagraphs(run: Run, finding: Finding, safe: SafeMarkdown): string[] {
   const { lead, decision } = finding
   const field = (label: string, text: string): string[] => (text.trim() ? [`**${label}:** ${safe.prose(text)}`] : [])
   const facts = [

@@ -11,10 +11,10 @@ export interface Forge {
   /** Maps each changed file to the ranges of its new lines that can take a comment. */
   commentableLines(number: number): Promise<Map<string, LineRange[]>>
   /** Lists the bodies of the reviews and the first comment of each thread, oldest first within each kind. */
-  comments(number: number): Promise<Comment[]>
+  comments(number: number): Promise<PostedComment[]>
   /** Posts a review that neither approves nor requests changes, and returns its address. */
   submitReview(number: number, review: Review): Promise<string>
-  editComment(number: number, comment: Comment, body: string): Promise<void>
+  editComment(number: number, comment: PostedComment, body: string): Promise<void>
 }
 
 /** Where a repository is. `repository` is `OWNER/NAME`. */
@@ -37,7 +37,7 @@ export interface LineRange {
   end: number
 }
 
-export interface Comment {
+export interface PostedComment {
   kind: "review" | "inline"
   id: number
   body: string

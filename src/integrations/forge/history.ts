@@ -3,7 +3,7 @@ import { queryGit } from "../../engine/repo/git.ts"
 import type { Finding, Run } from "../../engine/schema/state.ts"
 import type { PullRef } from "../../engine/schema/target.ts"
 import { isReviewed, isUnresolved, lastRound } from "../../engine/state/select.ts"
-import type { Comment } from "./forge.ts"
+import type { PostedComment } from "./forge.ts"
 import { type FindingMarker, markerOf, pairUp, readMarkers, writeMarker } from "./markers.ts"
 
 export interface MarkedFinding {
@@ -12,17 +12,17 @@ export interface MarkedFinding {
 }
 
 /** How a run's findings relate to what is already on the pull request. */
-export interface History {
+export interface PostingHistory {
   /** The findings that have not been posted. */
   unposted: MarkedFinding[]
   /** The earlier comments to rewrite, because findings in them are fixed. */
-  edits: { comment: Comment; body: string }[]
+  edits: { comment: PostedComment; body: string }[]
   fixedCount: number
   /** The status in the newest summary that was posted. */
   lastStatus: string | undefined
 }
 
-type Posted = { comment: Comment; marker: FindingMarker; text: string }
+type Posted = { comment: PostedComment; marker: FindingMarker; text: string }
 
 /** Whether every reviewer has answered. Only then does a finding's absence mean anything. */
 export function isComplete(run: Run): boolean {
@@ -31,7 +31,12 @@ export function isComplete(run: Run): boolean {
 }
 
 /** Compares a run with the markers in `comments`. Nothing counts as fixed unless the run is of the newest commit. */
-export async function historyOf(run: Run, pull: PullRef, comments: Comment[], isNewest: boolean): Promise<History> {
+export async function postingHistoryOf(
+  run: Run,
+  pull: PullRef,
+  comments: PostedComment[],
+  isNewest: boolean,
+): Promise<PostingHistory> {
   const markers = comments.flatMap((comment) => readMarkers(comment.body).map((read) => ({ comment, ...read })))
   // A finding that returns after it was marked as fixed is posted again, unless a person has closed its thread.
   const posted = markers.flatMap(({ marker, ...rest }): Posted[] =>

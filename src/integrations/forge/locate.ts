@@ -2,7 +2,7 @@ import type { Environment } from "../../engine/base/environment.ts"
 import { UserError } from "../../engine/base/errors.ts"
 import { currentBranch } from "../../engine/diff/repository.ts"
 import { queryGit } from "../../engine/repo/git.ts"
-import { type ConnectOptions, connect } from "./connect.ts"
+import { type ConnectOptions, connectForge } from "./connect.ts"
 import { type Forge, ForgeError, type PullRequest, type RepositoryAddress } from "./forge.ts"
 import { configuredApi, PUBLIC_HOST } from "./github/credentials.ts"
 import { addressOf, type Remote, remotesOf } from "./remotes.ts"
@@ -29,7 +29,7 @@ export async function locatePullRequest(
   }
   const address = named ?? defaultRepository(remotes, env)
   refuseUnknownHost(address.host, remotes, env)
-  const forge = await connect(address, options)
+  const forge = await connectForge(address, options)
   const number = given ? Number(given) : await numberOfCheckout(forge, address, remotes, options)
   try {
     return { forge, pull: await forge.pullRequest(number) }

@@ -6,7 +6,7 @@ import type { PullRef } from "../../engine/schema/target.ts"
 import { type ComposedReview, type Composition, composeReview, isPostable } from "./compose.ts"
 import { fetchPullRequest } from "./fetch.ts"
 import { type Forge, ForgeError } from "./forge.ts"
-import { historyOf } from "./history.ts"
+import { postingHistoryOf } from "./history.ts"
 import { SafeMarkdown } from "./safe-markdown.ts"
 
 /** What posting a run would do. Nothing has been written yet. */
@@ -31,7 +31,7 @@ export async function preparePosting(forge: Forge, run: Run, pull: PullRef, env:
   const comments = (await forge.comments(pull.number)).filter(
     ({ isOwn, isFromProject, author }) => isOwn || (isFromProject && author !== now.author),
   )
-  const history = await historyOf(run, pull, comments, !hasMoved)
+  const history = await postingHistoryOf(run, pull, comments, !hasMoved)
   const composition = { run, commit: pull.head, history, hasMoved, safe: new SafeMarkdown(env, forge.token) }
   // The forge shows only the newest commit's diff, whose lines say nothing about the reviewed one.
   const review = composeReview(composition, hasMoved ? new Map() : await forge.commentableLines(pull.number))

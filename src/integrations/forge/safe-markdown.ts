@@ -2,7 +2,7 @@ import { environmentSecrets } from "../../backends/program/environment.ts"
 import { Secrets } from "../../backends/secrets.ts"
 import type { Environment } from "../../engine/base/environment.ts"
 import { printable, withoutControls } from "../../engine/base/text/printable.ts"
-import { inlineCode, paragraph } from "../../report/blocks.ts"
+import { inlineCode, textBlock } from "../../report/blocks.ts"
 import { renderMarkdown } from "../../report/markdown.ts"
 
 const MAX_CHARACTERS = 3000
@@ -35,11 +35,11 @@ export class SafeMarkdown {
   /** Renders prose on one line. Code spans are kept, and all other markup is escaped. */
   prose(text: string): string {
     const parts = this.cleaned(text).split(/`([^`\s][^`\n]*)`/)
-    return renderMarkdown([paragraph(...parts.map((part, at) => (at % 2 === 1 ? inlineCode(part) : part)))])
+    return renderMarkdown([textBlock(...parts.map((part, at) => (at % 2 === 1 ? inlineCode(part) : part)))])
   }
 
   code(text: string): string {
-    return renderMarkdown([paragraph(inlineCode(this.cleaned(text).trim() || "."))])
+    return renderMarkdown([textBlock(inlineCode(this.cleaned(text).trim() || "."))])
   }
 
   /** Renders a code block inside a quotation, so that no line of it can pass for a marker or a bot's command. */

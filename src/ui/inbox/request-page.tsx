@@ -3,7 +3,7 @@ import { oneLine } from "../../engine/base/text/printable.ts"
 import type { QueueEntry } from "../../integrations/inbox/queue.ts"
 import { KEY_GUARD_HINT } from "../components/footer.tsx"
 import { innerSize, Panel, StyledLines } from "../components/panel.tsx"
-import { footerRows, type Hint, hint, keyRows, messageOf, readerHints, WRITING } from "../reader/hints.ts"
+import { footerRows, hint, type KeyHint, keyRows, readerHints, statusLine, WRITING } from "../reader/hints.ts"
 import { READER_KEYS } from "../reader/keys/keymap.ts"
 import { type Page, pageOf } from "../reader/page.ts"
 import { Reader } from "../reader/reader.tsx"
@@ -48,7 +48,7 @@ export function RequestPage({ entry, page, isSettled, extent, onChange, width, h
     .map((name) => (name === tab ? inverse(` ${name} `) : ` ${name} `))
     .join("")
   const footer = {
-    message: isSettled ? messageOf(page.notice, page.done) : dim(KEY_GUARD_HINT),
+    message: isSettled ? statusLine(page.notice, page.done) : dim(KEY_GUARD_HINT),
     hints: hintsOf(entry, page, shown),
     above: field,
   }
@@ -131,7 +131,7 @@ function introRows(entry: QueueEntry, width: number): string[] {
   return shown.map((row) => ` ${row}`)
 }
 
-function hintsOf(entry: QueueEntry, page: PageState, shown: Page | undefined): Hint[] {
+function hintsOf(entry: QueueEntry, page: PageState, shown: Page | undefined): KeyHint[] {
   if (page.input) return [hint("enter", "send"), ...WRITING, hint("esc", "cancel")]
   const isOwn = (key: string): boolean => !shown || !isReadersKey(page.reader, key)
   const own = INBOX_KEYS.flatMap(({ keys: [key = ""], hint: words, whyNot }) =>
@@ -139,6 +139,6 @@ function hintsOf(entry: QueueEntry, page: PageState, shown: Page | undefined): H
   )
   const isBusy = page.reader.field !== null || page.reader.focus !== "text"
   const readers = (shown ? readerHints(shown) : []).filter(({ key }) => isBusy || (!isOwn(key) && key !== "esc"))
-  const isLast = ({ key }: Hint): number => Number(key === "?" || key === "q")
+  const isLast = ({ key }: KeyHint): number => Number(key === "?" || key === "q")
   return [...own, ...readers].toSorted((a, b) => isLast(a) - isLast(b))
 }

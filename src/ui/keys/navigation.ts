@@ -4,7 +4,7 @@ import { rowsOf, selectedRow } from "../state/rows.ts"
 import { dueScreen, type FocusedPane, type Region, screenOf, shownRound, type View } from "../state/view.ts"
 import { clamp } from "../text/layout.ts"
 import type { Binding, KeyAction } from "./binding.ts"
-import { READ, READ_CHANGES } from "./read.ts"
+import { OPEN_READER, READ_CHANGES } from "./read.ts"
 
 const FAR = 1e7
 const PAGE = 10
@@ -132,7 +132,7 @@ export const NAVIGATION: Binding[] = [
     }),
   },
   { keys: ["[", "]"], help: "Earlier round, later round", act: (view, key) => switchRound(view, key === "[" ? -1 : 1) },
-  READ,
+  OPEN_READER,
   READ_CHANGES,
   { keys: ["i"], help: "About this run: depth, model, tokens, rounds", act: (view) => toggleOverlay(view, "info") },
   {

@@ -37,7 +37,7 @@ export const READ_CHANGES: Binding = {
   act: openChanges,
 }
 
-export const READ: Binding = {
+export const OPEN_READER: Binding = {
   keys: ["p"],
   help: "Read the plan or the change, and comment on it",
   hint: { rank: 2, text: ({ run, overlay }) => (run.authoring || overlay ? undefined : "read") },

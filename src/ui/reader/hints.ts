@@ -5,7 +5,7 @@ import { accent, good, warning } from "../text/style.ts"
 import { READER_KEYS } from "./keys/keymap.ts"
 import type { Page } from "./page.ts"
 
-export interface Hint {
+export interface KeyHint {
   /** The first of the keys that it names. */
   key: string
   rank: number
@@ -15,12 +15,12 @@ export interface Hint {
 export interface FooterText {
   /** Replaces the hints. */
   message?: string
-  hints: Hint[]
+  hints: KeyHint[]
   /** The rows of a text field, which stand above the hints. */
   above?: string[]
 }
 
-export const WRITING: Hint[] = WRITING_HINTS.map((text) => ({ key: "", rank: 1, text }))
+export const WRITING: KeyHint[] = WRITING_HINTS.map((text) => ({ key: "", rank: 1, text }))
 
 export function footerRows({ message, hints, above = [] }: FooterText, width: number): string[] {
   return [
@@ -34,12 +34,12 @@ export function footerRows({ message, hints, above = [] }: FooterText, width: nu
   ]
 }
 
-export function hint(key: string, words: string, rank = 0, label = key): Hint {
+export function hint(key: string, words: string, rank = 0, label = key): KeyHint {
   return { key, rank, text: keyHint(label, words) }
 }
 
 /** Returns the hints for the keys that matter where the cursor is. */
-export function readerHints(page: Page): Hint[] {
+export function readerHints(page: Page): KeyHint[] {
   const { field, focus } = page.state
   if (field) {
     const severity = field.purpose === "comment" ? [hint("tab", "severity")] : []
@@ -55,7 +55,7 @@ export function readerHints(page: Page): Hint[] {
 }
 
 /** Styles what the footer says about the last key: why it did nothing, or else what it did. */
-export function messageOf(notice: string | null, done: string | null): string | undefined {
+export function statusLine(notice: string | null, done: string | null): string | undefined {
   if (notice) return warning(oneLine(notice))
   return done ? good(`✓ ${done}`) : undefined
 }

@@ -10,7 +10,7 @@ import { attentionKey } from "../state/update-view.ts"
 import { dueScreen, type Screen, shownRound, type View } from "../state/view.ts"
 import type { Size } from "../text/layout.ts"
 import { dim } from "../text/style.ts"
-import { messageOf } from "./hints.ts"
+import { statusLine } from "./hints.ts"
 import type { ReaderAction } from "./keys/binding.ts"
 import { noteAt, type Page, pageOf } from "./page.ts"
 import { Reader } from "./reader.tsx"
@@ -80,7 +80,7 @@ export function ReaderScreen({ isSettled = true, ...size }: Size & { isSettled?:
       page={pageIn(store, { ...view, reader: { ...view.reader, size } }, panes)}
       onChange={change}
       alert={isNews ? `${alert}: press p` : undefined}
-      message={isSettled ? messageOf(view.notice, view.confirmation) : dim(KEY_GUARD_HINT)}
+      message={isSettled ? statusLine(view.notice, view.confirmation) : dim(KEY_GUARD_HINT)}
     />
   )
 }

@@ -68,7 +68,7 @@ export function indexInAll({ all, item }: Page): number {
 }
 
 /** Returns the finding under the cursor, or else the one whose passage includes the cursor's line. */
-export function findingAt({ item }: Page): MarginNote | undefined {
+export function findingUnderCursor({ item }: Page): MarginNote | undefined {
   const notes = item?.kind === "note" ? [item.note] : item && "notes" in item ? item.notes : []
   return notes.find(({ finding }) => finding)
 }

@@ -3,13 +3,13 @@ import type { Citation } from "./material.ts"
 import type { Page } from "./page.ts"
 import { selectedRange } from "./viewport.ts"
 
-export interface Passage extends Citation {
+export interface SelectedPassage extends Citation {
   /** Whether it is text that the change removed, and so cannot be edited. */
   isRemoved: boolean
 }
 
 /** Returns the selected lines or the cursor's line, or says why there is no such passage. */
-export function passageOf(page: Page): Passage | string {
+export function passageOf(page: Page): SelectedPassage | string {
   const [from, to] = selectedRange(page)
   const items = page.items.slice(from, to + 1)
   const [first] = items

@@ -11,7 +11,7 @@ import { bySections } from "./keys/moving.ts"
 import { clickOnOutline, clickOnText, useMouseActions, WHEEL_ROWS, wheelOverText } from "./mouse.ts"
 import { detailOf } from "./note-rows.ts"
 import { outlineRows, outlineWindow } from "./outline.ts"
-import { findingAt, indexInAll, type Page } from "./page.ts"
+import { findingUnderCursor, indexInAll, type Page } from "./page.ts"
 import { matchesOf } from "./search.ts"
 import type { ReaderState } from "./state.ts"
 import { selectedRange, visibleRows } from "./viewport.ts"
@@ -140,7 +140,7 @@ function Outline({ page, onChange, ...size }: Size & Pick<Props, "page" | "onCha
 /** Returns what stands beside the text: the finding at the cursor in full, or else a list of those from there on. */
 function sideOf(page: Page): { title: string; lines: string[] } {
   const width = page.columns.side - 4
-  const note = findingAt(page)
+  const note = findingUnderCursor(page)
   if (note && !page.state.openNotes.includes(note.id)) return { title: note.id, lines: detailOf(note, width) }
   const here = indexInAll(page)
   const ahead = page.noteIndexes.filter((at) => at >= here).slice(0, page.room.height >> 1)

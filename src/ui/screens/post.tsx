@@ -67,10 +67,10 @@ export function PostScreen({ pull, ...size }: Size & { pull: PullRef }): ReactEl
 }
 
 async function prepare(run: Run, pull: PullRef, onWait: (message: string) => void): Promise<Posting> {
-  const [{ connect }, { preparePosting }] = await Promise.all([
+  const [{ connectForge }, { preparePosting }] = await Promise.all([
     import("../../integrations/forge/connect.ts"),
     import("../../integrations/forge/post.ts"),
   ])
   const { env } = process
-  return preparePosting(await connect(pull, { root: run.root, env, toPost: true, onWait }), run, pull, env)
+  return preparePosting(await connectForge(pull, { root: run.root, env, toPost: true, onWait }), run, pull, env)
 }

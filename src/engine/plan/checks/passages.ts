@@ -4,9 +4,9 @@ import { type MarkdownBlock, parseBlocks } from "../blocks.ts"
 import type { Location } from "./finding.ts"
 
 /** A block of prose, normalised for matching: no emphasis or backticks, and ASCII digits, colons and hyphens. */
-export type Passage = { document: Document; block: MarkdownBlock; text: string }
+export type ProsePassage = { document: Document; block: MarkdownBlock; text: string }
 
-export function passagesOf(document: Document): Passage[] {
+export function passagesOf(document: Document): ProsePassage[] {
   return parseBlocks(document.text)
     .filter(({ kind }) => kind !== "code")
     .map((block) => {
@@ -15,7 +15,7 @@ export function passagesOf(document: Document): Passage[] {
     })
 }
 
-export function locationIn({ document, block, text }: Passage, offset: number): Location {
+export function locationIn({ document, block, text }: ProsePassage, offset: number): Location {
   return { document, line: block.line + lineAt(text, offset) - 1 }
 }
 

@@ -1,4 +1,4 @@
-import type { Comment, Forge, LineRange, RepositoryAddress } from "../forge.ts"
+import type { Forge, LineRange, PostedComment, RepositoryAddress } from "../forge.ts"
 import { ForgeError } from "../forge.ts"
 import { type Client, createClient } from "./client.ts"
 import type { Credentials } from "./credentials.ts"
@@ -104,7 +104,7 @@ function rangesOf(patch: string): LineRange[] {
   }))
 }
 
-async function listComments(client: Client, pull: PullParameters): Promise<Comment[]> {
+async function listComments(client: Client, pull: PullParameters): Promise<PostedComment[]> {
   const reviews = await client.paginate(`GET ${PULL}/reviews`, { ...pull, per_page: 100 })
   const inline = await client.paginate(`GET ${PULL}/comments`, { ...pull, per_page: 100 })
   if (reviews.length + inline.length === 0) return []
@@ -114,7 +114,7 @@ async function listComments(client: Client, pull: PullParameters): Promise<Comme
     return undefined
   })
   const resolved = inline.length > 0 ? await resolvedThreads(client, pull) : new Set()
-  const convert = (kind: Comment["kind"], posted: (typeof reviews | typeof inline)[number]): Comment => ({
+  const convert = (kind: PostedComment["kind"], posted: (typeof reviews | typeof inline)[number]): PostedComment => ({
     kind,
     id: Number(posted.id),
     body: posted.body ?? "",

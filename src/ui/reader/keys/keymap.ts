@@ -5,7 +5,7 @@ import type { ReaderAction, ReaderBinding } from "./binding.ts"
 import { MARKING } from "./marking.ts"
 import { bySections, MOVING } from "./moving.ts"
 import { SHOWING } from "./showing.ts"
-import { typeKey, withText } from "./typing.ts"
+import { typeInReader, withText } from "./typing.ts"
 
 /** The reader's keys. Key handling, the footer, the list of keys and docs/keys.md all come from this table. */
 export const READER_KEYS: ReaderBinding[] = [...MARKING, ...MOVING, ...SHOWING]
@@ -39,7 +39,7 @@ export function pressInReader(page: Page, key: string): ReaderAction {
 
 function actionOf(page: Page, key: string): ReaderAction | string {
   const { field, focus, scroll } = page.state
-  if (field) return typeKey(page, field, key)
+  if (field) return typeInReader(page, field, key)
   if (focus === "text" || key === "q") return readerBindingOf(key)?.act(page, key) ?? layoutNotice(key) ?? {}
   const by = LIST_MOVES[key]
   if (by) return focus === "outline" ? bySections(page, by) : { set: { scroll: Math.max(0, scroll + by) } }

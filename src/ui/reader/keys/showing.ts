@@ -1,5 +1,5 @@
 import { placeOf } from "../items.ts"
-import { findingAt, noteAt, type Page, withState } from "../page.ts"
+import { findingUnderCursor, noteAt, type Page, withState } from "../page.ts"
 import { toggled } from "../state.ts"
 import { jumpTo, offsetOf, scrollBy } from "../viewport.ts"
 import type { ReaderAction, ReaderBinding } from "./binding.ts"
@@ -58,7 +58,7 @@ function atFirstChange(page: Page, action: ReaderAction | string): ReaderAction 
 
 function openEvidence(page: Page): ReaderAction | string {
   const { state, material } = page
-  const note = findingAt(page)
+  const note = findingUnderCursor(page)
   const back = { cursor: state.cursor, offset: state.offset }
   const citations = note?.finding?.evidence.filter(({ path }) => material.textOf(path) !== undefined) ?? []
   const evidence = state.evidence

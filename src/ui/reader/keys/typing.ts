@@ -20,7 +20,7 @@ export function withText(page: Page, field: ReaderField, { before, after }: Inpu
 }
 
 /** Returns a key's action while a text field is open. */
-export function typeKey(page: Page, field: ReaderField, key: string): ReaderAction | string {
+export function typeInReader(page: Page, field: ReaderField, key: string): ReaderAction | string {
   if (key === "enter") return submit(page, field)
   if (key === "esc") return cancel(field)
   if (key === "ctrl-g" && field.purpose !== "search" && field.purpose !== "line") return { effect: "edit" }

@@ -35,11 +35,11 @@ export function introductions(blocks: readonly MarkdownBlock[]): Map<MarkdownBlo
 /** Lists the introductions and headings above a block, nearest first, without code and without the document's title. */
 function captionsOver(block: MarkdownBlock, leads: ReadonlyMap<MarkdownBlock, MarkdownBlock>): string[] {
   const lead = block.kind === "row" ? undefined : leads.get(block)
-  const over = [lead, lead && leads.get(lead), ...sectionsOver(block)]
+  const over = [lead, lead && leads.get(lead), ...sectionHeadingsOver(block)]
   return over.flatMap((caption) => (caption ? [captionOf(caption.text)] : []))
 }
 
-export function sectionsOver(block: MarkdownBlock): MarkdownBlock[] {
+export function sectionHeadingsOver(block: MarkdownBlock): MarkdownBlock[] {
   return headingsOver(block).filter(({ level, section }) => level > 1 || section)
 }
 

@@ -10,9 +10,9 @@ export type ParsedPath = {
   shape: "file" | "folder" | "unclear"
   /** The extension in lower case. It is empty unless the path is a file. */
   extension: string
-  lines: LineRange | undefined
+  lines: CitedLines | undefined
 }
-export type LineRange = { first: number; last: number; isRough: boolean }
+export type CitedLines = { first: number; last: number; isRough: boolean }
 
 const SOURCE_EXTENSIONS = new Set(
   `ts tsx mts cts js jsx mjs cjs vue svelte astro py pyi rb erb rake go rs java kt kts scala groovy swift m mm c h cc cpp
@@ -67,7 +67,7 @@ export function looseName(name = ""): string {
   return name.replace(/[_-]/g, "").toLowerCase()
 }
 
-export function rangeOf(first: string | undefined, last: string | undefined, isRough: boolean): LineRange {
+export function rangeOf(first: string | undefined, last: string | undefined, isRough: boolean): CitedLines {
   return { first: Number(first), last: Math.max(Number(first), Number(last ?? first)), isRough }
 }
 

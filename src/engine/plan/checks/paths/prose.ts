@@ -1,11 +1,11 @@
 import { lineAt } from "../../../base/text/lines.ts"
 import type { Document } from "../../../schema/target.ts"
-import { type BlockContext, intentByPosition, sectionsOver } from "./captions.ts"
+import { type BlockContext, intentByPosition, sectionHeadingsOver } from "./captions.ts"
 import { CURRENT_STATE, OUT_OF_SCOPE } from "./cues.ts"
 import { pathsIn } from "./inline.ts"
 import { intentOf, intentOfNote } from "./intent.ts"
 import { type Intent, type Mention, mayCreate } from "./mention.ts"
-import { isTest, type LineRange, rangeOf } from "./parse.ts"
+import { type CitedLines, isTest, rangeOf } from "./parse.ts"
 
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|\d))[.!?;](?:\s|$)|[。；！？]|\n(?=[\w ]{1,24}:)/i
 const TAGS =
@@ -30,7 +30,7 @@ export function proseMentions(document: Document, context: BlockContext): Mentio
   if (found.length === 0) return []
   const gaps = [...found.map(({ gap }) => gap), tail].map((gap) => gap.replace(TAGS, "").replace(/[^\S\n]+/g, " "))
   const afters = aftersOf(gaps)
-  const sections = sectionsOver(block).map(({ text }) => text.slice(0, 60))
+  const sections = sectionHeadingsOver(block).map(({ text }) => text.slice(0, 60))
   const isOutOfScope = sections.some((title) => OUT_OF_SCOPE.test(title))
   const isCurrentState = CURRENT_STATE.test(sections[0] ?? "")
   const isDone = /^\[[xX]\]/.test(block.text) && TAKES_AWAY.test(block.text)
@@ -74,7 +74,7 @@ function aftersOf(gaps: string[]): string[] {
   return afters
 }
 
-function rangeIn(pattern: RegExp, text: string): LineRange | undefined {
+function rangeIn(pattern: RegExp, text: string): CitedLines | undefined {
   const [, about, tilde, first, last] = pattern.exec(text.slice(0, CONTEXT_LENGTH)) ?? []
   return first ? rangeOf(first, last, Boolean(about ?? tilde)) : undefined
 }

@@ -1,9 +1,15 @@
 import type { Location } from "../finding.ts"
-import { isFromOtherPlan, locationIn, type Passage } from "../passages.ts"
+import { isFromOtherPlan, locationIn, type ProsePassage } from "../passages.ts"
 import { ID, NAMED, NUMBERED, REQUIREMENT_WORD, type Requirement, requirementKey } from "./definitions.ts"
 
 /** A cited requirement, or a range up to `lastKey`. `isTrace` means it follows a label like "Addresses:". */
-export type Citation = Location & { family: string; written: string; key: string; lastKey?: string; isTrace: boolean }
+export type RequirementCitation = Location & {
+  family: string
+  written: string
+  key: string
+  lastKey?: string
+  isTrace: boolean
+}
 
 const TRACE = `${REQUIREMENT_WORD}|reqs?|address(?:es|ed)?|covers|satisfies|implements|fulfil+s|traces(?: to)?|validates|対応要件|对应需求|覆盖`
 const TRACE_BEFORE = new RegExp(String.raw`(?:${TRACE}) ?:[^\n:]{0,160}$`, "i")
@@ -15,16 +21,16 @@ const NEXT = new RegExp(
 )
 const NAME_LIST = new RegExp(`(?:${TRACE}) ?: ?(.+)`, "gi")
 
-export function citationsIn(passage: Passage): Citation[] {
+export function citationsIn(passage: ProsePassage): RequirementCitation[] {
   const { text } = passage
-  const citations: Citation[] = []
+  const citations: RequirementCitation[] = []
   let end = 0
   for (const { 0: whole, 1: letters, 2: digits, 3: bare, index } of text.matchAll(START)) {
     if (index < end) continue
     const family = letters ?? NUMBERED
     const isTrace =
       bare === undefined ? TRACE_BEFORE.test(text.slice(Math.max(0, index - 200), index)) : whole.includes(":")
-    const cite = (written: string, number: string): Citation => ({
+    const cite = (written: string, number: string): RequirementCitation => ({
       ...locationIn(passage, index),
       family,
       written,
@@ -51,7 +57,7 @@ export function citationsIn(passage: Passage): Citation[] {
 }
 
 /** Finds cited OpenSpec requirements, which have names, not ids. They count only after a label ("Requirement:"). */
-export function namesCitedIn(passage: Passage, named: readonly Requirement[]): Citation[] {
+export function namesCitedIn(passage: ProsePassage, named: readonly Requirement[]): RequirementCitation[] {
   if (named.length === 0 || passage.block.kind === "heading") return []
   return [...passage.text.matchAll(NAME_LIST)].flatMap(({ 1: list = "", index }) => {
     const lower = list.toLowerCase()

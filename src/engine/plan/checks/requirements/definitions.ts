@@ -1,5 +1,5 @@
 import type { Location } from "../finding.ts"
-import { locationIn, type Passage } from "../passages.ts"
+import { locationIn, type ProsePassage } from "../passages.ts"
 
 /** `family` is a requirement id's letters, `NUMBERED` (Kiro) or `NAMED` (OpenSpec). Criteria have a `parent`. */
 export type Requirement = Location & {
@@ -28,7 +28,7 @@ export function requirementKey(family: string, number: string): string {
 }
 
 /** Finds the requirements that a document defines, in order. */
-export function requirementsIn(passages: Passage[]): Requirement[] {
+export function requirementsIn(passages: ProsePassage[]): Requirement[] {
   let group: { number: string; scopeEnd: number } | undefined
   return passages.flatMap((passage): Requirement[] => {
     const { block, text } = passage
@@ -68,7 +68,7 @@ export function requirementsIn(passages: Passage[]): Requirement[] {
 
 /** Turns one definition into requirements. A range such as "R9-R11. Keep it short" defines three. */
 function withIds(
-  passage: Passage,
+  passage: ProsePassage,
   { 0: whole, 1: family = "", 2: number = "", index }: RegExpExecArray,
 ): Requirement[] {
   const rest = passage.text.slice(index + whole.length, index + 400)

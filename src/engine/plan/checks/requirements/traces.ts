@@ -2,8 +2,8 @@ import { oneLine } from "../../../base/text/printable.ts"
 import type { CheckFinding } from "../../../schema/findings.ts"
 import type { Document } from "../../../schema/target.ts"
 import { type CheckResults, distinct, findingAt, locationKey } from "../finding.ts"
-import { type Passage, passagesOf } from "../passages.ts"
-import { type Citation, citationsIn, namesCitedIn } from "./citations.ts"
+import { type ProsePassage, passagesOf } from "../passages.ts"
+import { citationsIn, namesCitedIn, type RequirementCitation } from "./citations.ts"
 import { isRequirementFamily, NAMED, NUMBERED, needsTask, type Requirement, requirementsIn } from "./definitions.ts"
 
 /** A plan without labels such as "Addresses:" is taken to trace requirements if it cites this share of them. */
@@ -65,7 +65,7 @@ export function requirementTraces(documents: Document[], spec: Document[]): Chec
   return results
 }
 
-function isOwnRequirement({ block }: Passage): boolean {
+function isOwnRequirement({ block }: ProsePassage): boolean {
   return [block.section, block.section?.section].some((heading) => OWN_SECTION.test(heading?.text.slice(0, 60) ?? ""))
 }
 
@@ -76,7 +76,7 @@ function parentsOf(key: string): string[] {
 }
 
 /** Finds the requirements that are never cited. One with no cited criteria is returned once, without its criteria. */
-function uncoveredAmong(requirements: Requirement[], citations: Citation[]): Requirement[] {
+function uncoveredAmong(requirements: Requirement[], citations: RequirementCitation[]): Requirement[] {
   const positions = new Map(requirements.map(({ key }, position) => [key, position]))
   const whole = new Set<string>()
   for (const { key, lastKey } of distinct(citations, (one) => `${one.key} ${one.lastKey}`)) {
@@ -95,7 +95,7 @@ function nameOf(family: string, id: string): string {
   return family === NUMBERED ? `Requirement ${id}` : id
 }
 
-function unknownFinding(citation: Citation, requirements: Requirement[]): CheckFinding {
+function unknownFinding(citation: RequirementCitation, requirements: Requirement[]): CheckFinding {
   const name = nameOf(citation.family, citation.written)
   const [first] = requirements
   return findingAt("unknown-requirement", citation.written, citation, {

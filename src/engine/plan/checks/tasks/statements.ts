@@ -1,5 +1,5 @@
 import type { Location } from "../finding.ts"
-import { isFromOtherPlan, locationIn, type Passage } from "../passages.ts"
+import { isFromOtherPlan, locationIn, type ProsePassage } from "../passages.ts"
 import { OPENING, type Reference, referencesAt } from "./references.ts"
 
 /**
@@ -26,7 +26,7 @@ const NEXT_CLAUSE =
 const NEEDED_JAPANESE = /^ ?(?:に依存(?!しな|せず)|の完了(?:後|が必要))/
 const COLUMN = new RegExp(`^(?:${NEEDS}|after)$`, "i")
 
-export function statementsIn(passages: Passage[]): TaskStatement[] {
+export function statementsIn(passages: ProsePassage[]): TaskStatement[] {
   let columns: string[] = []
   return passages.flatMap((passage, index) => {
     const { block, text } = passage
@@ -42,7 +42,7 @@ export function statementsIn(passages: Passage[]): TaskStatement[] {
   })
 }
 
-function inRow(passage: Passage, columns: string[]): TaskStatement[] {
+function inRow(passage: ProsePassage, columns: string[]): TaskStatement[] {
   const cells = passage.text.split(" | ")
   const needed = cells[columns.findIndex((name) => COLUMN.test(name.trim()))]
   const name = columns[0] ?? ""
@@ -54,7 +54,7 @@ function inRow(passage: Passage, columns: string[]): TaskStatement[] {
 }
 
 /** Reads the dependencies in a list below a label that stands alone on its line, such as "Depends on:". */
-function underLabel({ text, block }: Passage, passages: Passage[], index: number): TaskStatement[] {
+function underLabel({ text, block }: ProsePassage, passages: ProsePassage[], index: number): TaskStatement[] {
   const label = text.slice(text.lastIndexOf("\n") + 1).trim()
   if (!label.endsWith(":") || !COLUMN.test(label.slice(0, -1))) return []
   const statements: TaskStatement[] = []
@@ -74,7 +74,7 @@ function passingRelation(before: string): TaskStatement["relation"] {
   return /\b(?:see|in|from|by) $/i.test(before) ? "points" : "names"
 }
 
-function inText(passage: Passage): TaskStatement[] {
+function inText(passage: ProsePassage): TaskStatement[] {
   const { text } = passage
   const cues = new Map([...text.matchAll(CUE)].map((cue) => [cue.index + cue[0].length, cue]))
   const starts = new Set([...cues.keys(), ...[...text.matchAll(OPENING)].map(({ index }) => index)])
