@@ -8,7 +8,7 @@ import { isVerifying, latestReports, workflowOf } from "../state/select.ts"
 import { groupReports, mayRegroup, type ReportGroup } from "./grouping.ts"
 import { mostSpecific } from "./merge/wording.ts"
 import { passagesIn } from "./passage.ts"
-import { screen } from "./screening.ts"
+import { isDisputed, screen } from "./screening.ts"
 
 /** Merges the new reports into findings and screens them. The result is logged, so a replay never merges again. */
 export function mergeReports(run: Run, rejections: readonly Rejection[], target: Target): EventOf<"merged"> {
@@ -96,7 +96,10 @@ function decisionFor(
   // Acceptance overrides a rejection by the verifier in this round, since no verifier would have been asked had this
   // report come sooner.
   const outweighs = screened.state === "accepted" && finding !== undefined && wasRejectedEarly(run, finding)
-  if (finding && !outweighs && keepsDecision(run, finding, severity)) return null
+  // In the same way, a dispute takes back an acceptance that screening would not have given had this report come sooner.
+  const reopens =
+    finding?.decision.state === "accepted" && finding.decision.by === "screening" && isDisputed(run, reports)
+  if (finding && !outweighs && !reopens && keepsDecision(run, finding, severity)) return null
   const wasWeighed =
     finding?.decision.state === "open" && finding.verification !== null && severity === finding.severity
   // Another doubtful report does not restart a verification, and no report cancels one that the user asked for.

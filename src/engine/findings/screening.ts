@@ -20,6 +20,20 @@ export function isIgnoredSeverity(run: Run, severity: Severity): boolean {
   return severity === "nit" || (severity === "minor" && hasAdapted(run, "ignore-minors"))
 }
 
+function isProved(report: Report): boolean {
+  return report.confidence === "high" && reportStatus(report) === "holds"
+}
+
+/**
+ * Whether one reviewer says that a finding blocks, while another, who has proof of it, says that it does not. A finding
+ * takes its highest severity, so without this each added reviewer could only make a needless block more likely.
+ */
+export function isDisputed(run: Run, allReports: readonly Report[]): boolean {
+  const reports = latestReports(allReports).filter(isFromAgent)
+  const blockers = reports.filter(({ severity }) => blocks(run, severity)).map(({ reviewer }) => reviewer)
+  return blockers.length > 0 && reports.some((report) => !blockers.includes(report.reviewer) && isProved(report))
+}
+
 /**
  * Makes the automatic first decision on a finding: the first rule that fits decides. The caller has already handled
  * repeats of a remembered rejection.
@@ -43,14 +57,13 @@ export function screen(run: Run, severity: Severity, allReports: readonly Report
   if (reports.some(isCertain)) return decide("accepted", "a built-in check found it")
 
   if (assumedBy(reports).length > 0) return decide("open", "it rests on a fact that no one has checked")
+  if (isDisputed(run, reports)) return decide("open", "the reviewers differ on whether it blocks")
   const byAgents = reports.filter(isFromAgent)
   const reviewers = new Set(byAgents.map((report) => report.reviewer)).size
   if (reviewers >= 2 && byAgents.some((report) => report.quoteStanding === "holds")) {
     return decide("accepted", `${reviewers} reviewers agree`)
   }
-  if (byAgents.some((report) => report.confidence === "high" && reportStatus(report) === "holds")) {
-    return decide("accepted", "high confidence, and its evidence holds")
-  }
+  if (byAgents.some(isProved)) return decide("accepted", "high confidence, and its evidence holds")
   if (byAgents.length === 0) return decide("open", "a built-in check found it, but the plan may mean it")
   return decide("open", isBroken ? "its evidence does not hold" : "only one reviewer reported it, without proof")
 }

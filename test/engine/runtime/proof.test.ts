@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test"
 import { resolveDiff } from "../../../src/engine/diff/resolve.ts"
 import { reportOfRun } from "../../../src/report/of-run.ts"
-import { act, like, openEngine, ROUNDING, ROUNDING_FIX } from "../../support/engine.ts"
+import { act, like, openEngine, ROUNDING, ROUNDING_FIX, until } from "../../support/engine.ts"
 import { answer, finding, fixer, reply, tool, turns } from "../../support/model-server.ts"
 import { sandboxTest } from "../../support/sandbox.ts"
 
@@ -60,6 +60,26 @@ describe("assumptions", () => {
     const searchers = engine.model.calls.filter((call) => toolsOf(call).includes("web_search"))
     expect(searchers).toEqual(asked(engine, "verifier").slice(0, 1))
   })
+})
+
+test.each([
+  ["major", "minor"],
+  ["minor", "major"],
+])("the verifier decides when a %s report is followed by a %s one, both with proof", async (first, second) => {
+  const evidence = [{ kind: "file", source: "a.ts", quote: "Math.round" }]
+  const proved = (severity) => like(ROUNDING, { severity, confidence: "high", evidence })
+  const screened = Promise.withResolvers()
+  await using engine = await openEngine({
+    structural: [answer(proved(first))],
+    adversarial: [answer(screened.promise, proved(second))],
+    verifier: [says("confirmed", { severity: "minor" })],
+  })
+  engine.repo.write({ "a.ts": "Math.round(cents)\n" })
+  const session = await engine.start()
+  await until(session, (run) => run.findings[0]?.decision.state === "accepted")
+  screened.resolve()
+  const ended = await session.settled()
+  expect(firstRow(ended)).toMatchObject({ severity: "minor", blocking: false, decision: { by: "verifier" } })
 })
 
 test.each([
