@@ -9,10 +9,3 @@ export function optionsOf(invocation: Invocation): ReviewOptions {
   if (workflow !== "quick") throw new UserError(`--workflow ${workflow} does not go with a request. Only quick does.`)
   return ReviewOptions.parse(settingsOf(invocation))
 }
-
-/** Aborts when the process is told to stop. */
-export function stopSignal(): AbortSignal {
-  const stop = new AbortController()
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stop.abort())
-  return stop.signal
-}

@@ -1,11 +1,9 @@
-import { constants } from "node:os"
+import { exitCodeOfSignal, STOP_SIGNALS, type StopSignal } from "../engine/base/signals.ts"
 import type { Session } from "../engine/schema/session.ts"
 import { note } from "../report/output.ts"
 import { withLightInk } from "../ui/lighten-ink.ts"
 import type { Invocation } from "./commands.ts"
 
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const
-type StopSignal = (typeof STOP_SIGNALS)[number]
 type Work = (session: Session) => Promise<StopSignal | undefined>
 
 /** Runs a session in the TUI or headless until it ends or needs the user, and returns the exit code. */
@@ -17,7 +15,7 @@ export async function runSession(session: Session, invocation: Invocation): Prom
   const { printStopped, printOutcome } = await import("./print-outcome.ts")
   if (!signal) return printOutcome(session.run, invocation)
   printStopped(session.run, invocation)
-  return exitCodeOf(signal)
+  return exitCodeOfSignal(signal)
 }
 
 async function inTui(session: Session): Promise<StopSignal | undefined> {
@@ -47,11 +45,7 @@ async function untilStopped(session: Session, work: Work): Promise<StopSignal | 
   try {
     return await Promise.race([signalled, work(session)])
   } finally {
-    onSignal = (signal) => process.exit(exitCodeOf(signal))
+    onSignal = (signal) => process.exit(exitCodeOfSignal(signal))
     await session.close()
   }
-}
-
-function exitCodeOf(signal: StopSignal): number {
-  return 128 + constants.signals[signal]
 }

@@ -1,8 +1,7 @@
 import { lstatSync } from "node:fs"
-import { homedir } from "node:os"
-import { isAbsolute, join } from "node:path"
+import { join } from "node:path"
 import type { z } from "zod"
-import type { Environment } from "../engine/base/environment.ts"
+import { type Environment, xdgFolder } from "../engine/base/environment.ts"
 import { codeOf, UserError } from "../engine/base/errors.ts"
 import { readTextFile } from "../engine/base/text/file.ts"
 import { parseToml } from "../engine/base/text/toml.ts"
@@ -22,8 +21,7 @@ export interface ConfigFile<Values> {
 export type UserFile = ConfigFile<UserConfig>
 
 export function userConfigPath(env: Environment): string {
-  const given = env.XDG_CONFIG_HOME
-  return join(given && isAbsolute(given) ? given : join(env.HOME ?? homedir(), ".config"), "review-tui/config.toml")
+  return join(xdgFolder(env, "XDG_CONFIG_HOME", ".config"), "config.toml")
 }
 
 export async function readUserFile(env: Environment): Promise<UserFile> {

@@ -1,5 +1,5 @@
-import { homedir } from "node:os"
 import type { ProgramStatus } from "../backends/program/options.ts"
+import { homeOf } from "../engine/base/environment.ts"
 import { UserError } from "../engine/base/errors.ts"
 import { findProgram } from "../engine/repo/programs.ts"
 import type { ConfigContext } from "./connect.ts"
@@ -29,7 +29,7 @@ export function isProgram(name: string): name is ProgramName {
 
 /** Finds a program's executable. Returns undefined if it is not installed. */
 export function programPath(name: ProgramName, { env, root, user }: ConfigContext): string | undefined {
-  const command = user.values.backends?.[name]?.command?.replace(/^~(?=\/)/, () => env.HOME ?? homedir())
+  const command = user.values.backends?.[name]?.command?.replace(/^~(?=\/)/, () => homeOf(env))
   const path = command?.startsWith("/") ? Bun.which(command) : findProgram(command ?? name, env, root)
   if (path || !command) return path ?? undefined
   throw new UserError(`${user.name}: backends.${name}.command names ${command}, which cannot be run. Correct the path.`)

@@ -1,8 +1,8 @@
-import { parse, TomlError } from "smol-toml"
 import type { z } from "zod"
 import { UserError } from "../engine/base/errors.ts"
 import { readTextFile } from "../engine/base/text/file.ts"
 import { occurrences } from "../engine/base/text/occurrences.ts"
+import { parseToml } from "../engine/base/text/toml.ts"
 import { Answers, type Defect } from "./answers.ts"
 import { matchKeywords } from "./keywords.ts"
 
@@ -20,16 +20,6 @@ export async function readAnswers(path: string, name: string, plan: string): Pro
   const problems = defects.flatMap((defect) => flawsOf(defect, defects, plan).map((it) => `defect ${defect.id}: ${it}`))
   if (problems.length > 0) throw refusal(problems)
   return parsed.data
-}
-
-function parseToml(text: string, name: string): Record<string, unknown> {
-  try {
-    return parse(text)
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error
-    const cause = error.message.split("\n")[0]?.replace(/^Invalid TOML document: /, "")
-    throw new UserError(`${name}:${error.line}:${error.column} is not valid TOML: ${cause}.`)
-  }
 }
 
 function describe(issue: z.core.$ZodIssue, written: Record<string, unknown>): string {

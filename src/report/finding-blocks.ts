@@ -1,4 +1,3 @@
-import { SEVERITIES } from "../engine/schema/severity.ts"
 import { describeSimilar } from "../engine/state/similar.ts"
 import { faint, heading, inlineCode, type ReportBlock, type Span } from "./blocks.ts"
 import { BASIS_MEANINGS, describeBasis, describeReproduction, firstLine, lastLines } from "./proof.ts"
@@ -6,10 +5,6 @@ import type { ReportedFinding } from "./shape.ts"
 import { pathAndLine, SEVERITY_TONES } from "./wording.ts"
 
 const EDGE_CASES_SHOWN = 3
-
-export function worstFirst(findings: readonly ReportedFinding[]): ReportedFinding[] {
-  return findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
-}
 
 export function isStillOpen({ state }: ReportedFinding): boolean {
   return state === "open" || state === "accepted"

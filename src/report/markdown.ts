@@ -1,3 +1,4 @@
+import { backticksAround } from "../engine/base/text/backticks.ts"
 import { oneLine, printable } from "../engine/base/text/printable.ts"
 import { isCode, type ReportBlock, type Span } from "./blocks.ts"
 
@@ -63,6 +64,6 @@ function escapeMarks(text: string): string {
 
 function codeSpan(raw: string): string {
   const text = oneLine(raw)
-  const fence = "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1)
+  const fence = backticksAround(text, 1)
   return fence.length > 1 ? `${fence} ${text} ${fence}` : fence + text + fence
 }

@@ -1,10 +1,12 @@
+import { backticksAround } from "../engine/base/text/backticks.ts"
 import { printable } from "../engine/base/text/printable.ts"
 import { parseKey, slotNameOf } from "../engine/schema/call-keys.ts"
+import { worstFirst } from "../engine/schema/severity.ts"
 import type { Round, Run } from "../engine/schema/state.ts"
 import { patchOf } from "../engine/state/last-fix.ts"
 import { questionsOf } from "../engine/state/questions.ts"
 import { heading, type ReportBlock, textBlock } from "./blocks.ts"
-import { findingDetails, roundTable, worstFirst } from "./finding-blocks.ts"
+import { findingDetails, roundTable } from "./finding-blocks.ts"
 import { renderMarkdown } from "./markdown.ts"
 import { reportOfRun } from "./of-run.ts"
 import { pageBlocks } from "./sections.ts"
@@ -64,7 +66,6 @@ function questionBlocks(run: Run, { number }: Round): ReportBlock[] {
 }
 
 function fenced(patch: string): string {
-  const longest = (patch.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
-  const fence = "`".repeat(longest + 1)
+  const fence = backticksAround(patch, 3)
   return `${fence}diff\n${printable(patch)}${fence}\n`
 }

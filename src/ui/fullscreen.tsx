@@ -1,10 +1,10 @@
 import { render, useApp, useInput, useWindowSize } from "ink"
 import type { ReactElement } from "react"
+import { STOP_SIGNALS } from "../engine/base/signals.ts"
 import { Keyboard } from "./keyboard.ts"
 import { decodeKeys } from "./keys/decode.ts"
 import type { Size } from "./text/layout.ts"
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const
 const CRASHES = ["uncaughtException", "unhandledRejection"] as const
 
 type Draw<T> = (size: Size, finish: (result: T) => void) => ReactElement
@@ -27,7 +27,7 @@ export async function fullscreen<T>(draw: Draw<T>, interrupted: T): Promise<T> {
   const stdin = new Keyboard()
   const { promise, resolve, reject } = Promise.withResolvers<T>()
   const interrupt = (): void => resolve(interrupted)
-  for (const signal of SIGNALS) process.on(signal, interrupt)
+  for (const signal of STOP_SIGNALS) process.on(signal, interrupt)
   // These listeners are never removed, since after a hang-up the writes that restore the terminal fail too.
   for (const stream of [stdin, process.stdout]) stream.on("error", interrupt)
 
@@ -64,7 +64,7 @@ export async function fullscreen<T>(draw: Draw<T>, interrupted: T): Promise<T> {
     app.unmount()
     await exited
     stdin.setRawMode(false)
-    for (const signal of SIGNALS) process.off(signal, interrupt)
+    for (const signal of STOP_SIGNALS) process.off(signal, interrupt)
     for (const crash of CRASHES) process.off(crash, restore)
   }
 }

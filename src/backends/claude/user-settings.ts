@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs"
-import { homedir } from "node:os"
 import { join } from "node:path"
-import type { Environment } from "../../engine/base/environment.ts"
+import { claudeFolder, type Environment } from "../../engine/base/environment.ts"
 import type { ModelSize } from "../../engine/schema/backend.ts"
 import { FAMILY_OF_SIZE } from "../anthropic/models.ts"
 import { parseJson } from "../json.ts"
@@ -14,9 +13,8 @@ const ALIAS = /^(default|best|haiku|sonnet|opus|opusplan|fable)(\[\w+\])?$/i
 
 /** Reads the user's own settings of Claude Code. A file that cannot be read counts as empty. */
 export function userSettings(env: Environment): ClaudeSettings {
-  const folder = env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), ".claude")
   try {
-    return Object(parseJson(readFileSync(join(folder, "settings.json"), "utf8")))
+    return Object(parseJson(readFileSync(join(claudeFolder(env), "settings.json"), "utf8")))
   } catch {
     return {}
   }

@@ -1,14 +1,13 @@
 import { readFileSync } from "node:fs"
-import { homedir } from "node:os"
 import { join } from "node:path"
-import type { Environment } from "../../engine/base/environment.ts"
+import { type Environment, homeOf } from "../../engine/base/environment.ts"
 import { codeOf, messageOf, UserError } from "../../engine/base/errors.ts"
 import { parseToml } from "../../engine/base/text/toml.ts"
 
 export type TomlTable = Record<string, unknown>
 
 export function codexHome(env: Environment): string {
-  return env.CODEX_HOME || join(env.HOME || homedir(), ".codex")
+  return env.CODEX_HOME || join(homeOf(env), ".codex")
 }
 
 export function tableOf(value: unknown): TomlTable {

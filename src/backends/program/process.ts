@@ -1,6 +1,6 @@
-import { constants } from "node:os"
 import type { Environment } from "../../engine/base/environment.ts"
 import { messageOf } from "../../engine/base/errors.ts"
+import { exitCodeOfSignal, STOP_SIGNALS, type StopSignal } from "../../engine/base/signals.ts"
 import { emptyOutputLimit, waitAtMost } from "../waiting.ts"
 import type { ProgramTiming } from "./options.ts"
 import { descendantsOf, signalAll } from "./process-tree.ts"
@@ -49,17 +49,17 @@ function killAll(): void {
  * Exits on a signal that nothing else handles, so that the programs are killed. An unhandled signal would skip the exit
  * event, and the terminal's Ctrl-C does not reach another process group.
  */
-function guard(signal: NodeJS.Signals): void {
+function guard(signal: StopSignal): void {
   // This listener runs first and removes itself, so that other listeners do not count it.
   process.prependOnceListener(signal, () => {
     if (process.listenerCount(signal) > 0) return void setImmediate(guard, signal)
-    process.exit(128 + constants.signals[signal])
+    process.exit(exitCodeOfSignal(signal))
   })
 }
 
 // After a crash or a second Ctrl-C there is no time for SIGTERM, so SIGKILL is sent at once.
 process.on("exit", killAll)
-for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) guard(signal)
+for (const signal of STOP_SIGNALS) guard(signal)
 
 async function eachLine(stream: ReadableStream<Uint8Array>, signal: AbortSignal, take: (line: string) => void) {
   const decoder = new TextDecoder()

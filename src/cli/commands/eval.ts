@@ -1,5 +1,6 @@
 import { resolve } from "node:path"
 import { UserError } from "../../engine/base/errors.ts"
+import { abortThenExitOnStop } from "../../engine/base/signals.ts"
 import { count } from "../../engine/base/text/printable.ts"
 import { tryLock } from "../../engine/storage/lock.ts"
 import { stateHome } from "../../engine/storage/store.ts"
@@ -7,7 +8,6 @@ import { MODEL_ARMS } from "../../eval/arms/arm.ts"
 import { type ArmSetup, setUpArms } from "../../eval/arms/setup.ts"
 import { bundledCases } from "../../eval/bundled.ts"
 import { loadCases } from "../../eval/cases.ts"
-import { abortOnSignals, isConfirmed } from "../../eval/consent.ts"
 import { describeCost, type Trial } from "../../eval/estimate.ts"
 import { type ResultsByCase, runChecks, runTrials } from "../../eval/evaluate.ts"
 import { hiddenPaths } from "../../eval/hidden.ts"
@@ -18,6 +18,7 @@ import { ResultCache } from "../../eval/result-cache.ts"
 import { SpendLimit } from "../../eval/spend-limit.ts"
 import { describeAgents, describeSet } from "../../eval/wording.ts"
 import type { Invocation } from "../commands.ts"
+import { isSpendingConfirmed } from "../confirm.ts"
 import { printResult } from "../print-report.ts"
 import { settingsOf } from "../settings.ts"
 
@@ -73,13 +74,13 @@ async function addModelArms(
     printStatus(`To run: ${count(trials.length, "review")}, with ${describeAgents(agents)}.`)
     printStatus("Each case is reviewed by one plain prompt, then by review-tui's first round.")
     for (const line of describeCost(trials, armSetup)) printStatus(line)
-    if (!flags.yes && !(await isConfirmed())) {
+    if (!flags.yes && !(await isSpendingConfirmed())) {
       printStatus("Nothing was spent.")
       return EVAL_EXIT_CODES.paused
     }
     if (flags.fresh) for (const { one, arm } of trials) cache.forget(one, arm)
 
-    const signal = abortOnSignals()
+    const signal = abortThenExitOnStop()
     const hidden = hiddenPaths(folder, cases, home)
     {
       using progress = showProgress(trials.length, spendLimit, process.stderr.isTTY === true && env.TERM !== "dumb")

@@ -1,4 +1,5 @@
 import { messageOf } from "../../engine/base/errors.ts"
+import { abortOnStop } from "../../engine/base/signals.ts"
 import { oneLine } from "../../engine/base/text/printable.ts"
 import { Conversations } from "../../integrations/conversation/store.ts"
 import { decideHook } from "../../integrations/hook/decide.ts"
@@ -6,7 +7,7 @@ import { type HookEvent, PLAN_TOOL, parseEvent } from "../../integrations/hook/e
 import { hookOutput } from "../../integrations/hook/output.ts"
 import { note, print } from "../../report/output.ts"
 import type { Invocation } from "../commands.ts"
-import { optionsOf, stopSignal } from "../request-options.ts"
+import { optionsOf } from "../request-options.ts"
 
 /** The default wait. It is just under the 600 seconds after which Claude Code ends a hook by default. */
 const WAIT_SECONDS = 570
@@ -34,7 +35,7 @@ async function answer(invocation: Invocation): Promise<object> {
       repo: flags.repo ?? null,
       options: optionsOf(invocation),
       tmux: !flags["no-tmux"],
-      signal: AbortSignal.any([stopSignal(), AbortSignal.timeout(1000 * (flags.wait ?? WAIT_SECONDS))]),
+      signal: AbortSignal.any([abortOnStop(), AbortSignal.timeout(1000 * (flags.wait ?? WAIT_SECONDS))]),
     })
     return hookOutput(event, decision)
   } catch (error) {

@@ -1,9 +1,8 @@
 import { existsSync, realpathSync } from "node:fs"
 import { readFile, stat } from "node:fs/promises"
-import { homedir } from "node:os"
 import { basename, dirname, isAbsolute, join, resolve } from "node:path"
 import { parse } from "jsonc-parser"
-import type { Environment } from "../base/environment.ts"
+import { claudeFolder, type Environment, homeOf } from "../base/environment.ts"
 import { resolveInside } from "../repo/access.ts"
 import { findRoot, pathFromRoot } from "../repo/root.ts"
 import { readNamed } from "./read.ts"
@@ -17,7 +16,7 @@ const MAX_SESSIONS = 40
 export type PlanOwnership = "ours" | "foreign" | "unknown"
 
 function configFolder(env: Environment): string {
-  return resolve(env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), ".claude"))
+  return resolve(claudeFolder(env))
 }
 
 /** Lists the folders in which Claude Code keeps plans: its own, and those that `plansDirectory` names. */
@@ -25,7 +24,7 @@ export async function claudePlanFolders(root: string, env: Environment): Promise
   async function namedIn(file: string): Promise<string[]> {
     const { plansDirectory } = Object(parse(await readFile(file, "utf8").catch(() => "")))
     if (typeof plansDirectory !== "string" || plansDirectory === "") return []
-    return [resolve(root, plansDirectory.replace(/^~(?=\/)/, env.HOME || homedir()))]
+    return [resolve(root, plansDirectory.replace(/^~(?=\/)/, homeOf(env)))]
   }
   const [users, ...projects] = await Promise.all([
     namedIn(join(configFolder(env), "settings.json")),

@@ -1,6 +1,8 @@
 import { existsSync, statSync } from "node:fs"
 import { basename, dirname, isAbsolute, join, relative } from "node:path"
+import { foldersOver } from "../base/paths.ts"
 import { readTextFile } from "../base/text/file.ts"
+import { splitFrontMatter } from "../base/text/front-matter.ts"
 import type { Document } from "../schema/target.ts"
 import { resolveInside } from "./access.ts"
 
@@ -49,16 +51,12 @@ export async function readConventions(
     }
   }
 
-  const folders = [...new Set([".", ...paths.flatMap(foldersAbove)])].sort()
+  const inside = paths.filter((path) => !isAbsolute(path) && !path.startsWith(".."))
+  const folders = [...new Set([".", ...inside.flatMap(foldersOver)])].sort()
   const nearby = folders.flatMap((folder) => IN_ANY_FOLDER.map((name) => join(folder, name)))
   const rules = await Promise.all(folders.map((folder) => rulesIn(root, join(folder, RULES_FOLDER))))
   for (const path of new Set([...AT_ROOT, ...nearby, ...rules.flat()])) await include(path, 0)
   return documents
-}
-
-function foldersAbove(path: string): string[] {
-  const folder = dirname(path)
-  return folder === "." || folder.startsWith("..") || isAbsolute(folder) ? [] : [folder, ...foldersAbove(folder)]
 }
 
 async function rulesIn(root: string, folder: string): Promise<string[]> {
@@ -76,7 +74,7 @@ function appliesTo(path: string, text: string, paths: readonly string[]): boolea
 
 function globsOf(text: string): string[] {
   try {
-    const { paths = [] } = Object(Bun.YAML.parse(/^---\n(.*?)\n---/s.exec(text)?.[1] ?? ""))
+    const { paths = [] } = Object(Bun.YAML.parse(splitFrontMatter(text).yaml))
     // A comma separates globs, except inside braces.
     return [paths].flat().flatMap((globs: string) => globs.split(/,\s*(?![^{]*\})/))
   } catch {

@@ -3,6 +3,7 @@ import { readdir } from "node:fs/promises"
 import { join } from "node:path"
 import { UserError } from "../base/errors.ts"
 import { cannotRead, readTextFile } from "../base/text/file.ts"
+import { splitFrontMatter } from "../base/text/front-matter.ts"
 import { resolveInside } from "./access.ts"
 
 const REVIEWERS = ".review-tui/reviewers"
@@ -19,8 +20,6 @@ const RESERVED_NAMES = [
   "check",
   "user",
 ]
-
-const FRONT_MATTER = /^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)/s
 
 export interface CustomReviewer {
   name: string
@@ -58,17 +57,17 @@ async function readReviewer(root: string, file: string): Promise<CustomReviewer>
 
 /** Separates `paths` from the instructions. Front matter without that key is another tool's, and is left as text. */
 function parseReviewer(text: string, file: string): Omit<CustomReviewer, "name"> {
-  const [whole = "", matter = ""] = FRONT_MATTER.exec(text) ?? []
-  if (!/^paths\s*:/m.test(matter)) return { instructions: text }
+  const { yaml, body } = splitFrontMatter(text)
+  if (!/^paths\s*:/m.test(yaml)) return { instructions: text }
   const refusal = (cause: string): UserError =>
     new UserError(`${file}: ${cause}. Write each glob in quotes, as in paths: ["**/migrations/**"].`)
   let paths: unknown[]
   try {
-    paths = [(Bun.YAML.parse(matter) as { paths: unknown }).paths].flat()
+    paths = [(Bun.YAML.parse(yaml) as { paths: unknown }).paths].flat()
   } catch {
     throw refusal("its front matter is not valid YAML")
   }
   const isGlob = (value: unknown): value is string => typeof value === "string" && /^[^!\s]/.test(value)
   if (paths.length === 0 || !paths.every(isGlob)) throw refusal('paths must list globs, and none may begin with "!"')
-  return { instructions: text.slice(whole.length).trim(), paths }
+  return { instructions: body.trim(), paths }
 }

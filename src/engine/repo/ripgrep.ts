@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs"
-import { homedir } from "node:os"
-import { isAbsolute, join } from "node:path"
+import { join } from "node:path"
+import { xdgFolder } from "../base/environment.ts"
 import { messageOf, UserError } from "../base/errors.ts"
 import { scratchFolder } from "./scratch.ts"
 
@@ -15,8 +15,7 @@ export async function ripgrepPath(): Promise<string> {
 
 /** Writes the program to the user's cache, or to a temporary folder where the cache is read-only or runs no programs. */
 function unpack(program: Buffer): string {
-  const { XDG_CACHE_HOME: given } = process.env
-  const cache = join(given && isAbsolute(given) ? given : join(homedir(), ".cache"), "review-tui")
+  const cache = xdgFolder(process.env, "XDG_CACHE_HOME", ".cache")
   try {
     return writeProgram(cache, program)
   } catch (error) {

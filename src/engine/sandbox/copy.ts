@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
+import { foldersOver } from "../base/paths.ts"
 import { resolveInside } from "../repo/access.ts"
 import { findProgram } from "../repo/programs.ts"
 import type { Survey } from "./survey.ts"
@@ -12,7 +13,7 @@ const PATHS_AT_ONCE = 500
 export async function copyTree(root: string, destination: string, survey: Survey, signal: AbortSignal): Promise<void> {
   const cp = findProgram("cp", process.env, root) ?? "/bin/cp"
   const leftOut = new Set([...survey.refused, ...survey.dependencies, ...survey.caches])
-  const partial = new Set([...leftOut].flatMap(foldersAbove))
+  const partial = new Set([...leftOut].flatMap(foldersOver))
   async function copyFolder(folder: string): Promise<void> {
     mkdirSync(join(destination, folder), { recursive: true })
     const paths = readdirSync(join(root, folder))
@@ -30,11 +31,6 @@ export async function copyTree(root: string, destination: string, survey: Survey
     for (const path of paths.filter((one) => partial.has(one))) await copyFolder(path)
   }
   await copyFolder(".")
-}
-
-function foldersAbove(path: string): string[] {
-  const folder = dirname(path)
-  return folder === "." ? [] : [folder, ...foldersAbove(folder)]
 }
 
 /** Puts an empty file at each path of an overlay's upper folder, which hides what the repository has there. */

@@ -13,3 +13,8 @@ export function worst(severities: readonly Severity[]): Severity {
 export function lowered(severity: Severity, levels: number): Severity {
   return SEVERITIES[SEVERITIES.indexOf(severity) + levels] ?? "nit"
 }
+
+/** Returns a copy that is sorted by severity. Items of one severity keep their order. */
+export function worstFirst<Item extends { severity: Severity }>(items: readonly Item[]): Item[] {
+  return items.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
+}

@@ -1,7 +1,6 @@
 import { mkdirSync } from "node:fs"
-import { homedir } from "node:os"
-import { basename, isAbsolute, join } from "node:path"
-import type { Environment } from "../base/environment.ts"
+import { basename, join } from "node:path"
+import { type Environment, xdgFolder } from "../base/environment.ts"
 import { codeOf, messageOf, UserError } from "../base/errors.ts"
 import { sha256 } from "../base/text/hash.ts"
 import { writeAtomically } from "../repo/atomic.ts"
@@ -16,8 +15,7 @@ export interface Store {
 }
 
 export function stateHome(env: Environment): string {
-  const given = env.XDG_STATE_HOME
-  return join(given && isAbsolute(given) ? given : join(env.HOME ?? homedir(), ".local/state"), "review-tui")
+  return xdgFolder(env, "XDG_STATE_HOME", ".local/state")
 }
 
 export function openStore(root: string, env: Environment): Store {

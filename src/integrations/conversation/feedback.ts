@@ -2,7 +2,7 @@ import { joinParagraphs as paragraphs } from "../../engine/agents/briefs.ts"
 import { count, oneLine, printable } from "../../engine/base/text/printable.ts"
 import { outcomeOf } from "../../engine/rules/outcome.ts"
 import { isFromUser } from "../../engine/schema/own-reports.ts"
-import { SEVERITIES } from "../../engine/schema/severity.ts"
+import { worstFirst } from "../../engine/schema/severity.ts"
 import type { Finding, Run } from "../../engine/schema/state.ts"
 import { assumptionsOf, basisOf, reproductionOf } from "../../engine/state/proof.ts"
 import { findingsOfRound, isBlocking, isUnresolved } from "../../engine/state/select.ts"
@@ -27,8 +27,7 @@ export function resultOfRun(run: Run, conversation: Conversation): PendingResult
   if (!hasPassed && status !== "blocked")
     return withoutVerdict(status, reason, adviceWithoutVerdict(status, run, conversation))
 
-  const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity)
-  const open = run.findings.filter(isUnresolved).sort((a, b) => rank(a) - rank(b))
+  const open = worstFirst(run.findings.filter(isUnresolved))
   const entries = findingEntries(run, open)
   const listed = (blocking: boolean): string[] =>
     open.flatMap((finding, at) => (isBlocking(run, finding) === blocking ? (entries[at] ?? []) : []))

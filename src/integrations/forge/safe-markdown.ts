@@ -1,6 +1,7 @@
 import { environmentSecrets } from "../../backends/program/environment.ts"
 import { Secrets } from "../../backends/secrets.ts"
 import type { Environment } from "../../engine/base/environment.ts"
+import { backticksAround } from "../../engine/base/text/backticks.ts"
 import { printable, withoutControls } from "../../engine/base/text/printable.ts"
 import { inlineCode, textBlock } from "../../report/blocks.ts"
 import { renderMarkdown } from "../../report/markdown.ts"
@@ -67,6 +68,6 @@ export class SafeMarkdown {
 }
 
 function fenced(text: string, language: string): string {
-  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1)
+  const fence = backticksAround(text, 3)
   return `${fence}${language}\n${text && `${text}\n`}${fence}`
 }

@@ -1,6 +1,6 @@
-import { homedir } from "node:os"
 import { join } from "node:path"
 import { z } from "zod"
+import { homeOf } from "../../engine/base/environment.ts"
 import { shellQuote } from "../../engine/base/shell-quote.ts"
 import { PLAN_TOOL } from "../hook/event.ts"
 import { readJson, setJson } from "./json.ts"
@@ -23,7 +23,7 @@ const ClaudeState = z.object({ mcpServers: z.record(z.string(), z.looseObject({}
 
 /** The edits to Claude Code's settings that register `command` as hook and MCP server or, without one, remove both. */
 export function claudeFiles({ env, command, root }: SetupRequest): SettingsFile[] {
-  const home = env.HOME || homedir()
+  const home = homeOf(env)
   const folder = env.CLAUDE_CONFIG_DIR
   const edit = (text: string): string => (command ? withHook(text, command) : withoutHook(text))
   return [

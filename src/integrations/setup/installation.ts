@@ -1,7 +1,6 @@
 import { cpSync, mkdirSync, renameSync, rmSync } from "node:fs"
-import { homedir } from "node:os"
-import { dirname, isAbsolute, join } from "node:path"
-import type { Environment } from "../../engine/base/environment.ts"
+import { dirname, join } from "node:path"
+import { type Environment, xdgFolder } from "../../engine/base/environment.ts"
 import { selfCommand } from "../self.ts"
 
 export interface Installation {
@@ -16,9 +15,7 @@ const TEMPORARY_INSTALL = /^(.*\/(?:\.?bunx-[^/]+|_npx\/[^/]+)(?:\/[^/]+)*?)\/no
 export function installationOf(env: Environment, entry = Bun.main): Installation {
   const [, from, inner] = TEMPORARY_INSTALL.exec(entry) ?? []
   if (!from || !inner) return { command: selfCommand(entry) }
-  const data =
-    env.XDG_DATA_HOME && isAbsolute(env.XDG_DATA_HOME) ? env.XDG_DATA_HOME : join(env.HOME || homedir(), ".local/share")
-  const to = join(data, "review-tui/node_modules")
+  const to = join(xdgFolder(env, "XDG_DATA_HOME", ".local/share"), "node_modules")
   return { command: selfCommand(join(to, inner)), copy: { from: join(from, "node_modules"), to } }
 }
 

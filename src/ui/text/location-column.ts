@@ -1,4 +1,5 @@
 import { basename } from "node:path"
+import { endingsOf } from "../../engine/base/paths.ts"
 import { oneLine } from "../../engine/base/text/printable.ts"
 import type { Session } from "../../engine/schema/session.ts"
 import type { Finding, Run } from "../../engine/schema/state.ts"
@@ -41,7 +42,7 @@ export function shortNames(paths: readonly string[]): Map<string, string> {
 }
 
 function tellApart(paths: string[]): [string, string][] {
-  const endings = new Map(paths.map((path) => [path, endingsOf(path)]))
+  const endings = new Map(paths.map((path) => [path, endingsOf(path).toReversed()]))
   const sharing = Map.groupBy([...endings.values()].flat(), (ending) => ending)
   const names = paths.map((path) => {
     const whole = endings.get(path)?.find((ending) => sharing.get(ending)?.length === 1) ?? path
@@ -49,9 +50,4 @@ function tellApart(paths: string[]): [string, string][] {
   })
   const byBrief = Map.groupBy(names, ({ brief }) => brief)
   return names.map(({ path, whole, brief }) => [path, byBrief.get(brief)?.length === 1 ? brief : whole])
-}
-
-/** Returns every suffix of a path, from the file name alone to the whole path. */
-function endingsOf(path: string): string[] {
-  return path.split("/").map((_, at, steps) => steps.slice(-at - 1).join("/"))
 }

@@ -1,6 +1,6 @@
 import { dollars } from "../../engine/base/money.ts"
 import { whyStable } from "../../engine/rules/advice.ts"
-import { SEVERITIES } from "../../engine/schema/severity.ts"
+import { worstFirst } from "../../engine/schema/severity.ts"
 import type { Finding, Run } from "../../engine/schema/state.ts"
 import { bestRound, roundCounts, trendOf } from "../../engine/state/trend.ts"
 import { summaryLine } from "./detail.ts"
@@ -31,6 +31,6 @@ export function roundLines(run: Run, width: number): string[] {
 
 export function findingList(heading: string, findings: readonly Finding[], width: number): string[] {
   if (findings.length === 0) return []
-  const worstFirst = findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
-  return [`${bold(heading)} ${dim(String(findings.length))}`, ...worstFirst.map((found) => summaryLine(found, width))]
+  const lines = worstFirst(findings).map((found) => summaryLine(found, width))
+  return [`${bold(heading)} ${dim(String(findings.length))}`, ...lines]
 }

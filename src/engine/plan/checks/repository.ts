@@ -1,12 +1,13 @@
 import { existsSync, readFileSync, statSync } from "node:fs"
 import { join } from "node:path"
 import ignore, { type Ignore } from "ignore"
+import { foldersOver } from "../../base/paths.ts"
 import { decodeText, isText } from "../../base/text/decode.ts"
 import { MEGABYTE, MOST_MEGABYTES } from "../../base/text/file.ts"
 import { resolveInside } from "../../repo/access.ts"
 import { listRepository } from "../../repo/files.ts"
 import { readSparseFile } from "../../repo/git.ts"
-import { foldersOver, Tree } from "./tree.ts"
+import { Tree } from "./tree.ts"
 
 /** The checks' view of the repository: one listing of its files, with their contents cached as they are read. */
 export class Repository {

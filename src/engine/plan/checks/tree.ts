@@ -1,4 +1,5 @@
 import { posix } from "node:path"
+import { endingsOf } from "../../base/paths.ts"
 
 /** An index of the repository's files and folders that finds them by any path suffix. Paths are compared in NFC. */
 export class Tree {
@@ -53,20 +54,6 @@ export class Tree {
     append(this.children, folder, name)
     append(this.byName, name, path)
   }
-}
-
-/** Lists a path's suffixes: `a/b/c` gives `a/b/c`, `b/c` and `c`. */
-export function endingsOf(path: string): string[] {
-  const endings = [path]
-  for (let at = path.indexOf("/"); at !== -1; at = path.indexOf("/", at + 1)) endings.push(path.slice(at + 1))
-  return endings
-}
-
-/** Lists a path's parent folders, nearest first: `a/b/c` gives `a/b` and `a`. */
-export function foldersOver(path: string): string[] {
-  const folders: string[] = []
-  for (let at = path.lastIndexOf("/"); at > 0; at = path.lastIndexOf("/", at - 1)) folders.push(path.slice(0, at))
-  return folders
 }
 
 export function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {

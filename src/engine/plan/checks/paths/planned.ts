@@ -1,6 +1,7 @@
 import { posix } from "node:path"
+import { endingsOf, foldersOver } from "../../../base/paths.ts"
 import type { Document } from "../../../schema/target.ts"
-import { append, endingsOf, foldersOver, type Tree } from "../tree.ts"
+import { append, type Tree } from "../tree.ts"
 import { mayCreate } from "./mention.ts"
 import { looseName } from "./parse.ts"
 import type { PathMatch } from "./resolve.ts"

@@ -1,6 +1,6 @@
 import { basename, isAbsolute, posix } from "node:path"
+import { endingsOf, foldersOver } from "../../../base/paths.ts"
 import type { Repository } from "../repository.ts"
-import { endingsOf, foldersOver } from "../tree.ts"
 import type { Mention } from "./mention.ts"
 
 /** A mention with the existing files or folders that it may mean. `matches` is empty if the path does not exist. */
