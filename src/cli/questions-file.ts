@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { UserError } from "../engine/base/errors.ts"
 import { decodeText, isText } from "../engine/base/text/decode.ts"
+import { joinParagraphs } from "../engine/base/text/paragraphs.ts"
 import { count, oneLine, printable } from "../engine/base/text/printable.ts"
 import type { Question } from "../engine/schema/answer.ts"
 import type { CommandOf } from "../engine/schema/commands.ts"
@@ -23,7 +24,7 @@ function listOf(options: readonly string[]): string {
 }
 
 function sectionOf({ question, options }: Question, answer: string): string {
-  return [`## ${oneLine(question)}`, listOf(options), `Answer: ${answer}`].filter(Boolean).join("\n\n")
+  return joinParagraphs(`## ${oneLine(question)}`, listOf(options), `Answer: ${answer}`)
 }
 
 const HEADING = /^ {0,3}##[^\S\n]/m

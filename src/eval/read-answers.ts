@@ -1,6 +1,7 @@
 import type { z } from "zod"
 import { UserError } from "../engine/base/errors.ts"
 import { readTextFile } from "../engine/base/text/file.ts"
+import { wholeLines } from "../engine/base/text/lines.ts"
 import { occurrences } from "../engine/base/text/occurrences.ts"
 import { parseToml } from "../engine/base/text/toml.ts"
 import { Answers, type Defect } from "./answers.ts"
@@ -42,7 +43,8 @@ function flawsOf(defect: Defect, all: Defect[], plan: string): string[] {
   const places = occurrences(plan, defect.quote)
   if (places.length !== 1) flaws.push(`its quote occurs ${places.length} times in plan.md, and must occur once.`)
   else {
-    const line = linesAround(plan, places[0] ?? 0, defect.quote.length)
+    const [start = 0] = places
+    const line = wholeLines(plan, start, start + defect.quote.length)
     if (matchKeywords(line, defect.signs))
       flaws.push(`repeating its line would score, by ${showing(line, defect)}. Add a group that the line lacks.`)
   }
@@ -57,9 +59,4 @@ function flawsOf(defect: Defect, all: Defect[], plan: string): string[] {
       flaws.push(`near miss ${index + 1} catches ${caught.id}, by ${showing(miss, caught)}.`)
   }
   return flaws
-}
-
-function linesAround(text: string, at: number, length: number): string {
-  const end = text.indexOf("\n", at + length - 1)
-  return text.slice(text.lastIndexOf("\n", at) + 1, end === -1 ? undefined : end)
 }

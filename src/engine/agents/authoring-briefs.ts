@@ -1,8 +1,9 @@
+import { joinParagraphs } from "../base/text/paragraphs.ts"
 import { tagged } from "../base/text/tagged.ts"
 import type { Run } from "../schema/state.ts"
 import type { Document } from "../schema/target.ts"
 import { isUnresolved, planPath } from "../state/select.ts"
-import { answersBrief, describeReport, joinParagraphs, labelled } from "./briefs.ts"
+import { answersBrief, describeReport, labelled } from "./briefs.ts"
 
 // The briefs of the classifier and the author, and the success criteria that some workflows add to other briefs.
 

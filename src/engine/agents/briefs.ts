@@ -1,4 +1,5 @@
 import { prompt } from "../base/prompts.ts"
+import { joinParagraphs } from "../base/text/paragraphs.ts"
 import { tagged } from "../base/text/tagged.ts"
 import type { Batch, ReviewerSlot } from "../schema/events.ts"
 import type { FindingState, Report, ScriptResult } from "../schema/findings.ts"
@@ -11,10 +12,6 @@ import { blockingFindings, blocks, findingsById, hasAdapted, lastRound, latestRe
 
 // A brief is what one call is told besides its prompt and the target. Briefs alone decide what an agent learns about
 // other agents and earlier rounds, so this file is what keeps reviewers independent.
-
-export function joinParagraphs(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join("\n\n")
-}
 
 /** Formats `Name: value`. Later lines are indented, so that none of them can pass for another field. */
 export function labelled(name: string, value: string): string {

@@ -1,3 +1,4 @@
+import { joinParagraphs } from "../base/text/paragraphs.ts"
 import { tagged } from "../base/text/tagged.ts"
 import type { Topic } from "../schema/inquiry.ts"
 import type { Run } from "../schema/state.ts"
@@ -5,7 +6,7 @@ import type { SideRequest } from "../schema/steps.ts"
 import type { ExcerptFocus } from "../schema/target.ts"
 import { findingById } from "../state/select.ts"
 import { exchangesOf, threadOf } from "../state/threads.ts"
-import { joinParagraphs, labelled, verifierBrief } from "./briefs.ts"
+import { labelled, verifierBrief } from "./briefs.ts"
 
 /**
  * Returns the first waiting question of each thread, since a follow-up needs the answers before it. A headless run asks

@@ -1,4 +1,5 @@
 import { numbered } from "../base/text/lines.ts"
+import { joinParagraphs } from "../base/text/paragraphs.ts"
 import { dataSection, tagged } from "../base/text/tagged.ts"
 import { readConventions } from "../repo/conventions.ts"
 import type { ChangedFile, Diff } from "../schema/diff.ts"
@@ -43,7 +44,7 @@ export async function diffContext(folder: string, diff: Diff, hidden: readonly s
     more.length > 0
       ? [[...background, outline(diff), leftOut(diff)]]
       : [background, [patch("The change under review.", whole), leftOut(diff)]]
-  return blocks.map((block) => block.filter(Boolean).join("\n\n")).filter(Boolean)
+  return blocks.map((block) => joinParagraphs(...block)).filter(Boolean)
 }
 
 /** Returns the part of a split diff that `focus` points to, or undefined if the diff is not split. */

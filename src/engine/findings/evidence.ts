@@ -1,4 +1,4 @@
-import { lineAt } from "../base/text/lines.ts"
+import { lineAt, wholeLines } from "../base/text/lines.ts"
 import { locateQuote, type Range } from "../base/text/locate.ts"
 import type { Texts } from "../repo/texts.ts"
 import type { Observation } from "../schema/answer.ts"
@@ -63,8 +63,7 @@ function nearest(text: string, quote: string, line: number | null): Range | unde
 }
 
 function linesAround(text: string, { start, end }: Range): string[] {
-  const to = text.indexOf("\n", end - 1)
-  return text.slice(text.lastIndexOf("\n", start) + 1, to < 0 ? undefined : to).split("\n")
+  return wholeLines(text, start, end).split("\n")
 }
 
 function withoutLine(source: string, texts: Texts): string {

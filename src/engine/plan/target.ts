@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs"
 import { resolve } from "node:path"
 import { numbered } from "../base/text/lines.ts"
+import { joinParagraphs } from "../base/text/paragraphs.ts"
 import { oneLine } from "../base/text/printable.ts"
 import { dataSection, tagged } from "../base/text/tagged.ts"
 import { readConventions } from "../repo/conventions.ts"
@@ -89,7 +90,7 @@ async function contextOf(
   ]
   const plan = section("plan", "The plan under review. Each line follows its number and a tab.", documents, numbered)
   const blocks = [background, [plan, hintsSection(hints)]]
-  return blocks.map((parts) => parts.filter(Boolean).join("\n\n")).filter(Boolean)
+  return blocks.map((parts) => joinParagraphs(...parts)).filter(Boolean)
 }
 
 function hintsSection(hints: Hint[]): string {

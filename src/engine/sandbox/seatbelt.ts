@@ -16,9 +16,7 @@ export function withoutSandbox(layout: Layout, argv: readonly string[]): Launch 
 }
 
 /** The paths that a command may read and write on macOS. Everything else is denied. */
-export function seatbeltPolicy(
-  layout: Layout,
-): Record<"denyRead" | "allowRead" | "allowWrite" | "denyWrite", string[]> {
+function seatbeltPolicy(layout: Layout): Record<"denyRead" | "allowRead" | "allowWrite" | "denyWrite", string[]> {
   const { scratch, checkout, lent, history, toolchains } = layout
   const writable = ["tree", "home", "tmp", ...(history ? ["git"] : [])].map((name) => join(scratch, name))
   const readable = [...toolchains.system, ...toolchains.user, ...lent.map((path) => join(checkout, path))]

@@ -1,3 +1,4 @@
+import { joinParagraphs } from "../base/text/paragraphs.ts"
 import { concernsOf } from "../diff/concerns.ts"
 import { partsOf } from "../diff/parts.ts"
 import { taskList, unfinishedTaskClaims } from "../diff/tasks.ts"
@@ -53,13 +54,13 @@ function slotsOf(role: string, run: Run, roles: readonly string[]): ReviewerSlot
   // One part cannot show whether a requirement is met, so `spec` gets the list of all files while others read the
   // parts.
   if (role === "spec" && parts.length > 1 && roles.some((other) => other !== role && other !== "fix-review")) {
-    return [{ name: role, role, brief: [WHOLE_DIFF_BRIEF, tasks].filter(Boolean).join("\n\n") }]
+    return [{ name: role, role, brief: joinParagraphs(WHOLE_DIFF_BRIEF, tasks) }]
   }
   const takenOver = Object.entries(STAND_IN_BRIEFS).flatMap(([other, brief]) => (roles.includes(other) ? [] : brief))
   return parts.map((files, part) => {
     const share = `Review part ${part + 1} only; others have the rest. Read their files wherever yours depend on them.`
     const brief = [parts.length > 1 && share, tasks, ...(role === "logic" ? [...takenOver, ...concernsOf(files)] : [])]
-    const slot = { name: role, role, brief: brief.filter(Boolean).join("\n\n") }
+    const slot = { name: role, role, brief: joinParagraphs(...brief) }
     return parts.length > 1 ? { ...slot, name: `${role}-${part + 1}`, part } : slot
   })
 }

@@ -1,4 +1,4 @@
-import { joinParagraphs as paragraphs } from "../../engine/agents/briefs.ts"
+import { joinParagraphs } from "../../engine/base/text/paragraphs.ts"
 import { count, oneLine, printable } from "../../engine/base/text/printable.ts"
 import { outcomeOf } from "../../engine/rules/outcome.ts"
 import { isFromUser } from "../../engine/schema/own-reports.ts"
@@ -13,7 +13,7 @@ import type { Conversation, RequestResult } from "./schema.ts"
 /** A result that is not stored yet. `withResult` stores its feedback as a turn. */
 export type PendingResult = Omit<RequestResult, "turn"> & { feedback: string }
 
-export const APPROVED = "PLAN_APPROVED"
+const APPROVED = "PLAN_APPROVED"
 
 /** The characters of feedback after which findings get only a title and a fix, since agents truncate long results. */
 const DETAIL_BUDGET = 18_000
@@ -32,15 +32,15 @@ export function resultOfRun(run: Run, conversation: Conversation): PendingResult
   const listed = (blocking: boolean): string[] =>
     open.flatMap((finding, at) => (isBlocking(run, finding) === blocking ? (entries[at] ?? []) : []))
   const round = `Round ${conversation.rounds + 1} of ${Math.max(conversation.rounds + 1, roundLimitOf(conversation))}`
-  const lists = paragraphs(
+  const lists = joinParagraphs(
     section("MUST-FIX", listed(true)),
     section("Suggestions (they do not block)", listed(false)),
     section("Settled by the user", settledByUser(run)),
     section("The user's note", conversation.request.answer?.note ? [bullet(conversation.request.answer.note)] : []),
   )
   const feedback = hasPassed
-    ? paragraphs(`${APPROVED}\n${oneLine(reason)}.`, lists)
-    : paragraphs(`Changes are needed: ${oneLine(reason)}. ${round}.`, lists, adviceToRevise(conversation))
+    ? joinParagraphs(`${APPROVED}\n${oneLine(reason)}.`, lists)
+    : joinParagraphs(`Changes are needed: ${oneLine(reason)}. ${round}.`, lists, adviceToRevise(conversation))
   const findings = open.map((row) => ({
     id: row.id,
     title: clipped(row.lead.title, SHORT_FIELD),
@@ -69,14 +69,17 @@ export function outOfRoundsResult({ rounds }: Conversation): PendingResult {
 /** Extracts the feedback's lists of findings and notes. It relies on no list containing an empty line. */
 export function feedbackSections(conversation: Conversation): string {
   const parts = feedbackOf(conversation).split("\n\n")
-  return paragraphs(...parts.filter((part) => part.startsWith("## ")))
+  return joinParagraphs(...parts.filter((part) => part.startsWith("## ")))
 }
 
 /** Prefixes `text` with the user's answers to earlier requests that the caller has not been told of. */
 export function withMissedAnswers(conversation: Conversation, text = ""): string {
   const { turn } = conversation.request
   const missed = undeliveredAnswers(conversation).flatMap(({ id, text }) => (id < turn ? [bullet(text)] : []))
-  return paragraphs(section("The user answered an earlier request while you were not waiting. Heed it", missed), text)
+  return joinParagraphs(
+    section("The user answered an earlier request while you were not waiting. Heed it", missed),
+    text,
+  )
 }
 
 function adviceWithoutVerdict(status: RequestResult["status"], run: Run, { request }: Conversation): string {

@@ -1,5 +1,6 @@
 import { configure } from "../../config/configure.ts"
-import { joinParagraphs, labelled } from "../../engine/agents/briefs.ts"
+import { labelled } from "../../engine/agents/briefs.ts"
+import { joinParagraphs } from "../../engine/base/text/paragraphs.ts"
 import { resumeRun, startRun } from "../../engine/runtime/open.ts"
 import type { Session } from "../../engine/schema/session.ts"
 import type { Settings } from "../../engine/schema/settings.ts"

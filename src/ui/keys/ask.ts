@@ -11,7 +11,7 @@ export function askAbout({ run }: View, topic: Topic): KeyAction | string {
   return { set: { input: { purpose: "ask", topic, before: "", after: "" } } }
 }
 
-export function lastAnswer({ run }: View, topic: Topic): string | undefined {
+function lastAnswer({ run }: View, topic: Topic): string | undefined {
   return threadOf(run, topic)
     .findLast(({ answer }) => answer)
     ?.answer?.trim()

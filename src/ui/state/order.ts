@@ -24,7 +24,7 @@ function haveAllStopped({ unmerged, answers, failures }: Run, round: Round): boo
 }
 
 /** Ranks blocking findings first, then other open ones, then the rest; within each, the worst and the undecided first. */
-export function rankOf(run: Run, finding: Finding): number {
+function rankOf(run: Run, finding: Finding): number {
   const group = isBlocking(run, finding) ? 0 : isUnresolved(finding) ? 1 : 2
   return group * 100 + SEVERITIES.indexOf(finding.severity) * 10 + (finding.decision.state === "open" ? 0 : 1)
 }

@@ -1,5 +1,5 @@
 /** Counts the insertions, deletions, substitutions and swaps of neighbouring letters that turn `a` into `b`. */
-export function editDistance(a: string, b: string): number {
+function editDistance(a: string, b: string): number {
   const costs: number[][] = []
   const cost = (i: number, j: number): number => costs[i]?.[j] ?? Number.POSITIVE_INFINITY
   for (let i = 0; i <= a.length; i++) {

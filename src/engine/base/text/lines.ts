@@ -28,3 +28,9 @@ export function numbered(text: string): string {
     .map((line, index) => (line === "" ? "" : `${index + 1}\t${line}`))
     .join("\n")
 }
+
+/** Returns the whole lines that the text from `start` to `end` lies on, without the last line end. */
+export function wholeLines(text: string, start: number, end: number): string {
+  const to = text.indexOf("\n", end - 1)
+  return text.slice(text.lastIndexOf("\n", start) + 1, to < 0 ? undefined : to)
+}

@@ -1,3 +1,4 @@
+import { joinParagraphs } from "../../base/text/paragraphs.ts"
 import { oneLine } from "../../base/text/printable.ts"
 import { TRAILER } from "../../diff/repository.ts"
 import type { RunEvent } from "../../schema/events.ts"
@@ -40,7 +41,7 @@ function commitMessage(run: Run, writes: Writes, left: ReadonlySet<string>): str
     fixes.map(({ id }) => id),
   ).map(({ lead }) => `- ${oneLine(lead.title)}`)
   const trailer = `${TRAILER}: ${run.id}/${run.commits.length + 1}`
-  return [commitSubject(run, writes), titles.join("\n"), trailer].filter(Boolean).join("\n\n")
+  return joinParagraphs(commitSubject(run, writes), titles.join("\n"), trailer)
 }
 
 function commitSubject(run: Run, writes: Writes): string {

@@ -26,7 +26,7 @@ const LIST_MOVES: Record<string, number> = {
   home: -FAR,
 }
 
-export function readerBindingOf(key: string): ReaderBinding | undefined {
+function readerBindingOf(key: string): ReaderBinding | undefined {
   return READER_KEYS.find(({ keys }) => keys.includes(key))
 }
 
