@@ -22,7 +22,7 @@ export function withFallback(first: Backend, spare: Backend): Backend {
       const substitute = spare.describe(call.role, call.size)
       const why = `${name} ${failure.kind === "usage-limit" ? "was at its usage limit" : "was unavailable"}`
       hooks.onActivity({ kind: "notice", line: `${why}, asking ${substitute.name}` })
-      // This is said before the call, since the text reaches the other vendor even if the call then fails.
+      // The caveat is added before the call, since the text reaches the other vendor even if the call then fails.
       hooks.onCaveat?.(`${why}, so the fallback ${substitute.name} (${substitute.model}) took over.`)
       const result = await spare.run(call, hooks)
       if (result.ok || ["cancelled", "spend-limit"].includes(result.failure.kind)) return result

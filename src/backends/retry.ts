@@ -9,7 +9,7 @@ export interface RetryableFault {
   retryAfterMs?: number
   /** The fault took minutes to appear, so it is retried only once. */
   isSlow?: boolean
-  /** The server turned the request away unbilled, so it is retried for as long as the patience lasts. */
+  /** The server refused the request without billing it, so it is retried until the waits add up to `patience`. */
   busy?: "rate-limited" | "overloaded"
   /** The server has said that another try is useless. */
   isFinal?: boolean

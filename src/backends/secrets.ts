@@ -16,7 +16,8 @@ export const KEY_VARIABLES = [
 
 type Keys = readonly (string | undefined)[]
 
-// Shorter keys are not hidden. They are placeholders such as "ollama", which a finding may well mention.
+// The length of the shortest key that is hidden. Shorter ones are placeholders such as "ollama", which a finding may
+// well mention.
 const SHORTEST_KEY = 12
 // In an error message even a short password is hidden, since a hidden word costs little there.
 const SHORTEST_IN_ERROR = 4

@@ -10,7 +10,7 @@ import { claudeFiles } from "../integrations/setup/claude.ts"
 import { codexFiles } from "../integrations/setup/codex.ts"
 import { plannedChange, type SettingsFile } from "../integrations/setup/settings-file.ts"
 
-/** What shapes or starts a review in one repository, besides the models. */
+/** The rules, reviewers, globs and hooks that apply in one repository, as `doctor` lists them. */
 export interface InForce {
   /** The rule files that every review reads. Those in subfolders depend on what is reviewed. */
   rules: string[]
@@ -68,7 +68,7 @@ function hooksIn(root: string | undefined, env: Environment): InForce["hooks"] {
       if (!change || change.after === change.before) return []
       return { tool, kind, scope: root ? "repository" : "user", path: change.path }
     } catch (error) {
-      // Another tool's damaged settings start no review, and stop none.
+      // A settings file that cannot be parsed runs no hook, so it is neither listed nor counted as a problem.
       if (error instanceof UserError) return []
       throw error
     }

@@ -6,7 +6,7 @@ import { parseJsonObject } from "../json.ts"
 const PROTOCOL = "Messages API"
 const PIECES_BETWEEN_COPIES = 1000
 
-/** Any other reason means that the model ended its turn with text. */
+/** Maps the API's stop reasons to the loop's. Any other means that the model ended its turn with text. */
 const STOP_REASONS: Partial<Record<Anthropic.StopReason, StopReason>> = {
   tool_use: "tools",
   pause_turn: "paused",
@@ -112,7 +112,10 @@ export class StreamDecoder implements Decoder<Anthropic.RawMessageStreamEvent> {
     return []
   }
 
-  /** Appends to a string, and copies it now and then: until it is copied, it keeps a large node for each piece. */
+  /**
+   * Appends to a string, and flattens it now and then to save memory: until then, the runtime keeps a node for each
+   * piece.
+   */
   private append(text: string, piece: string): string {
     this.pieces += 1
     return this.pieces % PIECES_BETWEEN_COPIES === 0 ? structuredClone(text + piece) : text + piece

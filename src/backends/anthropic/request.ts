@@ -6,7 +6,7 @@ import { effortFor, thinkingOf } from "./models.ts"
 type RequestBody = Anthropic.MessageCreateParamsStreaming
 type UserBlock = Anthropic.TextBlockParam | Anthropic.ToolResultBlockParam
 
-// This is the basic version. Later ones run code on the server to filter results, and fewer models and servers have them.
+// The basic version of the web search tool. Later ones run code on the server, and fewer models and servers have them.
 const WEB_SEARCH = { type: "web_search_20250305", name: "web_search", max_uses: 5 } as const
 
 const THINKING_BUDGET = 4000

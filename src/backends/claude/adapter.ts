@@ -11,7 +11,8 @@ import { effectiveEnvironment, modelFor, userSettings } from "./user-settings.ts
 
 const MAX_TURNS = 80
 const OUTPUT = "-p --output-format stream-json --verbose --include-partial-messages --no-session-persistence"
-// Plain `-p` runs the repository's hooks and MCP servers unasked. `--bare` would lose a subscription's login.
+// The flags that confine Claude Code. Plain `-p` runs the repository's hooks and MCP servers unasked, and `--bare`
+// would lose a subscription's login.
 const CONFINED = "--safe-mode --restricted --strict-mcp-config --disable-slash-commands --permission-mode dontAsk"
 const LOOKUPS = "Read, Grep and Glob stand for `read_file`, `search` and `list_files`."
 const WITH_COMMANDS = `${LOOKUPS} \`${COMMAND_TOOL}\` is \`run_command\`.`

@@ -50,7 +50,9 @@ export class ControlChannel {
     this.write({ type: "user", message: { role: "user", content: prompt } })
   }
 
-  /** Answers a request of Claude Code's. It waits for an answer to each, even to one that carries a notification. */
+  /**
+   * Answers a control request. Claude Code waits for an answer to each, even to one that only carries a notification.
+   */
   async take({ request_id, request: { subtype, message } }: ControlRequest): Promise<void> {
     if (subtype !== "mcp_message" || !message) {
       const response = { subtype: "error", request_id, error: "Not supported." }

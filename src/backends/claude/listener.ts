@@ -14,7 +14,7 @@ import { claudeFault, faultOfRetry, faultOfWarnings, isLimited, type Warnings } 
 import { UsageMeter } from "./meter.ts"
 
 const ANSWER_TOOL = "StructuredOutput"
-/** Claude Code's default. It can be set to retry for ever, so later retries are not progress. */
+/** How often Claude Code retries by default. It can be set to retry for ever, so later retries are not progress. */
 const USUAL_RETRIES = 10
 
 function describeUse({ name, input }: ClaudeBlock, root: string): string {
@@ -134,7 +134,7 @@ export class ClaudeListener implements ProcessListener {
   private used(use: ClaudeBlock): void {
     this.uses.set(use.id, use)
     const { hooks, call } = this.programCall
-    // The workbench reports a command itself.
+    // A command is not reported here, since the workbench that runs it does so.
     if (use.name !== ANSWER_TOOL && use.name !== COMMAND_TOOL)
       hooks.onActivity({ kind: "tool", line: describeUse(use, call.root) })
   }

@@ -8,7 +8,7 @@ import { NO_TOKENS, type Price, priced, type Tokens } from "../price.ts"
 import type { ProgramCall } from "../program/adapter.ts"
 import type { ClaudeResult } from "./events.ts"
 
-/** A smaller amount is a rounding error. */
+/** The smallest cost that is billed. Anything less is a rounding error. */
 const LEAST_USD = 1e-7
 
 function combined(a: Tokens, b: Tokens, how: (a: number, b: number) => number): Tokens {

@@ -11,9 +11,15 @@ import { CodexEvent, type CodexItem, type CodexUsage, unwrapCommand } from "./ev
 import { codexFault } from "./faults.ts"
 
 const CACHE_WRITE_FACTOR = 1.25
-/** Codex has no limit on turns, and reports its usage only at the end, so an agent in a loop is stopped by this. */
+/**
+ * The most tool calls that an agent may make. It stops one that loops, since Codex has no limit on turns and reports
+ * its usage only at the end.
+ */
 const MAX_TOOL_CALLS = 400
-/** Codex cannot be told not to compact, and no event reports it. Only its log does, under this name. */
+/**
+ * Marks the line in Codex's log that says it summarised the conversation. No event reports that, and it cannot be
+ * turned off.
+ */
 const COMPACTION = "run_auto_compact"
 export const LOG_FILTER = `error,[${COMPACTION}]=trace`
 const OWN_SHELL =

@@ -6,7 +6,7 @@ import { overrideArgs } from "./overrides.ts"
 
 /**
  * Returns the problem if an administrator's policy makes Codex drop our MCP server. Its agents would read nothing and
- * still answer, which could pass a plan unseen. Codex connects to nothing to answer this.
+ * still answer, which could pass a plan unseen. The check uses no network.
  */
 export async function policyProblem(options: ProgramOptions, root: string): Promise<string | undefined> {
   const server = overrideArgs({ [`mcp_servers.${TOOL_SERVER}`]: { url: "http://127.0.0.1:0/" } })

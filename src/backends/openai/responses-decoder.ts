@@ -100,7 +100,7 @@ export class ResponsesDecoder implements Decoder<OpenAI.Responses.ResponseStream
     const isWhole = (item: Item): boolean =>
       item.type !== "reasoning" || Boolean(item.encrypted_content || item.content?.length)
     const kept = this.items.slice(0, last + 1).filter(isWhole)
-    // An id ties an item to the reasoning before it, so the ids go if that reasoning does.
+    // The API refuses an item's id without the reasoning that preceded it, so the ids are dropped with the reasoning.
     return kept.length === last + 1 ? kept : kept.map((item) => ({ ...item, id: undefined }))
   }
 }

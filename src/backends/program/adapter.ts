@@ -33,8 +33,8 @@ export interface ProcessListener {
   /** Reads a line of standard error. */
   takeLog?(line: string): LineStatus
   /**
-   * Bills what is left and returns the result, or undefined if the program never reported one. Call it once, after the
-   * process has ended.
+   * Reports any usage that is not reported yet, and returns the result, or undefined if the program gave none. Call it
+   * once, after the process has ended.
    */
   end(): ProcessResult | undefined
   readonly observed: readonly Observation[]

@@ -87,7 +87,8 @@ export async function callAgent(
   if (call.job === "make" && role === "coder" && refusedPaths.size > 0) {
     hooks.onCaveat?.(`The coder's last edit to ${[...refusedPaths].join(", ")} could not be made.`)
   }
-  // With findings, the answer is kept for their sake, and `conditionsOf` keeps it from counting as a whole review.
+  // An unfinished review without findings fails. One with findings is kept, and `conditionsOf` makes a pass
+  // conditional.
   if (call.job === "review" && result.answer.findings.length === 0 && saysUnfinished(result.answer.summary)) {
     const message = `It did not finish its review: "${oneLine(result.answer.summary).slice(0, 300)}" Resume to try again, or review a smaller part.`
     return { type: "failed", key, role, failure: { kind: "incomplete", message } }
@@ -100,7 +101,7 @@ export async function callAgent(
     observed: [...(shell?.observed ?? []), ...result.observed],
     fixedLines: addedLines(findings.length > 0 ? unreviewedFix(run, round) : []),
   }
-  // Mending a plan changes no code, so a script could not tell whether the mend worked.
+  // Only findings on code keep their script. A fix to a plan changes no code, so no script could show that it worked.
   const scriptOf = ({ reproduction }: { reproduction?: string | null }): string | null =>
     run.target.kind === "diff" ? (reproduction ?? null) : null
   const reports = findings.map((claim, index): Report => {

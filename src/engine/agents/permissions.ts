@@ -25,7 +25,7 @@ export async function permissionsFor(call: Call, run: Run, hooks: CallHooks): Pr
   const { available, remedy } = await sandboxStatus(run.origin)
   const wantsCommands = probes === true || RUN_COMMANDS.includes(call.role)
   if (available) return { commands: wantsCommands ? "sandbox" : "none", listsRunCommand: true, web }
-  // A debate rests on commands, so there they are worth a question each.
+  // A debate depends on commands, so without a sandbox it asks the user about each one instead of going without.
   if (probes && hooks.permit) return { commands: "ask", listsRunCommand: true, web }
   if (wantsCommands) hooks.onCaveat?.(noSandboxCaveat(remedy))
   return { commands: "none", web }

@@ -46,7 +46,7 @@ export async function findBase(root: string, current: string | undefined): Promi
     )
     return found.filter((base) => base !== undefined)
   }
-  // Releases are cut from an integration branch, so they are not its base.
+  // A release branch starts from an integration branch, so it is never that branch's base.
   const isShared = (name: string): boolean => isLongLived(name) && !(RELEASE.test(name) && isLongLived(current ?? ""))
   const [onMain, onSharedParent, onParent, onShared] = await Promise.all([
     basesOn((name) => name === main),

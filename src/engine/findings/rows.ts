@@ -93,8 +93,8 @@ function decisionFor(
   if (screened.state === "accepted" && finding && mayDecay(run, finding, reports)) {
     return { state: "open", by: "screening", reason: "it returned after its fix, so the verifier is asked" }
   }
-  // Acceptance overrides a rejection by the verifier in this round, since no verifier would have been asked had this
-  // report come sooner.
+  // A report that screening accepts overrides the verifier's rejection in this round. Had it arrived sooner, the
+  // verifier would not have been asked.
   const outweighs = screened.state === "accepted" && finding !== undefined && wasRejectedEarly(run, finding)
   // In the same way, a dispute takes back an acceptance that screening would not have given had this report come sooner.
   const reopens =

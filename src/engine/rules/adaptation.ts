@@ -61,7 +61,10 @@ function nextRelaxation(run: Run, round: Round, isLast: boolean): EventOf<"adapt
   return { type: "adapted", kind: relaxation.kind, message, rulings, restoreTo: null }
 }
 
-/** Restores the best round's text if the number of blocking findings has risen twice, also without the checks' own. */
+/**
+ * Restores the best round's text if the number of blocking findings has risen twice in a row, both with and without the
+ * built-in checks' findings.
+ */
 function restoreBestRound(run: Run, round: Round): EventOf<"adapted"> | undefined {
   const since = run.adaptations.findLast(({ kind }) => kind === "restore")?.round ?? 0
   const rise = doubleRise(run, since)

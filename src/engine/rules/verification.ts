@@ -26,14 +26,15 @@ export function verifierCalls(run: Run): Call[] {
 export function verifyUndecided(run: Run): RunEvent | undefined {
   if (!run.settings.hasModel) return undefined
   const round = lastRound(run)
-  // A finding that returned waits for all reviewers, so that it decays once a round, from the worst severity reported.
+  // A finding that was reported again after its fix is verified only once all reviewers have answered. Its severity
+  // then drops at most once a round, starting from the worst that was reported.
   const holdsReturns = workflowOf(run).decays && round && !isReviewed(run, round)
   const ids = blockingFindings(run)
     .filter(
       ({ decision, verification, hasUndecidedReturn }) =>
         decision.state === "open" && !verification && !(holdsReturns && hasUndecidedReturn),
     )
-    // A script that still fails after its fixes is for the user to weigh.
+    // A finding whose script still fails after its fixes goes to the user, not to the verifier.
     .filter((finding) => !stillFails(run, finding))
     .map((finding) => finding.id)
   return ids.length > 0 ? { type: "verifying", ids, byUser: false } : undefined

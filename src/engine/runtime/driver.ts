@@ -217,7 +217,7 @@ export class Driver implements Session {
         signal: stop.signal,
         onActivity: (activity) => this.emit({ kind: "activity", key, activity }),
         onUsage: (usage) => this.record({ type: "spent", key, usage }),
-        // A caveat qualifies the verdict, which a side call has no part in.
+        // A side call's caveats are dropped, since caveats qualify the outcome and a side call does not affect it.
         onCaveat: (text) => call.job === "side" || this.addCaveat(text),
         permit: asksUser(this.run)
           ? (command) => askPermit(this, (event) => this.record(event), { role, command }, stop.signal)

@@ -10,7 +10,10 @@ interface Reservation {
  * a limit below a single estimate still makes progress.
  */
 export class Reservations {
-  /** By call key, oldest call first. Older calls go first, so that the money finishes some calls and not none. */
+  /**
+   * The reservations by call key, oldest call first. Older calls are admitted first, so that a tight limit finishes
+   * some calls instead of leaving all half done.
+   */
   private readonly calls = new Map<string, Reservation>()
 
   /** `budget` gives the dollars that are left after what has been billed. */

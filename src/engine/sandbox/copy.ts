@@ -41,7 +41,10 @@ export function coverPaths(upper: string, paths: readonly string[]): void {
   }
 }
 
-/** The folders of installed packages that `root` lacks and has a place for, as a fresh export of a commit does. */
+/**
+ * Lists the folders of installed packages that are missing from `root` although their parent folder exists, as in a
+ * fresh export of a commit.
+ */
 export function lackedIn(root: string, dependencies: readonly string[]): string[] {
   return dependencies.filter((path) => {
     const parent = resolveInside(root, dirname(path))

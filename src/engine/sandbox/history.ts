@@ -63,7 +63,8 @@ async function build(repository: string, head: string, hidden: readonly string[]
   const init = ["init", "--quiet", "--template=", `--object-format=${head.length > 40 ? "sha256" : "sha1"}`]
   await git(folder, [...init, "--bare", store])
   const standIn = await git(store, ["hash-object", "-w", "--stdin"], { input: STAND_IN })
-  // Git reads the stand-in through a replacement ref, but commits a file only if an object of its id exists.
+  // Git reads a left-out file's placeholder through a replacement ref, but commits it only if an object with the
+  // original id exists.
   const looseFile = (id: string): string => join(store, "objects", id.slice(0, 2), id.slice(2))
   for (const id of withheld) if (id !== standIn) cpSync(looseFile(standIn), looseFile(id))
   const pack = ["pack-objects", "--quiet", "--window=1", "--compression=0", join(store, "objects/pack/pack")]

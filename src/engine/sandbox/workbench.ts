@@ -136,7 +136,7 @@ export class Workbench implements AsyncDisposable {
       return undefined
     const tree = join(layout.scratch, "tree")
     coverPaths(tree, refused)
-    // The covers are deleted through the overlay, which then remembers that those paths are gone.
+    // The empty files that hide secrets are deleted through the overlay, so that those paths do not appear at all.
     const script = 'PATH=/usr/bin:/bin:$PATH; rm -f -- "$@"'
     const { code } = await this.execute(layout, ["/bin/sh", "-c", script, "sh", ...refused], signal)
     if (code === 0) return layout
@@ -174,7 +174,7 @@ export class Workbench implements AsyncDisposable {
     }
   }
 
-  /** Free space is cheap to ask for, but other programs use it too, so the workbench is measured before it is blamed. */
+  /** A drop in free space is quick to detect but may be another program's doing, so the workbench is then measured. */
   private async isDiskFull(scratch: string): Promise<boolean> {
     const { diskBytes } = this.limits
     if (this.start.freeBytes - freeBytes(scratch) <= diskBytes) return false

@@ -17,8 +17,8 @@ type Cited = Pick<CheckedEvidence, "kind"> & { holds?: boolean }
 const wasRun = ({ kind, holds }: Cited): boolean => kind === "command" && holds === true
 
 /**
- * The unchecked facts that these reports rest on. Reviewers of one model share its memory, so a second report that
- * merely lists none settles nothing. One that lists none and ran a command does.
+ * The unchecked facts that these reports rest on. A report that lists none clears them only if it ran a command, since
+ * reviewers on one model may share the same false memory.
  */
 export function assumedBy(reports: readonly Report[]): string[] {
   const latest = latestReports(reports)

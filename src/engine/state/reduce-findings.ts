@@ -138,7 +138,7 @@ function mergedFinding(
   const offered = lead.reproduction ?? own.findLast(({ reproduction }) => reproduction)?.reproduction ?? null
   return {
     ...finding,
-    // A row keeps the script that it was decided on, unless it is split, or returns although that script has passed.
+    // A finding keeps its script, unless it is split, or is reported again although that script has passed.
     script: byUser || !finding.pinned ? offered : returns ? (offered ?? finding.script) : (finding.script ?? offered),
     ...(row.decision && { decision, decidedIn: run.rounds.length, verification: null }),
     lead,

@@ -25,8 +25,8 @@ export async function planPruning(store: Store, cutOff: number): Promise<Pruning
   }
   const readable = runs.filter((run) => "status" in run)
   const stays = (run: RunSummary): boolean => run.updatedAt >= cutOff || reasons.has(run.id)
-  // Deleting a block would bring an older pass of the same text back to life. Newer runs come first, so going
-  // backwards sees every older run's fate before it is needed.
+  // Deleting a blocked run would make an older pass of the same text count again. The list is newest first, so it is
+  // walked backwards to learn which older passes stay.
   const passedTexts = new Set<string>()
   for (const run of readable.toReversed()) {
     const overrules = run.verdicts.some(
@@ -65,7 +65,7 @@ async function whyNeeded(store: Store, run: ListedRun, runs: readonly ListedRun[
 /** Deletes the chosen runs, and returns the ids of those that went. A run that is open, or was used meanwhile, stays. */
 export function deleteRuns(store: Store, { doomed }: Pruning): string[] {
   const deleted: string[] = []
-  // The oldest go first and one that stays ends the pruning, so that no pass outlives a block that came after it.
+  // Runs are deleted oldest first, up to the first that must stay, so that no pass outlives a later blocked run.
   for (const { id, file, bytes } of doomed.toReversed()) {
     const lock = tryLock(store.home, runLockName(store, id))
     try {

@@ -20,7 +20,7 @@ export interface PlanStatus {
 
 type Answer = Omit<PlanStatus, "snapshot">
 
-/** A run's say on the plan's present text. */
+/** One run's verdict on the plan's present text. */
 type Ruling = Answer & { at: number; run: ListedRun }
 
 /** Says whether a plan is approved. The newest verdict on its present text and spec decides. */
@@ -45,7 +45,7 @@ async function answerFor(store: Store, plan: PresentPlan, trustRecords: boolean)
     return { approved: false, reason, runId: newest?.runId ?? null }
   }
   const recorded = await recordedPass(store, plan, trustRecords)
-  // A record's date is only its author's word, so one from the future overrules nothing.
+  // Anyone can write any date into a record, so one that is dated in the future overrules nothing.
   const isNewest = recorded && (!newest || (recorded.at > newest.at && recorded.at <= Date.now()))
   if (isNewest && trustRecords) return { approved: true, reason: recorded.reason, runId: null }
   if (recorded && !newest) {

@@ -6,7 +6,7 @@ import { labelledFindings, saysNothingFound, writtenCalls } from "./written-answ
 
 export type AnswerCall = Exclude<ToolCall, Lookup | CommandCall>
 
-/** A shorter text cannot describe a defect. */
+/** The fewest words in which a defect can be described. */
 const FEWEST_WORDS = 6
 
 function titleInInput(input: unknown): unknown {

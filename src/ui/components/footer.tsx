@@ -85,7 +85,7 @@ function actionOf(view: View, binding: Binding): KeyAction | string {
   return binding.act(view, binding.keys[0] ?? "", new Map())
 }
 
-/** A read-only run names only the keys that work, since the others never will. */
+/** For a read-only run, the footer leaves out the keys that would change it. */
 function isPointless(view: View, binding: Binding): boolean {
   if (!view.whyReadOnly) return false
   const action = actionOf(view, binding)

@@ -16,7 +16,7 @@ export function showsReader({ showsKeys, showsConversation }: PageState): boolea
   return !showsKeys && !showsConversation
 }
 
-/** Whether a key that the inbox has too goes to the reader, as `n` does while a search is shown. */
+/** Whether the reader takes a key that the inbox also uses, as it takes `n` while a search is shown. */
 export function isReadersKey({ field, focus, search }: ReaderState, key: string): boolean {
   const binding = bindingOf(key)
   if (binding?.isGlobal) return false

@@ -72,7 +72,7 @@ export function ReaderScreen({ isSettled = true, ...size }: Size & { isSettled?:
     [store],
   )
   const need = attentionKey(view)
-  // Triage also reopens when the user comments, which is news only if the reviewers were still at work.
+  // The user's own comment also reopens triage. That needs an alert only if the reviewers were still at work.
   const isNews = need !== undefined && need !== view.reading?.need && !(view.reading?.need && need.startsWith("triage"))
   const alert = need === "failed" ? "An agent has failed" : ALERTS[dueScreen(view)]
   return (

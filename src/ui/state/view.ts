@@ -47,7 +47,10 @@ export interface View {
   backend: BackendInfo | undefined
   /** Set if a stored run is only being looked at. */
   whyReadOnly: string | undefined
-  /** Set while the reader is open. `need` is what the run needed the user for at that time, which is no news. */
+  /**
+   * Set while the reader is open. `need` is what the run was waiting for when it opened, so that only a new prompt
+   * raises an alert.
+   */
   reading: { need: string | undefined } | null
   reader: ReaderState
   /** The finding that was selected when the user last left the reader. */

@@ -27,7 +27,7 @@ export function findingRow(
   const idWidth = String(run.lastId).length + 1
   const basisWidth = widest((row) => basisLabel(run, row))
   const stateWidth = (workflowOf(run).demandsProof ? "UNVERIFIABLE" : "uncertain").length
-  // One mark is allowed for, since a note adds one.
+  // Room is left for one mark before the title, so that adding a note does not move the columns.
   const titleWidth = Math.min(WIDEST_TITLE, widest(({ lead }) => oneLine(lead.title)) + 2)
 
   let room = width - `${"F".repeat(idWidth)} BLOCKER `.length - (basisWidth && basisWidth + 2) - stateWidth - 1

@@ -45,7 +45,7 @@ export function affinity(a: ReportProfile, b: ReportProfile, { thresholds, count
   const likeness = isCopy ? 1 : cosine(a, b)
   if (isRuledOut(a, b, place, likeness)) return NEVER
   if (answerOf(one) === answerOf(other) && likeness < COPY) {
-    // With no places to go by, enough agreement from other reviewers may still overrule this.
+    // If their places cannot be compared, agreement with other reviewers' reports may still outweigh this score.
     return place === "unknown" ? (likeness - COPY) / 2 : NEVER
   }
   if (silenced && likeness < COPY && isOnlyMentioned(silenced, silenced === a ? b : a)) return likeness - COPY
@@ -53,7 +53,7 @@ export function affinity(a: ReportProfile, b: ReportProfile, { thresholds, count
   const oneWord = 1 / Math.sqrt(a.weights.size * b.weights.size)
   // The scores of unrelated reports scatter by about one over the square root of their length.
   const chance = Math.min(MOST_CHANCE, Math.sqrt(oneWord))
-  // Such a join hands on a decision, or spans two passages, so a shared topic is not enough.
+  // This merge would inherit an earlier decision or join two passages, so a shared topic is not enough.
   if (silenced || one.round !== other.round || place === "apart" || place === "other-file") {
     const needed = Math.max(thresholds.sameClaim + chance, 2 * oneWord)
     return (isCopy ? 1 : claimScore(a, b, likeness)) - Math.min(COPY, needed)

@@ -24,7 +24,7 @@ export const NO_PASSAGE: Passage = { text: "", lineNow: null }
 
 /** Rarity is counted as if this many unrelated findings were there too: a small round says little about it. */
 const UNSEEN_FINDINGS = 10
-/** Different issues in one passage both repeat its words. */
+/** The weight of the words that a report repeats from its passage. Unrelated reports on one passage share them. */
 const PASSAGE_WEIGHT = 0.3
 const DETAIL_WEIGHT = 0.5
 
@@ -38,7 +38,7 @@ export function profiles(reports: readonly Report[], passageOf: PassageOf = () =
     nearbyTerms.set(passage.text, nearby)
     let squares = 0
     for (const [term, count] of weights) {
-      // Two holders is the fewest that a match can have, so it is as rare as a term gets.
+      // A term must be in two reports to match at all, so a term in two counts as the rarest.
       const rarity = Math.log(1 + (all.length + UNSEEN_FINDINGS) / Math.max(2, holders.get(term) ?? 0))
       const weight = Math.sqrt(count) * rarity * (quoteTerms.has(term) || nearby.has(term) ? PASSAGE_WEIGHT : 1)
       weights.set(term, weight)

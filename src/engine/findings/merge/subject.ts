@@ -3,7 +3,7 @@ import { overlap, type Token } from "./terms.ts"
 /** A text read as a template: `pattern` is its plain words, and `slots` what follows each word that is a name or quoted. */
 type Template = { pattern: Set<string>; slots: Map<string, string[]> }
 
-/** What tells a report from another that is worded like it. */
+/** The parts of a report that distinguish it from another with nearly the same wording. */
 export type ReportSubject = { title: Template; whole: Template; titleTerms: Set<string>; mentions: Set<string> }
 
 /** The share of their plain words at which two texts follow one pattern. */

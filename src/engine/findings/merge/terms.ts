@@ -5,7 +5,7 @@ const KATAKANA = "\\p{sc=Katakana}ー"
 const PAIRED = "\\p{sc=Hangul}\\p{sc=Thai}"
 const LETTER = `[[\\p{L}\\p{M}\\p{N}]--[${HAN}${KATAKANA}${PAIRED}\\p{sc=Hiragana}]]`
 
-/** Hiragana is left out: it carries the grammar. */
+/** Matches one token. Hiragana is left out, since Japanese uses it mostly for grammar. */
 const TOKEN = new RegExp(`([${HAN}]+)|([${KATAKANA}]+)|([${PAIRED}]+)|${LETTER}+(?:[_.\\/\\-]${LETTER}+)*`, "gv")
 const CHINESE_GRAMMAR = /^[的了是在和与或也就都而且但把被这那之其个没有未不会一中为对到时]+$/u
 const WORD_BREAK = /[_./-]|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u
@@ -57,7 +57,7 @@ function characterPairs(run: string): string[] {
   return characters.length < 2 ? characters : characters.slice(1).map((second, at) => characters[at] + second)
 }
 
-/** Words and their characters too, since near synonyms tend to share one. */
+/** Splits Chinese characters into words and also single characters, since near synonyms tend to share one. */
 function hanTerms(run: string): string[] {
   segmenter ??= new Intl.Segmenter("zh", { granularity: "word" })
   const words = [...segmenter.segment(run)].map(({ segment }) => segment).filter((word) => word.length > 1)

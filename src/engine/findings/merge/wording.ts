@@ -1,7 +1,7 @@
 import type { Report } from "../../schema/findings.ts"
 import { tokens } from "./terms.ts"
 
-/** Beyond this many distinct terms a finding is longer, not more specific. */
+/** The most distinct terms that count towards being specific. A report with more is only longer. */
 const ENOUGH_TERMS = 60
 const NAME_WORTH = 3
 
