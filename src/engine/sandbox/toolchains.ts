@@ -22,9 +22,8 @@ const SYSTEM = [
 
 const SYSTEM_SETTINGS = new RegExp(
   `^(${words(`alternatives ld\\.so.* ld-musl.* passwd group hosts nsswitch\\.conf localtime timezone os-release
-    debian_version mime\\.types magic protocols services fonts terminfo crypto-policies java.* python.* perl php`).join(
-    "|",
-  )})$`,
+    debian_version mime\\.types magic protocols services fonts terminfo crypto-policies
+    java.* python.* perl php chromium\\.d`).join("|")})$`,
 )
 const CERTIFICATES = words("ssl/certs ssl/cert.pem ssl/openssl.cnf pki/tls/certs pki/ca-trust ca-certificates")
 
