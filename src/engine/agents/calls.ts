@@ -10,7 +10,7 @@ import type { Run } from "../schema/state.ts"
 import type { Call } from "../schema/steps.ts"
 import type { Snapshot } from "../schema/target.ts"
 import { addedLines, unreviewedFix } from "../state/last-fix.ts"
-import { lastRound, workflowOf } from "../state/select.ts"
+import { blocks, lastRound, workflowOf } from "../state/select.ts"
 import { modelSizeOf } from "../state/tiers.ts"
 import { Shell } from "../tools/shell.ts"
 import { saysUnfinished } from "../tools/written-answer.ts"
@@ -87,9 +87,10 @@ export async function callAgent(
   if (call.job === "make" && role === "coder" && refusedPaths.size > 0) {
     hooks.onCaveat?.(`The coder's last edit to ${[...refusedPaths].join(", ")} could not be made.`)
   }
-  // An unfinished review without findings fails. One with findings is kept, and `conditionsOf` makes a pass
-  // conditional.
-  if (call.job === "review" && result.answer.findings.length === 0 && saysUnfinished(result.answer.summary)) {
+  // An unfinished review fails, so that it cannot end in a pass. One with a blocking finding is kept for that finding's
+  // sake, and if the finding is rejected, `conditionsOf` makes the pass conditional.
+  const blocksRun = result.answer.findings.some(({ severity, preexisting }) => !preexisting && blocks(run, severity))
+  if (call.job === "review" && !blocksRun && saysUnfinished(result.answer.summary)) {
     const message = `It did not finish its review: "${oneLine(result.answer.summary).slice(0, 300)}" Resume to try again, or review a smaller part.`
     return { type: "failed", key, role, failure: { kind: "incomplete", message } }
   }

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
 import { saysUnfinished } from "../../../src/engine/tools/written-answer.ts"
 import { like, openEngine, QUEUE } from "../../support/engine.ts"
-import { answer, FINISH, reply, tool } from "../../support/model-server.ts"
+import { FINISH, reply, tool, verdict } from "../../support/model-server.ts"
 
 const finish = (summary) => tool("finish", { summary })
 const inTurns =
@@ -29,11 +29,15 @@ test.each([
   expect((await engine.review()).status).toBe(status)
 })
 
-test("a reviewer that says it did not finish gives no pass, and keeps its findings", async () => {
+test("a reviewer that says it did not finish fails, unless it has a blocking finding", async () => {
   const stop = finish("I ran out of turns and reviewed only Task 1.")
-  await using engine = await openEngine({ adversarial: [reply([stop]), reply([NIT, stop]), answer()] })
+  await using engine = await openEngine({
+    adversarial: [reply([stop]), reply([NIT, stop]), reply([QUEUE, stop])],
+    verifier: [verdict("refuted")],
+  })
   expect(await engine.review()).toMatchObject({ status: "error", reason: expect.stringContaining("only Task 1") })
-  expect(await engine.resume()).toMatchObject({ status: "conditional", findings: [{ severity: "nit" }] })
+  expect((await engine.resume()).status).toBe("error")
+  expect(await engine.resume()).toMatchObject({ status: "conditional", findings: [{ severity: "major" }] })
 })
 
 test("a reviewer that finishes because it was warned leaves a caveat", async () => {
