@@ -82,15 +82,17 @@ async function eachLine(stream: ReadableStream<Uint8Array>, signal: AbortSignal,
 export async function runProgram({ command, cwd, env, stdin }: ProcessSpec, watch: ProcessWatch): Promise<ProcessExit> {
   if (watch.signal.aborted) return { kind: "stopped", stderr: "" }
   let child: Bun.Subprocess<Blob | ReadableStream, "pipe", "pipe">
+  const watchdog = startWatchdog()
   try {
     const where = { cwd, env: { ...env, PWD: cwd } }
     const input = typeof stdin === "string" ? new Blob([stdin]) : stdin
     child = Bun.spawn(command, { ...where, stdin: input, stdout: "pipe", stderr: "pipe", detached: true })
   } catch (error) {
+    watchdog.end()
     return { kind: "not-started", stderr: messageOf(error) }
   }
+  watchdog.watch(child.pid)
   running.add(child.pid)
-  const endWatchdog = startWatchdog(child.pid)
   const { promise: interrupted, resolve: interrupt } = Promise.withResolvers<StopCause>()
   const stop = (): void => interrupt("stopped")
   watch.signal.addEventListener("abort", stop)
@@ -128,7 +130,7 @@ export async function runProgram({ command, cwd, env, stdin }: ProcessSpec, watc
   if (cause) signalAll([-child.pid], "SIGTERM")
   await waitAtMost(watch.grace, child.exited)
   signalAll([-child.pid, ...descendants], "SIGKILL")
-  endWatchdog()
+  watchdog.end()
   await child.exited
   running.delete(child.pid)
   // A daemon that it left behind may hold the pipes open.

@@ -1,12 +1,18 @@
-/** Waits for the end of its input, which comes when we die, and then kills the process group that `$0` names. */
-const SCRIPT = 'read -r _; kill -s KILL -- "-$0"'
+/** Reads a process group's id, waits for the end of its input, which comes when we die, and then kills that group. */
+const SCRIPT = 'read -r group || exit; read -r _; kill -s KILL -- "-$group"'
+
+interface Watchdog {
+  watch(group: number): void
+  /** Ends the watchdog, once the program has ended. */
+  end(): void
+}
 
 /**
  * Starts a process that kills a program's process group if we die first. After SIGKILL no code of ours runs, and the
- * program would go on spending money. Returns the function that ends the watchdog once the program has ended.
+ * program would go on spending money. It starts before the program, so that the program is watched at once.
  */
-export function startWatchdog(group: number): () => void {
-  const watchdog = Bun.spawn(["/bin/sh", "-c", SCRIPT, String(group)], {
+export function startWatchdog(): Watchdog {
+  const watchdog = Bun.spawn(["/bin/sh", "-c", SCRIPT], {
     cwd: "/",
     env: {},
     stdio: ["pipe", "ignore", "ignore"],
@@ -14,8 +20,14 @@ export function startWatchdog(group: number): () => void {
   })
   // The pipe is opened at once and held, since collecting it as garbage would close it.
   const { stdin } = watchdog
-  return () => {
-    watchdog.kill("SIGKILL")
-    void watchdog.exited.then(() => stdin.end()).catch(() => {})
+  return {
+    watch(group) {
+      stdin.write(`${group}\n`)
+      void stdin.flush()
+    },
+    end() {
+      watchdog.kill("SIGKILL")
+      void watchdog.exited.then(() => stdin.end()).catch(() => {})
+    },
   }
 }
