@@ -68,7 +68,7 @@ export const ListInput = z.object({
 export type ListInput = z.infer<typeof ListInput>
 
 export const SearchInput = z.object({
-  pattern: nonBlank.describe("A ripgrep regular expression. Case is ignored unless it holds a capital."),
+  pattern: z.string().describe("A ripgrep regular expression. Case is ignored unless it holds a capital."),
   literal: z.boolean().nullish().describe("Take the pattern as plain text."),
   ...ListInput.shape,
   path: z.string().nullish().describe("A folder or a file. Default: the whole repository."),

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test"
 import { symlinkSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { SearchInput } from "../../../src/engine/tools/inputs.ts"
 import { type Lookup, runLookup } from "../../../src/engine/tools/lookups.ts"
 import { makeRepo, type Repo } from "../../support/repo.ts"
 
@@ -104,4 +105,11 @@ test("an installed package is searched whole when it is named, whatever the repo
   expect(await found("node_modules/a")).toBe("node_modules/a/dist/a.js:1: marker")
   expect(await found(".venv")).toBe(".venv/lib/b.py:1: marker")
   for (const path of [".", "src"]) expect(await found(path)).not.toContain(": marker")
+})
+
+test("an empty pattern is taken, and matches every line, as in ripgrep", async () => {
+  await using repo = await makeRepo({ "a.txt": "one\ntwo\n" })
+  expect(await ask(repo, "search", SearchInput.parse({ pattern: "", path: "a.txt" }))).toBe(
+    "a.txt:1: one\na.txt:2: two",
+  )
 })
