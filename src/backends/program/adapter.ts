@@ -3,8 +3,9 @@ import type { Failure, Observation } from "../../engine/schema/answer.ts"
 import type { AgentCall, CallHooks } from "../../engine/schema/backend.ts"
 import type { RetryableFault } from "../retry.ts"
 import type { ProgramOptions } from "./options.ts"
-import type { LineStatus, ProcessSpec } from "./process.ts"
+import type { LineStatus } from "./process.ts"
 import type { ProgramTools } from "./tools.ts"
+import type { ProcessSpec } from "./watchdog.ts"
 
 /** An agent's answer before it is checked: a value, or text that may hold one. */
 export type RawAnswer = { value: unknown } | { text: string }

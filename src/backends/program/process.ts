@@ -1,17 +1,9 @@
-import type { Environment } from "../../engine/base/environment.ts"
 import { messageOf } from "../../engine/base/errors.ts"
 import { exitCodeOfSignal, STOP_SIGNALS, type StopSignal } from "../../engine/base/signals.ts"
 import { emptyOutputLimit, waitAtMost } from "../waiting.ts"
 import type { ProgramTiming } from "./options.ts"
 import { descendantsOf, signalAll } from "./process-tree.ts"
-import { startWatchdog } from "./watchdog.ts"
-
-export interface ProcessSpec {
-  command: string[]
-  cwd: string
-  env: Environment
-  stdin: string | ReadableStream<Uint8Array>
-}
+import { type ProcessSpec, spawnWatched } from "./watchdog.ts"
 
 /**
  * What a line of output says of the process: it is working, it is alive but has nothing to show, it is held up, it has
@@ -79,19 +71,15 @@ async function eachLine(stream: ReadableStream<Uint8Array>, signal: AbortSignal,
 }
 
 /** Runs a program in a process group of its own, and returns only when it and all that it started have been ended. */
-export async function runProgram({ command, cwd, env, stdin }: ProcessSpec, watch: ProcessWatch): Promise<ProcessExit> {
+export async function runProgram(spec: ProcessSpec, watch: ProcessWatch): Promise<ProcessExit> {
   if (watch.signal.aborted) return { kind: "stopped", stderr: "" }
-  let child: Bun.Subprocess<Blob | ReadableStream, "pipe", "pipe">
-  const watchdog = startWatchdog()
+  let started: ReturnType<typeof spawnWatched>
   try {
-    const where = { cwd, env: { ...env, PWD: cwd } }
-    const input = typeof stdin === "string" ? new Blob([stdin]) : stdin
-    child = Bun.spawn(command, { ...where, stdin: input, stdout: "pipe", stderr: "pipe", detached: true })
+    started = spawnWatched(spec)
   } catch (error) {
-    watchdog.end()
     return { kind: "not-started", stderr: messageOf(error) }
   }
-  watchdog.watch(child.pid)
+  const { child, endWatchdog } = started
   running.add(child.pid)
   const { promise: interrupted, resolve: interrupt } = Promise.withResolvers<StopCause>()
   const stop = (): void => interrupt("stopped")
@@ -130,7 +118,7 @@ export async function runProgram({ command, cwd, env, stdin }: ProcessSpec, watc
   if (cause) signalAll([-child.pid], "SIGTERM")
   await waitAtMost(watch.grace, child.exited)
   signalAll([-child.pid, ...descendants], "SIGKILL")
-  watchdog.end()
+  endWatchdog()
   await child.exited
   running.delete(child.pid)
   // A daemon that it left behind may hold the pipes open.
