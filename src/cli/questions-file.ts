@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, rmSync } from "node:fs"
-import { dirname, join } from "node:path"
+import { dirname } from "node:path"
 import { UserError } from "../engine/base/errors.ts"
 import { decodeText, isText } from "../engine/base/text/decode.ts"
 import { joinParagraphs } from "../engine/base/text/paragraphs.ts"
@@ -8,16 +8,11 @@ import type { Question } from "../engine/schema/answer.ts"
 import type { CommandOf } from "../engine/schema/commands.ts"
 import type { Run } from "../engine/schema/state.ts"
 import { questionsOf, waitingQuestions } from "../engine/state/questions.ts"
-import { makePrivateDir, type Store, writePrivateFile } from "../engine/storage/store.ts"
+import { makePrivateDir, questionsPath, type Store, writePrivateFile } from "../engine/storage/store.ts"
 
 const HEAD = `<!-- review-tui questions, format 1 -->
 
 Write each answer after "Answer:", in words or as an option's number. Then resume the run.`
-
-/** The path of a run's questions file. It is kept outside the repository so that no reviewer reads it. */
-function fileOf(store: Store, run: Run): string {
-  return join(store.dir, "questions", `${run.id}.md`)
-}
 
 function listOf(options: readonly string[]): string {
   return options.map((option, index) => `${index + 1}. ${oneLine(option)}`).join("\n")
@@ -73,7 +68,7 @@ function sectionFor({ question }: Question, sections: readonly QuestionSection[]
 
 /** Writes the waiting questions to a file for the user to fill in, keeping their answers so far. Returns its path. */
 export function saveQuestions(store: Store, run: Run): string | null {
-  const file = fileOf(store, run)
+  const file = questionsPath(store, run.id)
   const questions = waitingQuestions(run)
   if (questions.length === 0) {
     rmSync(file, { force: true })
@@ -88,7 +83,7 @@ export function saveQuestions(store: Store, run: Run): string | null {
 }
 
 export function questionsFileOf(store: Store, run: Run): string | null {
-  const file = fileOf(store, run)
+  const file = questionsPath(store, run.id)
   return waitingQuestions(run).length > 0 && existsSync(file) ? file : null
 }
 

@@ -1,12 +1,11 @@
 import { rmSync, statSync } from "node:fs"
-import { join } from "node:path"
 import { readPlan } from "../plan/read.ts"
 import { queryGit } from "../repo/git.ts"
 import { runLockName, tryLock } from "./lock.ts"
 import { PresentPlan } from "./present-plan.ts"
 import { listRuns } from "./run-index.ts"
 import { storedRuns } from "./runs.ts"
-import type { Store } from "./store.ts"
+import { questionsPath, type Store } from "./store.ts"
 import type { ListedRun, RunSummary } from "./summary.ts"
 
 export interface Pruning {
@@ -70,7 +69,7 @@ export function deleteRuns(store: Store, { doomed }: Pruning): string[] {
     const lock = tryLock(store.home, runLockName(store, id))
     try {
       if (!lock || statSync(file, { throwIfNoEntry: false })?.size !== bytes) break
-      for (const path of [file, join(store.dir, "questions", `${id}.md`)]) rmSync(path, { force: true })
+      for (const path of [file, questionsPath(store, id)]) rmSync(path, { force: true })
       deleted.push(id)
     } finally {
       lock?.release()

@@ -26,6 +26,11 @@ export function openStore(root: string, env: Environment): Store {
   return { root, home, dir: join(home, "repos", name) }
 }
 
+/** The path of a run's questions file. It is kept outside the repository so that no reviewer reads it. */
+export function questionsPath(store: Store, runId: string): string {
+  return join(store.dir, "questions", `${runId}.md`)
+}
+
 export function shortHash(text: string): string {
   return sha256(text).slice(0, 16)
 }
