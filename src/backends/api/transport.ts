@@ -6,7 +6,7 @@ import type { ProviderFault } from "./provider.ts"
 const UNTRUSTED = /CERT|SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)/
 
 /** Carries a fault through an SDK, which wraps or passes on whatever its `fetch` throws. */
-export class FaultError extends Error {
+class FaultError extends Error {
   constructor(readonly fault: ProviderFault) {
     super("The request failed")
   }
