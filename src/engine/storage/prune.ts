@@ -1,6 +1,7 @@
 import { rmSync, statSync } from "node:fs"
 import { readPlan } from "../plan/read.ts"
 import { queryGit } from "../repo/git.ts"
+import type { PlanRef } from "../schema/target.ts"
 import { runLockName, tryLock } from "./lock.ts"
 import { PresentPlan } from "./present-plan.ts"
 import { listRuns } from "./run-index.ts"
@@ -18,8 +19,9 @@ export interface Pruning {
 export async function planPruning(store: Store, cutOff: number): Promise<Pruning> {
   const runs = listRuns(store)
   const reasons = new Map<string, string>()
+  const presentPlanOf = presentPlans(store.root)
   for (const run of runs.filter(({ updatedAt }) => updatedAt < cutOff)) {
-    const why = await whyNeeded(store, run, runs)
+    const why = await whyNeeded(store, run, runs, presentPlanOf)
     if (why) reasons.set(run.id, why)
   }
   const readable = runs.filter((run) => "status" in run)
@@ -44,7 +46,27 @@ export async function planPruning(store: Store, cutOff: number): Promise<Pruning
   return { doomed, kept: [...reasons].map(([id, why]) => ({ id, why })) }
 }
 
-async function whyNeeded(store: Store, run: ListedRun, runs: readonly ListedRun[]): Promise<string | undefined> {
+type PresentPlanOf = (ref: PlanRef) => Promise<PresentPlan | undefined>
+
+/** Makes a function that reads each plan from disk once, however many runs reviewed it. An unreadable one is undefined. */
+function presentPlans(root: string): PresentPlanOf {
+  const plans = new Map<string, PresentPlan | undefined>()
+  return async (ref) => {
+    const key = JSON.stringify(ref)
+    if (!plans.has(key)) {
+      const snapshot = await readPlan(root, ref).catch(() => undefined)
+      plans.set(key, snapshot && new PresentPlan(root, ref, snapshot))
+    }
+    return plans.get(key)
+  }
+}
+
+async function whyNeeded(
+  store: Store,
+  run: ListedRun,
+  runs: readonly ListedRun[],
+  presentPlanOf: PresentPlanOf,
+): Promise<string | undefined> {
   if ("damage" in run) return "it cannot be read, and may hold a verdict"
   if (run.status === "paused" || run.status === "error" || run.isTorn) return "it is unfinished"
   const { target } = run
@@ -55,8 +77,7 @@ async function whyNeeded(store: Store, run: ListedRun, runs: readonly ListedRun[
     const exists = isNewest && (await queryGit(store.root, ["show-ref", `refs/heads/${target.branch}`]))
     return exists ? "it is the last review of its branch" : undefined
   }
-  const snapshot = await readPlan(store.root, target).catch(() => undefined)
-  const present = snapshot && new PresentPlan(store.root, target, snapshot)
+  const present = await presentPlanOf(target)
   const judgesPresent = run.verdicts.some(({ texts }) => present?.overlaps(texts))
   return judgesPresent ? "it has a verdict on the plan's present text" : undefined
 }
