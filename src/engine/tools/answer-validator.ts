@@ -16,6 +16,7 @@ export type Validation =
 const ok = (text: string): ToolResult => ({ text, isError: false })
 const bad = (text: string): ToolResult => ({ text, isError: true })
 const isAnswerCall = ({ name }: RawCall): boolean => /^(report|propose|ask|finish)/.test(name)
+const isLookup = ({ name }: RawCall): boolean => ["read_file", "list_files", "search", "run_command"].includes(name)
 
 /** Decides, response by response, whether an agent's answer is complete, needs repair, or has failed. */
 export class AnswerValidator {
@@ -61,12 +62,13 @@ export class AnswerValidator {
     this.draft.noteRefusals(refused, editsBefore)
     this.draft.noteCommentary(text, calls)
 
-    if (invalid.size > 0) {
-      const faulty = [...invalid.keys()]
+    // An invalid lookup loses nothing of the answer, so it needs no repair. The agent just gets its error and goes on.
+    const faulty = [...invalid.keys()].filter((raw) => !isLookup(raw))
+    if (faulty[0]) {
       this.draft.noteLostCalls(faulty)
-      return this.repair(`invalid call: ${[...invalid.values()][0]}`, replies, faulty.some(isAnswerCall))
+      return this.repair(`invalid call: ${invalid.get(faulty[0])}`, replies, faulty.some(isAnswerCall))
     }
-    if (goesBack || !calls.some(({ name }) => name === "finish")) {
+    if (goesBack || invalid.size > 0 || !calls.some(({ name }) => name === "finish")) {
       this.isRepairing = false
       return { kind: "continue", replies }
     }
@@ -76,7 +78,7 @@ export class AnswerValidator {
   }
 
   /**
-   * Asks the agent to repair a fault, or fails the call. The answer itself may be repaired once. An invalid lookup does
+   * Asks the agent to repair a fault, or fails the call. The answer itself may be repaired once. An unknown tool does
    * not use up that repair, but two faulty responses in a row always fail.
    */
   private repair(fault: string, replies: ToolReply[], isInAnswer: boolean): Validation {

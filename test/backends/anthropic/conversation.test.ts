@@ -90,6 +90,35 @@ test("an answer has one repair in all, which a mistyped look-up does not use up"
   expect(titlesOf(await agent.run())).toEqual(["First"])
 })
 
+test("invalid look-ups are plain tool errors, however many there are", async () => {
+  const slips = [
+    tool("read_file"),
+    tool("search", '{"pattern": "a'),
+    tool("list_files", { offset: "x" }),
+    tool("run_command"),
+  ]
+  await using agent = await openAgent(
+    turns(...slips.map((slip) => reply([slip])), answer(broken), reply(slips), answer(second)),
+  )
+  expect(titlesOf(await agent.run())).toEqual(["Second"])
+  expect(agent.model.calls[1]?.results).toStartWith("Invalid: read_file (path:")
+  expect(agent.model.calls[4]?.text).not.toContain("repair")
+})
+
+test("an invalid look-up beside finish goes back, until the turn limit", async () => {
+  await using agent = await openAgent(turns(answer(tool("read_file"), first), answer()))
+  expect(titlesOf(await agent.run())).toEqual(["First"])
+  expect(agent.model.calls[1]?.results).toContain("Not finished")
+  agent.model.scripts.others = () => answer(tool("read_file"))
+  expect(failureOf(await agent.run()).message).toContain(`${MAX_TURNS} turns`)
+})
+
+test("an invalid look-up does not hide an invalid finding beside it", async () => {
+  await using agent = await openAgent(() => answer(tool("read_file"), broken))
+  expect(failureOf(await agent.run()).message).toContain("invalid call: report_finding")
+  expect(agent.model.calls).toHaveLength(2)
+})
+
 test("a verifier must give a verdict", async () => {
   await using agent = await openAgent(turns(answer(), verdict("refuted")))
   expect(answerOf(await agent.run({ produces: "verdict" })).verdict?.verdict).toBe("refuted")

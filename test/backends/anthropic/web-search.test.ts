@@ -46,7 +46,7 @@ test("a paused turn goes back whole, and its URLs are recorded, shown and paid f
 
 test("a repair can be asked for while a search is pending", async () => {
   const [query, found] = webSearch("queue limits", [PAGE])
-  const { result, calls } = await searching(turns(reply([query, tool("read_file")]), answer(found, finding())))
+  const { result, calls } = await searching(turns(reply([query, tool("no_such_tool")]), answer(found, finding())))
   expect(titlesOf(result)).toHaveLength(1)
   expect(calls[1]?.results).toContain("one chance to repair")
 })
