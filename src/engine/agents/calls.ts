@@ -1,7 +1,7 @@
 import { prompt } from "../base/prompts.ts"
 import { joinParagraphs } from "../base/text/paragraphs.ts"
-import { oneLine } from "../base/text/printable.ts"
 import { checkClaim, checkVerdict } from "../findings/evidence.ts"
+import { failureIfUnfinished } from "../rules/unfinished-reviews.ts"
 import type { AgentCall, Backend, CallHooks } from "../schema/backend.ts"
 import type { RunEvent } from "../schema/events.ts"
 import type { Report } from "../schema/findings.ts"
@@ -13,7 +13,6 @@ import { addedLines, unreviewedFix } from "../state/last-fix.ts"
 import { blocks, lastRound, workflowOf } from "../state/select.ts"
 import { modelSizeOf } from "../state/tiers.ts"
 import { Shell } from "../tools/shell.ts"
-import { saysUnfinished } from "../tools/written-answer.ts"
 import { jobOf } from "./jobs.ts"
 import { permissionsFor } from "./permissions.ts"
 import { reproduce } from "./reproduce.ts"
@@ -87,13 +86,9 @@ export async function callAgent(
   if (call.job === "make" && role === "coder" && refusedPaths.size > 0) {
     hooks.onCaveat?.(`The coder's last edit to ${[...refusedPaths].join(", ")} could not be made.`)
   }
-  // An unfinished review fails, so that it cannot end in a pass. One with a blocking finding is kept for that finding's
-  // sake, and if the finding is rejected, `conditionsOf` makes the pass conditional.
   const blocksRun = result.answer.findings.some(({ severity, preexisting }) => !preexisting && blocks(run, severity))
-  if (call.job === "review" && !blocksRun && saysUnfinished(result.answer.summary)) {
-    const message = `It did not finish its review: "${oneLine(result.answer.summary).slice(0, 300)}" Resume to try again, or review a smaller part.`
-    return { type: "failed", key, role, failure: { kind: "incomplete", message } }
-  }
+  const unfinished = call.job === "review" && !blocksRun && failureIfUnfinished(key, role, result.answer.summary)
+  if (unfinished) return unfinished
   const { findings: filed, ...answer } = result.answer
   const findings = [...filed, ...(workflowOf(run).impliedFindings?.(role, result.answer, snapshot) ?? [])]
   const round = run.rounds.length
@@ -105,6 +100,8 @@ export async function callAgent(
   // Only findings on code keep their script. A fix to a plan changes no code, so no script could show that it worked.
   const scriptOf = ({ reproduction }: { reproduction?: string | null }): string | null =>
     run.target.kind === "diff" ? (reproduction ?? null) : null
+  // A review that is tried again may have left reports from its unfinished attempt, whose ids are taken.
+  const taken = run.findings.flatMap(({ reports }) => reports).filter(({ id }) => id.startsWith(`${key}#`)).length
   const reports = findings.map((claim, index): Report => {
     const checked = checkClaim(claim, sources)
     const outsideDiff = workspace.target.isOutside?.(checked.path, checked.line, snapshot)
@@ -114,7 +111,7 @@ export async function callAgent(
       severity: claim.preexisting && isAtLeast(claim.severity, "minor") ? "minor" : claim.severity,
       reproduction: scriptOf(claim),
       outsideDiff,
-      id: `${key}#${index + 1}`,
+      id: `${key}#${taken + index + 1}`,
       reviewer: role,
       round,
       rule: null,

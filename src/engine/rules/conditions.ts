@@ -1,9 +1,8 @@
 import { unreportedTasks } from "../diff/tasks.ts"
-import { authoringKey, reviewKey } from "../schema/call-keys.ts"
+import { authoringKey } from "../schema/call-keys.ts"
 import { worst } from "../schema/severity.ts"
 import type { Finding, Run } from "../schema/state.ts"
 import { isBlocking, isUnresolved, lacksProof, lastRound, workflowOf } from "../state/select.ts"
-import { saysUnfinished } from "../tools/written-answer.ts"
 
 /** Something that makes a pass conditional. Only a finding that is left to fix has an effort and a priority. */
 export interface Condition {
@@ -26,23 +25,12 @@ export function conditionsOf(run: Run): Condition[] {
   const toDo = (workflowOf(run).givesGo ? majors : []).map((finding) => leftToDo(run, finding))
   return [
     ...toDo.toSorted((a, b) => Number(b.priority === "high") - Number(a.priority === "high")),
-    ...unfinishedReviews(run).map((text) => plainCondition(text)),
     ...run.adaptations.map(({ message }) => plainCondition(message)),
     ...run.findings.filter(hasDecayedAway).map((finding) => plainCondition(describeDecay(finding), finding.id)),
     ...run.replies
       .filter(({ assumed }) => assumed)
       .map(({ question, answer }) => plainCondition(`${question} ${answer}`)),
   ]
-}
-
-/** Quotes the reviewers of the last round who say that they did not get through the target. */
-function unfinishedReviews(run: Run): string[] {
-  const round = lastRound(run)
-  if (!round) return []
-  return [...round.slots.map(({ name }) => name), "gate"].flatMap((name) => {
-    const summary = run.answers[reviewKey(round, name)]?.summary ?? ""
-    return saysUnfinished(summary) ? `${name} did not finish its review: ${summary}` : []
-  })
 }
 
 function leftToDo(run: Run, { id, lead, reports, decision }: Finding): Condition {

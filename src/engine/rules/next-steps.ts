@@ -13,6 +13,7 @@ import { divergencePause, externalChangesPause, growthPause, roundLimitPause } f
 import { isMinorFixDue } from "./minor-fixes.ts"
 import { pendingCalls } from "./pending-calls.ts"
 import { reproductionSteps, weighReproductions } from "./reproduction.ts"
+import { unfinishedReviews } from "./unfinished-reviews.ts"
 import { verifierCalls, verifyUndecided, weighVerdict } from "./verification.ts"
 
 /** How long verification waits for the other reviewers. If one reports the same finding, no verifier is needed. */
@@ -118,13 +119,17 @@ function afterTriage(run: Run, round: Round): Step[] {
   }
   if (isStale) return notesFirst(run, round) ?? roundLimitPause(run, round) ?? nextRound(run)
   if (blockingFindings(run).length > 0) return ask({ kind: "triage", stalled: whyStalled(run) })
+  const [unfinished] = unfinishedReviews(run, round, [...round.slots, GATE])
+  if (unfinished) return record(unfinished)
   if (isMinorFixDue(run)) return record({ type: "minors_wanted" })
   if (!run.settings.hasModel || !awaitsGate(run)) return effect(awaitsCommit(run) ? "commit" : "conclude")
   return round.gateIsDue ? pendingCalls(run, [reviewCall(round, GATE)]) : effect("call-gate")
 }
 
 export function awaitsGate(run: Run): boolean {
-  return workflowOf(run).gate && !run.rounds.some((round) => reviewKey(round, GATE.name) in run.answers)
+  const hasFinished = (round: Round): boolean =>
+    reviewKey(round, GATE.name) in run.answers && unfinishedReviews(run, round, [GATE]).length === 0
+  return workflowOf(run).gate && !run.rounds.some(hasFinished)
 }
 
 function whyStalled(run: Run): string {

@@ -2,9 +2,10 @@ import { count } from "../base/text/printable.ts"
 import { leftOutClause } from "../diff/size.ts"
 import { SEVERITIES } from "../schema/severity.ts"
 import type { Finding, Run } from "../schema/state.ts"
-import { blockingFindings, isReviewed, lastRound, needsReview, workflowOf } from "../state/select.ts"
+import { blockingFindings, lastRound, needsReview, workflowOf } from "../state/select.ts"
 import { conditionsOf } from "./conditions.ts"
 import { awaitsGate, promptOf } from "./next-steps.ts"
+import { isFinishedReview } from "./unfinished-reviews.ts"
 
 export const EXIT_CODES = {
   passed: 0,
@@ -66,8 +67,8 @@ function passOf(run: Run): Outcome {
 
 function hasPassed(run: Run): boolean {
   const round = lastRound(run)
-  if (!round || round.slots.length === 0) return false
-  return run.concluded && isReviewed(run, round) && !needsReview(run, round) && !awaitsGate(run)
+  if (!round) return false
+  return run.concluded && isFinishedReview(run, round) && !needsReview(run, round) && !awaitsGate(run)
 }
 
 /** Describes open findings, as in "1 blocker and 2 major findings are open". */

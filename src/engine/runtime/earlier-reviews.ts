@@ -1,17 +1,16 @@
 import { changeHashes, WHY_UNCHANGED } from "../diff/unchanged.ts"
 import { checkClaim } from "../findings/evidence.ts"
 import type { Texts } from "../repo/texts.ts"
-import { reviewKey } from "../schema/call-keys.ts"
+import { isFinishedReview } from "../rules/unfinished-reviews.ts"
 import { NO_DIFF } from "../schema/diff.ts"
 import type { KeptFinding } from "../schema/events.ts"
 import type { Decision } from "../schema/findings.ts"
-import type { Finding, Round, Run } from "../schema/state.ts"
+import type { Finding, Run } from "../schema/state.ts"
 import { type DiffRef, type Snapshot, targetName } from "../schema/target.ts"
-import { isReviewed, isUnresolved } from "../state/select.ts"
+import { isUnresolved } from "../state/select.ts"
 import { listRuns } from "../storage/run-index.ts"
 import { readRun } from "../storage/runs.ts"
 import type { Store } from "../storage/store.ts"
-import { saysUnfinished } from "../tools/written-answer.ts"
 
 /** What a branch's earlier reviews have settled, and what they left open. */
 export interface EarlierReviews {
@@ -57,11 +56,6 @@ export function earlierReviews(store: Store, ref: DiffRef): EarlierReviews {
     reviewed: Object.fromEntries(reviewed),
     findings: [...byReport.values()].flatMap((same) => same.slice(0, 1)),
   }
-}
-
-function isFinishedReview(run: Run, round: Round): boolean {
-  const gaveUp = round.slots.some(({ name }) => saysUnfinished(run.answers[reviewKey(round, name)]?.summary ?? ""))
-  return round.slots.length > 0 && isReviewed(run, round) && !gaveUp
 }
 
 /** Gives the hashes of the files that a snapshot shows, and of those that it leaves out as already reviewed. */

@@ -115,7 +115,7 @@ function apply(run: Run, event: RunEvent): Run {
         unmerged: [...run.unmerged, ...event.reports],
       }
     case "failed":
-      return { ...run, failures: { ...run.failures, [event.key]: { ...event.failure, role: event.role } } }
+      return recordFailure(run, event)
     case "halted":
       return { ...run, halted: event.message, restoreTo: null }
     case "retried":
@@ -217,6 +217,12 @@ function resume(run: Run, { settings }: EventOf<"resumed">): Run {
     waived: [...waived, "changed"],
     checkedSha256: checksAgain ? null : checkedSha256,
   }))
+}
+
+/** Records a call's failure. An answer that it had is dropped, so that a retry asks again; its reports stay. */
+function recordFailure(run: Run, { key, role, failure }: EventOf<"failed">): Run {
+  const { [key]: _, ...answers } = run.answers
+  return { ...run, answers, failures: { ...run.failures, [key]: { ...failure, role } } }
 }
 
 function recordReply(run: Run, { question, answer, assumed = false }: EventOf<"replied">): Run {

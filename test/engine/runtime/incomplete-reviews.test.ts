@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test"
 import { saysUnfinished } from "../../../src/engine/tools/written-answer.ts"
-import { like, openEngine, QUEUE } from "../../support/engine.ts"
-import { FINISH, reply, tool, verdict } from "../../support/model-server.ts"
+import { CLEANUP, like, openEngine, QUEUE, QUEUE_FIX } from "../../support/engine.ts"
+import { FINISH, fixer, reply, tool, verdict } from "../../support/model-server.ts"
 
 const finish = (summary) => tool("finish", { summary })
 const inTurns =
@@ -29,15 +29,37 @@ test.each([
   expect((await engine.review()).status).toBe(status)
 })
 
+const STOP = finish("I ran out of turns and reviewed only Task 1.")
+const UNFINISHED = { status: "error", reason: expect.stringContaining("only Task 1") }
+
 test("a reviewer that says it did not finish fails, unless it has a blocking finding", async () => {
-  const stop = finish("I ran out of turns and reviewed only Task 1.")
   await using engine = await openEngine({
-    adversarial: [reply([stop]), reply([NIT, stop]), reply([QUEUE, stop])],
-    verifier: [verdict("refuted")],
+    adversarial: [reply([STOP]), reply([NIT, STOP]), reply([QUEUE, STOP])],
+    verifier: [verdict("confirmed")],
   })
-  expect(await engine.review()).toMatchObject({ status: "error", reason: expect.stringContaining("only Task 1") })
+  expect(await engine.review()).toMatchObject(UNFINISHED)
   expect((await engine.resume()).status).toBe("error")
-  expect(await engine.resume()).toMatchObject({ status: "conditional", findings: [{ severity: "major" }] })
+  expect(await engine.resume()).toMatchObject({ status: "blocked", findings: [{ severity: "major" }] })
+})
+
+test.each(["adversarial", "gate"])(
+  "an unfinished %s fails once its findings are rejected, and is asked again",
+  async (role) => {
+    await using engine = await openEngine({
+      [role]: [reply([QUEUE, STOP]), reply([CLEANUP, FINISH])],
+      verifier: [verdict("refuted"), verdict("refuted")],
+    })
+    expect(await engine.review()).toMatchObject(UNFINISHED)
+    const report = await engine.resume()
+    expect(report.status).toBe("passed")
+    expect(report.findings.map(({ lead }) => lead.title)).toEqual([QUEUE.input.title, CLEANUP.input.title])
+    expect(engine.model.calls.filter((call) => call.role === "structural")).toHaveLength(1)
+  },
+)
+
+test("a gate that did not finish is asked again after its finding is fixed", async () => {
+  await using engine = await openEngine({ gate: [reply([QUEUE, STOP]), reply([STOP])], fixer: fixer(QUEUE_FIX) })
+  expect(await engine.review({ fix: true })).toMatchObject(UNFINISHED)
 })
 
 test("a reviewer that finishes because it was warned leaves a caveat", async () => {
