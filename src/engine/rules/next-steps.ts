@@ -17,7 +17,7 @@ import { unfinishedReviews } from "./unfinished-reviews.ts"
 import { verifierCalls, verifyUndecided, weighVerdict } from "./verification.ts"
 
 /** How long verification waits for the other reviewers. If one reports the same finding, no verifier is needed. */
-const AGREEMENT_GRACE_MS = 1500
+const AGREEMENT_GRACE_MS = 1000
 
 export const GATE: ReviewerSlot = { name: "gate", role: "gate", brief: "" }
 
