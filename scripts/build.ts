@@ -7,6 +7,7 @@ import { version as ripgrepVersion } from "../node_modules/@vscode/ripgrep/packa
 import { assetFolder } from "../src/engine/base/assets.ts"
 import { scratchFolder } from "../src/engine/repo/scratch.ts"
 import { LIGHT_INK } from "../src/ui/lighten-ink.ts"
+import { noticesFor } from "./notices.ts"
 
 const PROJECT = join(import.meta.dir, "..")
 const PLATFORMS = ["linux-x64", "linux-arm64", "darwin-x64", "darwin-arm64"] as const
@@ -38,11 +39,11 @@ function fetchPrograms(platform: Platform, folder: string): Programs {
   return { bun: join(folder, "node_modules", bun, "bin/bun"), ripgrep: join(folder, "node_modules", ripgrep, "bin/rg") }
 }
 
-/** Builds the executable. Without a platform it is for this machine. */
+/** Builds the executable, and writes its licence notices beside it. Without a platform it is for this machine. */
 export async function build(outfile: string, platform?: Platform): Promise<void> {
   using folder = scratchFolder()
   const foreign = platform && platform !== HOST ? fetchPrograms(platform, folder.path) : undefined
-  await Bun.build({
+  const { metafile } = await Bun.build({
     entrypoints: [join(PROJECT, "src/main.ts")],
     compile: {
       outfile,
@@ -60,7 +61,10 @@ export async function build(outfile: string, platform?: Platform): Promise<void>
     minify: { whitespace: true, syntax: true },
     define: { "process.env.NODE_ENV": '"production"', "process.env.DEV": '"false"' },
     plugins: [LIGHT_INK, NO_DEVTOOLS],
+    metafile: true,
   })
+  if (!metafile) throw new Error("Bun did not list the files that it bundled, so the notices cannot be written.")
+  writeFileSync(`${outfile}.notices.txt`, noticesFor(Object.keys(metafile.inputs)))
 }
 
 if (import.meta.main) {

@@ -3,7 +3,9 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { Client } from "@modelcontextprotocol/client"
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio"
+import { dependencies, devDependencies } from "../package.json"
 import { build } from "../scripts/build.ts"
+import { noticesFor } from "../scripts/notices.ts"
 import { prompt } from "../src/engine/base/prompts.ts"
 import { scratchFolder } from "../src/engine/repo/scratch.ts"
 import { bundledCases } from "../src/eval/bundled.ts"
@@ -84,6 +86,30 @@ test("setup registers the executable itself, as a hook and as an MCP server", as
 
 test("the executable holds no path of the checkout", () => {
   expect(readFileSync(EXECUTABLE).includes(`${PROJECT}/`)).toBe(false)
+})
+
+test("the notices cover Bun, ripgrep and each bundled package, and no development tool", () => {
+  const notices = readFileSync(`${EXECUTABLE}.notices.txt`, "utf8")
+  const names = notices.match(/^\S+(?= \d+\.\d+\.\d+\S* \()/gm)
+  expect(names).toEqual(expect.arrayContaining(["Bun", "yoga-layout", ...Object.keys(dependencies)]))
+  for (const tool of Object.keys(devDependencies)) expect(names).not.toContain(tool)
+  for (const text of ["Andrew Gallant", "JavaScriptCore", "GNU LIBRARY GENERAL PUBLIC LICENSE"])
+    expect(notices).toContain(text)
+  for (const file of ["react/LICENSE", "es-toolkit/NOTICE", "openai/src/internal/qs/LICENSE.md"])
+    expect(notices).toContain(readFileSync(join(PROJECT, "node_modules", file), "utf8").trim())
+  expect(notices).not.toContain(PROJECT)
+})
+
+test("a package with no licence file gets the standard text, and one with no licence stops the build", async () => {
+  await using repo = await makeRepo()
+  const notices = (fields) => {
+    repo.write({ "node_modules/@a/b/package.json": JSON.stringify({ name: "@a/b", version: "1.0.0", ...fields }) })
+    return noticesFor([join(repo.root, "node_modules/@a/b/index.js")])
+  }
+  expect(notices({ license: "ISC", author: "A Team" })).toMatch(
+    /@a\/b 1.0.0 \(ISC\), copyright A Team\n=+\n\nISC License/,
+  )
+  expect(() => notices({})).toThrow("@a/b 1.0.0 has no licence file")
 })
 
 test("native Windows gets one line that points to WSL", () => {

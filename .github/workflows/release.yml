@@ -40,11 +40,13 @@ jobs:
       - name: Try the executable
         run: bun test --timeout 60000 test/build.test.ts
       - name: Pack
-        run: tar -czf "review-tui-$PLATFORM.tar.gz" LICENSE -C dist review-tui
+        run: |
+          tar -czf "review-tui-$PLATFORM.tar.gz" LICENSE -C dist review-tui review-tui.notices.txt
+          cp dist/review-tui.notices.txt "review-tui-$PLATFORM.notices.txt"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.platform }}
-          path: review-tui-*.tar.gz
+          path: review-tui-*
           if-no-files-found: error
 
   publish:
@@ -60,8 +62,8 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - name: Attach the builds to the release
+      - name: Attach the builds and their licence notices to the release
         run: |
-          sha256sum review-tui-*.tar.gz > SHA256SUMS
+          sha256sum review-tui-* > SHA256SUMS
           gh release view "$GITHUB_REF_NAME" > /dev/null || gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
-          gh release upload "$GITHUB_REF_NAME" --clobber review-tui-*.tar.gz SHA256SUMS
+          gh release upload "$GITHUB_REF_NAME" --clobber review-tui-* SHA256SUMS
