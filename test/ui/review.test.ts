@@ -90,6 +90,19 @@ test("a failed reviewer says why, and R tries it again", async () => {
   await app.see("Passed")
 })
 
+test("rejecting an unfinished reviewer's finding gives no pass until R has asked it again", async () => {
+  await using app = await openReview({
+    adversarial: [reply([SLOW, tool("finish", { summary: "I ran out of turns." })])],
+  })
+  await app.see(/▸ F1.*Large uploads/, "structural ✓")
+  app.press("r")
+  await app.see("rejected")
+  app.press("f")
+  await app.see("adversarial ✗ failed", "R retry")
+  app.press("R")
+  await app.see("Passed")
+})
+
 test("a later round opens on what is still to be decided", async () => {
   const aside = finding({ severity: "minor", title: "The heading is vague", line: 6, quote: "Tidy up" })
   await using app = await openReview({ adversarial: [answer(SLOW, aside), answer(LOSS)], fixer: fixer(SLOW_FIX) })
