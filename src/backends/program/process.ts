@@ -1,5 +1,6 @@
 import { messageOf } from "../../engine/base/errors.ts"
 import { exitCodeOfSignal, STOP_SIGNALS, type StopSignal } from "../../engine/base/signals.ts"
+import { linesOf } from "../../engine/base/text/stream-lines.ts"
 import { emptyOutputLimit, waitAtMost } from "../waiting.ts"
 import type { ProgramTiming } from "./options.ts"
 import { descendantsOf, signalAll } from "./process-tree.ts"
@@ -54,20 +55,7 @@ process.on("exit", killAll)
 for (const signal of STOP_SIGNALS) guard(signal)
 
 async function eachLine(stream: ReadableStream<Uint8Array>, signal: AbortSignal, take: (line: string) => void) {
-  const decoder = new TextDecoder()
-  let rest = ""
-  const write = (bytes: Uint8Array): void => {
-    const [first, ...others] = decoder.decode(bytes, { stream: true }).split("\n")
-    rest += first
-    for (const next of others) {
-      take(rest)
-      rest = next
-    }
-  }
-  await stream.pipeTo(new WritableStream({ write }), { signal }).catch((error) => {
-    if (!signal.aborted) throw error
-  })
-  if (rest) take(rest)
+  for await (const line of linesOf(stream, signal)) take(line.replace(/\n$/, ""))
 }
 
 /** Runs a program in a process group of its own, and returns only when it and all that it started have been ended. */

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import { join, resolve } from "node:path"
 import { readTextFile } from "../base/text/file.ts"
+import { linesOf } from "../base/text/stream-lines.ts"
 import { accessFilter } from "./access.ts"
 import { queryGit } from "./git.ts"
 import { ripgrepPath } from "./ripgrep.ts"
@@ -54,17 +55,6 @@ async function decodedLine(file: string, line: number): Promise<Buffer | undefin
   return text === undefined ? undefined : Buffer.from(text)
 }
 
-async function* eventsOf(output: ReadableStream<Uint8Array>): AsyncGenerator<RipgrepEvent> {
-  const decoder = new TextDecoder()
-  let rest = ""
-  for await (const chunk of output) {
-    const lines = decoder.decode(chunk, { stream: true }).split("\n")
-    lines[0] = rest + lines[0]
-    rest = lines.pop() ?? ""
-    for (const line of lines) yield JSON.parse(line)
-  }
-}
-
 /**
  * Whether git ignores all that is under `path`, as it does an installed package. Such a folder is searched whole, since
  * a rule such as `dist/` or `lib/` would otherwise hide the package's code.
@@ -111,7 +101,10 @@ async function searchFolder(
   command.push("--glob=!.git", "--", `./${query.path}`)
   const child = Bun.spawn(command, { cwd: root, stdin: "ignore", stderr: "pipe", timeout: TIME_LIMIT_MS, signal })
   const matches: SearchMatch[] = []
-  for await (const event of eventsOf(child.stdout)) {
+  for await (const json of linesOf(child.stdout)) {
+    // The time limit can stop ripgrep in the middle of a line.
+    if (!json.endsWith("\n")) break
+    const event: RipgrepEvent = JSON.parse(json)
     if (event.type === "summary") return { matches, end: "all" }
     if (event.type !== "match") continue
     const path = bytesOf(event.data.path).toString().slice("./".length)
