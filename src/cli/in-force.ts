@@ -1,5 +1,5 @@
-import { readRepositoryFile, readUserFile } from "../config/files.ts"
-import { pathFilter } from "../config/path-filter.ts"
+import type { Examined } from "../config/diagnose.ts"
+import { combineGlobs } from "../config/path-filter.ts"
 import { runSettings } from "../config/run-settings.ts"
 import type { Environment } from "../engine/base/environment.ts"
 import { UserError } from "../engine/base/errors.ts"
@@ -29,24 +29,17 @@ export interface InForce {
   hooks: { tool: string; kind: "hook" | "mcp"; scope: "user" | "repository"; path: string }[]
 }
 
-/** Lists what is in force. A rule or a reviewer that would stop a review is added to `problems`. */
-export async function findInForce(root: string, env: Environment, problems: string[]): Promise<InForce> {
-  const recordProblem = (error: unknown): [] => {
-    if (!(error instanceof UserError)) throw error
-    problems.push(error.message)
-    return []
-  }
-  // The diagnosis already names a configuration file that cannot be read.
-  const user = (await readUserFile(env).catch(() => undefined))?.values ?? {}
-  const repository = (await readRepositoryFile(root).catch(() => undefined))?.values ?? {}
+/** Lists what is in force. A rule or a reviewer that would stop a review is recorded as a problem. */
+export async function findInForce(root: string, env: Environment, examined: Examined): Promise<InForce> {
+  const { user, repository, recordProblem } = examined
   const { workflow = DEFAULT_SETTINGS.workflow, reviewers: plan = null } = runSettings("plan", {}, user, repository)
   const { reviewers: diff = null } = runSettings("diff", {}, user, repository)
-  const { include = [], exclude = [] } = (await pathFilter(root, env, {}).catch(() => undefined)) ?? {}
-  const own = await readCustomReviewers(root).catch(recordProblem)
+  const { include = [], exclude = [] } = combineGlobs({}, user, repository) ?? {}
+  const own = (await readCustomReviewers(root).catch(recordProblem)) ?? []
   const custom = own.map(({ name }) => name)
   const paths = Object.fromEntries(own.flatMap(({ name, paths }) => (paths ? [[name, paths]] : [])))
   return {
-    rules: (await readConventions(root).catch(recordProblem)).map(({ path }) => path),
+    rules: (await readConventions(root).catch(recordProblem))?.map(({ path }) => path) ?? [],
     reviewers: { workflow, plan, diff, custom, paths },
     globs: { include, exclude },
     hooks: [undefined, root].flatMap((folder) => hooksIn(folder, env)),

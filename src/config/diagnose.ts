@@ -10,6 +10,7 @@ import { keyName } from "./key-name.ts"
 import type { Probe } from "./probe.ts"
 import { allRoutes, isRole, type RouteFlags, type Routes, routesOf } from "./routes.ts"
 import { runSettings } from "./run-settings.ts"
+import type { RepositoryConfig, UserConfig } from "./schema.ts"
 import { detectedVendors, unusedVendorAdvice } from "./vendors.ts"
 
 export interface RoleRoute extends Pick<BackendInfo, "model" | "billing">, Pick<Route, "backend" | "effort"> {
@@ -34,12 +35,23 @@ export interface Diagnosis {
   sandbox: SandboxStatus
 }
 
-/** Reports what a run would use, by the same steps that a run takes. It lists each problem and carries on. */
-export async function diagnose(
+/** What a diagnosis has read, and its way to list a problem. A file that could not be read has no values. */
+export interface Examined {
+  user: UserConfig
+  repository: RepositoryConfig
+  recordProblem(error: unknown): undefined
+}
+
+/**
+ * Reports what a run would use, by the same steps that a run takes. It lists each problem and carries on. `examineMore`
+ * adds the fields and problems that this layer cannot know.
+ */
+export async function diagnose<More extends object>(
   root: string,
   env: ConfigContext["env"],
   flags: RouteFlags & { probe?: boolean },
-): Promise<Diagnosis> {
+  examineMore: (examined: Examined) => Promise<More>,
+): Promise<Diagnosis & More> {
   const problems: string[] = []
   const recordProblem = (error: unknown): undefined => {
     if (!(error instanceof UserError)) throw error
@@ -71,6 +83,7 @@ export async function diagnose(
   const remarks = (ok: boolean): string[] =>
     probes.flatMap((probe) => (probe.ok === ok && probe.message ? `${probe.backend}: ${probe.message}` : []))
   problems.push(...remarks(false))
+  const more = await examineMore({ user: user.values, repository: repository.values, recordProblem })
   const roles = routes && backend ? rolesOf(routes, backend) : []
   return secretsOf(setup).hide({
     version: 1,
@@ -88,6 +101,7 @@ export async function diagnose(
     files: [user, repository].map(({ name, exists }) => ({ path: name, exists })),
     max_cost_usd: runSettings("plan", {}, user.values, repository.values).maxCost,
     sandbox: await sandbox,
+    ...more,
   })
 }
 

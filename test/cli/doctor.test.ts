@@ -86,3 +86,13 @@ test("it shows the paths of a custom reviewer and the globs that choose files", 
     globs: { include: ["src/**"], exclude: ["*.snap"] },
   })
 })
+
+test("a user's file that cannot be read is one problem, and the repository's globs are still shown", async () => {
+  await using app = await story({}, { [REPOSITORY_FILE]: 'diff.exclude = ["*.snap"]' })
+  app.repo.write({ [USER_FILE]: "backend = " })
+  expect(await app.json(["doctor"])).toMatchObject({
+    ready: false,
+    problems: [expect.stringContaining("config.toml")],
+    globs: { exclude: ["*.snap"] },
+  })
+})

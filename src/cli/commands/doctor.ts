@@ -12,10 +12,10 @@ import { storeOf } from "../store.ts"
 export async function run(invocation: Invocation): Promise<number> {
   const { backend, model, effort, probe } = invocation.flags
   const { root } = storeOf(invocation)
-  const found = await diagnose(root, invocation.env, { backend, model, effort, probe })
-  const problems = [...found.problems]
-  const inForce = await findInForce(root, invocation.env, problems)
-  const diagnosis = { ...found, ready: problems.length === 0, problems, ...inForce }
+  const { env } = invocation
+  const diagnosis = await diagnose(root, env, { backend, model, effort, probe }, (examined) =>
+    findInForce(root, env, examined),
+  )
   await printResult(diagnosis, () => blocks(diagnosis), invocation)
   return diagnosis.ready ? 0 : 1
 }
