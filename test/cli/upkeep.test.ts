@@ -20,6 +20,7 @@ test("prune previews, then deletes what no present pass needs", async () => {
   const present = await app.json(["plan.md"])
   expect(await app.json(["prune", "--yes"])).toMatchObject({ prunable: [], deleted: [] })
   expect(await app.json(PRUNE)).toMatchObject({ prunable: [outdated.run], deleted: [], kept: [{ id: present.run }] })
+  expect((await app.run(PRUNE)).stdout).toMatch(/1 run, [1-9]\d* KB\./)
   expect((await app.json([...PRUNE, "--yes"])).deleted).toEqual([outdated.run])
   expect((await app.json(["runs", "--all"])).runs).toHaveLength(1)
   expect((await app.json(["status", "plan.md"])).approved).toBe(true)

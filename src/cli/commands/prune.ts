@@ -40,7 +40,8 @@ function preview({ doomed, kept }: Pruning, days: number): ReportBlock[] {
   const reasons: ReportBlock[] = staying.length > 0 ? [{ kind: "list", items: staying }] : []
   if (doomed.length === 0)
     return [textBlock(`No run that is older than ${count(days, "day")} can be deleted.`), ...reasons]
-  const megabytes = doomed.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6
+  const kilobytes = Math.ceil(doomed.reduce((sum, { bytes }) => sum + bytes, 0) / 1000)
+  const size = kilobytes < 1000 ? `${kilobytes} KB` : `${(kilobytes / 1000).toFixed(1)} MB`
   const rows = doomed.map(({ id, updatedAt, status, target }) => [
     id,
     new Date(updatedAt).toISOString().slice(0, 10),
@@ -49,7 +50,7 @@ function preview({ doomed, kept }: Pruning, days: number): ReportBlock[] {
   ])
   return [
     { kind: "table", head: ["Run", "Last used", "Status", "Target"], rows },
-    textBlock(`${count(doomed.length, "run")}, ${megabytes.toFixed(1)} MB. A deleted run cannot be resumed or undone.`),
+    textBlock(`${count(doomed.length, "run")}, ${size}. A deleted run cannot be resumed or undone.`),
     ...reasons,
   ]
 }
