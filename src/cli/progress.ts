@@ -1,6 +1,5 @@
 import { backendLabel, billingLabel } from "../engine/agents/describe.ts"
 import { count, oneLine } from "../engine/base/text/printable.ts"
-import { listOmissions } from "../engine/diff/size.ts"
 import { slotNameOf } from "../engine/schema/call-keys.ts"
 import type { RunEvent } from "../engine/schema/events.ts"
 import type { Session, Update } from "../engine/schema/session.ts"
@@ -10,9 +9,7 @@ import { CLASSIFY, tierOf } from "../engine/state/tiers.ts"
 
 export function describeStart({ run, backend }: Session): string {
   const model = backend ? `${backendLabel(backend)} · ${billingLabel(backend)}` : "no model"
-  const start = oneLine(`Run ${run.id} · ${targetTitle(run.target)} · ${model}`)
-  const omitted = run.current.diff?.omitted ?? []
-  return omitted.length > 0 ? `${start}\n${oneLine(`Left out: ${listOmissions(omitted)}`)}` : start
+  return oneLine(`Run ${run.id} · ${targetTitle(run.target)} · ${model}`)
 }
 
 /** Turns a session update into the progress lines that a headless run prints on standard error. */

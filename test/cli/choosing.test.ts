@@ -58,6 +58,16 @@ test("as a pre-commit hook, --staged reviews exactly what is being committed", a
   expect(await commit("--amend")).toBe(0)
 })
 
+test.each([1, 4])("each of %i left-out files is named once", async (amount) => {
+  const names = Array.from({ length: amount }, (_, at) => `docs/page${at}.md`)
+  await using it = await onBranch(
+    {},
+    { "src/ok.ts": "export {}\n", ...Object.fromEntries(names.map((name) => [name, "Hi\n"])) },
+  )
+  const { stdout, stderr } = await it.run(["diff", "--exclude", "docs/"])
+  expect(`${stdout}${stderr}`.match(/docs\/page\d\.md/g)).toEqual(names)
+})
+
 test("globs from flags and configuration leave files out, and every format says so beside the verdict", async () => {
   await using it = await onBranch(FINDS, { ...BUGS, "src/ok.ts": "export {}\n", "docs/a.md": "Hi\n" })
   const report = await it.json(["diff", "--include", "src", "--exclude", "{wait,find}.ts"])

@@ -5,6 +5,7 @@ import { tally } from "./lines.ts"
 import { describeFilter } from "./path-filter.ts"
 
 const NAMED_OMISSIONS = 8
+const NAMED_IN_VERDICT = 3
 
 /** Chooses the review's depth from the size of the change. */
 export function diffDepth({ files }: Diff): { depth: Depth; reason: string } {
@@ -14,18 +15,24 @@ export function diffDepth({ files }: Diff): { depth: Depth; reason: string } {
   return { depth, reason: `${count(lines, "changed line")} in ${count(files.length, "file")}` }
 }
 
-export function listOmissions(omitted: readonly Omission[], most = NAMED_OMISSIONS): string {
-  const named = omitted.slice(0, most).map(({ path, why }) => `${path} (${why})`)
+export function listOmissions(omitted: readonly Omission[]): string {
+  const named = omitted.slice(0, NAMED_OMISSIONS).map(({ path, why }) => `${path} (${why})`)
   const more = omitted.length - named.length
   return named.join(", ") + (more > 0 ? `, and ${more} more` : "")
 }
 
-/** Says which files a verdict does not cover, as a clause to follow it. It is empty if none was left out. */
+/** Says how many files a verdict does not cover, and which if they are few. The clause is empty if there are none. */
 export function leftOutClause(ref: TargetRef, omitted: readonly Omission[] = []): string {
   if (ref.kind === "plan" || omitted.length === 0) return ""
   const limits = [ref.filter && describeFilter(ref.filter), ref.since && `since run ${ref.since.run}`].filter(Boolean)
   const scope = limits.length > 0 ? `; a partial review (${limits.join(", ")})` : ""
-  return oneLine(`${scope}; ${count(omitted.length, "file")} left out: ${listOmissions(omitted, 3)}`)
+  const names = omitted.length <= NAMED_IN_VERDICT ? `: ${listOmissions(omitted)}` : ""
+  return oneLine(`${scope}; ${count(omitted.length, "file")} left out${names}`)
+}
+
+/** Gives the left-out files that a report must still list, which is none if its verdict names them. */
+export function notNamedIn(verdict: string, omitted: readonly Omission[]): readonly Omission[] {
+  return verdict.endsWith(oneLine(listOmissions(omitted))) ? [] : omitted
 }
 
 export function whyEmpty({ label, staged }: DiffRef, { files, omitted }: Diff): string | undefined {

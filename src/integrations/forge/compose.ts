@@ -1,6 +1,6 @@
 import { count } from "../../engine/base/text/printable.ts"
 import { shortCommit } from "../../engine/diff/repository.ts"
-import { listOmissions } from "../../engine/diff/size.ts"
+import { listOmissions, notNamedIn } from "../../engine/diff/size.ts"
 import { outcomeOf } from "../../engine/rules/outcome.ts"
 import { SEVERITIES } from "../../engine/schema/severity.ts"
 import type { Finding, Run } from "../../engine/schema/state.ts"
@@ -96,7 +96,6 @@ function summary({ run, commit, history, hasMoved, safe }: Composition, freshCou
   const { status, reason } = outcomeOf(run)
   const earlier = run.findings.filter((finding) => isPostable(run, finding)).length - freshCount
   const undecided = history.unposted.length - freshCount
-  const omitted = run.current.diff?.omitted ?? []
   const tally = [
     freshCount > 0 && `${count(freshCount, "new finding")}.`,
     earlier > 0 && `${count(earlier, "finding")} posted earlier and found again.`,
@@ -105,6 +104,7 @@ function summary({ run, commit, history, hasMoved, safe }: Composition, freshCou
   ]
   // The reason for a pause or an error may name the machine's own paths and servers.
   const verdict = status === "paused" || status === "error" ? "The review did not finish" : reason
+  const omitted = notNamedIn(verdict, run.current.diff?.omitted ?? [])
   return [
     `${writeMarker({ kind: "summary", status })}\n**review-tui: ${status}** at ${shortCommit(commit)}. ${safe.prose(verdict)}.`,
     tally.filter(Boolean).join(" "),

@@ -210,5 +210,5 @@ test("a file that a glob leaves out is named as not reviewed, and its finding is
   await it.run([...POST, "--exclude", "wait.ts", "--focus", "Mind the quota"])
   expect(it.model.calls.at(-1).text).toContain("Mind the quota")
   expect(it.github.comments[0].body).not.toContain("**Fixed**")
-  expect(it.github.reviews.at(-1).body).toMatch(/a partial review.*Not reviewed: src\/wait.ts/s)
+  expect(it.github.reviews.at(-1).body).toMatch(/a partial review.*left out: src\/wait.ts(?!.*Not reviewed)/s)
 })
