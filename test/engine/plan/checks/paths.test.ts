@@ -199,3 +199,25 @@ test.each([
 ])("%j reports %j", async (text, subjects) => {
   expect((await check(repo.root, text)).subjects).toEqual(subjects)
 })
+
+test.each([
+  ["Update the tools.sh output.", []],
+  ["Update the listing on tools.sh.", []],
+  ["Remove the `tools.sh` badge.", []],
+  ["Committed tools.sh distribution files.", []],
+  ["Update [`tools.sh`](https://tools.sh).", []],
+  ["See `docs.rs`, `www.tools.sh` and `tools.sh/docs/install.md`.", []],
+  ["Update tools.sh.", ["tools.sh"]],
+  ["Update the tools.sh script.", ["tools.sh"]],
+  ["Update the `tools.sh` output.", ["tools.sh"]],
+  ["Update the entry in tools.sh to retry.", ["tools.sh"]],
+  ["Update the pool.rs registry.", ["pool.rs"]],
+  ["Update `tools.sh`, as https://tools.shop says.", ["tools.sh"]],
+  ["Update `tools.sh` (https://www.tools.sh).", []],
+  ["Update `docs.rs:12`.", ["docs.rs"]],
+  ["Update the `bin/tools.sh` listing.", ["bin/tools.sh"]],
+  ["Update `tools.sh`, a copy of https://example.com/tools.sh.", ["tools.sh"]],
+])("a web address is no file: %j reports %j", async (text, subjects) => {
+  await using scripts = await makeRepo({ "bin/run.sh": "", "src/main.rs": "" })
+  expect(await check(scripts.root, text)).toMatchObject({ subjects, hints: [] })
+})

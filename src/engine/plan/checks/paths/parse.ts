@@ -26,7 +26,7 @@ const DATA_EXTENSIONS = new Set(
 const PLAIN_FILES =
   /^(?:(?:Make|Docker|Just|just|Gem|Rake|Proc|Jenkins|Caddy|Pod|Vagrant|Container)file|\.\w+(?:ignore|rc|config|attributes))$/
 const PRODUCT = /^(?:node|next|nuxt|vue|react|express|nest|three|d3|chart|ember|angular|alpine|auth|day|pdf|p5)\.js$/i
-const HOST = /^(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|co|in|me)\//
+const HOST = /^www\.[\w-]+\.|^(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|co|in|me|sh|rs)\//
 const PATTERN = /[*?{}<>|=,;"'`…%:#^\p{Cc}]|\.{3}|\$[A-Z({]|^[~@$!-]|\/\/|\(\)|(?:^|\/)path\/to\//u
 const PLACEHOLDER = /(?:^|[/_.-])(?:X{3,}|x{3,}|N{2,}|YYYY\w*)(?![a-zA-Z])|Xxx/
 const LINE_SUFFIX = /(?::~?L?|#L)(\d{1,7})(?::\d+|[-–]L?(\d{1,7}))?(?:[,/] ?~?\d+(?:[-–]\d+)?)*\+?$/

@@ -1,5 +1,6 @@
 import { lineAt } from "../../../base/text/lines.ts"
 import type { Document } from "../../../schema/target.ts"
+import { isWebAddress } from "./addresses.ts"
 import { type BlockContext, intentByPosition, sectionHeadingsOver } from "./captions.ts"
 import { CURRENT_STATE, OUT_OF_SCOPE } from "./cues.ts"
 import { pathsIn } from "./inline.ts"
@@ -37,7 +38,7 @@ export function proseMentions(document: Document, context: BlockContext): Mentio
   let before = ""
   let isInferred = false
   let previous: Intent | undefined
-  return found.map(({ gap: _, offset, ...path }, index) => {
+  return found.flatMap(({ gap: _, offset, ...path }, index) => {
     const gap = gaps[index] ?? ""
     const sentences = gap.slice(-CONTEXT_LENGTH).split(SENTENCE_END)
     const isSameSentence = index > 0 && sentences.length === 1
@@ -57,6 +58,7 @@ export function proseMentions(document: Document, context: BlockContext): Mentio
     const isExample = intent === "aside" && EXAMPLES.test(before)
     // Citing line numbers assumes that the file exists, except in an example.
     if (lines && !isExample && (intent === "writes" || intent === "names" || intent === "aside")) intent = "reads"
+    if (isWebAddress({ ...path, lines }, before, after, document.text)) return []
     const unmarkedIn = isExample && !isOutOfScope ? block : undefined
     const line = block.line + lineAt(block.text, offset) - 1
     return { ...path, lines, intent, isInferred, unmarkedIn, section: block.section, document, line }
