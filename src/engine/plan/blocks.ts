@@ -26,23 +26,15 @@ const parser = new MarkdownIt().disable(["reference", "inline", "linkify", "repl
 parser.block.ruler.before("heading", "comment", skipComment, { alt: ["paragraph"] })
 
 /**
- * Keeps a table as one token, whose `meta` lists the text of its rows. With three tokens to a cell, a table of 5 MB
- * would take over a gigabyte.
+ * Hands each token to the `BlockReader` in `env` when the next one begins, by which time its rule has filled it in.
+ * Keeping all the tokens of a table or list of 5 MB would take over a gigabyte.
  */
 parser.block.State = class extends parser.block.State {
   override push(...given: Parameters<StateBlock["push"]>): Token {
-    const token = super.push(...given)
-    if (token.type === "table_open") token.meta = { rows: [] }
-    if (token.type !== "tr_close") return token
-    const table = this.tokens.findLastIndex(({ type }) => type === "table_open")
-    const cells = this.tokens.splice(table + 1).filter(({ type }) => type === "inline")
-    rowsOf(this.tokens[table]).push(cells.map(({ content }) => content).join(" | "))
-    return token
+    const reader = this.env.reader as BlockReader
+    reader.read(this.tokens.pop())
+    return super.push(...given)
   }
-}
-
-function rowsOf(table: Token | undefined): string[] {
-  return table?.meta?.rows as string[]
 }
 
 /** Splits a Markdown document into blocks. The result is cached and shared, so callers must not change it. */
@@ -50,7 +42,7 @@ export const parseBlocks = rememberRecent((text): readonly MarkdownBlock[] => {
   const lines = text.split("\n")
   const front = frontMatterOf(text)
   const body = "\n".repeat(front?.endLine ?? 0) + alignFencedCode(lines.slice(front?.endLine ?? 0)).join("\n")
-  const blocks = blocksOf(parser.parse(body.replace(/[\u00a0\u2007\u202f\u3000]/g, " "), {}))
+  const blocks = blocksOf(body.replace(/[\u00a0\u2007\u202f\u3000]/g, " "))
   for (const block of blocks) if (isTabbedText(block, lines)) Object.assign(block, { kind: "paragraph", level: 1 })
   if (front) blocks.unshift(front)
   assignSections(blocks, lines.length)
@@ -77,38 +69,65 @@ function frontMatterOf(text: string): MarkdownBlock | undefined {
   const [whole, , content] = FRONT_MATTER.exec(text) ?? []
   if (!whole || !content || !/^[\w"-]+ ?[:=]/m.test(content)) return undefined
   const endLine = whole.trimEnd().split("\n").length
-  return { ...newBlock("front-matter", [0, endLine], 0), text: `\n${content}` }
+  return newBlock("front-matter", [0, endLine], 0, `\n${content}`)
 }
 
-function newBlock(kind: MarkdownBlock["kind"], [from, to]: [number, number], level: number, text = ""): MarkdownBlock {
-  return { kind, text, level, marker: "", line: from + 1, endLine: to, scopeEnd: to, section: undefined }
+function newBlock(
+  kind: MarkdownBlock["kind"],
+  [from, to]: [number, number],
+  level: number,
+  text = "",
+  marker = "",
+): MarkdownBlock {
+  return { kind, text, level, marker, line: from + 1, endLine: to, scopeEnd: to, section: undefined }
 }
 
-function blocksOf(tokens: Token[]): MarkdownBlock[] {
-  const blocks: MarkdownBlock[] = []
-  let depth = 0
-  for (const [index, token] of tokens.entries()) {
-    const { type, map, content, info } = token
-    const last = blocks.at(-1)
-    if (type.endsWith("_list_open") || type.endsWith("_list_close")) depth += token.nesting
-    if (type === "inline" && last) last.text += content
-    if (!map) continue
-    if (type === "heading_open") blocks.push(newBlock("heading", map, Number(token.tag.slice(1))))
-    for (const [row, text] of (type === "table_open" ? rowsOf(token) : []).entries()) {
-      // The line of dashes under the first row is no row.
-      const from = map[0] + (row === 0 ? 0 : row + 1)
-      blocks.push(newBlock("row", [from, from + 1], depth, text))
-    }
-    if (type === "code_block") blocks.push(newBlock("code", map, depth, content))
-    if (type === "fence") blocks.push({ ...newBlock("code", map, depth), text: `\n${content}`, marker: info.trim() })
-    if (type === "paragraph_open") blocks.push(paragraphOrItem(newBlock("paragraph", map, depth), tokens[index - 1]))
+function blocksOf(text: string): MarkdownBlock[] {
+  const reader = new BlockReader()
+  reader.read(parser.parse(text, { reader }).pop())
+  return reader.blocks
+}
+
+/** Turns the parser's tokens into blocks, one token at a time. */
+class BlockReader {
+  readonly blocks: MarkdownBlock[] = []
+  /** The list items that are open, outermost first, each with its first paragraph if it begins with one. */
+  private readonly items: { token: Token; block?: MarkdownBlock }[] = []
+  private previous: Token | undefined
+  private readonly cells: string[] = []
+
+  read(token: Token | undefined): void {
+    if (!token) return
+    const { type, map, content } = token
+    const last = this.blocks.at(-1)
+    if (type === "list_item_open") this.items.push({ token })
+    else if (type === "list_item_close") this.closeItem()
+    else if (type === "inline" && last?.kind === "row") this.cells.push(content)
+    else if (type === "inline" && last) last.text = content
+    else if (type === "tr_close" && last) last.text = this.cells.splice(0).join(" | ")
+    else if (map) this.open(token, map)
+    this.previous = token
   }
-  return blocks
-}
 
-function paragraphOrItem(paragraph: MarkdownBlock, opener: Token | undefined): MarkdownBlock {
-  if (opener?.type !== "list_item_open" || !opener.map) return paragraph
-  return { ...paragraph, kind: "item", marker: opener.info + opener.markup, scopeEnd: opener.map[1] }
+  private open({ type, tag, content, info }: Token, map: [number, number]): void {
+    const { blocks } = this
+    const depth = this.items.length
+    if (type === "heading_open") blocks.push(newBlock("heading", map, Number(tag.slice(1))))
+    if (type === "tr_open") blocks.push(newBlock("row", map, depth))
+    if (type === "code_block") blocks.push(newBlock("code", map, depth, content))
+    if (type === "fence") blocks.push(newBlock("code", map, depth, `\n${content}`, info.trim()))
+    if (type !== "paragraph_open") return
+    const item = this.items.at(-1)
+    if (item && item.token === this.previous) {
+      item.block = newBlock("item", map, depth, "", item.token.info + item.token.markup)
+      blocks.push(item.block)
+    } else blocks.push(newBlock("paragraph", map, depth))
+  }
+
+  private closeItem(): void {
+    const { token, block } = this.items.pop() ?? {}
+    if (block && token?.map) block.scopeEnd = token.map[1]
+  }
 }
 
 function assignSections(blocks: MarkdownBlock[], lineCount: number): void {
