@@ -50,7 +50,13 @@ export function outlineOf(documents: Document[]): Outline {
   return taskList ?? outlines[0] ?? { phases: [], tasks: [] }
 }
 
-function outlineOfDocument({ path, text }: Document): Outline {
+const outlineByDocument = new WeakMap<Document, Outline>()
+
+function outlineOfDocument(document: Document): Outline {
+  return outlineByDocument.getOrInsertComputed(document, readOutline)
+}
+
+function readOutline({ path, text }: Document): Outline {
   const blocks = parseBlocks(text)
   const lines = text.split("\n")
   const entries = entriesOf(blocks)

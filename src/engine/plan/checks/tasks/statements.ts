@@ -76,6 +76,8 @@ function passingRelation(before: string): TaskStatement["relation"] {
 
 function inText(passage: ProsePassage): TaskStatement[] {
   const { text } = passage
+  // Most passages name no task. Leaving early saves a huge plan much time and memory.
+  if (text.search(CUE) === -1 && text.search(OPENING) === -1) return []
   const cues = new Map([...text.matchAll(CUE)].map((cue) => [cue.index + cue[0].length, cue]))
   const starts = new Set([...cues.keys(), ...[...text.matchAll(OPENING)].map(({ index }) => index)])
   const statements: TaskStatement[] = []
