@@ -14,14 +14,21 @@ const NAME = /\d|\w[_.]\w\w|\p{Ll}\p{Lu}/u
 let segmenter: Intl.Segmenter | undefined
 
 /** `isName`: an identifier, a path, a number, or a single word set as code. */
-export type Token = { text: string; isName: boolean; terms: string[] }
+export type Token = { readonly text: string; readonly isName: boolean; readonly terms: readonly string[] }
+
+/** The tokens that have been read, by their spelling. Reports repeat their words, and stemming is most of a merge. */
+const known = new Map<string, Token>()
+const MOST_KNOWN = 20_000
 
 export function tokens(text: string): Token[] {
+  if (known.size > MOST_KNOWN) known.clear()
   const plain = text.normalize("NFKC")
-  return [...plain.matchAll(TOKEN)].map((match) => {
-    const [token] = match
-    const isCode = plain[match.index - 1] === "`" && plain[match.index + token.length] === "`"
-    return { text: token.toLowerCase(), isName: isCode || NAME.test(token), terms: termsOf(match) }
+  return Array.from(plain.matchAll(TOKEN), (match) => {
+    const [word] = match
+    const token = known.get(word) ?? { text: word.toLowerCase(), isName: NAME.test(word), terms: termsOf(match) }
+    known.set(word, token)
+    const isCode = plain[match.index - 1] === "`" && plain[match.index + word.length] === "`"
+    return isCode ? { ...token, isName: true } : token
   })
 }
 
