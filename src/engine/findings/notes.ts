@@ -1,4 +1,4 @@
-import { diffLines } from "diff"
+import { diffLines } from "diff/lib/diff/line.js"
 import { oneLine, printable } from "../base/text/printable.ts"
 import type { Report } from "../schema/findings.ts"
 import { NOTE_CATEGORY, userReport } from "../schema/own-reports.ts"

@@ -1,36 +1,11 @@
 import type { EventOf, Row } from "../schema/events.ts"
 import type { Decision, Report } from "../schema/findings.ts"
-import type { Rejection } from "../schema/rejections.ts"
-import { isAtLeast, SEVERITIES, type Severity, worst } from "../schema/severity.ts"
+import { isAtLeast, type Severity, worst } from "../schema/severity.ts"
 import type { Finding, Run } from "../schema/state.ts"
-import type { Target } from "../schema/target.ts"
 import { isVerifying, latestReports, workflowOf } from "../state/select.ts"
-import { groupReports, mayRegroup, type ReportGroup } from "./grouping.ts"
+import type { ReportGroup } from "./grouping.ts"
 import { mostSpecific } from "./merge/wording.ts"
-import { passagesIn } from "./passage.ts"
 import { isDisputed, screen } from "./screening.ts"
-
-/** Merges the new reports into findings and screens them. The result is logged, so a replay never merges again. */
-export function mergeReports(run: Run, rejections: readonly Rejection[], target: Target): EventOf<"merged"> {
-  const loose = run.findings.filter((finding) => mayRegroup(run, finding))
-  const formerIds = new Map(loose.flatMap(({ id, reports }) => reports.map((report) => [report.id, id])))
-  const unclaimed = new Set(formerIds.values())
-  let lastId = run.lastId
-
-  /** Reuses the id that one of the group's reports had before the regrouping, so that ids stay stable on screen. */
-  function idFor({ finding, joined }: ReportGroup): string {
-    if (finding) return finding.id
-    const former = joined.map((report) => formerIds.get(report.id) ?? "").find((id) => unclaimed.has(id))
-    if (former) unclaimed.delete(former)
-    return former ?? `F${++lastId}`
-  }
-
-  const rank = (group: ReportGroup): number => SEVERITIES.indexOf(severityOf(run, group))
-  const rows = groupReports(run, rejections, passagesIn(run, target))
-    .sort((a, b) => rank(a) - rank(b))
-    .map((group) => rowOf(run, idFor(group), group))
-  return { type: "merged", rows, dissolved: [...unclaimed], byUser: false }
-}
 
 /** Splits a finding into one finding for each report. The lead report keeps the id. */
 export function splitRow(run: Run, finding: Finding): EventOf<"merged"> {
@@ -43,7 +18,8 @@ export function splitRow(run: Run, finding: Finding): EventOf<"merged"> {
   return { type: "merged", rows, dissolved: [], byUser: true }
 }
 
-function rowOf(run: Run, id: string, group: ReportGroup): Row {
+/** Makes the finding for a group of reports: its severity, its lead report and its first decision. */
+export function rowOf(run: Run, id: string, group: ReportGroup): Row {
   const reports = [...new Map([...group.kept, ...group.joined].map((report) => [report.id, report])).values()]
   const severity = severityOf(run, group)
   const decision = decisionFor(run, group, severity, reports)
@@ -69,7 +45,7 @@ function hasReturned(run: Run, finding: Finding): boolean {
   return finding.decision.state === "fixed" && finding.decidedIn < run.rounds.length
 }
 
-function severityOf(run: Run, { finding, joined }: ReportGroup): Severity {
+export function severityOf(run: Run, { finding, joined }: ReportGroup): Severity {
   const reported = joined.map((report) => report.severity)
   return worst(finding && !hasReturned(run, finding) ? [finding.severity, ...reported] : reported)
 }

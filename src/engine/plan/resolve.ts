@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, lstatSync, realpathSync, statSync } 
 import { readdir, realpath } from "node:fs/promises"
 import { homedir } from "node:os"
 import { basename, dirname, join, relative, resolve } from "node:path"
-import { diffChars } from "diff"
+import { diffChars } from "diff/lib/diff/character.js"
 import { UserError } from "../base/errors.ts"
 import { cannotRead } from "../base/text/file.ts"
 import { readContent, whyUnwritable } from "../repo/changes.ts"

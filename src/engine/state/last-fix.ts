@@ -1,4 +1,5 @@
-import { createTwoFilesPatch, diffLines, FILE_HEADERS_ONLY } from "diff"
+import { diffLines } from "diff/lib/diff/line.js"
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff/lib/patch/create.js"
 import { contentText } from "../repo/changes.ts"
 import type { FileChange } from "../schema/events.ts"
 import type { Run } from "../schema/state.ts"

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test"
 import * as fc from "fast-check"
-import { mergeReports } from "../../../src/engine/findings/rows.ts"
+import { mergeReports } from "../../../src/engine/findings/merge-reports.ts"
 import { applyDecisions, applyMerge } from "../../../src/engine/state/reduce-findings.ts"
 import { describeSimilar, similarTo } from "../../../src/engine/state/similar.ts"
 import { act, like, openEngine, PLAN, QUEUE, QUEUE_FIX, rowOf } from "../../support/engine.ts"

@@ -1,4 +1,4 @@
-import { diffArrays } from "diff"
+import { diffArrays } from "diff/lib/diff/array.js"
 import { UserError } from "../errors.ts"
 import { readSaved, withPlainLineEnds } from "./decode.ts"
 import { byteLines, decodeStrictly, type Encoding, LINE_END } from "./encoding.ts"

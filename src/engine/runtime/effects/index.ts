@@ -1,6 +1,6 @@
 import type { Workspace } from "../../agents/workspace.ts"
 import { UserError } from "../../base/errors.ts"
-import { mergeReports } from "../../findings/rows.ts"
+import { mergeReports } from "../../findings/merge-reports.ts"
 import type { RunEvent } from "../../schema/events.ts"
 import type { Rejection } from "../../schema/rejections.ts"
 import type { Run } from "../../schema/state.ts"
