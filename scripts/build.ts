@@ -4,9 +4,9 @@ import { join, relative } from "node:path"
 import { rgPath } from "@vscode/ripgrep"
 import type { BunPlugin } from "bun"
 import { version as ripgrepVersion } from "../node_modules/@vscode/ripgrep/package.json"
+import { LIGHT_LIBRARIES } from "../src/cli/lighten-libraries.ts"
 import { assetFolder } from "../src/engine/base/assets.ts"
 import { scratchFolder } from "../src/engine/repo/scratch.ts"
-import { LIGHT_INK } from "../src/ui/lighten-ink.ts"
 import { noticesFor } from "./notices.ts"
 
 const PROJECT = join(import.meta.dir, "..")
@@ -60,7 +60,7 @@ export async function build(outfile: string, platform?: Platform): Promise<void>
     // Names are kept, so that the stack of a crash can be read.
     minify: { whitespace: true, syntax: true },
     define: { "process.env.NODE_ENV": '"production"', "process.env.DEV": '"false"' },
-    plugins: [LIGHT_INK, NO_DEVTOOLS],
+    plugins: [LIGHT_LIBRARIES, NO_DEVTOOLS],
     metafile: true,
   })
   if (!metafile) throw new Error("Bun did not list the files that it bundled, so the notices cannot be written.")

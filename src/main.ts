@@ -1,8 +1,7 @@
 #!/usr/bin/env -S bun --no-env-file --config=/dev/null --tsconfig-override=/dev/null -d process.env.NODE_ENV:\"production\"
 // The last flag selects React's production build. Unlike a variable, it is not inherited by child processes.
-import { COMMANDS } from "./cli/commands.ts"
 import { CRASH_EXIT_CODE, reportFailure } from "./cli/failure.ts"
-import { parse } from "./cli/parse.ts"
+import { LIGHT_LIBRARIES } from "./cli/lighten-libraries.ts"
 import { UserError } from "./engine/base/errors.ts"
 import { print } from "./report/output.ts"
 
@@ -10,6 +9,9 @@ async function main(args: string[]): Promise<number> {
   if (process.platform === "win32") {
     throw new UserError("Native Windows is not supported. Use WSL 2: https://learn.microsoft.com/windows/wsl/install")
   }
+  // The plugin acts only on what is loaded after it, so the imports above must not reach a library.
+  if (!Bun.isStandaloneExecutable) Bun.plugin(LIGHT_LIBRARIES)
+  const [{ parse }, { COMMANDS }] = await Promise.all([import("./cli/parse.ts"), import("./cli/commands.ts")])
   const { command, isNamed, operand, flags } = parse(args)
   if (flags.help || flags.version) {
     const { help, version } = await import("./cli/help.ts")

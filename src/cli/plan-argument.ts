@@ -3,7 +3,6 @@ import { oneLine } from "../engine/base/text/printable.ts"
 import { resolvePlan } from "../engine/plan/resolve.ts"
 import type { PlanRef } from "../engine/schema/target.ts"
 import { note } from "../report/output.ts"
-import { withLightInk } from "../ui/lighten-ink.ts"
 import type { Invocation } from "./commands.ts"
 import { isInteractive } from "./terminal.ts"
 
@@ -38,5 +37,5 @@ async function givenPlan(invocation: Invocation, root: string): Promise<string |
     note(`The newest plan is ${oneLine(path)}`)
     return path
   }
-  return (await withLightInk(() => import("../ui/plan-picker.ts"))).pickPlan(plans, root)
+  return (await import("../ui/plan-picker.ts")).pickPlan(plans, root)
 }

@@ -1,7 +1,6 @@
 import { exitCodeOfSignal, STOP_SIGNALS, type StopSignal } from "../engine/base/signals.ts"
 import type { Session } from "../engine/schema/session.ts"
 import { note } from "../report/output.ts"
-import { withLightInk } from "../ui/lighten-ink.ts"
 import type { Invocation } from "./commands.ts"
 
 type Work = (session: Session) => Promise<StopSignal | undefined>
@@ -19,7 +18,7 @@ export async function runSession(session: Session, invocation: Invocation): Prom
 }
 
 async function inTui(session: Session): Promise<StopSignal | undefined> {
-  const { showReview } = await withLightInk(() => import("../ui/review.tsx"))
+  const { showReview } = await import("../ui/show-review.tsx")
   // The closing code is loaded while the TUI is up, so that a run that is told to stop has nothing left to load.
   const [exit] = await Promise.all([showReview(session), import("./print-outcome.ts")])
   return exit === "interrupted" ? "SIGINT" : undefined

@@ -3,7 +3,6 @@ import { type ReactElement, useEffect, useMemo } from "react"
 import type { Session } from "../engine/schema/session.ts"
 import { Footer, footerHeight } from "./components/footer.tsx"
 import { Header } from "./components/header.tsx"
-import { fullscreen } from "./fullscreen.tsx"
 import { type Exit, type KeyGuard, useKeys } from "./keys/use-keys.ts"
 import { ReaderScreen } from "./reader/in-review.tsx"
 import { ApprovalScreen } from "./screens/approval.tsx"
@@ -20,11 +19,6 @@ import { TriageScreen } from "./screens/triage.tsx"
 import { createReviewStore, StoreContext, subscribeToSession, useView } from "./state/store.ts"
 import { screenOf } from "./state/view.ts"
 import type { Size } from "./text/layout.ts"
-
-/** Starts the session and shows it until the user leaves. Closing it is left to the caller. */
-export function showReview(session: Session): Promise<Exit> {
-  return fullscreen<Exit>((size, finish) => <ReviewApp {...size} session={session} onExit={finish} />, "interrupted")
-}
 
 interface Props extends Size {
   session: Session

@@ -2,7 +2,7 @@ import { UserError } from "../../engine/base/errors.ts"
 import { INBOX, registerProcess } from "../../integrations/conversation/process-locks.ts"
 import { Conversations } from "../../integrations/conversation/store.ts"
 import { RequestQueue } from "../../integrations/inbox/queue.ts"
-import { withLightInk } from "../../ui/lighten-ink.ts"
+import { showInbox } from "../../ui/inbox/inbox.tsx"
 import type { Invocation } from "../commands.ts"
 import { isInteractive } from "../terminal.ts"
 
@@ -12,7 +12,6 @@ const LOCK_TIMEOUT_MS = 1000
 
 export async function run(invocation: Invocation): Promise<number> {
   if (!isInteractive(invocation)) throw new UserError("The inbox needs a terminal. Open it in one, beside your agent.")
-  const { showInbox } = await withLightInk(() => import("../../ui/inbox/inbox.tsx"))
   const conversations = new Conversations(invocation.env, LOCK_TIMEOUT_MS)
   const inboxLock = registerProcess(conversations.home, INBOX)
   if (!inboxLock) throw new UserError("The inbox is open in another terminal. Use that one, or quit it first.")

@@ -3,7 +3,8 @@ import { EXIT_CODES, outcomeOf } from "../../engine/rules/outcome.ts"
 import { viewRun } from "../../engine/runtime/stored-session.ts"
 import { listRuns } from "../../engine/storage/run-index.ts"
 import { readRun, storedRuns } from "../../engine/storage/runs.ts"
-import { withLightInk } from "../../ui/lighten-ink.ts"
+import { pickRun } from "../../ui/run-picker.ts"
+import { showReview } from "../../ui/show-review.tsx"
 import type { Invocation } from "../commands.ts"
 import { NOTHING_PICKED } from "../plan-argument.ts"
 import { runArgument } from "../run-argument.ts"
@@ -16,9 +17,6 @@ export async function run(invocation: Invocation): Promise<number> {
   const store = storeOf(invocation)
   let id = runArgument(invocation, store)
   if (!isInteractive(invocation)) throw new UserError("view needs a terminal. `review-tui report` prints a run.")
-  const [{ pickRun }, { showReview }] = await withLightInk(() =>
-    Promise.all([import("../../ui/run-picker.ts"), import("../../ui/review.tsx")]),
-  )
   if (id === undefined && storedRuns(store).length > 1) {
     id = await pickRun(listRuns(store))
     if (id === undefined) return NOTHING_PICKED

@@ -1,14 +1,12 @@
 import { inReader } from "../reader/in-review.tsx"
 import { pasteInReader, pressInReader } from "../reader/keys/keymap.ts"
 import { insert } from "../state/line-editor.ts"
-import type { ReviewStore } from "../state/store.ts"
+import { NO_FEEDBACK, type ReviewStore } from "../state/store.ts"
 import { screenOf, type View } from "../state/view.ts"
 import { changesRun, type KeyAction } from "./binding.ts"
 import { bindingsOn, KEYMAP } from "./keymap.ts"
 import { latinKey, layoutNotice } from "./layouts.ts"
 import { typeKey, withLine } from "./typing.ts"
-
-const NO_FEEDBACK = { notice: null, confirmation: null, justDecided: null } satisfies Partial<View>
 
 /** Handles one key press. What needs the terminal, such as quitting or copying, is returned to the caller. */
 export function press(store: ReviewStore, typed: string): Pick<KeyAction, "effect" | "copy"> {
@@ -43,11 +41,6 @@ export function paste(store: ReviewStore, text: string): void {
   const { input, reading } = view.getState()
   if (reading) view.setState({ ...inReader(store, (page) => pasteInReader(page, text)).set })
   else view.setState(input ? withLine(input, insert(input, text)) : { notice: "Pasted text is ignored here." })
-}
-
-/** Changes the view for a click or a step of the wheel, unless the user is typing about what is selected now. */
-export function point({ view }: ReviewStore, change: Partial<View>): void {
-  if (!view.getState().input) view.setState({ ...NO_FEEDBACK, ...change })
 }
 
 function whyUnbound(view: View, key: string): KeyAction | string {

@@ -60,6 +60,14 @@ export function subscribeToSession({ session, view, live }: ReviewStore, onNeede
   }
 }
 
+/** Clears what the last key or click reported. */
+export const NO_FEEDBACK = { notice: null, confirmation: null, justDecided: null } satisfies Partial<View>
+
+/** Changes the view for a click or a step of the wheel, unless the user is typing about what is selected now. */
+export function point({ view }: ReviewStore, change: Partial<View>): void {
+  if (!view.getState().input) view.setState({ ...NO_FEEDBACK, ...change })
+}
+
 export const StoreContext = createContext<ReviewStore | null>(null)
 
 export function useReviewStore(): ReviewStore {
