@@ -8,7 +8,15 @@ import { isAtLeast } from "../schema/severity.ts"
 import type { Finding, Fix, Run } from "../schema/state.ts"
 import { patchOf, unreviewedFix } from "../state/last-fix.ts"
 import { assumptionsOf, reproductionOf, stillFails } from "../state/proof.ts"
-import { blockingFindings, blocks, findingsById, hasAdapted, lastRound, latestReports } from "../state/select.ts"
+import {
+  blockingFindings,
+  blocks,
+  findingsById,
+  hasAdapted,
+  lastRound,
+  latestReports,
+  workflowOf,
+} from "../state/select.ts"
 
 // A brief is what one call is told besides its prompt and the target. Briefs alone decide what an agent learns about
 // other agents and earlier rounds, so this file is what keeps reviewers independent.
@@ -36,6 +44,7 @@ export function describeReport(report: Report): string {
 export function reviewerBrief(run: Run, slot: ReviewerSlot): string {
   const round = run.rounds.length
   return joinParagraphs(
+    round === 1 && slot.role !== "gate" && !workflowOf(run).looksOnce && prompt("passes"),
     `This is round ${round}.`,
     slot.brief,
     run.settings.focus && joinParagraphs(prompt("focus"), run.settings.focus),

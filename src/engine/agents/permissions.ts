@@ -5,9 +5,6 @@ import type { Call } from "../schema/steps.ts"
 import { assumedBy } from "../state/proof.ts"
 import { findingById, workflowOf } from "../state/select.ts"
 
-/** The roles whose work gains most from running things. The other reviewers read, which keeps them quick and cheap. */
-const RUN_COMMANDS = ["skeptic", "logic", "verifier", "fixer", "coder", "explainer"]
-
 /** What one call may do besides reading the repository. */
 export interface Permissions extends Pick<AgentCall, "listsRunCommand" | "web"> {
   /** With `ask`, there is no sandbox, and the user is asked about each command. */
@@ -21,13 +18,12 @@ export function noSandboxCaveat(remedy: string | null): string {
 export async function permissionsFor(call: Call, run: Run, hooks: CallHooks): Promise<Permissions> {
   const { probes } = workflowOf(run)
   const web = webFor(call, run)
-  if (!run.settings.commands) return { commands: "none", web }
+  if (!run.settings.commands || call.job === "classify") return { commands: "none", web }
   const { available, remedy } = await sandboxStatus(run.origin)
-  const wantsCommands = probes === true || RUN_COMMANDS.includes(call.role)
-  if (available) return { commands: wantsCommands ? "sandbox" : "none", listsRunCommand: true, web }
+  if (available) return { commands: "sandbox", listsRunCommand: true, web }
   // A debate depends on commands, so without a sandbox it asks the user about each one instead of going without.
   if (probes && hooks.permit) return { commands: "ask", listsRunCommand: true, web }
-  if (wantsCommands) hooks.onCaveat?.(noSandboxCaveat(remedy))
+  hooks.onCaveat?.(noSandboxCaveat(remedy))
   return { commands: "none", web }
 }
 

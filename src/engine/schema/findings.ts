@@ -21,6 +21,8 @@ export const Claim = z.object({
   title: z.string(),
   problem: z.string(),
   scenario: z.string(),
+  /** The reviewer's reasons for the severity. */
+  impact: z.string().optional(),
   fix: z.string(),
   confidence: z.enum(["high", "medium", "low"]),
   /** The reviewer's dimension or technique; may be empty. */

@@ -78,10 +78,11 @@ export type SearchInput = z.infer<typeof SearchInput>
 export const CommandInput = z.object({ command: nonBlank.describe("A bash script, of one line or many.") })
 
 export const FindingInput = z.object({
-  severity: anyCase(Severity),
   title: nonBlank.describe("The defect itself, in at most twelve words."),
   problem: nonBlank.describe("What is wrong, and why."),
   scenario: z.string().describe("A concrete course of events in which it does harm."),
+  impact: optionalText.describe("How it fares in each of the four tests of severity, in a few words each."),
+  severity: anyCase(Severity),
   fix: z.string().describe("The exact change that removes it."),
   confidence: orElse(anyCase(Claim.shape.confidence), "medium"),
   category: optionalText.describe("The dimension or technique, from your instructions, that found it; else empty."),

@@ -39,7 +39,13 @@ export const code: Workflow = {
 }
 
 /** The `quick` workflow for code: `logic` alone, whatever the size of the change. */
-export const quickCode: Workflow = { ...code, reviewers: () => ["logic"], maxRounds: 3, reviewsFixes: false }
+export const quickCode: Workflow = {
+  ...code,
+  reviewers: () => ["logic"],
+  maxRounds: 3,
+  reviewsFixes: false,
+  looksOnce: true,
+}
 
 function hasPlan({ target }: Run): boolean {
   return target.kind === "diff" && target.plan !== null

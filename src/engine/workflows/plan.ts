@@ -20,6 +20,7 @@ export const quick: Workflow = {
   maxRounds: 3,
   gate: false,
   reviewsFixes: false,
+  looksOnce: true,
   prompts: { skeptic: "quick" },
 }
 

@@ -25,6 +25,8 @@ export interface Workflow {
   gate: boolean
   /** `fix-review` runs beside the full review after a fix. */
   reviewsFixes: boolean
+  /** Reviewers are not asked to go over the work in several passes in the first round, which makes them cheaper. */
+  looksOnce?: boolean
   /** The run never waits for the user, even in the TUI. A finding that the verifier cannot decide is fixed. */
   unattended?: boolean
   /** A finding that returns after its fix drops a level, unless the verifier confirms it. */
