@@ -64,7 +64,7 @@ describe.each([...AGENTS])("%s", (agent) => {
 
   test("is offered run_command only if it may run commands", async () => {
     await using app = await openReal(agent, () => [{ answer: review() }])
-    await app.run({ listsRunCommand: true })
+    await app.run({ runCommand: async () => ({ text: "", isError: false }) })
     await app.run({ runCommand: async () => ({ text: "", isError: false }) })
     const isOffered = app.server.requests.map(({ body }) => /"name":"\w*run_command"/.test(JSON.stringify(body)))
     expect(isOffered).toEqual([false, true])

@@ -80,6 +80,8 @@ function reported(found: CheckFinding, index: number): ReportedFinding {
     in_last_fix: false,
     outside_diff: false,
     note: "",
-    reports: [{ reviewer: "check", round: 1, ...words, category: found.rule, confidence: "high", evidence: [] }],
+    reports: [
+      { reviewer: "check", round: 1, ...words, category: found.rule, impact: "", confidence: "high", evidence: [] },
+    ],
   }
 }

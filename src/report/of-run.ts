@@ -91,8 +91,8 @@ function reported(run: Run, finding: Finding, rounds: number[]): ReportedFinding
     outside_diff: finding.lead.outsideDiff ?? false,
     note: finding.note,
     reports: finding.reports.map((report) => {
-      const { reviewer, round, category, confidence, evidence } = report
-      return { reviewer, round, ...findingText(report), category, confidence, evidence }
+      const { reviewer, round, category, impact = "", confidence, evidence } = report
+      return { reviewer, round, ...findingText(report), category, impact, confidence, evidence }
     }),
   }
 }

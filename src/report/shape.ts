@@ -89,6 +89,8 @@ export interface OriginalReport extends FindingText {
   reviewer: string
   round: number
   category: string
+  /** The reviewer's reasons for the severity. It may be empty. */
+  impact: string
   confidence: Claim["confidence"]
   evidence: (Claim["evidence"][number] & { holds: boolean; line: number | null })[]
 }

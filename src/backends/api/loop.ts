@@ -61,7 +61,7 @@ export async function runAgentLoop(context: LoopContext): Promise<AgentResult> {
   const { call, hooks, model } = context
   const { system, shared, instructions } = call
   const prompt = { model, system, shared, instructions, tools: toolsFor(call) }
-  const cacheKey = Bun.hash([model.id, call.listsRunCommand, call.web, system, ...shared].join("\0")).toString()
+  const cacheKey = Bun.hash([model.id, Boolean(call.runCommand), call.web, system, ...shared].join("\0")).toString()
   const validator = new AnswerValidator(call)
   const web = new WebSearch(context)
   const history: HistoryMessage[] = []

@@ -69,9 +69,8 @@ async function attempt(
 ): Promise<WholeResponse | Failure | ApiFault> {
   const { call, hooks, model, provider, stagger } = context
   const mayWait = model.caches && request.history.length === 0
-  // An agent that runs commands usually takes longest. Those that start with it let it go first, so that it fills the
-  // cache and their wait does not lengthen the round.
-  if (mayWait && !call.runCommand) await setImmediate()
+  // The slowest agent goes first and fills the cache, so that the wait for the cache does not lengthen the round.
+  if (mayWait && !call.takesLongest) await setImmediate()
   const ticket = await stagger.enter(cacheKey, hooks.signal, mayWait)
   const response = new StreamedResponse(model.price, promptEstimate)
   try {

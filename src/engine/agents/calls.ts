@@ -20,6 +20,9 @@ import { scopeOf, textsIn, type Workspace } from "./workspace.ts"
 
 const SPEND_LIMIT_REACHED = { kind: "spend-limit", message: "the spend limit is reached" } as const
 
+/** These reviewers build and test the work, so they usually finish last. */
+const SLOWEST_ROLES = ["skeptic", "logic"]
+
 const contexts = new WeakMap<Snapshot, Promise<string[]>>()
 
 /** Gives the blocks that show the target to agents. They are built once per snapshot, so the prompt cache serves them. */
@@ -49,7 +52,7 @@ export async function callAgent(
   const checkEdit = job.editChecker?.(call, run, workspace)
   const refusedPaths = new Set<string>()
   const scope = scopeOf(workspace, run, snapshot)
-  const [{ commands, ...tools }, context] = await Promise.all([
+  const [{ commands, web }, context] = await Promise.all([
     permissionsFor(call, run, hooks),
     job.omitsTarget ? [] : contextOf(snapshot, workspace),
   ])
@@ -65,7 +68,8 @@ export async function callAgent(
     produces: job.produces,
     size: job.modelSize ?? modelSizeOf(run, role),
     ...scope,
-    ...tools,
+    web,
+    takesLongest: SLOWEST_ROLES.includes(role),
     runCommand: shell && ((command) => shell.run(command)),
     asksEffort: workflowOf(run).givesGo,
     system: prompt("system"),

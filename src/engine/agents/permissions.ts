@@ -6,7 +6,7 @@ import { assumedBy } from "../state/proof.ts"
 import { findingById, workflowOf } from "../state/select.ts"
 
 /** What one call may do besides reading the repository. */
-export interface Permissions extends Pick<AgentCall, "listsRunCommand" | "web"> {
+export interface Permissions extends Pick<AgentCall, "web"> {
   /** With `ask`, there is no sandbox, and the user is asked about each command. */
   commands: "sandbox" | "ask" | "none"
 }
@@ -20,9 +20,9 @@ export async function permissionsFor(call: Call, run: Run, hooks: CallHooks): Pr
   const web = webFor(call, run)
   if (!run.settings.commands || call.job === "classify") return { commands: "none", web }
   const { available, remedy } = await sandboxStatus(run.origin)
-  if (available) return { commands: "sandbox", listsRunCommand: true, web }
+  if (available) return { commands: "sandbox", web }
   // A debate depends on commands, so without a sandbox it asks the user about each one instead of going without.
-  if (probes && hooks.permit) return { commands: "ask", listsRunCommand: true, web }
+  if (probes && hooks.permit) return { commands: "ask", web }
   hooks.onCaveat?.(noSandboxCaveat(remedy))
   return { commands: "none", web }
 }

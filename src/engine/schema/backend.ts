@@ -30,8 +30,8 @@ export interface AgentCall {
   instructions: string
   /** Runs a command in the agent's own scratch copy. It is left out for an agent that may only read. */
   runCommand?(command: string): Promise<ToolResult>
-  /** Lists `run_command` among the tools even for an agent that may not use it, so that all share one cached prefix. */
-  listsRunCommand?: boolean
+  /** The agent usually takes longest of those that start with it, so it should not wait for them. */
+  takesLongest?: boolean
   /** Offers web search. If it is `expected`, the report says when it was not to be had. */
   web?: "expected" | "optional"
   /** Each finding must say what its fix costs. */

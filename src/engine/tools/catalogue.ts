@@ -49,7 +49,7 @@ export const TOOLS = {
   run_command: {
     input: inputs.CommandInput,
     description:
-      "Only where your instructions allow it. Run bash from the root of your own scratch copy of the repository, with " +
+      "Run bash from the root of your own scratch copy of the repository, with " +
       "no network. You get the output and the exit code. Files that you change stay so for your later commands. " +
       "A project's own tools are often not on PATH: look in .venv/bin and node_modules/.bin.",
   },
@@ -57,10 +57,10 @@ export const TOOLS = {
 
 /** The tools as a model is shown them. */
 export function toolsFor(
-  call: Pick<AgentCall, "listsRunCommand" | "asksEffort">,
+  call: Pick<AgentCall, "runCommand" | "asksEffort">,
 ): { name: string; description: string; schema: Record<string, unknown> }[] {
   return Object.entries(TOOLS)
-    .filter(([name]) => name !== "run_command" || call.listsRunCommand)
+    .filter(([name]) => name !== "run_command" || call.runCommand)
     .map(([name, { description, input }]) => {
       const shown = name === "report_finding" ? inputs.findingInputFor(call) : input
       return { name, description, schema: inputs.jsonSchemaOf(shown) }

@@ -42,7 +42,7 @@ export async function plainReview(
     budget: () => Infinity,
   }
   await using shell = (await sandboxStatus(root)).available ? new Shell(call, hooks) : undefined
-  const commands = shell && { listsRunCommand: true, runCommand: (command: string) => shell.run(command) }
+  const commands = shell && { runCommand: (command: string) => shell.run(command) }
   const result = await backend.run({ ...call, ...commands }, hooks)
   if (!result.ok) return { failure: result.failure }
   const findings = result.answer.findings.map((claim, index) => ({

@@ -56,6 +56,7 @@ function supportLines(report: Report, width: number, isUnfolded: boolean): strin
   const isLost = report.quoteStanding === "broken"
   return [
     ...(report.scenario === report.problem ? [] : field("Scenario", report.scenario, width)),
+    ...field("Impact", report.impact ?? "", width),
     ...field("Fix", report.fix, width),
     ...field("Effort", report.effort ?? "", width),
     ...(isLost ? hangingIndent(`${fieldLabel("Quote")}${bad("✗")} `, `not found: ${report.quote}`, width) : []),

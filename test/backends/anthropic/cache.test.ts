@@ -35,11 +35,10 @@ test.each([
   await first
 })
 
-test("of calls that start together, the one that runs commands fills the cache", async () => {
+test("of calls that start together, the slowest fills the cache", async () => {
   await using agent = await openAgent(() => answer(), { stagger: 60_000 })
-  const runCommand = async () => ({ text: "", isError: false })
-  await Promise.all([agent.run({ role: "reader" }), agent.run({ role: "runner", runCommand })])
-  expect(agent.model.calls.map(({ role }) => role)).toEqual(["runner", "reader"])
+  await Promise.all([agent.run({ role: "quick" }), agent.run({ role: "slow", takesLongest: true })])
+  expect(agent.model.calls.map(({ role }) => role)).toEqual(["slow", "quick"])
 })
 
 test("no call waits for a prefix that is warm, or for another prefix", async () => {

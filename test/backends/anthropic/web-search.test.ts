@@ -23,7 +23,7 @@ test("a call is offered only the tools that it asks for, and can use no other", 
   expect(refusal?.results).toContain("you cannot run commands in this job")
   expect(none?.body).toEqual(plain?.body)
   agent.model.scripts.others = []
-  await agent.run({ listsRunCommand: true, web: "expected" })
+  await agent.run({ runCommand: async () => ({ text: "", isError: false }), web: "expected" })
   expect(toolsOf(agent.model.calls.at(-1))).toEqual([...toolsOf(plain), "run_command", "web_search"])
 })
 

@@ -103,11 +103,12 @@ test.each(["plan", "auto"])("a defect that was there before is shown and does no
   expect([ended.status, firstRow(ended).preexisting, asked(engine, "fixer")]).toEqual(["passed", true, []])
 })
 
-sandboxTest("all reviewers are shown the same tools, and only the skeptic's commands run", async () => {
+sandboxTest("all reviewers are shown the same tools, and the commands of each run", async () => {
   await using engine = await openEngine({ others: turns(run("echo $((6 * 7))-ran"), answer()) })
   await engine.review({ depth: "standard" })
   const { calls } = engine.model
-  expect(calls.filter(({ results }) => results.includes("42-ran")).map(({ role }) => role)).toEqual(["skeptic"])
+  const ran = calls.filter(({ results }) => results.includes("42-ran")).map(({ role }) => role)
+  expect(ran.toSorted()).toEqual(["adversarial", "gate", "skeptic", "structural"])
   expect(new Set(calls.map(({ body }) => JSON.stringify(body.tools))).size).toBe(1)
 })
 
