@@ -25,13 +25,16 @@ function isProved(report: Report): boolean {
 }
 
 /**
- * Whether one reviewer says that a finding blocks, while another, who has proof of it, says that it does not. A finding
+ * Whether one reviewer says that a finding blocks, while another, whose evidence holds, says that it does not. A finding
  * takes its highest severity, so without this each added reviewer could only make a needless block more likely.
  */
 export function isDisputed(run: Run, allReports: readonly Report[]): boolean {
   const reports = latestReports(allReports).filter(isFromAgent)
   const blockers = reports.filter(({ severity }) => blocks(run, severity)).map(({ reviewer }) => reviewer)
-  return blockers.length > 0 && reports.some((report) => !blockers.includes(report.reviewer) && isProved(report))
+  return (
+    blockers.length > 0 &&
+    reports.some((report) => !blockers.includes(report.reviewer) && reportStatus(report) === "holds")
+  )
 }
 
 /**

@@ -81,7 +81,7 @@ export const FindingInput = z.object({
   title: nonBlank.describe("The defect itself, in at most twelve words."),
   problem: nonBlank.describe("What is wrong, and why."),
   scenario: z.string().describe("A concrete course of events in which it does harm."),
-  impact: optionalText.describe("How it fares in each of the four tests of severity, in a few words each."),
+  impact: optionalText.describe("Your reasons for the severity, in brief."),
   severity: anyCase(Severity),
   fix: z.string().describe("The exact change that removes it."),
   confidence: orElse(anyCase(Claim.shape.confidence), "medium"),
