@@ -2,6 +2,7 @@ import type { EventOf, Row } from "../schema/events.ts"
 import type { Decision, Report } from "../schema/findings.ts"
 import { isAtLeast, type Severity, worst } from "../schema/severity.ts"
 import type { Finding, Run } from "../schema/state.ts"
+import { wasLowered } from "../state/proof.ts"
 import { isVerifying, latestReports, workflowOf } from "../state/select.ts"
 import type { ReportGroup } from "./grouping.ts"
 import { mostSpecific } from "./merge/wording.ts"
@@ -46,8 +47,10 @@ function hasReturned(run: Run, finding: Finding): boolean {
 }
 
 export function severityOf(run: Run, { finding, joined }: ReportGroup): Severity {
-  const reported = joined.map((report) => report.severity)
-  return worst(finding && !hasReturned(run, finding) ? [finding.severity, ...reported] : reported)
+  if (!finding || hasReturned(run, finding)) return worst(joined.map(({ severity }) => severity))
+  // A built-in check repeats its report in every round, which must not undo the verifier's grade.
+  const counted = wasLowered(finding) ? joined.filter(({ rule }) => rule === null) : joined
+  return worst([finding, ...counted].map(({ severity }) => severity))
 }
 
 /** Screens a group of reports. Returns null if the finding keeps its present decision. */

@@ -16,6 +16,11 @@ import {
 /** These checks interpret prose and can be wrong, so their findings are not accepted outright if there is a model. */
 const DOUBTFUL_RULES = ["missing-path", "missing-script"]
 
+/** Whether a built-in check made the report, and no model needs to judge it. */
+export function isCertain(run: Run, { rule }: Report): boolean {
+  return rule !== null && !(run.settings.hasModel && DOUBTFUL_RULES.includes(rule))
+}
+
 export function isIgnoredSeverity(run: Run, severity: Severity): boolean {
   return severity === "nit" || (severity === "minor" && hasAdapted(run, "ignore-minors"))
 }
@@ -55,9 +60,7 @@ export function screen(run: Run, severity: Severity, allReports: readonly Report
   if (isPreexisting(reports)) {
     return decide(blocks(run, severity) ? "skipped" : "open", "it was there before this work, so it does not block")
   }
-  const isCertain = ({ rule }: Report): boolean =>
-    rule !== null && !(run.settings.hasModel && DOUBTFUL_RULES.includes(rule))
-  if (reports.some(isCertain)) return decide("accepted", "a built-in check found it")
+  if (reports.some((report) => isCertain(run, report))) return decide("accepted", "a built-in check found it")
 
   if (assumedBy(reports).length > 0) return decide("open", "it rests on a fact that no one has checked")
   if (isDisputed(run, reports)) return decide("open", "the reviewers differ on whether it blocks")

@@ -1,4 +1,4 @@
-import { isIgnoredSeverity } from "../findings/screening.ts"
+import { isCertain, isIgnoredSeverity } from "../findings/screening.ts"
 import type { RunEvent } from "../schema/events.ts"
 import type { Decision, Verdict } from "../schema/findings.ts"
 import { isAtLeast, lowered } from "../schema/severity.ts"
@@ -56,8 +56,8 @@ function decisionFromVerdict(
 ): RunEvent {
   const { unattended, decays } = workflowOf(run)
   const decision: Decision = { state: STATE_AFTER[verdict], by: "verifier", reason: `${verdict}: ${reason}` }
-  // The verifier may lower a reviewer's severity, but neither raise it nor change that of a built-in check.
-  const severity = judgedAs && !lead.rule && !isAtLeast(judgedAs, claimed) ? judgedAs : claimed
+  // The verifier may lower a severity, unless a built-in check is certain of it. It never raises one.
+  const severity = judgedAs && !isCertain(run, lead) && !isAtLeast(judgedAs, claimed) ? judgedAs : claimed
   const judged = { type: "judged", id, decision, severity, demotions } as const
   if (severity !== claimed && decision.state !== "rejected" && isIgnoredSeverity(run, severity)) {
     return { ...judged, decision: { ...decision, state: "skipped" } }

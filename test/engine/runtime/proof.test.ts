@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test"
 import { resolveDiff } from "../../../src/engine/diff/resolve.ts"
 import { reportOfRun } from "../../../src/report/of-run.ts"
-import { act, like, openEngine, ROUNDING, ROUNDING_FIX, until } from "../../support/engine.ts"
+import { act, like, openEngine, PLAN, ROUNDING, ROUNDING_FIX, until } from "../../support/engine.ts"
 import { answer, finding, fixer, reply, tool, turns } from "../../support/model-server.ts"
 import { sandboxTest } from "../../support/sandbox.ts"
 
@@ -65,9 +65,10 @@ describe("assumptions", () => {
 test.each([
   ["major", "minor"],
   ["minor", "major"],
-])("the verifier decides when a %s report is followed by a %s one, both with proof", async (first, second) => {
+])("the verifier decides when a %s report is followed by a %s one, both with evidence", async (first, second) => {
   const evidence = [{ kind: "file", source: "a.ts", quote: "Math.round" }]
-  const proved = (severity) => like(ROUNDING, { severity, confidence: "high", evidence })
+  const proved = (severity) =>
+    like(ROUNDING, { severity, confidence: severity === first ? "high" : "medium", evidence })
   const screened = Promise.withResolvers()
   await using engine = await openEngine({
     structural: [answer(proved(first))],
@@ -93,6 +94,45 @@ test.each([
   })
   const ended = await engine.review()
   expect([ended.status, firstRow(ended).severity]).toEqual([status, left])
+})
+
+test("a missing file that the verifier grades minor stays minor when the check reports it again", async () => {
+  await using engine = await openEngine({
+    structural: [answer(ROUNDING)],
+    adversarial: [answer(ROUNDING)],
+    verifier: ({ text }) => says("confirmed", { severity: text.includes("Title: src/gone.ts") ? "minor" : null }),
+    fixer: fixer(ROUNDING_FIX),
+  })
+  engine.repo.write({ "src/here.ts": "", "plan.md": `${PLAN}\nModify \`src/gone.ts\`.\n` })
+  const ended = await engine.review({ fix: true })
+  const missing = reportOfRun(ended, ended.root).findings.find(({ rule }) => rule === "missing-path")
+  expect([ended.status, ended.rounds.length]).toEqual(["passed", 2])
+  expect(missing).toMatchObject({ severity: "minor", demoted_from: "major", rounds: [1, 2] })
+})
+
+test.each([
+  ["plan", [true, false]],
+  ["quick", [false, false]],
+])("in %s, reviewers are asked for several passes in these rounds: %p", async (workflow, expected) => {
+  await using engine = await openEngine({
+    skeptic: [answer(ROUNDING)],
+    verifier: [says("confirmed")],
+    fixer: fixer(ROUNDING_FIX),
+  })
+  await engine.review({ workflow, depth: "standard", fix: true })
+  const asksPasses = ({ text }) => text.includes("## Work in passes")
+  expect(asked(engine, "skeptic").map(asksPasses)).toEqual(expected)
+  expect(asked(engine, "gate").some(asksPasses)).toBe(false)
+})
+
+test("a reviewer's reasons for the severity reach the report, and not the verifier", async () => {
+  const impact = "Every export loses a cent."
+  await using engine = await openEngine({
+    structural: [answer(like(ROUNDING, { impact }))],
+    verifier: [says("confirmed")],
+  })
+  expect(firstRow(await engine.review()).reports[0].impact).toBe(impact)
+  expect(asked(engine, "verifier").map(({ text }) => text.includes(impact))).toEqual([false])
 })
 
 test.each(["plan", "auto"])("a defect that was there before is shown and does not block, in %s", async (workflow) => {
