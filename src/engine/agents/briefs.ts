@@ -30,14 +30,21 @@ function lines(...parts: string[]): string {
   return parts.filter(Boolean).join("\n")
 }
 
-export function describeReport(report: Report): string {
+/** Describes a report. A script that is in `shown` is named by its first line, since one often proves several findings. */
+export function describeReport(report: Report, shown = new Set<string>()): string {
+  const once = (source: string): string => {
+    const [first, ...rest] = source.trim().split("\n")
+    if (rest.length > 0 && shown.has(source)) return `${first} … (the script above that begins so)`
+    shown.add(source)
+    return source
+  }
   return lines(
     labelled("Place", report.line === null ? report.path : `${report.path}, line ${report.line} when it was raised`),
     labelled("Quote", report.quote),
     labelled("Problem", report.problem),
     labelled("Scenario", report.scenario),
     labelled("Suggested fix", report.fix),
-    ...report.evidence.map(({ kind, source, quote }) => labelled(`Cited ${kind}`, lines(source, quote))),
+    ...report.evidence.map(({ kind, source, quote }) => labelled(`Cited ${kind}`, lines(once(source), quote))),
   )
 }
 
@@ -118,6 +125,7 @@ function isRequired(run: Run, { severity }: Finding): boolean {
 }
 
 export function fixerBrief(run: Run, batch: Batch): string {
+  const shown = new Set<string>()
   const findings = findingsById(run, batch.findings).map((finding) =>
     lines(
       labelled(finding.id, finding.lead.title),
@@ -125,7 +133,7 @@ export function fixerBrief(run: Run, batch: Batch): string {
         "Severity",
         isRequired(run, finding) ? finding.severity : `${finding.severity} (fix it only if that is easy)`,
       ),
-      describeReport(finding.lead),
+      describeReport(finding.lead, shown),
       ...latestReports(finding.reports)
         .filter((report) => report.id !== finding.lead.id)
         .map((report) => labelled("Another reviewer's view", lines(report.problem, report.fix))),

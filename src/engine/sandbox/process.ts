@@ -15,8 +15,8 @@ export interface CommandResult {
   code: number | null
 }
 
-const HEAD = 10_000
-const TAIL = 6000
+const HEAD = 20_000
+const TAIL = 10_000
 const DRAIN_MS = 500
 const WATCH_MS = 250
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test"
 import { resolveDiff } from "../../../src/engine/diff/resolve.ts"
 import { reportOfRun } from "../../../src/report/of-run.ts"
-import { act, like, openEngine, PLAN, ROUNDING, ROUNDING_FIX, until } from "../../support/engine.ts"
+import { act, like, openEngine, PLAN, QUEUE, QUEUE_FIX, ROUNDING, ROUNDING_FIX, until } from "../../support/engine.ts"
 import { answer, finding, fixer, reply, tool, turns } from "../../support/model-server.ts"
 import { sandboxTest } from "../../support/sandbox.ts"
 
@@ -150,6 +150,19 @@ sandboxTest("all reviewers are shown the same tools, and the commands of each ru
   const ran = calls.filter(({ results }) => results.includes("42-ran")).map(({ role }) => role)
   expect(ran.toSorted()).toEqual(["adversarial", "gate", "skeptic", "structural"])
   expect(new Set(calls.map(({ body }) => JSON.stringify(body.tools))).size).toBe(1)
+})
+
+sandboxTest("the fixer is shown a script once, however many findings cite it", async () => {
+  const script = "# probe\necho $((6 * 7))-seen"
+  const proof = { confidence: "high", evidence: [{ kind: "command", source: "# probe", quote: "42-seen" }] }
+  await using engine = await openEngine({
+    structural: ({ nth, turn }) =>
+      nth > 0 ? answer() : turn === 0 ? run(script) : answer(like(ROUNDING, proof), like(QUEUE, proof)),
+    fixer: fixer(ROUNDING_FIX, QUEUE_FIX),
+  })
+  await engine.review({ fix: true })
+  const { text } = asked(engine, "fixer")[0]
+  expect([text.split("echo $((6 * 7))-seen").length - 1, text.split("42-seen").length - 1]).toEqual([1, 2])
 })
 
 test("a quick review of a plan or of any change is one call", async () => {
