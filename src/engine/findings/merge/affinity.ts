@@ -53,12 +53,16 @@ export function affinity(a: ReportProfile, b: ReportProfile, { thresholds, count
   const oneWord = 1 / Math.sqrt(a.weights.size * b.weights.size)
   // The scores of unrelated reports scatter by about one over the square root of their length.
   const chance = Math.min(MOST_CHANCE, Math.sqrt(oneWord))
+  const isChecked = one.rule !== null || other.rule !== null
+  // A built-in finding with no place is little more than an id, which a long report on another defect may also use.
+  const isElsewhere =
+    place === "apart" || place === "other-file" || (isChecked && place === "unknown" && (a.isFull || b.isFull))
   // This merge would inherit an earlier decision or join two passages, so a shared topic is not enough.
-  if (silenced || one.round !== other.round || place === "apart" || place === "other-file") {
+  if (silenced || one.round !== other.round || isElsewhere) {
     const needed = Math.max(thresholds.sameClaim + chance, 2 * oneWord)
     return (isCopy ? 1 : claimScore(a, b, likeness)) - Math.min(COPY, needed)
   }
-  const isFull = (a.isFull || b.isFull) && !one.rule && !other.rule
+  const isFull = (a.isFull || b.isFull) && !isChecked
   // Reports on other passages say little about which words belong to the topic of these.
   const topic = TOPIC / ((place === "unknown" ? count : 2) + TOPIC_FADE)
   const needed = isFull ? thresholds.full + chance : thresholds.brief + oneWord + topic

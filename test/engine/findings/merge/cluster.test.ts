@@ -103,6 +103,37 @@ describe("titles from one template", () => {
     expect(sameRound({ title: "src/db/pool.ts does not exist" }, { title: "pool.ts does not exist" })).toBe(true)
   })
 
+  test("a built-in finding with no place takes a report of its own claim, and not one that shares an id", () => {
+    const uncovered = {
+      reviewer: "check",
+      rule: "uncovered-requirement",
+      subject: "2.3",
+      title: "No task addresses Requirement 2.3",
+      problem: "The plan traces requirements, but never cites Requirement 2.3: the export job returns a lazy Task",
+      fix: "Add a task for Requirement 2.3, cite it in the task that meets it, or say why it is left out.",
+      scenario: "",
+      quote: "",
+      line: null,
+    }
+    const other = {
+      title: "Reminders stop once the export job is lazy",
+      problem:
+        "Task 2.3 makes the export job return a lazy Task, but its caller discards it. Neither 2.3 nor 3.1 runs it.",
+      scenario: "After 2.3 the timer fires, the Task is dropped, and no reminder is sent.",
+      fix: "In task 2.3, run the Task in the timer, and add a test.",
+      quote: "Convert the export job",
+      line: 12,
+    }
+    const same = {
+      ...other,
+      title: "No task meets Requirement 2.3",
+      problem: "Requirement 2.3 says that the export job returns a lazy Task, and the plan never addresses it.",
+      scenario: "Every task is done, and Requirement 2.3 is still unmet.",
+      fix: "Add a task for Requirement 2.3.",
+    }
+    expect([sameRound(uncovered, other), sameRound(uncovered, same)]).toEqual([false, true])
+  })
+
   test("built-in findings are the same only with the same rule and subject", () => {
     const missing = (subject: string) => ({ title: "No such file", reviewer: "check", rule: "missing-path", subject })
     expect([repeats(missing("a"), missing("a")), repeats(missing("a"), missing("b"))]).toEqual([true, false])
