@@ -201,7 +201,7 @@ test.each([
 })
 
 test.each([
-  ["Update the tools.sh output.", []],
+  ["Edit the tools.sh retry loop.", ["tools.sh"]],
   ["Update the listing on tools.sh.", []],
   ["Remove the `tools.sh` badge.", []],
   ["Committed tools.sh distribution files.", []],

@@ -7,8 +7,6 @@ const WELL_KNOWN = /^(?:docs\.rs|(?:astral|brew|bun|esm)\.sh)$/
 const SITE_WORD = "(?:(?:web)?site|listing|registry|marketplace|badge|distribution)s?"
 const SITE_BEFORE = new RegExp(`\\b(?:visit|website|(?:${SITE_WORD}|listed|hosted|published) (?:on|at))[ :(]+$`, "i")
 const SITE_AFTER = new RegExp(`^ ${SITE_WORD}\\b`, "i")
-/** A noun that the name only qualifies, as in "the tools.sh output", where nothing says that it is a script. */
-const OTHER_NOUN = /^ (?!(?:scripts?|files?|shell|helper|wrapper|hook|to|and|or|so|with|for|in|that|which)\b)[a-z]/
 
 const linkedHosts = rememberRecent(
   (text) => new Set(Array.from(text.matchAll(/:\/\/(?:www\.)?([\w-]+(?:\.[\w-]+)+)/g), ([, host]) => host)),
@@ -19,13 +17,12 @@ const linkedHosts = rememberRecent(
  * and by the words around it. Words decide only for `.sh`, since a Rust file may well hold a registry or a listing.
  */
 export function isWebAddress(
-  { path, form, lines }: Pick<Mention, "path" | "form" | "lines">,
+  { path, lines }: Pick<Mention, "path" | "lines">,
   before: string,
   after: string,
   text: string,
 ): boolean {
   if (lines || !AMBIGUOUS.test(path)) return false
   if (WELL_KNOWN.test(path) || linkedHosts(text).has(path)) return true
-  const isQualifier = form === "prose" && /\bthe $/i.test(before) && OTHER_NOUN.test(after)
-  return path.endsWith(".sh") && (isQualifier || SITE_BEFORE.test(before) || SITE_AFTER.test(after))
+  return path.endsWith(".sh") && (SITE_BEFORE.test(before) || SITE_AFTER.test(after))
 }
