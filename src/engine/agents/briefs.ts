@@ -1,6 +1,7 @@
 import { prompt } from "../base/prompts.ts"
 import { joinParagraphs } from "../base/text/paragraphs.ts"
 import { tagged } from "../base/text/tagged.ts"
+import { awaitsGate } from "../rules/next-steps.ts"
 import type { Batch, ReviewerSlot } from "../schema/events.ts"
 import type { FindingState, Report, ScriptResult } from "../schema/findings.ts"
 import { isNote } from "../schema/own-reports.ts"
@@ -50,8 +51,9 @@ export function describeReport(report: Report, shown = new Set<string>()): strin
 
 export function reviewerBrief(run: Run, slot: ReviewerSlot): string {
   const round = run.rounds.length
+  const isFirstReview = run.rounds.slice(0, -1).every(({ abandoned }) => abandoned)
   return joinParagraphs(
-    round === 1 && slot.role !== "gate" && !workflowOf(run).looksOnce && prompt("passes"),
+    isFirstReview && slot.role !== "gate" && !workflowOf(run).looksOnce && prompt("passes"),
     `This is round ${round}.`,
     slot.brief,
     run.settings.focus && joinParagraphs(prompt("focus"), run.settings.focus),
@@ -103,7 +105,9 @@ function history(run: Run): string {
 export function verifierBrief(run: Run, finding: Finding): string {
   const { lead, severity } = finding
   const claim = lines(labelled("Title", lead.title), labelled("Claimed severity", severity), describeReport(lead))
-  return tagged("finding", lines(claim, describeProof(run, finding)))
+  // The gate examines every lowered finding again. Without it, a wrong lowering is a false pass.
+  const closeCall = prompt(awaitsGate(run) ? "close-call-before-gate" : "close-call")
+  return joinParagraphs(closeCall, tagged("finding", lines(claim, describeProof(run, finding))))
 }
 
 /** What a finding still assumes, and its script with what that printed. */

@@ -51,13 +51,15 @@ export function weighVerdict(run: Run): RunEvent | undefined {
 
 function decisionFromVerdict(
   run: Run,
-  { id, severity: claimed, demotions, hasUndecidedReturn, lead }: Finding,
+  { id, severity: claimed, demotions, hasUndecidedReturn, lead, reports }: Finding,
   { verdict, reason, severity: judgedAs }: Verdict,
 ): RunEvent {
   const { unattended, decays } = workflowOf(run)
   const decision: Decision = { state: STATE_AFTER[verdict], by: "verifier", reason: `${verdict}: ${reason}` }
-  // The verifier may lower a severity, unless a built-in check is certain of it. It never raises one.
-  const severity = judgedAs && !isCertain(run, lead) && !isAtLeast(judgedAs, claimed) ? judgedAs : claimed
+  // The verifier may lower a severity, and never raises one. It sees only the lead report, so where that is a built-in
+  // check's, it may not lower what a reviewer reported too, nor what the check is certain of.
+  const mayLower = !lead.rule || reports.every((report) => report.rule && !isCertain(run, report))
+  const severity = judgedAs && mayLower && !isAtLeast(judgedAs, claimed) ? judgedAs : claimed
   const judged = { type: "judged", id, decision, severity, demotions } as const
   if (severity !== claimed && decision.state !== "rejected" && isIgnoredSeverity(run, severity)) {
     return { ...judged, decision: { ...decision, state: "skipped" } }

@@ -4,7 +4,7 @@ import * as inputs from "./inputs.ts"
 
 type Product = AgentCall["produces"]
 
-/** The tools that agents can call. Every role is shown all of them, so that all roles share one cached prefix. */
+/** The tools that agents can call. An agent is also shown those of other roles, so that all share one cached prefix. */
 export const TOOLS = {
   read_file: {
     input: inputs.ReadFileInput,

@@ -103,7 +103,7 @@ test("a missing file that the verifier grades minor stays minor when the check r
     verifier: ({ text }) => says("confirmed", { severity: text.includes("Title: src/gone.ts") ? "minor" : null }),
     fixer: fixer(ROUNDING_FIX),
   })
-  engine.repo.write({ "src/here.ts": "", "plan.md": `${PLAN}\nModify \`src/gone.ts\`.\n` })
+  engine.repo.write({ "src/invoice.ts": "", "plan.md": `${PLAN}\nModify \`src/gone.ts\`.\n` })
   const ended = await engine.review({ fix: true })
   const missing = reportOfRun(ended, ended.root).findings.find(({ rule }) => rule === "missing-path")
   expect([ended.status, ended.rounds.length]).toEqual(["passed", 2])
@@ -123,6 +123,32 @@ test.each([
   const asksPasses = ({ text }) => text.includes("## Work in passes")
   expect(asked(engine, "skeptic").map(asksPasses)).toEqual(expected)
   expect(asked(engine, "gate").some(asksPasses)).toBe(false)
+})
+
+test.each([
+  ["plan", false],
+  ["quick", true],
+])("in %s, the verifier is told that no one looks again: %p", async (workflow, expected) => {
+  await using engine = await openEngine({ skeptic: [answer(ROUNDING)], verifier: [says("confirmed")] })
+  await engine.review({ workflow, depth: "standard" })
+  expect(asked(engine, "verifier").map(({ text }) => text.includes("No one looks again"))).toEqual([expected])
+})
+
+test("grading a missing file minor does not lower a reviewer's report that was merged into it", async () => {
+  const quote = "Modify `src/gone.ts`."
+  const problem = "The plan relies on src/gone.ts, but the repository has no such file."
+  const reported = finding({ title: "src/gone.ts does not exist", problem, quote, assumes: [BELIEF] })
+  const verified = Promise.withResolvers()
+  await using engine = await openEngine({
+    structural: [answer(reported)],
+    verifier: () =>
+      answer(verified.promise, tool("report_verdict", { verdict: "confirmed", reason: "Slight.", severity: "minor" })),
+  })
+  engine.repo.write({ "src/invoice.ts": "", "plan.md": `${PLAN}\n${quote}\n` })
+  const session = await engine.start()
+  await until(session, (run) => run.findings[0]?.reports.length === 2)
+  verified.resolve()
+  expect(firstRow(await session.settled())).toMatchObject({ rule: "missing-path", severity: "major", blocking: true })
 })
 
 test("a reviewer's reasons for the severity reach the report, and not the verifier", async () => {

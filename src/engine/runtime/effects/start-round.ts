@@ -1,4 +1,5 @@
 import { textsIn, type Workspace } from "../../agents/workspace.ts"
+import { joinParagraphs } from "../../base/text/paragraphs.ts"
 import { verificationReminder } from "../../plan/success.ts"
 import type { ReviewerSlot, RunEvent } from "../../schema/events.ts"
 import type { Run } from "../../schema/state.ts"
@@ -12,6 +13,9 @@ const TECHNIQUES: Record<Depth, string> = {
   standard: "pre-mortem, inversion",
   deep: "pre-mortem, inversion, red team, first principles",
 }
+
+const SKEPTICS_WORK =
+  "No reviewer builds the plan in this review, so also try its new code on the inputs that its author did not picture."
 
 /** The reviewers that do not read the parts of a split diff. */
 const NO_PARTS = ["spec", "fix-review"]
@@ -33,7 +37,7 @@ export async function startRound(run: Run, workspace: Workspace): Promise<RunEve
     ...(workflow.reviewsFixes && unreviewedFix(run, run.rounds.length + 1).length > 0 ? ["fix-review"] : []),
   ].filter((role) => role !== "adversarial" || !hasAdapted(run, "drop-adversarial"))
   const seats = [...new Set(roles)].flatMap((role) => {
-    const slots = workflow.slotsOf?.(role, run, roles) ?? [slotOf(role, depth)]
+    const slots = workflow.slotsOf?.(role, run, roles) ?? [slotOf(role, depth, roles)]
     // A reviewer skips the parts that hold none of its paths only if another reviewer reads every part.
     const isCovered = roles.some((other) => !NO_PARTS.includes(other) && !workspace.customReviewers.get(other)?.paths)
     return slots.filter((slot) => slot.part === undefined || !isCovered || hasWork(slot, run.current, workspace))
@@ -49,6 +53,8 @@ async function depthOf(run: Run, { target }: Workspace): Promise<{ depth: Depth;
   return lower ? { depth: lower, reason: `lowered from ${own.depth}, since the count did not fall` } : own
 }
 
-function slotOf(role: string, depth: Depth): ReviewerSlot {
-  return { name: role, role, brief: role === "adversarial" ? `Techniques for this review: ${TECHNIQUES[depth]}` : "" }
+function slotOf(role: string, depth: Depth, roles: readonly string[]): ReviewerSlot {
+  if (role !== "adversarial") return { name: role, role, brief: "" }
+  const techniques = `Techniques for this review: ${TECHNIQUES[depth]}`
+  return { name: role, role, brief: joinParagraphs(!roles.includes("skeptic") && SKEPTICS_WORK, techniques) }
 }
