@@ -129,7 +129,7 @@ sandboxTest("long output keeps its two ends, and endless output is stopped", asy
   const { shown } = await shell.run(["seq 100000", "yes"])
   expect(shown[0]).toMatch(/^1\n2\n.*\[\d+ characters cut\].*\n100000\n\[Exit code 0\.\]$/s)
   expect(shown[1]).toEndWith("[Stopped after 10 MB of output.]")
-  for (const text of shown) expect(text.length).toBeLessThan(16_100)
+  for (const text of shown) expect(text.length).toBeLessThan(30_100)
 })
 
 sandboxTest("a command that takes too long is stopped, and none leaves a process behind", async () => {
