@@ -136,5 +136,7 @@ function whyStalled(run: Run): string {
   const undecided = blockingFindings(run).filter((finding) => finding.decision.state === "open")
   if (undecided.length > 0) return `${count(undecided.length, "blocking finding")} left for you to accept or reject`
   if (run.settings.readOnly) return describeReadOnly(run.settings.readOnly)
+  if (run.settings.hasModel && !mayEdit(run))
+    return "This run was started without --fix: resume it to fix what is accepted"
   return "No model is connected to write the fix: edit the text yourself, or reject the finding"
 }

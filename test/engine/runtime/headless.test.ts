@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test"
 import { chmodSync, lstatSync, renameSync, statSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
+import { promptOf } from "../../../src/engine/rules/next-steps.ts"
 import { undoRun } from "../../../src/engine/runtime/undo.ts"
 import { roundCounts, trendOf } from "../../../src/engine/state/trend.ts"
 import { planStatus } from "../../../src/engine/storage/status.ts"
@@ -320,4 +321,9 @@ test("an old pass does not vouch for text that a newer run had to fix", async ()
   await engine.review(FIX)
   engine.repo.write({ "plan.md": PLAN })
   expect((await planStatus(engine.store, engine.target)).approved).toBe(false)
+})
+
+test("a run without --fix says so when it is viewed, and does not blame the model", async () => {
+  await using engine = await openEngine({ structural: [answer(QUEUE)], adversarial: [answer(QUEUE)] })
+  expect(promptOf(await engine.review())?.stalled).toContain("without --fix")
 })
