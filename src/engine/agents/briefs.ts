@@ -101,13 +101,17 @@ function history(run: Run): string {
   return joinParagraphs(tagged("findings", joinParagraphs(...findings)), ...fixes)
 }
 
-/** Describes one finding without its reviewer or any opinion of it, so that the verifier is not swayed. */
 export function verifierBrief(run: Run, finding: Finding): string {
-  const { lead, severity } = finding
-  const claim = lines(labelled("Title", lead.title), labelled("Claimed severity", severity), describeReport(lead))
   // The gate examines every lowered finding again. Without it, a wrong lowering is a false pass.
   const closeCall = prompt(awaitsGate(run) ? "close-call-before-gate" : "close-call")
-  return joinParagraphs(closeCall, tagged("finding", lines(claim, describeProof(run, finding))))
+  return joinParagraphs(closeCall, describeFinding(run, finding))
+}
+
+/** Describes one finding without its reviewer or any opinion of it, so that the verifier is not swayed. */
+export function describeFinding(run: Run, finding: Finding): string {
+  const { lead, severity } = finding
+  const claim = lines(labelled("Title", lead.title), labelled("Claimed severity", severity), describeReport(lead))
+  return tagged("finding", lines(claim, describeProof(run, finding)))
 }
 
 /** What a finding still assumes, and its script with what that printed. */

@@ -6,7 +6,7 @@ import type { SideRequest } from "../schema/steps.ts"
 import type { ExcerptFocus } from "../schema/target.ts"
 import { findingById } from "../state/select.ts"
 import { exchangesOf, threadOf } from "../state/threads.ts"
-import { labelled, verifierBrief } from "./briefs.ts"
+import { describeFinding, labelled } from "./briefs.ts"
 
 /**
  * Returns the first waiting question of each thread, since a follow-up needs the answers before it. A headless run asks
@@ -60,7 +60,7 @@ function describeTopic(run: Run, topic: Topic): string {
   if (!finding) return ""
   const { state, by, reason } = finding.decision
   return joinParagraphs(
-    verifierBrief(run, finding),
+    describeFinding(run, finding),
     labelled("Decision so far", state === "open" ? "none" : `${state} by ${by}. ${reason}`),
     labelled("The verifier said", finding.verification?.verdict?.reason ?? ""),
   )

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "bun:test"
+import { explainerBrief } from "../../../src/engine/agents/explainer.ts"
 import { resolveDiff } from "../../../src/engine/diff/resolve.ts"
 import { reportOfRun } from "../../../src/report/of-run.ts"
 import { act, like, openEngine, PLAN, QUEUE, QUEUE_FIX, ROUNDING, ROUNDING_FIX, until } from "../../support/engine.ts"
@@ -297,4 +298,12 @@ describe("reproductions", () => {
       after: null,
     })
   })
+})
+
+test("the agent that answers a question is not told how to grade a close call", async () => {
+  await using engine = await openEngine({ structural: [answer(ROUNDING)], verifier: [says("confirmed")] })
+  const ended = await engine.review()
+  const inquiry = { id: "Q1", topic: { finding: "F1" }, question: "Why?" }
+  const brief = explainerBrief({ id: "Q1", findings: [], text: "Why?" }, { ...ended, inquiries: [inquiry] })
+  expect([brief.includes(ROUNDING.input.title), brief.includes("close call")]).toEqual([true, false])
 })
