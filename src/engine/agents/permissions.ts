@@ -4,6 +4,7 @@ import type { Run } from "../schema/state.ts"
 import type { Call } from "../schema/steps.ts"
 import { assumedBy } from "../state/proof.ts"
 import { findingById, workflowOf } from "../state/select.ts"
+import { jobOf } from "./jobs.ts"
 
 /** What one call may do besides reading the repository. */
 export interface Permissions extends Pick<AgentCall, "web"> {
@@ -18,7 +19,7 @@ export function noSandboxCaveat(remedy: string | null): string {
 export async function permissionsFor(call: Call, run: Run, hooks: CallHooks): Promise<Permissions> {
   const { probes } = workflowOf(run)
   const web = webFor(call, run)
-  if (!run.settings.commands || call.job === "classify") return { commands: "none", web }
+  if (!run.settings.commands || jobOf(call).omitsTarget) return { commands: "none", web }
   const { available, remedy } = await sandboxStatus(run.origin)
   if (available) return { commands: "sandbox", web }
   // A debate depends on commands, so without a sandbox it asks the user about each one instead of going without.

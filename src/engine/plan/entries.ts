@@ -46,9 +46,7 @@ const entriesByBlocks = new WeakMap<readonly MarkdownBlock[], PlanEntry[]>()
 
 /** Lists the entries of a document's blocks. The result is cached and shared, so callers must not change it. */
 export function entriesOf(blocks: readonly MarkdownBlock[]): PlanEntry[] {
-  const entries = entriesByBlocks.get(blocks) ?? readEntries(blocks)
-  entriesByBlocks.set(blocks, entries)
-  return entries
+  return entriesByBlocks.getOrInsertComputed(blocks, readEntries)
 }
 
 function readEntries(blocks: readonly MarkdownBlock[]): PlanEntry[] {
